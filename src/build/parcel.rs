@@ -1,0 +1,161 @@
+//! One parcel's cells: two bytes and two bits each, whatever the blocks in them.
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
+use super::Block;
+use crate::space::{Cell, CellBox, PARCEL};
+
+const SIDE: usize = PARCEL as usize;
+
+/// One bit a cell: indexed by Y, then Z, with X as the bit.
+pub(crate) type Rows = [[u32; SIDE]; SIDE];
+
+/// The mask of `length` bits from bit `start`. The length must be 1 to 32.
+pub(crate) fn bit_run(start: i32, length: i32) -> u32 {
+    u32::MAX >> (PARCEL - length) << start
+}
+
+/// The place of each bit that is set, lowest first.
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as i32);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// What a cell says of its block: everything but which repeat of the pattern it is.
+///
+/// Equal blocks laid side by side share one pattern, so a wall of any size costs one entry, and any
+/// of a block's cells gives back the whole block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pattern {
+    /// The repeat that is nearest the origin.
+    pub block: Block,
+    /// The block's size in the world.
+    pub size: IVec3,
+}
+
+impl Pattern {
+    pub(super) fn of(block: Block, size: IVec3) -> Self {
+        Self { block: block.moved_to(Cell(block.at.0.rem_euclid(size))), size }
+    }
+
+    /// The repeat that covers a cell of the world.
+    pub(crate) fn block_over(&self, cell: Cell) -> Block {
+        if self.size == IVec3::ONE {
+            return self.block.moved_to(cell);
+        }
+        self.block.moved_to(cell - (cell.0 - self.block.at.0).rem_euclid(self.size))
+    }
+}
+
+/// Every coordinate that a parcel takes or gives is its own, from 0 to 31.
+#[derive(Clone, Debug)]
+pub(crate) struct Parcel {
+    /// Each occupied cell's place in `patterns`.
+    cells: Box<[u16]>,
+    /// Each pattern, and how many cells use it.
+    patterns: Vec<(Pattern, u16)>,
+    places: FxHashMap<Pattern, u16>,
+    /// Places whose pattern no cell uses any more.
+    spare: Vec<u16>,
+    pub occupied: Rows,
+    /// The cells of solid blocks, which hide their neighbours' faces.
+    pub opaque: Rows,
+}
+
+impl Default for Parcel {
+    fn default() -> Self {
+        Self {
+            cells: vec![0; SIDE.pow(3)].into(),
+            patterns: Vec::new(),
+            places: FxHashMap::default(),
+            spare: Vec::new(),
+            occupied: Rows::default(),
+            opaque: Rows::default(),
+        }
+    }
+}
+
+/// The Y and Z of each row that a box crosses.
+fn rows_of(piece: CellBox) -> impl Iterator<Item = (usize, usize)> {
+    let (min, end) = (piece.min.0.as_usizevec3(), piece.end().as_usizevec3());
+    (min.y..end.y).flat_map(move |y| (min.z..end.z).map(move |z| (y, z)))
+}
+
+fn index(at: IVec3) -> usize {
+    ((at.y * PARCEL + at.z) * PARCEL + at.x) as usize
+}
+
+impl Parcel {
+    pub(super) fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    pub(super) fn is_free(&self, piece: CellBox) -> bool {
+        let run = bit_run(piece.min.0.x, piece.size.x);
+        rows_of(piece).all(|(y, z)| self.occupied[y][z] & run == 0)
+    }
+
+    pub(super) fn occupied_in(&self, piece: CellBox) -> impl Iterator<Item = IVec3> {
+        let run = bit_run(piece.min.0.x, piece.size.x);
+        rows_of(piece)
+            .flat_map(move |(y, z)| set_bits(self.occupied[y][z] & run).map(move |x| IVec3::new(x, y as i32, z as i32)))
+    }
+
+    /// A number that an occupied cell shares with exactly the cells of the same pattern.
+    pub(crate) fn place(&self, at: IVec3) -> u16 {
+        self.cells[index(at)]
+    }
+
+    pub(crate) fn pattern(&self, place: u16) -> &Pattern {
+        &self.patterns[usize::from(place)].0
+    }
+
+    pub(super) fn pattern_at(&self, at: IVec3) -> Option<&Pattern> {
+        (self.occupied[at.y as usize][at.z as usize] >> at.x & 1 == 1).then(|| self.pattern(self.place(at)))
+    }
+
+    /// The patterns in use, in no set order.
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.places.keys()
+    }
+
+    /// Fills free cells.
+    pub(super) fn fill(&mut self, piece: CellBox, pattern: Pattern, opaque: bool) {
+        let place = *self.places.entry(pattern).or_insert_with(|| {
+            let place = self.spare.pop().unwrap_or_else(|| {
+                self.patterns.push((pattern, 0));
+                (self.patterns.len() - 1) as u16
+            });
+            self.patterns[usize::from(place)].0 = pattern;
+            place
+        });
+        self.patterns[usize::from(place)].1 += piece.volume() as u16;
+        let run = bit_run(piece.min.0.x, piece.size.x);
+        for (y, z) in rows_of(piece) {
+            let first = index(IVec3::new(piece.min.0.x, y as i32, z as i32));
+            self.cells[first..first + piece.size.x as usize].fill(place);
+            self.occupied[y][z] |= run;
+            self.opaque[y][z] |= if opaque { run } else { 0 };
+        }
+    }
+
+    /// Empties cells that all have one pattern.
+    pub(super) fn clear(&mut self, piece: CellBox) {
+        let place = self.place(piece.min.0);
+        let (pattern, uses) = &mut self.patterns[usize::from(place)];
+        *uses -= piece.volume() as u16;
+        if *uses == 0 {
+            self.places.remove(pattern);
+            self.spare.push(place);
+        }
+        let run = bit_run(piece.min.0.x, piece.size.x);
+        for (y, z) in rows_of(piece) {
+            self.occupied[y][z] &= !run;
+            self.opaque[y][z] &= !run;
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Box models: lists of boxes in sixteenths of a cell, and the forms made from them.
+
+use glam::{IVec3, Vec2, Vec3};
+
+use super::{Corner, Face, Form, Paint, Solid};
+use crate::space::{Bounds, CELL, Orientation, Side};
+
+/// The units of a model along one cell.
+pub(super) const SIXTEENTHS: i32 = 16;
+
+/// One box of a model.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ModelBox {
+    pub min: IVec3,
+    /// Exclusive.
+    pub max: IVec3,
+    /// By side. A face with no paint is not drawn.
+    pub paints: [Option<Paint>; 6],
+    /// Whether nothing shows through any face.
+    pub opaque: bool,
+}
+
+impl ModelBox {
+    /// The box turned about the middle of a kind of `size` cells.
+    pub(super) fn turned(self, by: Orientation, size: IVec3) -> Self {
+        let half = (size * SIXTEENTHS / 2).as_vec3();
+        let [a, b] = [self.min, self.max].map(|corner| (by.apply(corner.as_vec3() - half) + half).as_ivec3());
+        let paints = Side::ALL.map(|side| self.paints[by.inverse().side(side) as usize]);
+        Self { min: a.min(b), max: a.max(b), paints, ..self }
+    }
+
+    /// Whether this box covers all of one side of another.
+    fn hides(&self, other: &Self, side: Side) -> bool {
+        let (mut min, mut max, axis) = (other.min, other.max, side.axis());
+        min[axis] = if side.is_positive() { max[axis] } else { min[axis] - 1 };
+        max[axis] = min[axis] + 1;
+        (self.opaque || !other.opaque) && self.min.cmple(min).all() && self.max.cmpge(max).all()
+    }
+}
+
+/// A point of a model, in metres from the centre of a kind of `size` cells.
+pub(super) fn metres(sixteenths: IVec3, size: IVec3) -> Vec3 {
+    (sixteenths - size * SIXTEENTHS / 2).as_vec3() * (CELL / SIXTEENTHS as f32)
+}
+
+/// The form of some boxes, without the faces that they hide from each other.
+pub(super) fn form(boxes: &[ModelBox], size: IVec3) -> Form {
+    let whole = Bounds::around(Vec3::ZERO, size.as_vec3() * CELL);
+    let mut form = Form::default();
+    for part in boxes {
+        let bounds = Bounds::new(metres(part.min, size), metres(part.max, size));
+        form.solids.push(Solid::Box(bounds));
+        for (side, paint) in Side::ALL.into_iter().zip(part.paints) {
+            if let Some(paint) = paint
+                && !boxes.iter().any(|other| other.hides(part, side))
+            {
+                form.faces.push(cuboid(bounds, side, whole, paint));
+            }
+        }
+    }
+    form
+}
+
+/// Texture coordinates on a side of a box, for a point in cells: upright, and not mirrored, as
+/// seen from outside.
+pub(crate) fn side_uv(side: Side, point: Vec3) -> Vec2 {
+    let Vec3 { x, y, z } = point;
+    match side {
+        Side::East => Vec2::new(-z, -y),
+        Side::West => Vec2::new(z, -y),
+        Side::North => Vec2::new(-x, -y),
+        Side::South => Vec2::new(x, -y),
+        Side::Up => Vec2::new(x, z),
+        Side::Down => Vec2::new(x, -z),
+    }
+}
+
+/// One side of a box within a block whose own box is `whole`.
+pub(crate) fn cuboid(bounds: Bounds, side: Side, whole: Bounds, paint: Paint) -> Face {
+    let size = side_uv(side, bounds.size() / CELL).abs();
+    let corners = bounds.face(side).map(|position| Corner {
+        position,
+        normal: side.normal(),
+        uv: side_uv(side, (position - whole.min) / CELL),
+        seam: side_uv(side, (position - bounds.min) / CELL).extend(size.x).extend(size.y),
+    });
+    let flush = bounds.face(side)[0][side.axis()] == whole.face(side)[0][side.axis()];
+    Face { corners: corners.into(), paint, flush: flush.then_some(side) }
+}

@@ -1,0 +1,87 @@
+//! Colours as players name them.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use glam::Vec3;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// An sRGB colour. It prints as `#rrggbb`, and parses from three or six hex digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Colour(pub [u8; 3]);
+
+/// A text that is not a colour.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a colour; write it like \"#c8553d\"")]
+pub struct ColourError(String);
+
+impl Colour {
+    /// The colour that leaves a texture as it is.
+    pub const WHITE: Self = Self::hex(0xffffff);
+
+    /// The colour `0xrrggbb`.
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, r, g, b] = rgb.to_be_bytes();
+        Self([r, g, b])
+    }
+
+    /// Red, green and blue in linear light.
+    pub fn linear(self) -> Vec3 {
+        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|level| match level as f32 / 255.0 {
+                dark @ ..=0.04045 => dark / 12.92,
+                light => ((light + 0.055) / 1.055).powf(2.4),
+            })
+        });
+        Vec3::from(self.0.map(|level| LINEAR[usize::from(level)]))
+    }
+}
+
+impl FromStr for Colour {
+    type Err = ColourError;
+
+    fn from_str(text: &str) -> Result<Self, ColourError> {
+        let digits = text.trim().strip_prefix('#').unwrap_or(text.trim());
+        let value = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'));
+        match (value, digits.len()) {
+            (Some(rgb), 6) => Ok(Self::hex(rgb)),
+            (Some(rgb), 3) => Ok(Self([8, 4, 0].map(|shift| (rgb >> shift & 0xf) as u8 * 0x11))),
+            _ => Err(ColourError(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [r, g, b] = self.0;
+        write!(f, "#{r:02x}{g:02x}{b:02x}")
+    }
+}
+
+impl Serialize for Colour {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Colour {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colours_are_read_as_people_type_them() {
+        for text in ["#aabbcc", "#AABBCC", "aabbcc", "#ABC", "abc", " #abc "] {
+            assert_eq!(text.parse(), Ok(Colour::hex(0xaabbcc)), "{text}");
+        }
+        for text in ["", "#", "red", "#abcd", "#aabbccdd", "+ab", "#ggg", "é1"] {
+            assert!(text.parse::<Colour>().is_err(), "{text}");
+        }
+    }
+}

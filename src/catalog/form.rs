@@ -1,0 +1,114 @@
+//! A form: what one block looks like and bumps into, in metres around its own centre.
+
+use glam::{Vec2, Vec3, Vec4};
+use smallvec::SmallVec;
+
+use super::Colour;
+use crate::space::{Bounds, Ray, Side};
+
+/// The model of a kind in one state, with one set of joins.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Form {
+    pub faces: Vec<Face>,
+    pub solids: Vec<Solid>,
+}
+
+/// A convex polygon, anticlockwise from outside.
+#[derive(Clone, Debug)]
+pub(crate) struct Face {
+    pub corners: SmallVec<[Corner; 4]>,
+    pub paint: Paint,
+    /// The side of the block that the face lies on, where a neighbour may hide it.
+    pub flush: Option<Side>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// A texture spans one cell.
+    pub uv: Vec2,
+    /// The place within a rectangle (`xy`) and its size (`zw`), in cells. A fine edge is drawn
+    /// along the rectangle, which repeats; a size of zero has none.
+    pub seam: Vec4,
+}
+
+impl Corner {
+    /// A corner with neither texture nor seam.
+    pub(crate) fn plain(position: Vec3, normal: Vec3) -> Self {
+        Self { position, normal, uv: Vec2::ZERO, seam: Vec4::ZERO }
+    }
+}
+
+/// How a face is coloured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Paint {
+    /// One of the kind's own textures.
+    pub texture: Option<u16>,
+    /// A colour of its own, in place of the block's.
+    pub colour: Option<Colour>,
+}
+
+/// A convex part of a form, for collision and picking.
+#[derive(Clone, Debug)]
+pub(crate) enum Solid {
+    Box(Bounds),
+    Hull {
+        points: Vec<Vec3>,
+        /// Outward normals (`xyz`) and their distances from the origin (`w`).
+        planes: Vec<Vec4>,
+    },
+}
+
+impl Form {
+    /// The form whose faces enclose one convex solid.
+    pub(super) fn convex(faces: Vec<Face>) -> Self {
+        let mut points = Vec::new();
+        for corner in faces.iter().flat_map(|face| &face.corners) {
+            if !points.iter().any(|point| corner.position.abs_diff_eq(*point, 1e-4)) {
+                points.push(corner.position);
+            }
+        }
+        let plane = |face: &Face| {
+            let [a, b, c] = [0, 1, 2].map(|i| face.corners[i].position);
+            let normal = (b - a).cross(c - a).normalize();
+            normal.extend(normal.dot(a))
+        };
+        let planes = faces.iter().map(plane).collect();
+        Self { faces, solids: vec![Solid::Hull { points, planes }] }
+    }
+}
+
+impl Solid {
+    /// The distance at which a ray from outside enters the solid.
+    pub(crate) fn hit(&self, ray: Ray) -> Option<f32> {
+        let enter = match self {
+            Self::Box(bounds) => ray.through(*bounds)?.enter,
+            Self::Hull { planes, .. } => {
+                let (mut enter, mut leave) = (f32::NEG_INFINITY, f32::INFINITY);
+                for plane in planes {
+                    let height = plane.truncate().dot(ray.origin()) - plane.w;
+                    match plane.truncate().dot(ray.direction()) {
+                        0.0 if height > 0.0 => return None,
+                        0.0 => {}
+                        rate @ ..0.0 => enter = enter.max(-height / rate),
+                        rate => leave = leave.min(-height / rate),
+                    }
+                }
+                (enter <= leave).then_some(enter)?
+            }
+        };
+        (enter >= 0.0).then_some(enter)
+    }
+
+    /// Whether the solid reaches into `other`, given that the box of its block does.
+    pub(crate) fn overlaps(&self, other: Bounds) -> bool {
+        match self {
+            Self::Box(bounds) => bounds.overlaps(other),
+            Self::Hull { planes, .. } => planes.iter().all(|plane| {
+                let normal = plane.truncate();
+                normal.dot(other.centre()) - normal.abs().dot(other.size() / 2.0) < plane.w
+            }),
+        }
+    }
+}

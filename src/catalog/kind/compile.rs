@@ -1,0 +1,327 @@
+//! Checks a kind as it was written, and makes it ready for use.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use glam::{BVec3, IVec2, IVec3, UVec2};
+
+use super::{Kind, Model, Origin, SOLID};
+use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
+use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, SpriteSpec, Triple};
+use crate::catalog::{Clip, Opacity, Paint, Picture, Sprite};
+use crate::space::{CELL, Orientation, Side, Sides};
+
+const MAX_CELLS: i32 = 32;
+const MAX_BOXES: usize = 512;
+const MAX_STATES: usize = 16;
+const MAX_SPRITES: usize = 8;
+const MAX_FRAMES: u32 = 4096;
+
+#[derive(Debug, thiserror::Error)]
+pub(in crate::catalog) enum KindError {
+    #[error("a name must have 1 to 64 characters")]
+    Name,
+    #[error("`size` must be 1 to {MAX_CELLS} cells on each axis")]
+    Size,
+    #[error(
+        "the box from {from:?} to {to:?} must have `from` below `to` on each axis, and lie within (0, 0, 0) to {limit:?}"
+    )]
+    Box { from: Triple, to: Triple, limit: Triple },
+    #[error("it has more than the limit of {1} {0}")]
+    TooMany(&'static str, usize),
+    #[error("a kind with a `shape` cannot also have boxes or joins")]
+    ShapeAndBoxes,
+    #[error(
+        "`arm` and `cases` are turned to every side, so the kind must be as wide as it is deep; use `sides` instead"
+    )]
+    NotSquare,
+    #[error("`joins` needs an `arm` or `sides`")]
+    NoArms,
+    #[error("a case names a side that does not join")]
+    CaseSide,
+    #[error("with no joins it would be invisible; give it `boxes`")]
+    Invisible,
+    #[error("two states are both called {0:?}")]
+    StateTwice(String),
+    #[error("no sprite has a clip called {0:?}")]
+    NoSuchClip(String),
+    #[error("picture {0:?}: {1}")]
+    Picture(String, String),
+    #[error("sprite {0:?}: {1}")]
+    Sprite(String, String),
+}
+
+/// Where a kind's pictures come from.
+pub(in crate::catalog) trait Pictures {
+    /// The picture with this name, and whether it is the pack's own rather than built in.
+    fn get(&mut self, name: &str) -> Result<(Arc<Picture>, bool), String>;
+}
+
+pub(in crate::catalog) fn compile(
+    spec: &KindSpec,
+    origin: Origin,
+    source: &mut dyn Pictures,
+) -> Result<Kind, KindError> {
+    let name = spec.name.trim().to_lowercase();
+    if !(1..=64).contains(&name.chars().count()) {
+        return Err(KindError::Name);
+    }
+    let size = spec.size.map_or(IVec3::ONE, IVec3::from);
+    if size.min_element() < 1 || size.max_element() > MAX_CELLS {
+        return Err(KindError::Size);
+    }
+    check_states(spec)?;
+
+    let mut compiler = Compiler { spec, size, source, pictures: BTreeMap::new(), textures: Vec::new(), boxes: 0 };
+    let model = compiler.model()?;
+    let sprites = spec.sprites.iter().map(|sprite| compiler.sprite(sprite)).collect::<Result<_, _>>()?;
+    let solid = match &model {
+        Model::Boxes { fixed, states, .. }
+            if spec.joins.is_none() && !spec.passable && states.iter().all(Vec::is_empty) =>
+        {
+            solid_paints(fixed, size)
+        }
+        _ => None,
+    };
+
+    let lower = |names: &[String]| names.iter().map(|name| name.trim().to_lowercase()).collect::<Vec<_>>();
+    let mut groups = lower(&spec.groups);
+    groups.push(name.clone());
+    groups.extend(solid.map(|_| SOLID.to_owned()));
+    let masks = if spec.joins.is_some() { 64 } else { 1 };
+    Ok(Kind {
+        name,
+        size,
+        spec: spec.clone(),
+        pictures: compiler.pictures,
+        textures: compiler.textures,
+        model,
+        solid,
+        groups,
+        joins_to: spec.joins.as_ref().map_or_else(Vec::new, |joins| lower(&joins.to)),
+        sprites,
+        forms: vec![OnceLock::new(); masks * spec.states.len().max(1)],
+        origin,
+    })
+}
+
+fn check_states(spec: &KindSpec) -> Result<(), KindError> {
+    if spec.states.len() > MAX_STATES {
+        return Err(KindError::TooMany("states", MAX_STATES));
+    }
+    if spec.sprites.len() > MAX_SPRITES {
+        return Err(KindError::TooMany("sprites", MAX_SPRITES));
+    }
+    for (index, state) in spec.states.iter().enumerate() {
+        if spec.states[..index].iter().any(|other| other.name.to_lowercase() == state.name.to_lowercase()) {
+            return Err(KindError::StateTwice(state.name.clone()));
+        }
+        if let Some(wanted) = &state.clip
+            && !spec.sprites.iter().flat_map(|sprite| &sprite.clips).any(|clip| clip.name == *wanted)
+        {
+            return Err(KindError::NoSuchClip(wanted.clone()));
+        }
+    }
+    Ok(())
+}
+
+fn solid_paints(boxes: &[ModelBox], size: IVec3) -> Option<[Paint; 6]> {
+    let [only] = boxes else { return None };
+    let fills = only.min == IVec3::ZERO && only.max == size * SIXTEENTHS;
+    (fills && only.opaque && !only.paints.contains(&None)).then(|| only.paints.map(Option::unwrap_or_default))
+}
+
+struct Compiler<'a> {
+    spec: &'a KindSpec,
+    size: IVec3,
+    source: &'a mut dyn Pictures,
+    pictures: BTreeMap<String, Arc<Picture>>,
+    textures: Vec<Arc<Picture>>,
+    boxes: usize,
+}
+
+impl Compiler<'_> {
+    fn model(&mut self) -> Result<Model, KindError> {
+        let spec = self.spec;
+        let state_boxes = spec.states.iter().any(|state| !state.boxes.is_empty());
+        let has_boxes = !spec.boxes.is_empty() || spec.joins.is_some() || state_boxes;
+        if let Some(shape) = spec.shape {
+            if has_boxes {
+                return Err(KindError::ShapeAndBoxes);
+            }
+            return Ok(Model::Round(shape, Paint { texture: self.texture(spec.texture.as_ref())?, colour: None }));
+        }
+
+        let fixed = if has_boxes || !spec.sprites.is_empty() {
+            self.boxes(&spec.boxes)?
+        } else {
+            self.boxes(&[BoxSpec { to: (self.size * SIXTEENTHS).into(), ..BoxSpec::default() }])?
+        };
+        let states = spec.states.iter().map(|state| self.boxes(&state.boxes)).collect::<Result<Vec<_>, _>>()?;
+        let (mut arms, mut cases) = (Box::default(), Vec::new());
+        if let Some(joins) = &spec.joins {
+            arms = self.arms(joins)?;
+            cases = self.cases(joins, &arms)?;
+        }
+
+        // A block that shows nothing could never be aimed at and removed.
+        let alone = cases.iter().find(|(mask, _)| mask.is_empty()).map_or(&fixed, |(_, boxes)| boxes);
+        let bare_state = states.is_empty() || states.iter().any(Vec::is_empty);
+        if alone.is_empty() && bare_state && spec.sprites.is_empty() {
+            return Err(KindError::Invisible);
+        }
+        Ok(Model::Boxes { fixed, arms, cases, states })
+    }
+
+    fn arms(&mut self, joins: &JoinsSpec) -> Result<Box<[Option<Vec<ModelBox>>; 6]>, KindError> {
+        let mut arms: [Option<Vec<ModelBox>>; 6] = Default::default();
+        if let Some(arm) = &joins.arm {
+            for (turn, boxes) in self.every_turn(arm)? {
+                arms[turn.side(Side::East) as usize] = Some(boxes);
+            }
+        }
+        for (&side, boxes) in &joins.sides {
+            arms[Side::from(side) as usize] = Some(self.boxes(boxes)?);
+        }
+        if arms.iter().all(Option::is_none) {
+            return Err(KindError::NoArms);
+        }
+        Ok(Box::new(arms))
+    }
+
+    fn cases(
+        &mut self,
+        joins: &JoinsSpec,
+        arms: &[Option<Vec<ModelBox>>; 6],
+    ) -> Result<Vec<(Sides, Vec<ModelBox>)>, KindError> {
+        let mut cases: Vec<(Sides, _)> = Vec::new();
+        for case in &joins.cases {
+            for (turn, boxes) in self.every_turn(&case.boxes)? {
+                for sides in &case.when {
+                    let written: Sides = sides.iter().map(|&side| Side::from(side)).collect();
+                    if written.each().any(|side| arms[side as usize].is_none()) {
+                        return Err(KindError::CaseSide);
+                    }
+                    let mask = turn.sides(written);
+                    if cases.iter().all(|(known, _)| *known != mask) {
+                        cases.push((mask, boxes.clone()));
+                    }
+                }
+            }
+        }
+        Ok(cases)
+    }
+
+    /// The boxes in each of the four turns about Y.
+    fn every_turn(&mut self, specs: &[BoxSpec]) -> Result<[(Orientation, Vec<ModelBox>); 4], KindError> {
+        if self.size.x != self.size.z {
+            return Err(KindError::NotSquare);
+        }
+        let boxes = self.boxes(specs)?;
+        Ok([0, 1, 2, 3].map(|turns| {
+            let turn = Orientation::new(Side::Up, turns);
+            (turn, boxes.iter().map(|part| part.turned(turn, self.size)).collect())
+        }))
+    }
+
+    fn boxes(&mut self, specs: &[BoxSpec]) -> Result<Vec<ModelBox>, KindError> {
+        self.boxes += specs.len();
+        if self.boxes > MAX_BOXES {
+            return Err(KindError::TooMany("boxes", MAX_BOXES));
+        }
+        specs.iter().map(|spec| self.one_box(spec)).collect()
+    }
+
+    fn one_box(&mut self, spec: &BoxSpec) -> Result<ModelBox, KindError> {
+        let (min, max, limit) = (IVec3::from(spec.from), IVec3::from(spec.to), self.size * SIXTEENTHS);
+        if min.min_element() < 0 || min.cmpge(max).any() || max.cmpgt(limit).any() {
+            return Err(KindError::Box { from: spec.from, to: spec.to, limit: limit.into() });
+        }
+        let paint = |texture| Some(Paint { texture, colour: spec.colour });
+        let mut paints = [paint(self.texture(spec.texture.as_ref().or(self.spec.texture.as_ref()))?); 6];
+        for (&side, name) in &spec.faces {
+            paints[Side::from(side) as usize] = paint(self.texture(Some(name))?);
+        }
+        for &side in &spec.hide {
+            paints[Side::from(side) as usize] = None;
+        }
+        let mut textures = paints.iter().flatten().filter_map(|paint| paint.texture);
+        let opaque = textures.all(|own| self.textures[usize::from(own)].opacity == Opacity::Opaque);
+        Ok(ModelBox { min, max, paints, opaque })
+    }
+
+    fn picture(&mut self, name: &str) -> Result<Arc<Picture>, KindError> {
+        let (picture, own) = self.source.get(name).map_err(|cause| KindError::Picture(name.to_owned(), cause))?;
+        if own {
+            self.pictures.insert(name.to_owned(), picture.clone());
+        }
+        Ok(picture)
+    }
+
+    fn texture(&mut self, name: Option<&String>) -> Result<Option<u16>, KindError> {
+        let Some(name) = name.filter(|name| *name != "plain") else { return Ok(None) };
+        let picture = self.picture(name)?;
+        let index = self.textures.iter().position(|known| Arc::ptr_eq(known, &picture)).unwrap_or_else(|| {
+            self.textures.push(picture);
+            self.textures.len() - 1
+        });
+        Ok(Some(index as u16))
+    }
+
+    fn sprite(&mut self, spec: &SpriteSpec) -> Result<Sprite, KindError> {
+        let sheet = self.picture(&spec.sheet)?;
+        let fault = |cause: String| Err(KindError::Sprite(spec.sheet.clone(), cause));
+        let (grid, frames) = (UVec2::new(spec.columns, spec.rows), spec.columns.saturating_mul(spec.rows));
+        if !(1..=MAX_FRAMES).contains(&frames) {
+            return fault(format!("`columns` times `rows` must be 1 to {MAX_FRAMES}"));
+        }
+        if !sheet.width.is_multiple_of(grid.x) || !sheet.height.is_multiple_of(grid.y) {
+            return fault(format!(
+                "{} × {} pixels do not divide into {} columns and {} rows",
+                sheet.width, sheet.height, grid.x, grid.y
+            ));
+        }
+        if !(0.001..=3600.0).contains(&spec.seconds) {
+            return fault("`seconds` must be between 0.001 and 3600".to_owned());
+        }
+        let (at, size, limit) = (IVec3::from(spec.at), IVec2::from(spec.size), self.size * SIXTEENTHS);
+        if at.min_element() < 0 || at.cmpgt(limit).any() {
+            return fault(format!("`at` must lie within (0, 0, 0) to {:?}", Triple::from(limit)));
+        }
+        if size.min_element() < 1 || size.max_element() > MAX_CELLS * SIXTEENTHS {
+            return fault(format!("`size` must be 1 to {} sixteenths each way", MAX_CELLS * SIXTEENTHS));
+        }
+        if let Some(clip) =
+            spec.clips.iter().find(|clip| clip.count == 0 || clip.first.saturating_add(clip.count) > frames)
+        {
+            return fault(format!(
+                "clip {:?} must have at least one frame, and end within the sheet's {frames}",
+                clip.name
+            ));
+        }
+
+        let clip = |wanted: Option<&String>| {
+            let named = spec.clips.iter().find(|clip| Some(&clip.name) == wanted).or(spec.clips.first());
+            named.map_or(Clip { first: 0, count: frames, once: false, glow: None }, |clip| Clip {
+                first: clip.first,
+                count: clip.count,
+                once: clip.once,
+                glow: clip.glow,
+            })
+        };
+        let mut clips: Vec<_> = self.spec.states.iter().map(|state| clip(state.clip.as_ref())).collect();
+        if clips.is_empty() {
+            clips.push(clip(None));
+        }
+        Ok(Sprite {
+            sheet,
+            grid,
+            seconds: spec.seconds,
+            centre: metres(at, self.size),
+            size: size.as_vec2() * CELL / SIXTEENTHS as f32,
+            billboard: BVec3::from(<[bool; 3]>::from(spec.billboard)),
+            tint: spec.tint,
+            clips,
+        })
+    }
+}

@@ -1,0 +1,227 @@
+//! A kind of block: its size, its forms and what it can do.
+
+mod compile;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+pub(super) use compile::{KindError, Pictures, compile};
+use glam::IVec3;
+
+use super::boxes::{self, ModelBox};
+use super::schema::{KindSpec, Shape};
+use super::{Colour, Form, Opacity, Paint, Picture, Sprite, round};
+use crate::space::{CELL, Side, Sides};
+
+/// The group of the kinds that are one opaque box filling their cells.
+const SOLID: &str = "solid";
+
+/// Which of its kind's states a block is in, such as a door's `open`. The first is the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct State(u8);
+
+impl State {
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// A block definition.
+#[derive(Clone, Debug)]
+pub struct Kind {
+    name: String,
+    size: IVec3,
+    pub(super) spec: KindSpec,
+    /// The pack's own pictures that the kind uses, by file name.
+    pub(super) pictures: BTreeMap<String, Arc<Picture>>,
+    pub(super) textures: Vec<Arc<Picture>>,
+    model: Model,
+    /// The paint of each side, where the kind is one opaque box that fills its cells.
+    solid: Option<[Paint; 6]>,
+    groups: Vec<String>,
+    joins_to: Vec<String>,
+    pub(crate) sprites: Vec<Sprite>,
+    /// By state, then by sides mask. Each is built when first seen.
+    forms: Vec<OnceLock<Box<Form>>>,
+    pub(crate) origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+enum Model {
+    Round(Shape, Paint),
+    Boxes {
+        fixed: Vec<ModelBox>,
+        /// By side; `None` where that side does not join.
+        arms: Box<[Option<Vec<ModelBox>>; 6]>,
+        /// Whole models that stand in for `fixed` and `arms` under one mask.
+        cases: Vec<(Sides, Vec<ModelBox>)>,
+        states: Vec<Vec<ModelBox>>,
+    },
+}
+
+/// Where a kind comes from, which decides how a build saves it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    BuiltIn,
+    Pack,
+    Unknown(Foreign),
+}
+
+/// What a file said of a block whose kind we lack, beyond what the block itself keeps.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Foreign {
+    pub name: String,
+    pub repeat: IVec3,
+    pub has_colour: bool,
+    pub state: Option<String>,
+}
+
+impl Kind {
+    /// The marked, one-cell stand-in for an unknown kind.
+    pub(crate) fn placeholder(foreign: Foreign) -> Self {
+        Self { name: foreign.name.clone(), origin: Origin::Unknown(foreign), ..super::pack::placeholder().clone() }
+    }
+
+    /// The name that files use.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The size in cells, before any turning.
+    pub fn size(&self) -> IVec3 {
+        self.size
+    }
+
+    /// The colour of a block for which none was chosen.
+    pub fn colour(&self) -> Colour {
+        self.spec.colour.unwrap_or(Colour::WHITE)
+    }
+
+    /// Whether the kind only turns, and never tips over.
+    pub fn is_upright(&self) -> bool {
+        self.spec.upright
+    }
+
+    /// The state with this name, in any letter case.
+    pub fn state(&self, name: &str) -> Option<State> {
+        self.states().find(|(_, known)| known.to_lowercase() == name.trim().to_lowercase()).map(|(state, _)| state)
+    }
+
+    /// The kind's states and their names. Most kinds have none.
+    pub fn states(&self) -> impl Iterator<Item = (State, &str)> {
+        (0..=u8::MAX).zip(&self.spec.states).map(|(index, state)| (State(index), &*state.name))
+    }
+
+    pub(crate) fn state_name(&self, state: State) -> Option<&str> {
+        self.spec.states.get(state.index()).map(|state| &*state.name)
+    }
+
+    /// Whether a block of this kind can be in `state`.
+    pub(crate) fn has_state(&self, state: State) -> bool {
+        state.index() < self.spec.states.len().max(1)
+    }
+
+    /// The state that using the block leads to, and the verb for that, if it can be used.
+    pub(crate) fn used(&self, state: State) -> Option<(State, &str)> {
+        let states = &self.spec.states;
+        (states.len() > 1).then(|| {
+            let next = (state.index() + 1) % states.len();
+            (State(next as u8), states[next].verb.as_deref().unwrap_or("use"))
+        })
+    }
+
+    pub(crate) fn category(&self) -> &str {
+        self.spec.category.as_deref().unwrap_or("Custom")
+    }
+
+    pub(crate) fn is_climbable(&self) -> bool {
+        self.spec.climbable
+    }
+
+    /// Whether the player walks through it.
+    pub(crate) fn is_passable(&self) -> bool {
+        self.spec.passable
+    }
+
+    pub(crate) fn is_on_pile(&self) -> bool {
+        self.spec.pile
+    }
+
+    /// Whether builds must embed this kind.
+    pub(crate) fn is_custom(&self) -> bool {
+        self.origin == Origin::Pack
+    }
+
+    pub(crate) fn foreign(&self) -> Option<&Foreign> {
+        match &self.origin {
+            Origin::Unknown(foreign) => Some(foreign),
+            _ => None,
+        }
+    }
+
+    /// The paint of each side, if the kind is one opaque box that fills its cells.
+    pub(crate) fn solid(&self) -> Option<&[Paint; 6]> {
+        self.solid.as_ref()
+    }
+
+    pub(crate) fn picture(&self, paint: Paint) -> Option<&Picture> {
+        paint.texture.map(|own| &*self.textures[usize::from(own)])
+    }
+
+    pub(crate) fn opacity(&self, paint: Paint) -> Opacity {
+        self.picture(paint).map_or(Opacity::Opaque, |picture| picture.opacity)
+    }
+
+    /// The kind's own sides that can join.
+    pub(crate) fn joining_sides(&self) -> Sides {
+        match &self.model {
+            Model::Round(..) => Sides::empty(),
+            Model::Boxes { arms, .. } => Side::ALL.into_iter().filter(|&side| arms[side as usize].is_some()).collect(),
+        }
+    }
+
+    /// Whether `other` is in a group that this kind joins.
+    pub(crate) fn reaches_for(&self, other: &Self) -> bool {
+        self.joins_to.iter().any(|group| other.groups.contains(group))
+    }
+
+    /// Whether the kind joins the ground, as it does if it joins solid blocks.
+    pub(crate) fn reaches_for_ground(&self) -> bool {
+        self.joins_to.iter().any(|group| group == SOLID)
+    }
+
+    /// The form in a state, joined on some of its own sides.
+    pub(crate) fn form(&self, state: State, joined: Sides) -> &Form {
+        let joined = joined & self.joining_sides();
+        let masks = self.forms.len() / self.spec.states.len().max(1);
+        self.forms[state.index() * masks + usize::from(joined.bits())].get_or_init(|| {
+            Box::new(match &self.model {
+                Model::Round(shape, paint) => round::form(*shape, self.size.as_vec3() * CELL, *paint),
+                Model::Boxes { fixed, arms, cases, states } => {
+                    let mut parts = match cases.iter().find(|(mask, _)| *mask == joined) {
+                        Some((_, whole)) => whole.clone(),
+                        None => {
+                            let arms = joined.each().flat_map(|side| arms[side as usize].iter().flatten());
+                            fixed.iter().chain(arms).copied().collect()
+                        }
+                    };
+                    parts.extend(states.get(state.index()).into_iter().flatten());
+                    boxes::form(&parts, self.size)
+                }
+            })
+        })
+    }
+
+    /// The form that shows the kind best on its own.
+    pub(crate) fn showcase(&self) -> &Form {
+        let joined = if self.joining_sides().has(Side::Up) { Sides::EAST | Sides::UP } else { Sides::EAST };
+        self.form(State::default(), joined | Sides::WEST)
+    }
+}
+
+/// Kinds are equal when they are defined alike, pictures included.
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.spec, &self.pictures, &self.origin) == (&other.spec, &other.pictures, &other.origin)
+    }
+}

@@ -1,0 +1,118 @@
+//! PNG pictures: textures and sprite sheets.
+
+use std::fmt;
+use std::io::Cursor;
+
+/// The longest side of a picture, in pixels.
+const MAX_SIDE: u32 = 4096;
+
+/// How much of what is behind a picture shows through it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Opacity {
+    Opaque,
+    /// Each pixel is either there or not.
+    Cutout,
+    Translucent,
+}
+
+impl Opacity {
+    pub(crate) const ALL: [Self; 3] = [Self::Opaque, Self::Cutout, Self::Translucent];
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PictureError {
+    #[error("it is not a readable PNG ({0})")]
+    NotPng(#[from] png::DecodingError),
+    #[error("it is {0} × {1} pixels, and the limit is {MAX_SIDE} a side")]
+    TooLarge(u32, u32),
+    #[error("the pictures together have more pixels than the limit of four at {MAX_SIDE} × {MAX_SIDE}")]
+    OverBudget,
+}
+
+/// The pixels that a pack, or all the packs in one build, may still decode.
+///
+/// A PNG of one colour is tiny, so a file's size says nothing of the memory that it will take.
+pub(super) struct PixelBudget(u32);
+
+impl Default for PixelBudget {
+    fn default() -> Self {
+        Self(4 * MAX_SIDE * MAX_SIDE)
+    }
+}
+
+impl PixelBudget {
+    pub(super) fn spend(&mut self, width: u32, height: u32) -> Result<(), PictureError> {
+        self.0 = self.0.checked_sub(width * height).ok_or(PictureError::OverBudget)?;
+        Ok(())
+    }
+}
+
+/// A decoded picture, with the file that it came from so that a build can embed it.
+pub(crate) struct Picture {
+    pub width: u32,
+    pub height: u32,
+    /// sRGB and alpha, row by row from the top.
+    pub pixels: Vec<[u8; 4]>,
+    pub opacity: Opacity,
+    pub png: Vec<u8>,
+}
+
+impl Picture {
+    pub(super) fn white() -> Self {
+        Self { width: 1, height: 1, pixels: vec![[255; 4]], opacity: Opacity::Opaque, png: Vec::new() }
+    }
+
+    pub(super) fn decode(png: Vec<u8>, budget: &mut PixelBudget) -> Result<Self, PictureError> {
+        let mut decoder = png::Decoder::new(Cursor::new(&png));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let (width, height) = decoder.read_header_info()?.size();
+        if width.max(height) > MAX_SIDE {
+            return Err(PictureError::TooLarge(width, height));
+        }
+        budget.spend(width, height)?;
+
+        let mut reader = decoder.read_info()?;
+        let channels = reader.output_color_type().0.samples();
+        let mut bytes = vec![0; (width * height) as usize * channels];
+        reader.next_frame(&mut bytes)?;
+        let pixels: Vec<_> = bytes
+            .chunks_exact(channels)
+            .map(|pixel| match *pixel {
+                [r, g, b, a] => [r, g, b, a],
+                [r, g, b] => [r, g, b, 255],
+                [grey, a] => [grey, grey, grey, a],
+                _ => [pixel[0], pixel[0], pixel[0], 255],
+            })
+            .collect();
+
+        let opacity = if pixels.iter().all(|pixel| pixel[3] == 255) {
+            Opacity::Opaque
+        } else if pixels.iter().all(|pixel| matches!(pixel[3], 0 | 255)) {
+            Opacity::Cutout
+        } else {
+            Opacity::Translucent
+        };
+        Ok(Self { width, height, pixels, opacity, png })
+    }
+
+    /// The pixel at `uv`, with the picture repeating in both directions.
+    pub(crate) fn sample(&self, uv: glam::Vec2) -> [u8; 4] {
+        let size = glam::UVec2::new(self.width, self.height);
+        let at = (uv.fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
+        self.pixels[(at.y * self.width + at.x) as usize]
+    }
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        self.png == other.png
+    }
+}
+
+impl Eq for Picture {}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Picture({} × {})", self.width, self.height)
+    }
+}

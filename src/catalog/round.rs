@@ -1,0 +1,114 @@
+//! The forms that boxes cannot make: cylinder, cone, sphere and wedge.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::schema::Shape;
+use super::{Corner, Face, Form, Paint, cuboid, side_uv};
+use crate::space::{Bounds, CELL, Side};
+
+const SEGMENTS: u32 = 24;
+const RINGS: u32 = 12;
+
+/// The form of a shape that fills a box of `size` metres.
+pub(super) fn form(shape: Shape, size: Vec3, paint: Paint) -> Form {
+    let half = size / 2.0;
+    let mut faces = Vec::new();
+    match shape {
+        Shape::Cylinder => {
+            faces.extend(lathe(&[-1.0, 1.0].map(|y| (Vec2::new(1.0, y), Vec2::X)), half, paint));
+            faces.extend([Side::Up, Side::Down].map(|side| disc(side, half, paint)));
+        }
+        Shape::Cone => {
+            // Several rings, so that smooth shading does not crease towards the tip.
+            let profile = [1.0, 0.5, 0.2, 0.0].map(|r| (Vec2::new(r, 1.0 - 2.0 * r), Vec2::new(2.0, 1.0)));
+            faces.extend(lathe(&profile, half, paint));
+            faces.push(disc(Side::Down, half, paint));
+        }
+        Shape::Sphere => {
+            let ring = |i| Vec2::from_angle(PI * (i as f32 / RINGS as f32 - 0.5));
+            let profile: Vec<_> = (0..=RINGS).map(|i| (ring(i), ring(i))).collect();
+            faces.extend(lathe(&profile, half, paint));
+        }
+        Shape::Wedge => faces.extend(wedge(size, paint)),
+    }
+    Form::convex(faces)
+}
+
+fn around(segment: u32) -> Vec3 {
+    let (sin, cos) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
+    Vec3::new(cos, 0.0, -sin)
+}
+
+/// Spins a profile about Y. Each entry, from the bottom up, is a point and a normal.
+fn lathe(profile: &[(Vec2, Vec2)], half: Vec3, paint: Paint) -> Vec<Face> {
+    let repeats = (TAU * half.x / CELL).round();
+    let corner = |segment: u32, (point, normal): (Vec2, Vec2)| {
+        let spun = |flat: Vec2| around(segment) * flat.x + Vec3::Y * flat.y;
+        let uv = Vec2::new(repeats * segment as f32 / SEGMENTS as f32, (1.0 - point.y) * half.y / CELL);
+        Corner {
+            position: spun(point) * half,
+            normal: (spun(normal) / half).normalize(),
+            uv,
+            seam: Vec4::new(
+                0.0,
+                uv.y,
+                0.0,
+                if normal == Vec2::X && profile.len() == 2 { 2.0 * half.y / CELL } else { 0.0 },
+            ),
+        }
+    };
+    let bands = profile.windows(2).flat_map(|band| (0..SEGMENTS).map(move |i| (band[0], band[1], i)));
+    bands
+        .map(|(low, high, i)| {
+            without_repeats(Face {
+                corners: [corner(i, low), corner(i + 1, low), corner(i + 1, high), corner(i, high)].into(),
+                paint,
+                flush: None,
+            })
+        })
+        .collect()
+}
+
+/// A quad with two corners in one place is a triangle.
+fn without_repeats(mut face: Face) -> Face {
+    let same = |a: &Corner, b: &Corner| a.position.abs_diff_eq(b.position, 1e-5);
+    face.corners.dedup_by(|a, b| same(a, b));
+    if face.corners.last().is_some_and(|last| same(last, &face.corners[0])) {
+        face.corners.pop();
+    }
+    face
+}
+
+fn disc(side: Side, half: Vec3, paint: Paint) -> Face {
+    let corner = |i| {
+        let segment = if side == Side::Up { i } else { SEGMENTS - i };
+        let position = (around(segment) + side.normal()) * half;
+        Corner { position, normal: side.normal(), uv: side_uv(side, (position + half) / CELL), seam: Vec4::ZERO }
+    };
+    Face { corners: (0..SEGMENTS).map(corner).collect(), paint, flush: Some(side) }
+}
+
+/// A ramp that rises to the north: a box with its top south edge pressed to the floor.
+fn wedge(size: Vec3, paint: Paint) -> impl Iterator<Item = Face> {
+    let bounds = Bounds::around(Vec3::ZERO, size);
+    let sides = Side::ALL.into_iter().filter(|&side| side != Side::South);
+    sides.map(move |side| {
+        let mut face = cuboid(bounds, side, bounds, paint);
+        for corner in &mut face.corners {
+            if corner.position.z > 0.0 {
+                corner.position.y = bounds.min.y;
+                if side.axis() == 0 {
+                    corner.uv.y = 0.0;
+                    corner.seam.y = 0.0;
+                }
+            }
+            if side == Side::Up {
+                corner.normal = Vec3::new(0.0, size.z, size.y).normalize();
+                face.flush = None;
+            }
+        }
+        without_repeats(face)
+    })
+}

@@ -1,0 +1,157 @@
+//! A pack's file as it is written. `docs/packs.md` describes each field.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Colour;
+
+/// The newest version of the pack format.
+pub(super) const VERSION: u32 = 1;
+
+pub(super) type Triple = (i32, i32, i32);
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Pack", deny_unknown_fields)]
+pub(super) struct PackFile {
+    pub version: u32,
+    pub kinds: Vec<KindSpec>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Kind", deny_unknown_fields)]
+pub(super) struct KindSpec {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub category: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub size: Option<Triple>,
+    #[serde(default, alias = "color", skip_serializing_if = "is_default")]
+    pub colour: Option<Colour>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub texture: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shape: Option<Shape>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub upright: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub climbable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub passable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pile: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub boxes: Vec<BoxSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub joins: Option<JoinsSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub states: Vec<StateSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sprites: Vec<SpriteSpec>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Shape {
+    Cylinder,
+    Cone,
+    Sphere,
+    Wedge,
+}
+
+/// The sides, in the order of [`crate::space::Side::ALL`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum SideName {
+    East,
+    West,
+    North,
+    South,
+    Up,
+    Down,
+}
+
+impl From<SideName> for crate::space::Side {
+    fn from(name: SideName) -> Self {
+        Self::ALL[name as usize]
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Box", deny_unknown_fields)]
+pub(super) struct BoxSpec {
+    pub from: Triple,
+    pub to: Triple,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub texture: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub faces: BTreeMap<SideName, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hide: Vec<SideName>,
+    #[serde(default, alias = "color", skip_serializing_if = "is_default")]
+    pub colour: Option<Colour>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Joins", deny_unknown_fields)]
+pub(super) struct JoinsSpec {
+    pub to: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub arm: Option<Vec<BoxSpec>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sides: BTreeMap<SideName, Vec<BoxSpec>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cases: Vec<CaseSpec>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Case", deny_unknown_fields)]
+pub(super) struct CaseSpec {
+    pub when: Vec<Vec<SideName>>,
+    pub boxes: Vec<BoxSpec>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "State", deny_unknown_fields)]
+pub(super) struct StateSpec {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub verb: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub boxes: Vec<BoxSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clip: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Sprite", deny_unknown_fields)]
+pub(super) struct SpriteSpec {
+    pub sheet: String,
+    pub columns: u32,
+    pub rows: u32,
+    pub seconds: f32,
+    pub at: Triple,
+    pub size: (i32, i32),
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub billboard: (bool, bool, bool),
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tint: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clips: Vec<ClipSpec>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Clip", deny_unknown_fields)]
+pub(super) struct ClipSpec {
+    pub name: String,
+    pub first: u32,
+    pub count: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub once: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub glow: Option<Colour>,
+}

@@ -1,0 +1,109 @@
+//! What `blockyard info` prints.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use rustc_hash::FxHashSet;
+use serde::{Serialize, Serializer};
+
+use crate::build::Build;
+use crate::catalog::Colour;
+use crate::files::Document;
+use crate::rules::joins;
+use crate::space::{Cell, CellBox};
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    blocks: u64,
+    cells: u64,
+    size: [i32; 3],
+    colours: usize,
+    kinds: BTreeMap<&'a str, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    list: Option<List<'a>>,
+}
+
+/// Every block, worked out as it is printed, since there may be millions.
+struct List<'a>(&'a Build);
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    kind: &'a str,
+    at: [i32; 3],
+    size: [i32; 3],
+    colour: Colour,
+    joins: u8,
+    fixed: bool,
+}
+
+impl<'a> Summary<'a> {
+    fn of(build: &'a Build, with_list: bool) -> Self {
+        let (mut kinds, mut colours) = (BTreeMap::new(), FxHashSet::default());
+        let (mut cells, mut extent) = (0, None::<CellBox>);
+        for block in build.blocks() {
+            let own = block.cells(build.catalog());
+            *kinds.entry(build.catalog()[block.kind].name()).or_default() += 1;
+            colours.insert(block.colour);
+            cells += own.volume();
+            extent = Some(extent.map_or(own, |so_far| so_far.union(own)));
+        }
+        let size = extent.map_or([0; 3], |extent| extent.size.into());
+        Self {
+            blocks: build.count(),
+            cells,
+            size,
+            colours: colours.len(),
+            kinds,
+            list: with_list.then_some(List(build)),
+        }
+    }
+}
+
+impl List<'_> {
+    fn each(&self) -> impl Iterator<Item = Listed<'_>> {
+        self.0.blocks().map(|block| Listed {
+            kind: self.0.catalog()[block.kind].name(),
+            at: block.at.0.into(),
+            size: block.cells(self.0.catalog()).size.into(),
+            colour: block.colour,
+            joins: joins(self.0, block).bits(),
+            fixed: block.fixed,
+        })
+    }
+}
+
+impl Serialize for List<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.each())
+    }
+}
+
+pub(super) fn print_json(document: &Document, with_list: bool, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, &Summary::of(&document.build, with_list))?;
+    writeln!(out)
+}
+
+pub(super) fn print_text(document: &Document, with_list: bool, out: &mut dyn Write) -> io::Result<()> {
+    let Summary { blocks, cells, size: [x, y, z], colours, kinds, list } = Summary::of(&document.build, with_list);
+    if !document.name.is_empty() {
+        writeln!(out, "name     {}", printable(&document.name))?;
+    }
+    writeln!(
+        out,
+        "blocks   {blocks}\ncells    {cells}\nsize     {x} × {y} × {z}\ncolours  {colours}\nkinds    {}",
+        kinds.len()
+    )?;
+    for (kind, count) in kinds {
+        writeln!(out, "  {:<12} {count}", printable(kind))?;
+    }
+    for Listed { kind, at, size: [x, y, z], colour, joins, fixed } in list.iter().flat_map(List::each) {
+        let (kind, at, fixed) = (printable(kind), Cell(at.into()), if fixed { ", fixed" } else { "" });
+        writeln!(out, "{kind} at {at}, {x} × {y} × {z}, {colour}, joins {joins}{fixed}")?;
+    }
+    Ok(())
+}
+
+/// A name from a file must not be able to drive the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

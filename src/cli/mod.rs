@@ -1,0 +1,115 @@
+//! Arguments and subcommands. `docs/commands.md` describes them.
+
+mod info;
+
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::error::ErrorKind::InvalidValue;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::files::{Document, FileError, Home, Packs, has_extension};
+
+/// A block-building game in which you build while standing in the scene.
+#[derive(Parser)]
+#[command(name = "blockyard", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The build to open. A .ron that does not exist starts empty. Without one, your last build.
+    file: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check a build and describe it.
+    Info {
+        /// The build.
+        file: PathBuf,
+        /// Print one JSON object.
+        #[arg(long)]
+        json: bool,
+        /// List every block too.
+        #[arg(long)]
+        blocks: bool,
+    },
+    /// Write a build as a clean, self-contained .ron file.
+    Convert {
+        /// The build to read.
+        #[arg(value_name = "IN")]
+        from: PathBuf,
+        /// The file to write.
+        #[arg(value_name = "OUT")]
+        to: PathBuf,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("cannot print: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Game(&'static str),
+}
+
+/// Runs the `blockyard` command with this process's arguments.
+pub fn run() -> ExitCode {
+    let (arguments, home) = (Arguments::parse(), Home::locate());
+    let outcome = match arguments.command {
+        Some(Command::Info { file, json, blocks }) => describe(&home, &file, json, blocks),
+        Some(Command::Convert { to, .. }) if !has_extension(&to, "ron") => Arguments::command()
+            .error(InvalidValue, format!("cannot write {}: OUT must end in .ron", to.display()))
+            .exit(),
+        Some(Command::Convert { from, to }) => {
+            load(&home, &from).and_then(|document| document.save(&to)).map_err(Failure::from)
+        }
+        None => play(home, arguments.file.as_deref()),
+    };
+    match outcome {
+        // Whoever was reading, such as `head`, has seen enough.
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            tell("error", failure);
+            ExitCode::FAILURE
+        }
+        Ok(()) => ExitCode::SUCCESS,
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic when standard error is closed.
+fn tell(label: &str, message: impl std::fmt::Display) {
+    writeln!(io::stderr(), "{label}: {message}").ok();
+}
+
+fn load(home: &Home, path: &Path) -> Result<Document, FileError> {
+    let mut packs = Packs::default();
+    packs.refresh(&home.packs()).iter().for_each(|error| tell("warning", error));
+    let document = Document::load(path, &packs)?;
+    document.warnings().iter().for_each(|warning| tell("warning", format_args!("{}: {warning}", path.display())));
+    Ok(document)
+}
+
+fn describe(home: &Home, path: &Path, json: bool, blocks: bool) -> Result<(), Failure> {
+    let (document, mut out) = (load(home, path)?, io::BufWriter::new(io::stdout().lock()));
+    let print = if json { info::print_json } else { info::print_text };
+    print(&document, blocks, &mut out)?;
+    Ok(out.flush()?)
+}
+
+#[cfg(feature = "game")]
+fn play(home: Home, file: Option<&Path>) -> Result<(), Failure> {
+    let start = crate::game::Start::new(home, file)?;
+    let has = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(has) {
+        return Err(Failure::Game("there is no display to open a window on; `info` and `convert` need none"));
+    }
+    crate::game::play(start).is_success().then_some(()).ok_or(Failure::Game("the game stopped early"))
+}
+
+#[cfg(not(feature = "game"))]
+fn play(_: Home, _: Option<&Path>) -> Result<(), Failure> {
+    Err(Failure::Game("this program was built without the `game` feature, so it has only `info` and `convert`"))
+}

@@ -1,0 +1,166 @@
+//! Reading within a limit, and writing so that a failure never costs the old file.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::FileError;
+
+/// Reads a regular file of at most `limit` bytes. A pipe or a device could hang the game.
+pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    read_plainly(path, limit).map_err(|error| FileError::because(path, format!("cannot read it: {error}")))
+}
+
+pub(super) fn read_plainly(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let size = regular(fs::metadata(path)?)?.len();
+    if size > limit {
+        let limit = if limit >= 1 << 30 { format!("{} GiB", limit >> 30) } else { format!("{} MiB", limit >> 20) };
+        return Err(io::Error::other(format!("it is larger than the limit of {limit}")));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn regular(metadata: fs::Metadata) -> io::Result<fs::Metadata> {
+    match metadata.file_type() {
+        kind if kind.is_file() => Ok(metadata),
+        kind if kind.is_dir() => Err(io::Error::other("it is a folder")),
+        _ => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+pub(super) fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+}
+
+/// Writes to a temporary file, syncs it and renames it. Missing folders are made.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    write(path, bytes, false)
+}
+
+/// As [`write_whole`], and keeps the old contents beside the file as `.bak`.
+pub(super) fn write_with_backup(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    write(path, bytes, true)
+}
+
+fn write(path: &Path, bytes: &[u8], backup: bool) -> Result<(), FileError> {
+    let attempt = || {
+        let (target, exists) = target_of(path)?;
+        let mut file = AtomicWriteFile::open(&target)?;
+        file.write_all(bytes)?;
+        // Saving twice must not push the last different version out of the backup.
+        if backup && exists && read_plainly(&target, bytes.len() as u64).ok().as_deref() != Some(bytes) {
+            back_up(&target).map_err(|error| io::Error::other(format!("its .bak failed: {error}")))?;
+        }
+        file.commit()
+    };
+    attempt().map_err(|error: io::Error| FileError::because(path, format!("cannot write it: {error}")))
+}
+
+/// The file to replace, which for a link is the one that it points to, and whether it exists.
+fn target_of(path: &Path) -> io::Result<(PathBuf, bool)> {
+    match fs::metadata(path) {
+        Ok(metadata) if regular(metadata.clone())?.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(_) => Ok((path.canonicalize()?, true)),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            path.parent().map(fs::create_dir_all).transpose()?;
+            Ok((path.to_owned(), false))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn back_up(path: &Path) -> io::Result<()> {
+    let name = path.with_added_extension("bak");
+    // A rename that fails would leave its temporary file behind.
+    fs::metadata(&name).ok().map(regular).transpose()?;
+    let mut backup = AtomicWriteFile::open(name)?;
+    io::copy(&mut File::open(path)?, &mut backup)?;
+    backup.commit()
+}
+
+/// `stem.extension` in a folder, with a number added for as long as `is_taken` says so.
+pub(crate) fn unused_path(folder: &Path, stem: &str, extension: &str, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
+    let mut path = folder.join(format!("{stem}.{extension}"));
+    for number in 2_u64.. {
+        if !is_taken(&path) {
+            break;
+        }
+        path = folder.join(format!("{stem} {number}.{extension}"));
+    }
+    path
+}
+
+/// Moves a file that cannot be used out of the way, and says what became of it.
+pub(super) fn set_aside(path: &Path, error: &FileError) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let aside = unused_path(path.parent().unwrap_or(path), &name, "damaged", Path::exists);
+    match fs::rename(path, &aside) {
+        Ok(()) => format!("{error}. It was set aside as {}", aside.file_name().unwrap_or_default().display()),
+        Err(failure) => format!("{error}. It could not be set aside: {failure}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_and_file() -> (tempfile::TempDir, PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/yard.ron");
+        (folder, path)
+    }
+
+    #[test]
+    fn one_backup_holds_the_last_different_version() {
+        let (_folder, path) = folder_and_file();
+        for text in ["one", "two", "three", "three"] {
+            write_with_backup(&path, text.as_bytes()).unwrap();
+        }
+        assert_eq!(fs::read_to_string(&path).unwrap(), "three");
+        assert_eq!(fs::read_to_string(path.with_extension("ron.bak")).unwrap(), "two");
+        assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_failed_write_says_why_and_leaves_the_old_file_whole() {
+        let (_folder, path) = folder_and_file();
+        write_whole(&path, b"old").unwrap();
+        fs::create_dir(path.with_extension("ron.bak")).unwrap();
+        assert!(write_with_backup(&path, b"new").unwrap_err().to_string().contains(".bak failed"));
+
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        assert!(write_whole(&path, b"new").unwrap_err().to_string().ends_with("it is read-only"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 2, "no temporary file is left");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn saving_through_a_link_keeps_the_link() {
+        let (folder, path) = folder_and_file();
+        let link = folder.path().join("link.ron");
+        write_whole(&path, b"old").unwrap();
+        std::os::unix::fs::symlink(&path, &link).unwrap();
+        write_whole(&link, b"new").unwrap();
+        assert_eq!((link.is_symlink(), fs::read(&path).unwrap()), (true, b"new".to_vec()));
+    }
+
+    #[test]
+    fn a_file_past_the_limit_is_refused_unread() {
+        let (_folder, path) = folder_and_file();
+        write_whole(&path, b"").unwrap();
+        File::options().write(true).open(&path).unwrap().set_len((2 << 20) + 1).unwrap();
+        assert!(read(&path, 2 << 20).unwrap_err().to_string().ends_with("limit of 2 MiB"));
+    }
+}

@@ -1,0 +1,137 @@
+//! The build format. Its types stand apart from the runtime's, so that either can change alone.
+
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+pub(super) use read::read;
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+pub(super) use write::write;
+
+use super::View;
+use crate::build::{MAX_BLOCKS, Refusal};
+use crate::catalog::{Colour, EmbeddedPack};
+use crate::space::Side;
+
+const VERSION: u32 = 1;
+pub(super) const MAX_BYTES: u64 = 2 << 30;
+
+type Triple = (i32, i32, i32);
+
+#[derive(Deserialize)]
+#[serde(rename = "Build", deny_unknown_fields)]
+struct BuildFile<'a> {
+    version: u32,
+    #[serde(default)]
+    name: String,
+    parcels: Option<Triple>,
+    #[serde(default)]
+    gravity: bool,
+    view: Option<ViewEntry>,
+    #[serde(default)]
+    hotbar: Vec<String>,
+    #[serde(borrow, deserialize_with = "within_the_limit")]
+    blocks: Vec<Entry<'a>>,
+    #[serde(default)]
+    packs: Vec<EmbeddedPack>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Block", deny_unknown_fields)]
+struct Entry<'a> {
+    #[serde(borrow)]
+    kind: Cow<'a, str>,
+    at: Triple,
+    up: Option<Up>,
+    #[serde(default)]
+    turns: u8,
+    #[serde(default)]
+    mirrored: bool,
+    #[serde(alias = "color")]
+    colour: Option<Colour>,
+    repeat: Option<Triple>,
+    state: Option<Box<str>>,
+    #[serde(default)]
+    fixed: bool,
+}
+
+/// The sides, in the order of [`Side::ALL`].
+#[derive(Clone, Copy, Debug, Deserialize)]
+enum Up {
+    PosX,
+    NegX,
+    NegZ,
+    PosZ,
+    PosY,
+    NegY,
+}
+
+impl From<Up> for Side {
+    fn from(up: Up) -> Self {
+        Self::ALL[up as usize]
+    }
+}
+
+impl From<Side> for Up {
+    fn from(side: Side) -> Self {
+        [Self::PosX, Self::NegX, Self::NegZ, Self::PosZ, Self::PosY, Self::NegY][side as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename = "View", deny_unknown_fields)]
+pub(super) struct ViewEntry {
+    at: (f32, f32, f32),
+    #[serde(default)]
+    yaw: f32,
+    #[serde(default)]
+    pitch: f32,
+    #[serde(default)]
+    flying: bool,
+}
+
+impl ViewEntry {
+    /// The view, unless a number in it is not finite.
+    pub(super) fn checked(self) -> Option<View> {
+        let view = View { feet: self.at.into(), yaw: self.yaw, pitch: self.pitch, flying: self.flying };
+        (view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite()).then_some(view)
+    }
+}
+
+impl From<View> for ViewEntry {
+    fn from(view: View) -> Self {
+        Self { at: view.feet.into(), yaw: view.yaw, pitch: view.pitch, flying: view.flying }
+    }
+}
+
+/// Reads the list of entries, and stops at the first past the limit on blocks.
+fn within_the_limit<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    struct List<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list of blocks")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
+            let mut entries = Vec::new();
+            while let Some(entry) = list.next_element()? {
+                if entries.len() as u64 == MAX_BLOCKS {
+                    return Err(A::Error::custom(Refusal::TooManyBlocks));
+                }
+                entries.push(entry);
+            }
+            Ok(entries)
+        }
+    }
+
+    deserializer.deserialize_seq(List(PhantomData))
+}

@@ -1,0 +1,126 @@
+//! From a build's text to a checked build.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+use ron::value::RawValue;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::{BuildFile, Entry, VERSION};
+use crate::build::{Block, Build, Refusal};
+use crate::catalog::{Catalog, CatalogFull, EmbeddedPack, Foreign, Kind, KindId, State};
+use crate::files::{Document, Packs, Pose};
+use crate::space::{Cell, Orientation, Side};
+use crate::text::{self, Fault};
+
+#[derive(Debug, thiserror::Error)]
+enum EntryError {
+    #[error("`turns` must be 0, 1, 2 or 3")]
+    Turns,
+    #[error("`repeat` must be at least 1 on each axis")]
+    Repeat,
+    #[error("a {0} has no state called {1:?}{2}")]
+    State(String, Box<str>, String),
+    #[error("{0}, whose cells end before {1}; a larger `parcels` makes room")]
+    Outside(Refusal, Cell),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+}
+
+pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Fault> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let file: BuildFile = text::parse_versioned(text, VERSION, |file: &BuildFile| file.version)?;
+    let view =
+        file.view.map(|view| view.checked().ok_or_else(|| Fault::new(None, "`view` has a number that is not finite")));
+
+    let mut catalog = Catalog::built_in();
+    for kind in EmbeddedPack::open(&file.packs).map_err(|cause| Fault::new(None, cause))? {
+        catalog.define(kind).map_err(|full| Fault::new(None, full))?;
+    }
+    // A name that is not embedded means the built-in kind, whatever is installed.
+    let (new, shadowed): (Vec<_>, Vec<_>) =
+        packs.kinds().into_iter().partition(|kind| catalog.find(kind.name()).is_none());
+    define_all(&mut catalog, new)?;
+
+    let size = file.parcels.map_or(IVec3::ONE, IVec3::from);
+    let mut build = Build::new(size, catalog).map_err(|refusal| Fault::new(None, format!("`parcels`: {refusal}")))?;
+    build.gravity = file.gravity;
+    let mut placeholders = FxHashMap::default();
+    for (index, entry) in file.blocks.iter().enumerate() {
+        add(&mut build, entry, &mut placeholders)
+            .map_err(|error| Fault::new(line_of_entry(text, index), format!("entry {}: {error}", index + 1)))?;
+    }
+
+    let used = build.kinds_in_use();
+    let is_free = |kind: &Arc<Kind>| build.catalog().find(kind.name()).is_none_or(|id| !used.contains(&id));
+    let free: Vec<_> = shadowed.into_iter().filter(is_free).collect();
+    define_all(build.catalog_mut(), free)?;
+    Ok(Document { build, name: file.name, pose: Pose { view: view.transpose()?, hotbar: file.hotbar } })
+}
+
+fn define_all(catalog: &mut Catalog, kinds: Vec<Arc<Kind>>) -> Result<(), Fault> {
+    kinds.into_iter().try_for_each(|kind| catalog.define(kind).map(drop)).map_err(|full| Fault::new(None, full))
+}
+
+fn add(build: &mut Build, entry: &Entry, placeholders: &mut FxHashMap<Foreign, KindId>) -> Result<(), EntryError> {
+    let repeat = entry.repeat.map_or(IVec3::ONE, IVec3::from);
+    if repeat.min_element() < 1 {
+        return Err(EntryError::Repeat);
+    }
+    if entry.turns > 3 {
+        return Err(EntryError::Turns);
+    }
+    let (kind, state, repeat) = match build.catalog().find(&entry.kind) {
+        Some(kind) => (kind, state_of(&build.catalog()[kind], entry)?, repeat),
+        None => (placeholder(build, entry, repeat, placeholders).map_err(Refusal::from)?, State::default(), IVec3::ONE),
+    };
+    let orientation = Orientation::new(entry.up.map_or(Side::Up, Side::from), entry.turns);
+    let block = Block {
+        orientation: if entry.mirrored { orientation.mirrored() } else { orientation },
+        state,
+        fixed: entry.fixed,
+        ..Block::new(kind, Cell(entry.at.into()), entry.colour.unwrap_or(build.catalog()[kind].colour()))
+    };
+    build.add_run(block, repeat).map_err(|refusal| match refusal {
+        Refusal::Outside(_) if block.at.0.min_element() >= 0 => EntryError::Outside(refusal, Cell(build.cells().end())),
+        _ => refusal.into(),
+    })
+}
+
+fn state_of(kind: &Kind, entry: &Entry) -> Result<State, EntryError> {
+    let Some(name) = &entry.state else { return Ok(State::default()) };
+    kind.state(name).ok_or_else(|| {
+        let known: Vec<_> = kind.states().map(|(_, name)| name).collect();
+        let hint = if known.is_empty() { String::new() } else { format!("; it has {}", known.join(", ")) };
+        EntryError::State(kind.name().to_owned(), name.clone(), hint)
+    })
+}
+
+fn placeholder(
+    build: &mut Build,
+    entry: &Entry,
+    repeat: IVec3,
+    known: &mut FxHashMap<Foreign, KindId>,
+) -> Result<KindId, CatalogFull> {
+    let state = entry.state.as_deref().map(str::to_owned);
+    let foreign = Foreign { name: entry.kind.to_string(), repeat, has_colour: entry.colour.is_some(), state };
+    if let Some(&id) = known.get(&foreign) {
+        return Ok(id);
+    }
+    let id = build.catalog_mut().add(Arc::new(Kind::placeholder(foreign.clone())))?;
+    known.insert(foreign, id);
+    Ok(id)
+}
+
+/// Parses the text a second time, so that a good file does not pay for keeping every entry's place.
+fn line_of_entry(text: &str, index: usize) -> Option<usize> {
+    #[derive(Deserialize)]
+    #[serde(rename = "Build")]
+    struct Spans<'a> {
+        #[serde(borrow)]
+        blocks: Vec<&'a RawValue>,
+    }
+
+    text::line_of(text, text::parse::<Spans>(text).ok()?.blocks.get(index)?)
+}

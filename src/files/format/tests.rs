@@ -1,0 +1,145 @@
+use std::fs;
+
+use glam::Vec3;
+use proptest::prelude::*;
+
+use crate::build::{Block, Build};
+use crate::edit::{Edit, Editor};
+use crate::files::{Document, Packs, Pose, View};
+use crate::space::Cell;
+use crate::testing::{any_build, block, custom, seeded};
+
+fn read(text: &str) -> Document {
+    Document::from_ron(text, &Packs::default()).unwrap()
+}
+
+fn with_blocks(entries: &str) -> String {
+    format!("(\nversion: 1,\nblocks: [\n{entries}\n])")
+}
+
+fn blocks(document: &Document) -> Vec<Block> {
+    document.build.blocks().collect()
+}
+
+#[test]
+fn a_file_as_people_type_it_reads_as_the_clean_one() {
+    let clean = read(&with_blocks(r##"(kind: "cube", at: (4, 0, 4), colour: "#aabbcc")"##));
+    let typed = "\u{feff}// mine\r\nBuild(blocks: [/* one */ Block(color: \"ABC\", at: (4,0,4,), kind: \"Cube\",),],\r\n version: 1)\r\n";
+    assert_eq!(read(typed).to_ron(), clean.to_ron());
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_line_and_cause() {
+    let cube = r#"(kind: "cube", at: (0, 0, 0)),"#;
+    for (entry, expected) in [
+        (r#"(kind: "voxel", at: (1, 1, 1))"#, "entry 2: the voxel at (1, 1, 1) would overlap the cube at (0, 0, 0)"),
+        (r#"(kind: "voxel", at: (5, 0, 5), colur: "fff")"#, "`colur`"),
+        (r#"(kind: "voxel", at: (5, 0, 5), colour: "red")"#, "\"red\" is not a colour"),
+        (r#"(kind: "voxel", at: (5, -1, 5))"#, "underground"),
+        (r#"(kind: "voxel", at: (5, 0, 5), repeat: (28, 1, 1))"#, "a larger `parcels`"),
+        (r#"(kind: "voxel", at: (5, 0, 5), repeat: (0, 1, 1))"#, "`repeat` must be at least 1"),
+        (r#"(kind: "voxel", at: (5, 0, 5), turns: 4)"#, "`turns` must be"),
+        (r#"(kind: "door", at: (5, 0, 5), state: "ajar")"#, "it has shut, open"),
+        (r#"(kind: "fence", at: (5, 0, 5), up: NegX)"#, "upright"),
+        (r#"(kind: "voxel")"#, "`at`"),
+    ] {
+        let error = Document::from_ron(&with_blocks(&format!("{cube}\n{entry}")), &Packs::default()).unwrap_err();
+        assert!(error.line() == Some(5) && error.to_string().contains(expected), "{error}");
+    }
+    for (text, expected) in [
+        ("(version: 2, weather: Rain, blocks: [])", "from a newer Blockyard"),
+        ("(version: 1, parcels: (1, 17, 1), blocks: [])", "1 to 16 parcels"),
+        ("(version: 1, view: (at: (NaN, 0, 0)), blocks: [])", "not finite"),
+    ] {
+        assert!(Document::from_ron(text, &Packs::default()).unwrap_err().to_string().contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn equal_neighbours_are_written_as_one_entry() {
+    let text = read(&with_blocks(
+        r#"(kind: "bar", at: (1, 0, 1), repeat: (2, 2, 3)), (kind: "bar", at: (5, 0, 1), repeat: (1, 2, 3))"#,
+    ))
+    .to_ron()
+    .unwrap();
+    assert_eq!(text.matches("kind").count(), 1);
+    assert!(text.contains("repeat: (3, 2, 3)"), "{text}");
+}
+
+#[test]
+fn an_unknown_kind_is_one_cell_with_a_warning_and_is_saved_back_unchanged() {
+    let entries = [
+        r##"(kind: "Wind Mill", at: (0, 0, 0), up: NegZ, turns: 2, colour: "#123456", state: "spinning", repeat: (4, 1, 1), fixed: true),"##,
+        r#"(kind: "Wind Mill", at: (1, 0, 0)),"#,
+        r#"(kind: "Wind Mill", at: (2, 0, 0)),"#,
+    ];
+    let document = read(&with_blocks(&entries.join("\n")));
+    assert_eq!((document.build.count(), document.warnings().len()), (3, 1));
+    let text = document.to_ron().unwrap();
+    assert!(entries.iter().all(|entry| text.contains(entry)), "{text}");
+}
+
+fn with_crate(size: i32) -> Document {
+    let mut editor = Editor::new(Build::default());
+    let kinds =
+        [format!(r#"(name: "crate", size: ({size}, 1, 1), texture: "side.png")"#), r#"(name: "unused")"#.to_owned()];
+    editor.apply(Edit::UpdateKinds(kinds.iter().map(|spec| custom(spec)).collect())).unwrap();
+    let kind = editor.build().catalog().find("crate").unwrap();
+    editor.apply(Edit::Place(Block { kind, ..block("voxel", [0; 3]) })).unwrap();
+    Document::new(editor.build().clone())
+}
+
+fn first_kind(document: &Document) -> &crate::catalog::Kind {
+    &document.build.catalog()[document.build.block_at(Cell::default()).unwrap().kind]
+}
+
+#[test]
+fn a_custom_kind_survives_a_save_and_a_load_with_its_pack_gone() {
+    let (small, large) = (with_crate(1), with_crate(3));
+    for saved in [small, large] {
+        let loaded = read(&saved.to_ron().unwrap());
+        assert_eq!(first_kind(&loaded), first_kind(&saved), "pictures included");
+        assert_eq!((loaded.warnings(), loaded.build.catalog().find("unused")), (vec![], None));
+        assert_eq!(loaded.to_ron(), saved.to_ron());
+    }
+}
+
+#[test]
+fn an_installed_kind_never_changes_what_a_file_means() {
+    let (root, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
+    fs::create_dir(root.path().join("mine")).unwrap();
+    let kinds = ["crate", "cube", "barrel"].map(|name| format!("(name: {name:?}, size: (7, 1, 1))")).join(",");
+    fs::write(root.path().join("mine/pack.ron"), format!("(version: 1, kinds: [{kinds}])")).unwrap();
+    assert_eq!(packs.refresh(root.path()), []);
+
+    let width = |text: &str| first_kind(&Document::from_ron(text, &packs).unwrap()).size().x;
+    assert_eq!(width(&with_crate(3).to_ron().unwrap()), 3, "embedded");
+    assert_eq!(width(&with_blocks(r#"(kind: "cube", at: (0, 0, 0))"#)), 2, "built in");
+    assert_eq!(width(&with_blocks(r#"(kind: "barrel", at: (0, 0, 0))"#)), 7, "only installed");
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn save_then_load_is_the_identity(mut build in any_build(), name in any::<String>(), gravity: bool, yaw in -180.0..180.0_f32) {
+        build.gravity = gravity;
+        let view = Some(View { feet: Vec3::new(yaw, 0.5, 3.0), yaw, pitch: yaw / 2.0, flying: gravity });
+        let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()] }, name };
+        let loaded = read(&saved.to_ron().unwrap());
+        prop_assert_eq!(blocks(&loaded), blocks(&saved));
+        prop_assert_eq!(loaded.to_ron(), saved.to_ron());
+        prop_assert_eq!((loaded.build.size(), loaded.build.gravity), (saved.build.size(), gravity));
+        prop_assert_eq!((loaded.name, loaded.pose), (saved.name, saved.pose));
+    }
+
+    #[test]
+    fn a_damaged_file_is_refused_or_saves_again(at in any::<prop::sample::Index>(), cut in 0..12_usize, junk in "[-0-9a-z(),\"]{0,12}") {
+        let mut text = include_str!("../../../tests/frozen/v1/build.ron").to_owned();
+        let at = at.index(text.len() - cut);
+        text.replace_range(at..at + cut, &junk);
+        if let Ok(document) = Document::from_ron(&text, &Packs::default()) {
+            prop_assert_eq!(read(&document.to_ron().unwrap()).build.count(), document.build.count());
+        }
+    }
+}

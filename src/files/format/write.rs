@@ -1,0 +1,97 @@
+//! From a build to its text: one entry a line, always in the same order, so that builds diff well.
+
+use std::fmt::Write;
+
+use glam::IVec3;
+
+use super::{MAX_BYTES, Up, VERSION, ViewEntry};
+use crate::build::{Block, Build};
+use crate::catalog::{EmbeddedPack, Kind, State};
+use crate::files::Document;
+use crate::space::{Cell, CellBox, Side};
+use crate::text::{self, Fault};
+
+pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
+    let catalog = document.build.catalog();
+    let mut custom: Vec<_> =
+        document.build.kinds_in_use().into_iter().map(|id| &catalog[id]).filter(|kind| kind.is_custom()).collect();
+    custom.sort_by_key(|kind| kind.name());
+    let packs = EmbeddedPack::gather(&custom).map_err(|cause| Fault::new(None, cause))?;
+
+    let text = whole(document, &packs).map_err(|error| Fault::new(None, error))?;
+    if text.len() as u64 > MAX_BYTES {
+        return Err(Fault::new(None, "the file would be larger than the limit of 2 GiB"));
+    }
+    Ok(text)
+}
+
+fn whole(Document { build, name, pose }: &Document, packs: &[EmbeddedPack]) -> Result<String, ron::Error> {
+    let mut out = format!("(\n    version: {VERSION},\n");
+    writeln!(out, "    name: {},", ron::to_string(name)?)?;
+    writeln!(out, "    parcels: {},", Cell(build.size()))?;
+    writeln!(out, "    gravity: {},", build.gravity)?;
+    if let Some(view) = pose.view {
+        writeln!(out, "    view: {},", text::write(&ViewEntry::from(view), 0)?)?;
+    }
+    if !pose.hotbar.is_empty() {
+        writeln!(out, "    hotbar: {},", text::write(&pose.hotbar, 0)?)?;
+    }
+    writeln!(out, "    blocks: [")?;
+    for (block, repeat) in runs(build) {
+        entry(&mut out, &build.catalog()[block.kind], block, repeat)?;
+    }
+    writeln!(out, "    ],")?;
+    if !packs.is_empty() {
+        writeln!(out, "    packs: {},", text::write(&packs, 5)?.replace('\n', "\n    "))?;
+    }
+    Ok(out + ")\n")
+}
+
+fn entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Result<(), ron::Error> {
+    let (repeat, has_colour, state) = match kind.foreign() {
+        Some(foreign) => (foreign.repeat, foreign.has_colour, foreign.state.as_deref()),
+        None => (repeat, true, kind.state_name(block.state).filter(|_| block.state != State::default())),
+    };
+    write!(out, "        (kind: {}, at: {}", ron::to_string(kind.name())?, block.at)?;
+    if block.orientation.up() != Side::Up {
+        write!(out, ", up: {:?}", Up::from(block.orientation.up()))?;
+    }
+    if let turns @ 1.. = block.orientation.turns() {
+        write!(out, ", turns: {turns}")?;
+    }
+    if block.orientation.is_mirrored() {
+        out.push_str(", mirrored: true");
+    }
+    if has_colour {
+        write!(out, ", colour: \"{}\"", block.colour)?;
+    }
+    if let Some(state) = state {
+        write!(out, ", state: {}", ron::to_string(state)?)?;
+    }
+    if repeat != IVec3::ONE {
+        write!(out, ", repeat: {}", Cell(repeat))?;
+    }
+    out.push_str(if block.fixed { ", fixed: true),\n" } else { "),\n" });
+    Ok(())
+}
+
+/// Every block once, with equal neighbours gathered into boxes: along X, then Z, then Y.
+fn runs(build: &Build) -> impl Iterator<Item = (Block, IVec3)> {
+    let mut left = build.clone();
+    build.blocks().filter_map(move |block| {
+        if !left.holds(block) {
+            return None;
+        }
+        let (size, mut repeat) = (block.cells(build.catalog()).size, IVec3::ONE);
+        if build.catalog()[block.kind].foreign().is_none() {
+            for side in [Side::East, Side::South, Side::Up] {
+                let is_there = |step: Cell| left.holds(block.moved_to(block.at + step.0 * size));
+                while CellBox::new(Cell::default(), repeat).beside(side).cells().all(is_there) {
+                    repeat += side.step();
+                }
+            }
+        }
+        left.remove_run(block, repeat);
+        Some((block, repeat))
+    })
+}

@@ -1,0 +1,57 @@
+//! The folders in which a player's things live.
+
+use std::path::{Path, PathBuf};
+
+use directories::{ProjectDirs, UserDirs};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Home {
+    data: PathBuf,
+    config: PathBuf,
+    pictures: PathBuf,
+}
+
+impl Home {
+    /// `BLOCKYARD_HOME`, or else the platform's usual folders, or else a folder right here.
+    pub(crate) fn locate() -> Self {
+        if let Some(root) = std::env::var_os("BLOCKYARD_HOME").filter(|root| !root.is_empty()) {
+            return Self::at(root.as_ref());
+        }
+        let Some(usual) = ProjectDirs::from("", "", "Blockyard") else { return Self::at(".blockyard".as_ref()) };
+        let pictures = UserDirs::new().and_then(|user| Some(user.picture_dir()?.join("Blockyard")));
+        Self {
+            data: usual.data_dir().to_owned(),
+            config: usual.config_dir().to_owned(),
+            pictures: pictures.unwrap_or_else(|| usual.data_dir().join("pictures")),
+        }
+    }
+
+    pub(crate) fn at(root: &Path) -> Self {
+        let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
+        Self { pictures: root.join("pictures"), config: root.clone(), data: root }
+    }
+
+    pub(crate) fn builds(&self) -> PathBuf {
+        self.data.join("builds")
+    }
+
+    pub(crate) fn packs(&self) -> PathBuf {
+        self.data.join("packs")
+    }
+
+    pub(crate) fn pictures(&self) -> &Path {
+        &self.pictures
+    }
+
+    pub(super) fn autosaves(&self) -> PathBuf {
+        self.data.join("autosave")
+    }
+
+    pub(super) fn recent_file(&self) -> PathBuf {
+        self.data.join("recent.ron")
+    }
+
+    pub(super) fn settings_file(&self) -> PathBuf {
+        self.config.join("settings.ron")
+    }
+}

@@ -1,0 +1,92 @@
+//! Builds and packs on disk. `docs/files.md` describes the format and the folders.
+
+mod disk;
+mod error;
+mod format;
+mod home;
+mod packs;
+mod settings;
+mod store;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub(crate) use disk::{has_extension, unused_path, write_whole};
+pub use error::FileError;
+use glam::Vec3;
+pub(crate) use home::Home;
+pub use packs::Packs;
+pub(crate) use settings::{Graphics, Settings};
+pub(crate) use store::{Listed, Opened, SAMPLES, Sample, file_stem};
+
+use crate::build::Build;
+use crate::text;
+
+/// All that a build's file holds.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Document {
+    /// The blocks.
+    pub build: Build,
+    /// What the player calls it. This is only ever text, and may be empty.
+    pub name: String,
+    pub(crate) pose: Pose,
+}
+
+/// How the player left a build, beyond its blocks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Pose {
+    pub view: Option<View>,
+    /// The names of kinds. Empty for the usual hotbar.
+    pub hotbar: Vec<String>,
+}
+
+/// Where the player stands and looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct View {
+    pub feet: Vec3,
+    /// Degrees to the left of north.
+    pub yaw: f32,
+    /// Degrees above the horizon.
+    pub pitch: f32,
+    pub flying: bool,
+}
+
+impl Document {
+    /// A document with no name.
+    pub fn new(build: Build) -> Self {
+        Self { build, ..Self::default() }
+    }
+
+    /// Reads a build's text. `packs` supplies kinds that are neither embedded nor built in.
+    pub fn from_ron(text: &str, packs: &Packs) -> Result<Self, FileError> {
+        Ok(format::read(text, packs)?)
+    }
+
+    /// The build's text. The same build always gives the same text.
+    pub fn to_ron(&self) -> Result<String, FileError> {
+        Ok(format::write(self)?)
+    }
+
+    /// Reads a build's file.
+    pub fn load(path: &Path, packs: &Packs) -> Result<Self, FileError> {
+        let bytes = disk::read(path, format::MAX_BYTES)?;
+        text::decode(&bytes).and_then(|text| format::read(&text, packs)).map_err(|fault| FileError::at(path, fault))
+    }
+
+    /// Writes a build's file, whole or not at all, and keeps what it replaces as `.bak`.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        let text = format::write(self).map_err(|fault| FileError::at(path, fault))?;
+        disk::write_with_backup(path, text.as_bytes())
+    }
+
+    /// What the player should know of a build that did load: the kinds that it lacks.
+    pub fn warnings(&self) -> Vec<String> {
+        let foreign = self.build.kinds_in_use().into_iter().filter_map(|id| self.build.catalog()[id].foreign());
+        let names: BTreeSet<_> = foreign.map(|foreign| &foreign.name).collect();
+        names
+            .iter()
+            .map(|name| format!("there is no kind called {name:?}; its blocks are kept as placeholders"))
+            .collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! The packs in the player's packs folder, kept up to date as they are edited.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::{FileError, disk};
+use crate::catalog::{Kind, Pack};
+use crate::text;
+
+const MAX_FILE: u64 = 128 << 20;
+/// How many folders deep a pack's pictures are watched.
+const WATCHED_DEPTH: u32 = 3;
+
+/// Installed packs. The default has none.
+#[derive(Clone, Debug, Default)]
+pub struct Packs(BTreeMap<PathBuf, Installed>);
+
+#[derive(Clone, Debug, Default)]
+struct Installed {
+    stamp: Stamp,
+    last_good: Pack,
+}
+
+/// The time and size of each of a pack's files.
+type Stamp = Vec<(PathBuf, Option<SystemTime>, u64)>;
+
+impl Packs {
+    /// Reads each pack in `folder` that is new or has changed, and gives the faults in those.
+    /// A pack with a fault stays as it was when it was last good.
+    pub fn refresh(&mut self, folder: &Path) -> Vec<FileError> {
+        let folders: Vec<_> = entries(folder).into_iter().filter(|path| path.is_dir()).collect();
+        self.0.retain(|known, _| folders.contains(known));
+        let (mut errors, mut changed) = (Vec::new(), false);
+        for folder in folders {
+            let (stamp, installed) = (stamp(&folder, WATCHED_DEPTH), self.0.entry(folder.clone()).or_default());
+            if installed.stamp != stamp {
+                (installed.stamp, changed) = (stamp, true);
+                errors.extend(read(&folder).map(|pack| installed.last_good = pack).err());
+            }
+        }
+        if changed {
+            errors.extend(self.clashes());
+        }
+        errors
+    }
+
+    /// Every kind. Where packs share a name, the kind is that of the first pack by name.
+    pub fn kinds(&self) -> Vec<Arc<Kind>> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.each().map(|(_, kind)| kind).filter(|kind| seen.insert(kind.name())).cloned().collect()
+    }
+
+    fn each(&self) -> impl Iterator<Item = (&Path, &Arc<Kind>)> {
+        self.0
+            .iter()
+            .flat_map(|(folder, installed)| installed.last_good.kinds.iter().map(move |kind| (&**folder, kind)))
+    }
+
+    fn clashes(&self) -> Vec<FileError> {
+        let mut first = BTreeMap::new();
+        let clashes = self.each().filter_map(|(folder, kind)| match first.entry(kind.name()) {
+            Entry::Vacant(entry) => {
+                entry.insert(folder);
+                None
+            }
+            Entry::Occupied(entry) => {
+                let cause = format!("kind {:?} is left out, because {} has it too", kind.name(), entry.get().display());
+                Some(FileError::because(folder, cause))
+            }
+        });
+        clashes.collect()
+    }
+}
+
+/// What a folder holds, in order, without hidden files such as editors leave.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let all = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> =
+        all.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn stamp(folder: &Path, depth: u32) -> Stamp {
+    let one = |path: PathBuf| match fs::symlink_metadata(&path) {
+        Ok(metadata) if metadata.is_dir() && depth > 0 => stamp(&path, depth - 1),
+        Ok(metadata) if disk::has_extension(&path, "ron") || disk::has_extension(&path, "png") => {
+            vec![(path.clone(), disk::modified(&path), metadata.len())]
+        }
+        _ => Vec::new(),
+    };
+    entries(folder).into_iter().flat_map(one).collect()
+}
+
+fn read(folder: &Path) -> Result<Pack, FileError> {
+    let texts: Vec<_> = entries(folder).into_iter().filter(|path| disk::has_extension(path, "ron")).collect();
+    let path = match &texts[..] {
+        [only] => only,
+        _ => texts
+            .iter()
+            .find(|path| path.ends_with("pack.ron"))
+            .ok_or_else(|| FileError::because(folder, "this pack has no pack.ron"))?,
+    };
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let bytes = read_inside(folder, &name).map_err(|cause| FileError::because(path, cause))?;
+    let pack = text::decode(&bytes).and_then(|text| Pack::parse(&text, &mut |name| read_inside(folder, name)));
+    pack.map_err(|fault| FileError::at(path, fault))
+}
+
+/// Reads a file by a name from a pack, which no `..`, root or link may lead out of the folder.
+fn read_inside(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
+    const OUTSIDE: &str = "a pack can only read files inside its own folder";
+    let relative = PathBuf::from(name.replace('\\', "/"));
+    if !relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        return Err(OUTSIDE.to_owned());
+    }
+    let real = |path: &Path| path.canonicalize().map_err(|error| error.to_string());
+    let path = real(&folder.join(relative))?;
+    if !path.starts_with(real(folder)?) {
+        return Err(OUTSIDE.to_owned());
+    }
+    disk::read_plainly(&path, MAX_FILE).map_err(|error| error.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Writes a pack whose kinds start on line 2, refreshes, and gives the errors.
+    fn install(packs: &mut Packs, root: &Path, kinds: &str) -> String {
+        let text = format!("(version: 1, kinds: [\n{kinds}\n])");
+        disk::write_whole(&root.join("mine/pack.ron"), text.as_bytes()).unwrap();
+        packs.refresh(root).iter().map(ToString::to_string).collect()
+    }
+
+    #[test]
+    fn a_bad_pack_is_reported_once_and_the_last_good_one_stays() {
+        let (root, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
+        assert_eq!(install(&mut packs, root.path(), "(name: \"Crate\")"), "");
+        for (kinds, expected) in [
+            ("(name: \"a\"),\n(name: \"b\", sise: (1, 1, 1))", "line 3: Unexpected field named `sise`"),
+            ("(name: \"a\"),\n\n(name: \"b\", size: (33, 1, 1))", "line 4: kind \"b\": `size` must be 1 to 32"),
+            ("(name: \"a\", texture: \"gone.png\")", "line 2: kind \"a\": picture \"gone.png\""),
+            ("(name: \"a\", boxes: [(from: (0, 0, 0), to: (17, 1, 1))])", "lie within (0, 0, 0) to (16, 16, 16)"),
+        ] {
+            let error = install(&mut packs, root.path(), kinds);
+            assert!(error.contains("pack.ron: ") && error.contains(expected), "{error}");
+            assert_eq!(packs.refresh(root.path()), []);
+            assert_eq!(packs.kinds()[0].name(), "crate");
+        }
+        fs::remove_dir_all(root.path().join("mine")).unwrap();
+        assert_eq!((packs.refresh(root.path()), packs.kinds()), (vec![], vec![]));
+    }
+
+    #[test]
+    fn a_pack_reads_nothing_outside_its_folder() {
+        let (root, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
+        let secret = root.path().join("secret.png");
+        fs::write(&secret, include_bytes!("../../assets/pack/wood.png")).unwrap();
+        let mut names = vec!["../secret.png", "..\\secret.png", secret.to_str().unwrap()];
+        #[cfg(unix)]
+        {
+            fs::create_dir(root.path().join("mine")).unwrap();
+            std::os::unix::fs::symlink(&secret, root.path().join("mine/link.png")).unwrap();
+            names.push("link.png");
+        }
+        for name in names {
+            let error = install(&mut Packs::default(), root.path(), &format!("(name: \"a\", texture: {name:?})"));
+            assert!(error.contains("inside its own folder"), "{name}: {error}");
+        }
+        fs::rename(&secret, root.path().join("mine/own.png")).unwrap();
+        assert_eq!(install(&mut packs, root.path(), "(name: \"a\", texture: \"./own.png\")"), "");
+    }
+
+    #[test]
+    fn of_two_packs_with_one_name_the_first_wins_and_the_player_is_told() {
+        let (root, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
+        disk::write_whole(
+            &root.path().join("first/blocks.ron"),
+            b"(version: 1, kinds: [(name: \"a\", size: (3, 1, 1))])",
+        )
+        .unwrap();
+        assert!(install(&mut packs, root.path(), "(name: \"a\")").contains("kind \"a\" is left out"));
+        assert_eq!(packs.kinds().iter().map(|kind| kind.size().x).collect::<Vec<_>>(), [3]);
+    }
+}

@@ -1,0 +1,199 @@
+//! The player's builds: opening, saving, and the autosaves that keep unsaved work.
+//!
+//! Every open build has a path, even before it is first saved. Only a save writes there. Unsaved
+//! work goes to an autosave of its own, which the next opening of that path picks up.
+
+mod recent;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use recent::Recent;
+
+use super::{Document, FileError, Home, Packs, Pose, disk};
+
+/// A build that comes with the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sample {
+    pub name: &'static str,
+    text: &'static str,
+}
+
+/// The first is what a new player starts in.
+pub(crate) const SAMPLES: [Sample; 3] = [
+    Sample { name: "Starter yard", text: include_str!("../../../assets/builds/starter.ron") },
+    Sample { name: "Garden", text: include_str!("../../../assets/builds/garden.ron") },
+    Sample { name: "Empty yard", text: EMPTY },
+];
+
+const EMPTY: &str = "(version: 1, blocks: [])";
+
+/// A build, ready to be played.
+#[derive(Debug)]
+pub(crate) struct Opened {
+    pub document: Document,
+    pub path: PathBuf,
+    /// Whether the document came from an autosave, and so differs from its file.
+    pub recovered: bool,
+    /// What the player should be told.
+    pub warnings: Vec<String>,
+}
+
+/// A build that can be opened.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Listed {
+    pub path: PathBuf,
+    pub has_unsaved_work: bool,
+}
+
+impl Home {
+    /// Opens a build with its unsaved work. A `.ron` that does not exist starts empty.
+    pub(crate) fn open(&self, path: &Path, packs: &Packs) -> Result<Opened, FileError> {
+        let path = real_path(path);
+        let is_new = disk::has_extension(&path, "ron") && !path.try_exists().unwrap_or(true);
+        let document = if is_new { Document::from_ron(EMPTY, packs)? } else { Document::load(&path, packs)? };
+        Ok(self.resume(document, path, packs))
+    }
+
+    /// Opens the last build, or failing that the starter yard.
+    pub(crate) fn open_last(&self, packs: &Packs) -> Result<Opened, FileError> {
+        let (recent, mut warnings) = match Recent::load(self) {
+            Ok(recent) => (recent, Vec::new()),
+            Err(warning) => (Recent::default(), vec![warning]),
+        };
+        let last = recent.paths().find(|path| self.is_taken(path)).map(|path| self.open(path, packs));
+        let mut opened = match last.transpose() {
+            Ok(Some(opened)) => opened,
+            failed => {
+                warnings.extend(failed.err().map(|error| format!("Your last build did not open. {error}")));
+                self.start(SAMPLES[0], packs)?
+            }
+        };
+        opened.warnings.extend(warnings);
+        Ok(opened)
+    }
+
+    /// Begins a new build as a copy of a sample.
+    pub(crate) fn start(&self, sample: Sample, packs: &Packs) -> Result<Opened, FileError> {
+        let path = self.new_path(sample.name);
+        let document = Document { name: String::new(), ..Document::from_ron(sample.text, packs)? };
+        Ok(self.resume(document, path, packs))
+    }
+
+    fn resume(&self, document: Document, path: PathBuf, packs: &Packs) -> Opened {
+        let mut opened = Opened { document, path, recovered: false, warnings: Vec::new() };
+        self.recover(&mut opened, packs);
+        if let Some(pose) =
+            Recent::load(self).ok().and_then(|recent| recent.pose(&opened.path)).filter(|_| !opened.recovered)
+        {
+            opened.document.pose = pose;
+        }
+        if opened.document.name.trim().is_empty() {
+            opened.document.name = opened.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        opened.warnings.extend(opened.document.warnings());
+        opened
+    }
+
+    fn recover(&self, opened: &mut Opened, packs: &Packs) {
+        let autosave = self.autosave_of(&opened.path);
+        let Some(autosaved) = disk::modified(&autosave) else { return };
+        match Document::load(&autosave, packs) {
+            Err(error) => {
+                opened.warnings.push(format!("The autosave is damaged. {}", disk::set_aside(&autosave, &error)))
+            }
+            // The file has been changed by something else since, so neither may replace the other.
+            Ok(work) if disk::modified(&opened.path).is_some_and(|saved| saved > autosaved) => {
+                let name = format!("{} (recovered)", work.name);
+                let copy = self.new_path(&name);
+                opened.warnings.push(match (Document { name, ..work }).save(&copy) {
+                    Ok(()) => {
+                        self.discard_autosave(&opened.path);
+                        format!("The file is newer than your unsaved work, which is now in {}", copy.display())
+                    }
+                    Err(error) => disk::set_aside(&autosave, &error),
+                });
+            }
+            Ok(work) => (opened.document, opened.recovered) = (work, true),
+        }
+    }
+
+    /// Saves a build, after which its autosave is no longer needed.
+    pub(crate) fn save(&self, document: &Document, path: &Path) -> Result<(), FileError> {
+        document.save(path)?;
+        self.discard_autosave(path);
+        Ok(())
+    }
+
+    pub(crate) fn autosave(&self, document: &Document, path: &Path) -> Result<(), FileError> {
+        disk::write_whole(&self.autosave_of(path), document.to_ron()?.as_bytes())
+    }
+
+    pub(crate) fn discard_autosave(&self, path: &Path) {
+        // Usually there is none. One that stays behind is older than the file, and is recovered as a copy.
+        fs::remove_file(self.autosave_of(path)).ok();
+    }
+
+    /// Makes this the last build, and keeps the player's pose without touching its file.
+    pub(crate) fn remember(&self, path: &Path, pose: &Pose) -> Result<(), FileError> {
+        Recent::load(self).unwrap_or_default().with(path, pose).save(self)
+    }
+
+    /// Recent builds, newest first, and then the rest of the builds folder.
+    pub(crate) fn list(&self) -> Vec<Listed> {
+        let in_folder =
+            fs::read_dir(self.builds()).into_iter().flatten().flatten().map(|entry| real_path(&entry.path()));
+        let mut others: Vec<_> = in_folder.filter(|path| disk::has_extension(path, "ron") && path.is_file()).collect();
+        others.sort();
+        let mut paths: Vec<_> = Recent::load(self)
+            .unwrap_or_default()
+            .paths()
+            .filter(|path| self.is_taken(path))
+            .map(Path::to_owned)
+            .collect();
+        others.retain(|path| !paths.contains(path));
+        paths.extend(others);
+        paths.into_iter().map(|path| Listed { has_unsaved_work: self.autosave_of(&path).exists(), path }).collect()
+    }
+
+    /// A path in the builds folder for a build's name, which no other build has.
+    pub(crate) fn new_path(&self, name: &str) -> PathBuf {
+        disk::unused_path(&real_path(&self.builds()), &file_stem(name), "ron", |path| self.is_taken(path))
+    }
+
+    fn is_taken(&self, path: &Path) -> bool {
+        path.exists() || self.autosave_of(path).exists()
+    }
+
+    fn autosave_of(&self, path: &Path) -> PathBuf {
+        // FNV-1a, since the name must stay the same from one release to the next.
+        let bytes = path.as_os_str().as_encoded_bytes().iter();
+        let hash =
+            bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        let stem = file_stem(&path.file_stem().unwrap_or_default().to_string_lossy());
+        self.autosaves().join(format!("{stem}-{hash:016x}.ron"))
+    }
+}
+
+/// One spelling for each file, whether or not it exists yet.
+fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through = |known: &Path| {
+        Some(known.canonicalize().ok()?.components().chain(path.strip_prefix(known).ok()?.components()).collect())
+    };
+    path.ancestors().find_map(through).unwrap_or_else(|| path.clone())
+}
+
+/// A file name for any text, which is safe on every platform and cannot lead to another folder.
+pub(crate) fn file_stem(name: &str) -> String {
+    let safe = name.chars().map(|c| if c.is_alphanumeric() || "-_'(),&+!".contains(c) { c } else { ' ' });
+    let stem = safe.take(48).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+    let device = stem.trim_end_matches(|c: char| c.is_ascii_digit()).to_uppercase();
+    match &*device {
+        _ if stem.is_empty() => "Build".to_owned(),
+        "CON" | "PRN" | "AUX" | "NUL" | "COM" | "LPT" => stem + " build",
+        _ => stem,
+    }
+}

@@ -1,0 +1,76 @@
+//! The builds that were open lately, and how the player left each.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::format::ViewEntry;
+use crate::files::settings::{load_small, save_small};
+use crate::files::{FileError, Home, Pose, disk};
+
+const VERSION: u32 = 1;
+const MAX_VISITS: usize = 200;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Recent {
+    version: u32,
+    /// Newest first.
+    visits: Vec<Visit>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Visit {
+    path: PathBuf,
+    /// The file's time then. A file that has changed since brings its own pose.
+    modified: Option<SystemTime>,
+    view: Option<ViewEntry>,
+    hotbar: Vec<String>,
+}
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self { version: VERSION, visits: Vec::new() }
+    }
+}
+
+impl Recent {
+    pub(super) fn load(home: &Home) -> Result<Self, String> {
+        load_small(&home.recent_file(), VERSION, |recent: &Self| recent.version)
+    }
+
+    pub(super) fn save(&self, home: &Home) -> Result<(), FileError> {
+        save_small(&home.recent_file(), self)
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.visits.iter().map(|visit| &*visit.path)
+    }
+
+    pub(super) fn pose(&self, path: &Path) -> Option<Pose> {
+        let visit = self.visits.iter().find(|visit| visit.path == path && visit.modified == modified(path))?;
+        Some(Pose { view: visit.view.and_then(ViewEntry::checked), hotbar: visit.hotbar.clone() })
+    }
+
+    pub(super) fn with(mut self, path: &Path, pose: &Pose) -> Self {
+        let visit = Visit {
+            path: path.to_owned(),
+            modified: modified(path),
+            view: pose.view.map(Into::into),
+            hotbar: pose.hotbar.clone(),
+        };
+        self.visits.retain(|visit| visit.path != path);
+        self.visits.insert(0, visit);
+        // RON cannot hold a path that is not Unicode.
+        self.visits.retain(|visit| visit.path.to_str().is_some());
+        self.visits.truncate(MAX_VISITS);
+        self
+    }
+}
+
+/// Serde cannot write a time before 1970.
+fn modified(path: &Path) -> Option<SystemTime> {
+    disk::modified(path).map(|time| time.max(SystemTime::UNIX_EPOCH))
+}

@@ -1,0 +1,110 @@
+use std::time::{Duration, SystemTime};
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{block, build_of, seeded};
+
+fn fresh() -> (tempfile::TempDir, Home, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::at(folder.path());
+    let path = home.new_path("Yard");
+    (folder, home, path)
+}
+
+fn voxels(count: i32) -> Document {
+    Document { name: "Yard".into(), ..Document::new(build_of((0..count).map(|x| block("voxel", [x, 0, 0])))) }
+}
+
+fn open(home: &Home, path: &Path) -> Opened {
+    home.open(path, &Packs::default()).unwrap()
+}
+
+#[test]
+fn unsaved_work_comes_back_until_it_is_saved() {
+    let (_folder, home, path) = fresh();
+    home.save(&voxels(1), &path).unwrap();
+    home.autosave(&voxels(2), &path).unwrap();
+    let opened = open(&home, &home.builds().join("../builds/Yard.ron"));
+    assert_eq!((opened.document.build.count(), opened.recovered), (2, true));
+
+    home.save(&voxels(3), &path).unwrap();
+    let opened = open(&home, &path);
+    assert_eq!((opened.document.build.count(), opened.recovered, opened.warnings), (3, false, vec![]));
+}
+
+#[test]
+fn a_damaged_autosave_is_set_aside_with_a_message() {
+    let (_folder, home, path) = fresh();
+    home.save(&voxels(1), &path).unwrap();
+    disk::write_whole(&home.autosave_of(&path), b"(version: 1, blo").unwrap();
+    let opened = open(&home, &path);
+    assert_eq!(opened.document.build.count(), 1);
+    assert!(opened.warnings[0].contains("set aside"), "{:?}", opened.warnings);
+    assert_eq!(fs::read(home.autosave_of(&path).with_added_extension("damaged")).unwrap(), b"(version: 1, blo");
+}
+
+#[test]
+fn a_file_edited_elsewhere_opens_and_the_unsaved_work_becomes_a_copy() {
+    let (_folder, home, path) = fresh();
+    home.save(&voxels(1), &path).unwrap();
+    home.autosave(&voxels(2), &path).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(&path)
+        .unwrap()
+        .set_modified(SystemTime::now() + Duration::from_secs(9))
+        .unwrap();
+    assert_eq!(open(&home, &path).document.build.count(), 1);
+    assert_eq!(open(&home, &home.builds().join("Yard (recovered).ron")).document.build.count(), 2);
+}
+
+#[test]
+fn the_last_build_reopens_with_its_pose_even_if_it_was_never_saved() {
+    let (_folder, home, path) = fresh();
+    let last = || home.open_last(&Packs::default()).unwrap();
+    assert_eq!(last().document.name, "Starter yard");
+
+    let pose = Pose { view: None, hotbar: vec!["cone".into()] };
+    home.autosave(&Document { pose: pose.clone(), ..voxels(2) }, &path).unwrap();
+    home.remember(&path, &pose).unwrap();
+    assert_eq!((last().path, last().document.pose), (path.clone(), pose.clone()));
+    assert_eq!(home.list(), [Listed { path: path.clone(), has_unsaved_work: true }]);
+    assert_ne!(home.new_path("Yard"), path, "unsaved work keeps its name");
+
+    home.save(&voxels(2), &path).unwrap();
+    home.remember(&path, &pose).unwrap();
+    assert_eq!(last().document.pose, pose);
+}
+
+#[test]
+fn a_broken_last_build_is_left_alone_and_the_game_still_starts() {
+    let (_folder, home, path) = fresh();
+    disk::write_whole(&path, b"(oops").unwrap();
+    home.remember(&path, &Pose::default()).unwrap();
+    let opened = home.open_last(&Packs::default()).unwrap();
+    assert!(opened.path != path && opened.warnings[0].contains("Yard.ron: line 1"), "{:?}", opened.warnings);
+}
+
+#[test]
+fn every_sample_opens_without_warnings() {
+    let (_folder, home, _) = fresh();
+    for sample in SAMPLES {
+        assert_eq!(home.start(sample, &Packs::default()).unwrap().warnings, [""; 0]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_name_is_never_a_path(name in prop_oneof![any::<String>(), "[./\\\\:~a\\x00]{0,9}", "(con|NUL|com1)", "𠀀{300}"]) {
+        let (_folder, home, _) = fresh();
+        let path = home.new_path(&name);
+        let document = Document { name: name.clone(), ..voxels(1) };
+        home.autosave(&document, &path).unwrap();
+        home.save(&document, &path).unwrap();
+        prop_assert_eq!(path.parent().unwrap(), home.builds().canonicalize().unwrap());
+        prop_assert_eq!(Document::load(&path, &Packs::default()).unwrap().name, name);
+    }
+}

@@ -1,0 +1,71 @@
+//! Watches the packs folder, and brings the kinds that were edited there into the open build.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task};
+
+use super::screen::Screen;
+use super::yard::{Request, Yard};
+use super::{Folders, Notice, Step};
+use crate::catalog::{Catalog, Kind};
+use crate::edit::Edit;
+use crate::files::{FileError, Packs};
+
+/// Looking at a few files' times costs little, and works on every file system and with every editor.
+const INTERVAL: Duration = Duration::from_millis(500);
+
+pub(super) fn plugin(app: &mut App) {
+    // The folder is made so that players can find it. Without it there are simply no packs.
+    app.add_systems(Startup, |folders: Res<Folders>| _ = std::fs::create_dir_all(folders.packs()));
+    app.add_systems(Update, watch.run_if(not(in_state(Screen::Loading))).in_set(Step::Act));
+}
+
+#[derive(Resource)]
+pub(super) struct Installed(pub Packs);
+
+impl Installed {
+    /// The installed kinds that differ from the build's kinds of the same names.
+    pub(super) fn updates_for(&self, catalog: &Catalog) -> Vec<Arc<Kind>> {
+        let differs = |kind: &Arc<Kind>| catalog.find(kind.name()).is_none_or(|id| catalog[id] != **kind);
+        self.0.kinds().into_iter().filter(differs).collect()
+    }
+}
+
+#[derive(Default)]
+struct Watch {
+    last: Duration,
+    task: Option<Task<(Packs, Vec<FileError>)>>,
+}
+
+fn watch(
+    (time, folders, yard): (Res<Time<Real>>, Res<Folders>, Res<Yard>),
+    mut installed: ResMut<Installed>,
+    (mut requests, mut notices): (MessageWriter<Request>, MessageWriter<Notice>),
+    mut watch: Local<Watch>,
+) {
+    if watch.task.is_none() && time.elapsed() >= watch.last + INTERVAL {
+        let (mut packs, folder) = (installed.0.clone(), folders.packs());
+        watch.task = Some(IoTaskPool::get().spawn(async move {
+            let faults = packs.refresh(&folder);
+            (packs, faults)
+        }));
+    }
+    let Some((packs, faults)) = watch.task.as_mut().and_then(check_ready) else { return };
+    *watch = Watch { last: time.elapsed(), task: None };
+    notices.write_batch(faults.into_iter().map(Notice::problem));
+
+    // Only what was just edited: a build's own version of any other kind goes on winning.
+    let before = std::mem::replace(&mut installed.0, packs).kinds();
+    let mut edited = installed.updates_for(yard.build().catalog());
+    edited.retain(|kind| !before.contains(kind));
+    if !edited.is_empty() {
+        let names: Vec<_> = edited.iter().map(|kind| kind.name()).collect();
+        notices.write(Notice::news(format!("Read from your packs: {}", names.join(", "))));
+        // Kinds that are new to the build cannot be refused, so they do not wait on those that can.
+        let (new, known) = edited.into_iter().partition(|kind| yard.build().catalog().find(kind.name()).is_none());
+        requests.write_batch([new, known].map(|kinds| Request(Edit::UpdateKinds(kinds))));
+    }
+}

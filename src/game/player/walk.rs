@@ -1,0 +1,132 @@
+//! Walking, jumping, climbing and flying, on Rapier's character controller.
+
+use bevy::prelude::*;
+use bevy_rapier3d::parry::query::DefaultQueryDispatcher;
+use bevy_rapier3d::parry::shape::Cuboid;
+use bevy_rapier3d::prelude::*;
+
+use super::{Player, roaming_room};
+use crate::game::input::{Action, Controls};
+use crate::game::yard::Yard;
+use crate::rules::body;
+use crate::space::{Bounds, CELL};
+
+// Speeds are in metres a second.
+const WALK: f32 = 4.2;
+const FLY: f32 = 7.0;
+const RUN_FACTOR: f32 = 1.8;
+const CLIMB: f32 = 2.8;
+const JUMP: f32 = 7.6;
+const FASTEST_FALL: f32 = 20.0;
+const GRAVITY: f32 = 22.0;
+/// How quickly the player takes up a new speed, and the eye a new height.
+const AGILITY: f32 = 16.0;
+const LONGEST_STEP: f32 = 1.0 / 60.0;
+/// The most time that one frame moves the player by, which keeps them among their colliders.
+const LONGEST_FRAME: f32 = 0.15;
+
+/// What the player wants, and what their surroundings allow.
+#[derive(Clone, Copy)]
+struct Intent {
+    /// In the world.
+    direction: Vec3,
+    running: bool,
+    jump: bool,
+    at_ladder: bool,
+    room: Bounds,
+}
+
+pub(super) fn walk(
+    (time, controls, yard): (Res<Time>, Res<Controls>, Res<Yard>),
+    mut actions: MessageReader<Action>,
+    mut player: ResMut<Player>,
+    mut rapier: WriteRapierContext,
+) -> Result {
+    let RapierContextMut { mut simulation, mut colliders, mut rigidbody_set, .. } = rapier.single_mut()?;
+    let movement = controls.movement();
+    let intent = Intent {
+        direction: (Quat::from_rotation_y(player.yaw) * movement.with_y(0.0).normalize_or_zero()).with_y(movement.y),
+        running: controls.is_running(),
+        jump: actions.read().any(|action| *action == Action::Jump) || movement.y > 0.0,
+        at_ladder: body::can_climb(yard.build(), player.feet),
+        room: roaming_room(yard.build()),
+    };
+    let frame = time.delta_secs().min(LONGEST_FRAME);
+    let steps = (frame / LONGEST_STEP).ceil();
+
+    let (broad_phase, filter) = (&simulation.as_mut().broad_phase, QueryFilter::default());
+    RapierQueryPipelineMut::new_scoped(
+        broad_phase,
+        &mut colliders,
+        &mut rigidbody_set,
+        &filter,
+        &DefaultQueryDispatcher,
+        |world| {
+            let slide = |player: &Player, movement: Vec3| {
+                let pose = bevy_rapier3d::rapier::math::Pose::from_translation(player.body().centre());
+                let (controller, shape) =
+                    (controller(player.grounded && movement.y == 0.0), Cuboid::new(body::SIZE / 2.0));
+                controller
+                    .move_shape(LONGEST_STEP, &world.query_pipeline.as_ref(), &shape, &pose, movement, |_| {})
+                    .translation
+            };
+            for _ in 0..steps as u32 {
+                player.step(intent, frame / steps, slide);
+            }
+        },
+    );
+    Ok(())
+}
+
+fn controller(can_step_up: bool) -> bevy_rapier3d::rapier::control::KinematicCharacterController {
+    let step = CharacterAutostep {
+        max_height: CharacterLength::Absolute(CELL + 0.02),
+        min_width: CharacterLength::Absolute(0.03),
+        include_dynamic_bodies: false,
+    };
+    bevy_rapier3d::rapier::control::KinematicCharacterController {
+        offset: CharacterLength::Absolute(0.01),
+        autostep: can_step_up.then_some(step),
+        max_slope_climb_angle: 50_f32.to_radians(),
+        min_slope_slide_angle: 50_f32.to_radians(),
+        snap_to_ground: None,
+        ..default()
+    }
+}
+
+impl Player {
+    /// `slide` says how much of a movement the blocks allow. Moving across and then up or down
+    /// tells a wall from a floor.
+    fn step(&mut self, intent: Intent, seconds: f32, slide: impl Fn(&Self, Vec3) -> Vec3) {
+        let speed = if self.flying { FLY } else { WALK } * if intent.running { RUN_FACTOR } else { 1.0 };
+        let falling = self.velocity.y;
+        self.velocity.smooth_nudge(&(intent.direction * speed), AGILITY, seconds);
+        self.stoop.smooth_nudge(&0.0, AGILITY, seconds);
+
+        let across = self.velocity.with_y(0.0) * seconds;
+        let moved = if across.length() > 1e-4 { slide(self, across) } else { Vec3::ZERO };
+        self.feet += moved;
+        if moved.y > across.length() {
+            self.stoop = (self.stoop + moved.y).min(2.0 * CELL);
+        }
+
+        if !self.flying {
+            let pushing =
+                intent.direction.with_y(0.0) != Vec3::ZERO && moved.with_y(0.0).length() < 0.7 * across.length();
+            self.velocity.y = match intent.at_ladder {
+                true if pushing || intent.jump => CLIMB,
+                true => (falling - GRAVITY * seconds).max(-CLIMB),
+                false if intent.jump && self.grounded => JUMP,
+                false => (falling - GRAVITY * seconds).max(-FASTEST_FALL),
+            };
+        }
+        let rise = self.velocity.y * seconds;
+        let (before, moved) = (self.feet.y, slide(self, Vec3::Y * rise));
+        self.feet = (self.feet + moved).clamp(intent.room.min, intent.room.max);
+        let stopped = (self.feet.y - before) / rise < 0.25;
+        self.grounded = stopped && rise < 0.0;
+        if stopped {
+            self.velocity.y = 0.0;
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Leaving the game. Unsaved work is autosaved first, so there is no question to answer.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy::ecs::system::RunSystemOnce;
+use bevy::prelude::*;
+use bevy::window::{ExitSystems, WindowCloseRequested};
+
+use super::{Disk, Work, jobs};
+use crate::game::Notice;
+
+pub(super) fn plugin(app: &mut App) {
+    let is_quitting = on_message::<Quit>.or_eager(on_message::<WindowCloseRequested>);
+    app.add_message::<Quit>();
+    app.add_systems(
+        Last,
+        (keep_work.run_if(on_message::<AppExit>), quit.run_if(is_quitting)).chain().after(ExitSystems),
+    );
+}
+
+/// The player wants to leave.
+#[derive(Message, Clone)]
+pub(in crate::game) struct Quit;
+
+/// Treats a request from the system, as at logout, like any other exit.
+pub(in crate::game) fn quit_on_signals(app: &mut App) {
+    let asked = Arc::new(AtomicBool::new(false));
+    for signal in [
+        signal_hook::consts::SIGTERM,
+        #[cfg(unix)]
+        signal_hook::consts::SIGHUP,
+    ] {
+        _ = signal_hook::flag::register(signal, asked.clone()).inspect_err(|error| warn!("{error}"));
+    }
+    app.add_systems(First, move |mut exits: MessageWriter<AppExit>| {
+        if asked.load(Ordering::Relaxed) {
+            exits.write(AppExit::Success);
+        }
+    });
+}
+
+/// Stays, once, if the work could not be kept.
+fn quit(world: &mut World, mut warned: Local<bool>) {
+    if put_away(world) || std::mem::replace(&mut *warned, true) {
+        world.write_message(AppExit::Success);
+    } else {
+        world.write_message(Notice::problem("Your work is not safe yet. Save it, or quit again to leave without it."));
+    }
+}
+
+/// For an exit that cannot be refused, such as Ctrl+C in the terminal.
+fn keep_work(world: &mut World) {
+    if !put_away(world) {
+        error!("the last changes could not be autosaved");
+    }
+}
+
+fn put_away(world: &mut World) -> bool {
+    // A save that is under way decides whether an autosave is needed, and for which path.
+    jobs::finish_all(world);
+    let queue = |work: Work, mut disk: ResMut<Disk>| {
+        [work.autosave(), work.remember()].into_iter().for_each(|job| disk.push(job))
+    };
+    world.run_system_once(queue).is_ok() && jobs::finish_all(world)
+}

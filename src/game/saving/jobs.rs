@@ -1,0 +1,173 @@
+//! Work on files, done off the main thread, one job at a time and in order.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
+
+use super::{Autosave, Destination};
+use crate::edit::Revision;
+use crate::files::{Document, FileError, Home, Opened, Packs, Pose};
+use crate::game::packs::Installed;
+use crate::game::screen::Screen;
+use crate::game::yard::{self, Yard};
+use crate::game::{Folders, Notice};
+
+pub(super) enum Job {
+    /// The build moves `from` its path `to` another, which is usually the same.
+    Save {
+        document: Document,
+        from: PathBuf,
+        to: PathBuf,
+        revision: Revision,
+    },
+    Autosave(Document, PathBuf),
+    /// Drops a build's autosave.
+    Discard(PathBuf),
+    Remember(PathBuf, Pose),
+    Load(Destination),
+}
+
+enum Done {
+    Saved { name: String, path: PathBuf, revision: Revision },
+    Loaded(Box<Opened>),
+    Quietly,
+}
+
+/// What failed, in the player's words, and why.
+struct Failed(&'static str, FileError);
+
+impl Job {
+    fn label(&self) -> &'static str {
+        if matches!(self, Self::Load(_)) { "Opening" } else { "Saving" }
+    }
+
+    fn run(self, home: &Home, packs: &Packs) -> Result<Done, Failed> {
+        match self {
+            Self::Save { document, from, to, revision } => {
+                home.save(&document, &to).map_err(|error| Failed("Not saved", error))?;
+                home.discard_autosave(&from);
+                // The build is safe, and the next autosave or the exit reports any trouble here.
+                home.remember(&to, &document.pose).ok();
+                return Ok(Done::Saved { name: document.name, path: to, revision });
+            }
+            Self::Autosave(document, path) => {
+                home.autosave(&document, &path).map_err(|error| Failed("Not autosaved", error))?
+            }
+            Self::Discard(path) => home.discard_autosave(&path),
+            Self::Remember(path, pose) => _ = home.remember(&path, &pose).inspect_err(|error| warn!("{error}")),
+            Self::Load(destination) => {
+                let opened = match destination {
+                    Destination::File(path) => home.open(&path, packs),
+                    Destination::New(sample) => home.start(sample, packs),
+                };
+                return opened
+                    .map(|opened| Done::Loaded(Box::new(opened)))
+                    .map_err(|error| Failed("Not opened", error));
+            }
+        }
+        Ok(Done::Quietly)
+    }
+}
+
+#[derive(Resource, Default)]
+pub(in crate::game) struct Disk {
+    waiting: VecDeque<Job>,
+    running: Option<Running>,
+    loading: bool,
+}
+
+struct Running {
+    task: Task<Result<Done, Failed>>,
+    label: &'static str,
+    since: Instant,
+}
+
+impl Disk {
+    pub(super) fn push(&mut self, job: Job) {
+        self.loading |= matches!(job, Job::Load(_));
+        self.waiting.push_back(job);
+    }
+
+    pub(in crate::game) fn is_idle(&self) -> bool {
+        self.running.is_none() && self.waiting.is_empty()
+    }
+
+    pub(super) fn is_loading(&self) -> bool {
+        self.loading
+    }
+
+    /// What is being done, and for how long it has been.
+    pub(in crate::game) fn progress(&self) -> Option<(&'static str, Duration)> {
+        self.running.as_ref().map(|running| (running.label, running.since.elapsed()))
+    }
+
+    fn give_up_loading(&mut self) {
+        self.waiting.retain(|job| !matches!(job, Job::Load(_)));
+        self.loading = false;
+    }
+}
+
+/// Takes in the result of a finished job, and starts the next.
+pub(super) fn advance(world: &mut World) {
+    let mut disk = world.resource_mut::<Disk>();
+    if let Some(outcome) = disk.running.as_mut().and_then(|running| check_ready(&mut running.task)) {
+        disk.running = None;
+        conclude(world, outcome);
+    }
+    let (home, packs) = (world.resource::<Folders>().0.clone(), world.resource::<Installed>().0.clone());
+    let mut disk = world.resource_mut::<Disk>();
+    if disk.running.is_none()
+        && let Some(job) = disk.waiting.pop_front()
+    {
+        let (label, since) = (job.label(), Instant::now());
+        let task = AsyncComputeTaskPool::get().spawn(async move { job.run(&home, &packs) });
+        disk.running = Some(Running { task, label, since });
+    }
+}
+
+/// Waits for every job but a load, and says whether they all succeeded.
+pub(super) fn finish_all(world: &mut World) -> bool {
+    let home = world.resource::<Folders>().0.clone();
+    let mut disk = world.resource_mut::<Disk>();
+    let running = disk.running.take().map(|running| block_on(running.task));
+    let waiting = std::mem::take(&mut disk.waiting).into_iter().filter(|job| !matches!(job, Job::Load(_)));
+    let outcomes = running.into_iter().chain(waiting.map(|job| job.run(&home, &Packs::default())));
+    let outcomes: Vec<_> = outcomes.filter(|outcome| !matches!(outcome, Ok(Done::Loaded(_)))).collect();
+    let succeeded = outcomes.iter().all(Result::is_ok);
+    outcomes.into_iter().for_each(|outcome| conclude(world, outcome));
+    stop_loading(world);
+    succeeded
+}
+
+fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
+    match outcome {
+        Ok(Done::Quietly) => {}
+        Ok(Done::Saved { name, path, revision }) => {
+            world.write_message(Notice::news(format!("Saved {}", path.file_name().unwrap_or_default().display())));
+            let mut yard = world.resource_mut::<Yard>();
+            (yard.name, yard.path, yard.saved) = (name, path, Some(revision));
+            world.resource_mut::<Autosave>().covers = Some(revision);
+        }
+        Ok(Done::Loaded(opened)) => {
+            yard::enter(world, *opened);
+            stop_loading(world);
+        }
+        Err(Failed(what, error)) => {
+            world.write_message(Notice::problem(format!("{what}. {error}")));
+            // The player stays with their work, whose autosave may be gone.
+            world.resource_mut::<Autosave>().covers = None;
+            stop_loading(world);
+        }
+    }
+}
+
+fn stop_loading(world: &mut World) {
+    if world.resource::<Disk>().loading {
+        world.resource_mut::<Disk>().give_up_loading();
+        world.resource_mut::<NextState<Screen>>().set(Screen::Scene);
+    }
+}

@@ -1,0 +1,68 @@
+//! A block lands with a small bounce, and shrinks away when it is removed.
+//!
+//! The parcel's mesh is already right, so both are played by a copy. A bouncing copy is never
+//! smaller than the block, which it hides.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use super::sprites::Animated;
+use super::{Finish, Painter};
+use crate::game::Step;
+use crate::game::yard::{Changed, Entered, Yard};
+use crate::rules::joins;
+
+/// A change of more blocks than this just happens.
+const MOST: usize = 16;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (begin, play).chain().in_set(Step::Show));
+}
+
+#[derive(Component)]
+struct Flourish {
+    timer: Timer,
+    landing: bool,
+    size: Vec3,
+}
+
+fn begin(mut changes: MessageReader<Changed>, yard: Res<Yard>, mut painter: Painter) {
+    let build = yard.standing();
+    for changed in changes.read() {
+        let Changed::Blocks(change) = changed else { continue };
+        let landing = change.added().next().is_some();
+        let blocks: Vec<_> = change.added().chain(change.removed().filter(|_| !landing)).take(MOST + 1).collect();
+        for &block in blocks.iter().filter(|_| blocks.len() <= MOST) {
+            let bounds = block.cells(build.catalog()).bounds();
+            let timer = Timer::from_seconds(if landing { 0.3 } else { 0.14 }, TimerMode::Once);
+            let mut copy = painter.block(build.catalog(), block, joins(build, block), Finish::Plain);
+            copy.insert((
+                Flourish { timer, landing, size: bounds.size() },
+                Transform::from_translation(bounds.centre()),
+            ));
+            copy.remove::<Animated>();
+        }
+    }
+}
+
+fn play(
+    mut commands: Commands,
+    mut entered: MessageReader<Entered>,
+    time: Res<Time>,
+    mut copies: Query<(Entity, &mut Flourish, &mut Transform)>,
+) {
+    let is_new_build = entered.read().count() > 0;
+    for (entity, mut flourish, mut transform) in &mut copies {
+        let done = flourish.timer.tick(time.delta()).fraction();
+        if flourish.timer.is_finished() || is_new_build {
+            commands.entity(entity).despawn();
+        } else if flourish.landing {
+            // Wide, then tall, by the same few centimetres whatever the size.
+            let swing = (done * 1.5 * TAU).sin() * (1.0 - done) * 0.12;
+            transform.scale = 1.0 + (Vec3::new(swing, -swing, swing).max(Vec3::ZERO) + 0.008) / flourish.size;
+        } else {
+            transform.scale = Vec3::splat(1.0 - EaseFunction::QuadraticIn.sample_clamped(done));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Drawing the build and the world around it.
+
+mod flourish;
+mod glow;
+mod landscape;
+mod outlines;
+mod painter;
+mod parcels;
+mod quality;
+mod sprites;
+mod surface;
+mod textures;
+
+use bevy::prelude::*;
+pub(super) use outlines::Outlines;
+pub(super) use painter::{Finish, Painter};
+pub(super) use parcels::Parcels;
+pub(super) use quality::{Preferences, Preset};
+#[cfg(test)]
+pub(super) use sprites::{Playing, SpriteSheet};
+pub(super) use textures::to_image;
+
+/// Low in the south-west, so that it lights the workshop's front and casts long shadows.
+const TO_SUN: Vec3 = Vec3::new(-0.62, 0.54, 0.569);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, parcels::plugin));
+    app.add_plugins((sprites::plugin, glow::plugin, flourish::plugin, outlines::plugin));
+}

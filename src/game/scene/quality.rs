@@ -1,0 +1,82 @@
+//! The camera and the sun, and what the low and the high preset do with them.
+
+use bevy::camera::Hdr;
+use bevy::camera::visibility::RenderLayers;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
+use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
+use bevy::post_process::bloom::Bloom;
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy::render::view::NoIndirectDrawing;
+use wgpu_types::DeviceType;
+
+use super::TO_SUN;
+use super::surface::Surface;
+use crate::files::{Graphics, Settings};
+use crate::game::Step;
+
+/// What only the low preset draws, in place of what the high one works out for each pixel.
+pub(super) const LOW_ONLY: RenderLayers = RenderLayers::layer(1);
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(Preset(Graphics::Low)).insert_resource(DirectionalLightShadowMap { size: 2048 });
+    app.add_systems(Startup, spawn_camera_and_sun);
+    app.add_systems(
+        Update,
+        (choose_preset, apply_preset.run_if(resource_changed::<Preset>)).chain().in_set(Step::Settle),
+    );
+}
+
+#[derive(Resource)]
+pub(in crate::game) struct Preferences(pub Settings);
+
+/// The preset in use: the player's choice, or else the one that suits the adapter.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub(in crate::game) struct Preset(pub Graphics);
+
+fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>) {
+    // There are no point lights to cluster, and a software adapter is slow at trying.
+    if let Some(mut clusters) = clusters {
+        clusters.gpu_clustering = None;
+    }
+    commands.spawn((
+        Camera3d::default(),
+        Camera { clear_color: ClearColorConfig::Custom(Color::linear_rgb(0.93, 0.83, 0.72)), ..default() },
+        Projection::from(PerspectiveProjection { fov: 62_f32.to_radians(), near: 0.05, far: 5000.0, ..default() }),
+        (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single, NoIndirectDrawing),
+    ));
+    commands.spawn((
+        DirectionalLight { shadow_normal_bias: 1.4, ..default() },
+        CascadeShadowConfigBuilder {
+            num_cascades: 3,
+            first_cascade_far_bound: 12.0,
+            maximum_distance: 110.0,
+            ..default()
+        }
+        .build(),
+        Transform::default().looking_to(-TO_SUN, Vec3::Y),
+    ));
+}
+
+fn choose_preset(preferences: Res<Preferences>, adapter: Option<Res<RenderAdapterInfo>>, mut preset: ResMut<Preset>) {
+    let has_gpu = adapter.is_some_and(|adapter| adapter.device_type != DeviceType::Cpu);
+    preset.set_if_neq(Preset(preferences.0.graphics.unwrap_or(if has_gpu { Graphics::High } else { Graphics::Low })));
+}
+
+fn apply_preset(
+    mut commands: Commands,
+    preset: Res<Preset>,
+    (camera, mut sun): (Single<Entity, With<Camera3d>>, Single<&mut DirectionalLight>),
+    mut surfaces: ResMut<Assets<Surface>>,
+) {
+    let high = preset.0 == Graphics::High;
+    sun.shadow_maps_enabled = high;
+    surfaces.iter_mut().for_each(|(_, surface)| surface.variant.high = high);
+    let mut camera = commands.entity(*camera);
+    if high {
+        camera.insert((Msaa::Sample4, Hdr, Bloom { intensity: 0.07, ..Bloom::NATURAL }, RenderLayers::default()));
+    } else {
+        camera.insert((Msaa::Off, RenderLayers::default().union(&LOW_ONLY))).remove::<(Hdr, Bloom)>();
+    }
+}

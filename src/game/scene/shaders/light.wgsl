@@ -1,0 +1,75 @@
+// The light that every surface shares. Colours are linear, and there is no tonemapping.
+#define_import_path blockyard::light
+
+#import bevy_pbr::mesh_view_bindings::{view, globals}
+#ifdef HIGH
+#import bevy_pbr::shadows::fetch_directional_shadow
+#endif
+
+struct Glow {
+    // The centre, and a phase for the flicker.
+    at: vec4<f32>,
+    colour: vec4<f32>,
+}
+
+struct Lighting {
+    to_sun: vec3<f32>,
+    glow_count: u32,
+    // The build's size in metres.
+    yard: vec3<f32>,
+    glows: array<Glow, 16>,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
+
+const SUNLIGHT: vec3<f32> = vec3(0.80, 0.64, 0.42);
+const SKYLIGHT: vec3<f32> = vec3(0.52, 0.60, 0.74);
+const BOUNCE: vec3<f32> = vec3(0.40, 0.38, 0.36);
+const HORIZON: vec3<f32> = vec3(0.93, 0.83, 0.72);
+
+fn linear(srgb: vec3<f32>) -> vec3<f32> {
+    return srgb * (srgb * (srgb * 0.305 + 0.682) + 0.013);
+}
+
+fn ambient(normal: vec3<f32>) -> vec3<f32> {
+    return mix(BOUNCE, SKYLIGHT, normal.y * 0.5 + 0.5) * (1.0 + 0.12 * normal.z);
+}
+
+fn sunlight(normal: vec3<f32>) -> vec3<f32> {
+    return SUNLIGHT * max(dot(normal, lighting.to_sun), 0.0);
+}
+
+// How much of the sun reaches a point.
+fn sun_reach(world: vec3<f32>, normal: vec3<f32>, pixel: vec2<f32>) -> f32 {
+#ifdef HIGH
+    let point = vec4(world, 1.0);
+    return fetch_directional_shadow(0u, point, normal, (view.view_from_world * point).z, pixel);
+#else
+    return 1.0;
+#endif
+}
+
+// How much of the horizon's colour lies between the eye and a point.
+fn haze(distance: f32) -> f32 {
+    let depth = max(distance - 24.0, 0.0);
+    return depth / (depth + 150.0 + 2.0 * lighting.yard.x);
+}
+
+fn flicker(phase: f32) -> f32 {
+    let time = globals.time + phase;
+    return 0.82 + 0.11 * sin(time * 9.0) + 0.07 * sin(time * 23.0 + phase);
+}
+
+// The light of the nearest fires.
+fn glow(world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    var sum = vec3(0.0);
+    for (var i = 0u; i < lighting.glow_count; i++) {
+        let to_glow = lighting.glows[i].at.xyz - world;
+        let falloff = max(1.0 - dot(to_glow, to_glow) / GLOW_REACH_SQUARED, 0.0);
+        let facing = saturate(dot(to_glow, normal) + 0.5);
+        sum += lighting.glows[i].colour.rgb * (falloff * falloff * falloff * facing * flicker(lighting.glows[i].at.w));
+    }
+    return sum;
+}
+
+const GLOW_REACH_SQUARED: f32 = 7.0;

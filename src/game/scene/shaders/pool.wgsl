@@ -1,0 +1,27 @@
+// The low preset's firelight on the ground: a small disc of added light for each glow, so that the
+// rest of the ground does not pay for it.
+
+#import bevy_pbr::mesh_view_bindings::view
+#import blockyard::light::{GLOW_REACH_SQUARED, flicker, lighting}
+
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) offset: vec3<f32>,
+    @location(1) @interpolate(flat) colour: vec3<f32>,
+}
+
+// A vertex is a point of the unit disc, with the number of its glow as its height.
+@vertex
+fn vertex(@location(0) position: vec3<f32>) -> Fragment {
+    let glow = lighting.glows[u32(position.y)];
+    let height = glow.at.y;
+    let radius = sqrt(max(GLOW_REACH_SQUARED - height * height, 0.0)) * f32(u32(position.y) < lighting.glow_count);
+    let world = vec3(glow.at.x + position.x * radius, 0.005, glow.at.z + position.z * radius);
+    return Fragment(view.clip_from_world * vec4(world, 1.0), world - glow.at.xyz, glow.colour.rgb * flicker(glow.at.w));
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let falloff = max(1.0 - dot(in.offset, in.offset) / GLOW_REACH_SQUARED, 0.0);
+    return vec4(in.colour * vec3(0.4, 0.5, 0.2) * (falloff * falloff * falloff), 0.0);
+}

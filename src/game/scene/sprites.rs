@@ -1,0 +1,205 @@
+//! Plays sprite sheets on planes. All planes share one mesh, and all of a sheet one material.
+
+use std::sync::Arc;
+
+use bevy::asset::{RenderAssetUsages, embedded_asset};
+use bevy::image::ImageSampler;
+use bevy::light::NotShadowCaster;
+use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
+use bevy::prelude::*;
+use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
+use bevy::render::storage::ShaderBuffer;
+use bevy::shader::ShaderRef;
+
+use super::textures::to_image;
+use crate::build::Block;
+use crate::catalog::{Clip, Colour, Picture, Sprite};
+use crate::game::player::Player;
+use crate::game::yard::{Entered, Yard};
+use crate::space::{Cell, Orientation};
+
+pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "shaders/sprite.wgsl");
+    app.add_plugins(MaterialPlugin::<SpriteSheet>::default()).init_resource::<Sheets>();
+    app.add_systems(Update, (add_planes, switch_clips, advance, face_the_eye).chain().after(crate::game::Step::Show));
+}
+
+/// Gives an entity the sprites of a block, around its origin.
+#[derive(Component, Clone, Copy)]
+#[require(Transform, Visibility)]
+pub(super) struct Animated(pub Block);
+
+/// One sprite of an [`Animated`] parent.
+#[derive(Component)]
+pub(in crate::game) struct Playing {
+    sprite: Sprite,
+    pub clip: Clip,
+    /// Time, counted in frames.
+    played: f64,
+    tint: Colour,
+    orientation: Orientation,
+    /// From 0 to 1, and different for each cell.
+    pub phase: f32,
+}
+
+impl Playing {
+    pub(in crate::game) fn frame(&self) -> u32 {
+        self.clip.frame(self.played)
+    }
+
+    /// The plane's scale, which is below 1 for a miniature on the pile.
+    pub(super) fn shrunk_to(&self, transform: &GlobalTransform) -> f32 {
+        transform.scale().y.abs() / self.sprite.size.y
+    }
+
+    /// Twelve bits of frame, and six for each channel of the tint.
+    fn tag(&self) -> MeshTag {
+        let [r, g, b] = (if self.sprite.tint { self.tint } else { Colour::WHITE }).0.map(|level| u32::from(level >> 2));
+        MeshTag(self.frame() | r << 12 | g << 18 | b << 24)
+    }
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub(in crate::game) struct SpriteSheet {
+    #[texture(0)]
+    #[sampler(1)]
+    picture: Handle<Image>,
+    #[storage(2, read_only)]
+    frames: Handle<ShaderBuffer>,
+}
+
+const SHADER: &str = "embedded://blockyard/game/scene/shaders/sprite.wgsl";
+
+impl Material for SpriteSheet {
+    fn vertex_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Blend
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        _: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        descriptor.primitive.cull_mode = None;
+        Ok(())
+    }
+}
+
+#[derive(Resource)]
+struct Sheets {
+    plane: Handle<Mesh>,
+    materials: Vec<(Arc<Picture>, UVec2, Handle<SpriteSheet>)>,
+}
+
+impl FromWorld for Sheets {
+    fn from_world(world: &mut World) -> Self {
+        Self { plane: world.add_asset(Rectangle::from_length(1.0)), materials: Vec::new() }
+    }
+}
+
+impl Sheets {
+    fn material(&mut self, sprite: &Sprite, (images, buffers, materials): &mut SheetAssets) -> Handle<SpriteSheet> {
+        if let Some((.., known)) =
+            self.materials.iter().find(|(picture, grid, _)| *grid == sprite.grid && *picture == sprite.sheet)
+        {
+            return known.clone();
+        }
+        let mut image = to_image(UVec2::new(sprite.sheet.width, sprite.sheet.height), &sprite.sheet.pixels);
+        (image.sampler, image.asset_usage) = (ImageSampler::linear(), RenderAssetUsages::RENDER_WORLD);
+        let frames = (0..sprite.grid.element_product()).map(|frame| sprite.uvs(frame));
+        let frames: Vec<_> = frames.map(|[first, last]| Vec4::from((first, last))).collect();
+        let material = materials.add(SpriteSheet { picture: images.add(image), frames: buffers.add(frames) });
+        self.materials.push((sprite.sheet.clone(), sprite.grid, material.clone()));
+        material
+    }
+}
+
+type SheetAssets<'w> = (ResMut<'w, Assets<Image>>, ResMut<'w, Assets<ShaderBuffer>>, ResMut<'w, Assets<SpriteSheet>>);
+
+/// Steps by irrational amounts, so that cells near each other are far out of step.
+fn phase(Cell(at): Cell) -> f32 {
+    at.as_dvec3().dot(bevy::math::DVec3::new(0.819_172, 0.671_044, 0.549_700)).rem_euclid(1.0) as f32
+}
+
+fn add_planes(
+    mut commands: Commands,
+    mut entered: MessageReader<Entered>,
+    added: Query<(Entity, &Animated), Added<Animated>>,
+    yard: Res<Yard>,
+    (mut sheets, mut assets): (ResMut<Sheets>, SheetAssets),
+) {
+    if entered.read().count() > 0 {
+        sheets.materials.clear();
+    }
+    for (entity, &Animated(block)) in &added {
+        for sprite in &yard.build().catalog()[block.kind].sprites {
+            let (clip, phase) = (sprite.clip(block.state), phase(block.at));
+            // A fire that was already out does not die down again.
+            let played = f64::from(clip.count) * if clip.once { 1.0 } else { f64::from(phase) };
+            let playing = Playing {
+                sprite: sprite.clone(),
+                clip,
+                played,
+                tint: block.colour,
+                orientation: block.orientation,
+                phase,
+            };
+            // Planes are drawn from back to front. A nudge keeps a row of them from being tied.
+            let place = Transform::from_translation(
+                block.orientation.apply(sprite.centre) + Vec3::new(0.01, 0.0, 0.007) * phase,
+            );
+            let look =
+                (Mesh3d(sheets.plane.clone()), MeshMaterial3d(sheets.material(sprite, &mut assets)), NotShadowCaster);
+            commands.spawn((playing.tag(), playing, place, look, ChildOf(entity)));
+        }
+    }
+}
+
+fn switch_clips(changed: Query<(&Animated, &Children), Changed<Animated>>, mut planes: Query<&mut Playing>) {
+    for (Animated(block), children) in &changed {
+        let mut own = planes.iter_many_mut(children);
+        while let Some(mut playing) = own.fetch_next() {
+            let clip = playing.sprite.clip(block.state);
+            playing.tint = block.colour;
+            if playing.clip != clip {
+                (playing.clip, playing.played) = (clip, 0.0);
+            }
+        }
+    }
+}
+
+fn advance(time: Res<Time<Real>>, mut planes: Query<(&mut Playing, &mut MeshTag)>) {
+    for (mut playing, mut tag) in &mut planes {
+        playing.played += time.delta_secs_f64() / f64::from(playing.sprite.seconds);
+        tag.set_if_neq(playing.tag());
+    }
+}
+
+fn face_the_eye(
+    player: Res<Player>,
+    mut planes: Query<(&Playing, &ChildOf, &mut Transform)>,
+    parents: Query<&Transform, Without<Playing>>,
+) {
+    let eye = player.eye();
+    for (playing, parent, mut transform) in &mut planes {
+        let Ok(parent) = parents.get(parent.parent()) else { continue };
+        let (axes, to_eye) =
+            (playing.orientation.matrix(), eye.position - parent.transform_point(transform.translation));
+        let to_own = axes.transpose() * Mat3::from_quat(parent.rotation.inverse());
+        let turn = playing.sprite.facing(to_own * to_eye, to_own * (eye.rotation * Vec3::Y));
+        let turned = Transform::from_matrix(Mat4::from_mat3(
+            axes * Mat3::from_quat(turn) * Mat3::from_diagonal(playing.sprite.size.extend(1.0)),
+        ));
+        transform.set_if_neq(turned.with_translation(transform.translation));
+    }
+}

@@ -1,0 +1,94 @@
+//! All of a catalog's textures as one array, so that a parcel is drawn in one call.
+
+use std::sync::Arc;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::prelude::*;
+use bevy::render::render_resource::{
+    Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
+};
+use bevy::render::renderer::RenderDevice;
+
+use super::Preset;
+use super::surface::Surface;
+use crate::catalog::Picture;
+use crate::files::Graphics;
+use crate::game::yard::Yard;
+use crate::game::{Notice, Step};
+
+/// Larger textures are scaled down to this many pixels a cell.
+const LARGEST: u32 = 256;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, refresh.in_set(Step::Show));
+}
+
+/// An sRGB image from pixels that run row by row from the top.
+pub(in crate::game) fn to_image(size: UVec2, pixels: &[[u8; 4]]) -> Image {
+    let size = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+    Image::new(size, TextureDimension::D2, pixels.concat(), TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default())
+}
+
+fn refresh(
+    (yard, preset, device): (Res<Yard>, Res<Preset>, Option<Res<RenderDevice>>),
+    (mut images, mut surfaces): (ResMut<Assets<Image>>, ResMut<Assets<Surface>>),
+    mut notices: MessageWriter<Notice>,
+    mut shown: Local<Vec<Arc<Picture>>>,
+) {
+    let pictures = yard.build().catalog().textures();
+    if !preset.is_changed() && (!yard.is_changed() || *shown == pictures) {
+        return;
+    }
+    *shown = pictures.to_vec();
+    let most = device.map_or(usize::MAX, |device| device.limits().max_texture_array_layers as usize);
+    if pictures.len() > most {
+        notices.write(Notice::problem(format!("This graphics adapter can show only {most} textures at once")));
+    }
+    let handle = images.add(array(&pictures[..pictures.len().min(most)], preset.0));
+    for (_, surface) in surfaces.iter_mut() {
+        surface.textures = Some(handle.clone());
+    }
+}
+
+fn array(pictures: &[Arc<Picture>], graphics: Graphics) -> Image {
+    let side = pictures
+        .iter()
+        .map(|picture| picture.width.max(picture.height))
+        .max()
+        .unwrap_or(1)
+        .next_power_of_two()
+        .min(LARGEST);
+    let size = Extent3d { width: side, height: side, depth_or_array_layers: pictures.len() as u32 };
+    let mut image =
+        Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
+    let levels = (0..=side.ilog2()).map(|level| side >> level);
+    image.data = Some(
+        pictures.iter().flat_map(|picture| levels.clone().flat_map(|side| resized(picture, side))).flatten().collect(),
+    );
+    image.texture_descriptor.mip_level_count = side.ilog2() + 1;
+    image.texture_view_descriptor =
+        Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::D2Array), ..default() });
+
+    let mut sampler = ImageSamplerDescriptor::linear();
+    sampler.set_address_mode(ImageAddressMode::Repeat);
+    match graphics {
+        Graphics::Low => sampler.mipmap_filter = ImageFilterMode::Nearest,
+        Graphics::High => sampler.anisotropy_clamp = 8,
+    }
+    image.sampler = ImageSampler::Descriptor(sampler);
+    image
+}
+
+/// Each pixel is the mean of a grid of samples from those that it covers, so enlarged pixel art
+/// stays sharp.
+fn resized(picture: &Picture, side: u32) -> impl Iterator<Item = [u8; 4]> {
+    let across = (picture.width.max(picture.height) / side).clamp(1, 8);
+    let grid = |side: u32| (0..side * side).map(move |index| UVec2::new(index % side, index / side));
+    grid(side).map(move |pixel| {
+        let sample =
+            |within: UVec2| picture.sample(((pixel * across + within).as_vec2() + 0.5) / (side * across) as f32);
+        let sum: UVec4 = grid(across).map(|within| UVec4::from(sample(within).map(u32::from))).sum();
+        (sum / (across * across)).as_u8vec4().into()
+    })
+}

@@ -1,0 +1,212 @@
+//! The block browser: every kind, by category and by search, for filling the hotbar.
+
+use bevy::ecs::system::SystemParam;
+use bevy::input_focus::{FocusCause, InputFocus};
+use bevy::prelude::*;
+use bevy::text::{EditableText, EditableTextFilter};
+use bevy::ui_widgets::{Activate, observe};
+
+use super::portraits::{Portraits, picture};
+use super::widgets::*;
+use crate::catalog::{Catalog, KindId};
+use crate::edit::Edit;
+use crate::game::hand::{Hand, Hotbar, Source};
+use crate::game::input::Action;
+use crate::game::packs::Installed;
+use crate::game::screen::Screen;
+use crate::game::yard::{Request, Yard};
+use crate::game::{Folders, Step};
+
+/// Pictures drawn in one frame, so that a pack of thousands does not stall the game.
+const TILES_A_FRAME: usize = 40;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Screen::Browser), spawn);
+    let systems = (take_first, (read_search, refill, add_tiles).chain(), show_tabs, offer_updates);
+    app.add_systems(Update, systems.chain().run_if(in_state(Screen::Browser)).in_set(Step::Show));
+}
+
+#[derive(Component, Clone, Default, PartialEq)]
+struct Filter {
+    category: Option<String>,
+    search: String,
+}
+
+/// The kinds that pass the filter, and how many of them have their tile yet.
+#[derive(Component, Default)]
+struct Grid {
+    kinds: Vec<KindId>,
+    tiled: usize,
+}
+
+#[derive(Component)]
+struct Tab(Option<String>);
+
+#[derive(Component)]
+struct NoMatch;
+
+#[derive(Component)]
+struct UpdateOffer;
+
+impl Filter {
+    /// A search looks through every category. Names that begin with it come first.
+    fn apply(&self, catalog: &Catalog) -> Vec<KindId> {
+        let mut kinds: Vec<_> = catalog.kinds().collect();
+        kinds.retain(|(_, kind)| match (&*self.search, &self.category) {
+            ("", category) => category.as_ref().is_none_or(|category| category == kind.category()),
+            (search, _) => kind.name().contains(search) || kind.category().to_lowercase().contains(search),
+        });
+        kinds.sort_by_key(|(_, kind)| (!kind.name().starts_with(&self.search), !kind.is_custom()));
+        kinds.into_iter().map(|(id, _)| id).collect()
+    }
+}
+
+fn spawn(mut commands: Commands, yard: Res<Yard>, folders: Res<Folders>) {
+    let mut categories = vec![None];
+    for (_, kind) in yard.build().catalog().kinds() {
+        let category = Some(kind.category().to_owned());
+        if !categories.contains(&category) {
+            categories.push(category);
+        }
+    }
+    let tab = |category: Option<String>| {
+        let label = shortened(category.as_deref().unwrap_or("All"), 20);
+        (
+            Name::new(label.clone()),
+            Tab(category),
+            Resting(WELL),
+            padded(default(), 10.0, 4.0),
+            observe(choose_tab),
+            children![text(label, 15.0, INK)],
+        )
+    };
+    let wrapping = Node {
+        flex_wrap: FlexWrap::Wrap,
+        align_content: AlignContent::Start,
+        align_items: AlignItems::Start,
+        ..row(5.0)
+    };
+    let contents = children![
+        // Digits choose the slot.
+        (
+            row(14.0),
+            children![title("Blocks"), note("Search"), (field(""), EditableTextFilter::new(|c| !c.is_ascii_digit()))]
+        ),
+        (scrolling(wrapping.clone(), 66.0), Children::spawn(SpawnIter(categories.into_iter().map(tab)))),
+        (NoMatch, note("No block has that name.")),
+        (Grid::default(), Filter::default(), scrolling(Node { height: px(352), ..wrapping }, 352.0)),
+        (UpdateOffer, button("Update this build's blocks from your packs", GOLD), observe(update_kinds)),
+        note(format!(
+            "Click a block to put it in the lit slot. 1 to 9 choose the slot, and Esc goes back.\nYour own blocks go in {}",
+            folders.packs().display()
+        )),
+    ];
+    commands.spawn(modal(Screen::Browser, 864.0, contents));
+}
+
+fn choose_tab(
+    activate: On<Activate>,
+    tabs: Query<&Tab>,
+    mut filter: Single<&mut Filter>,
+    mut search: Single<&mut EditableText>,
+) {
+    filter.category = tabs.get(activate.entity).ok().and_then(|tab| tab.0.clone());
+    search.clear();
+}
+
+fn show_tabs(filter: Single<&Filter>, mut tabs: Query<(&Tab, &mut Resting)>) {
+    let lit = filter.category.as_ref().filter(|_| filter.search.is_empty());
+    for (tab, mut resting) in &mut tabs {
+        resting.set_if_neq(Resting(if tab.0.as_ref() == lit { GOLD } else { WELL }));
+    }
+}
+
+/// The field keeps the keyboard, whatever is clicked.
+fn read_search(field: Single<(Entity, &EditableText)>, mut filter: Single<&mut Filter>, mut focus: ResMut<InputFocus>) {
+    let (entity, field) = *field;
+    if focus.get() != Some(entity) {
+        focus.set(entity, FocusCause::Navigated);
+    }
+    let search = field.value().to_string().trim().to_lowercase();
+    if filter.search != search {
+        filter.search = search;
+    }
+}
+
+fn refill(
+    mut commands: Commands,
+    yard: Res<Yard>,
+    grid: Single<(Entity, &mut Grid, &mut ScrollPosition, Ref<Filter>)>,
+    mut no_match: Single<&mut Node, With<NoMatch>>,
+) {
+    let (entity, mut grid, mut scroll, filter) = grid.into_inner();
+    if filter.is_changed() || yard.is_changed() {
+        *grid = Grid { kinds: filter.apply(yard.build().catalog()), tiled: 0 };
+        *scroll = ScrollPosition::default();
+        no_match.display = if grid.kinds.is_empty() { Display::Flex } else { Display::None };
+        commands.entity(entity).despawn_children();
+    }
+}
+
+fn add_tiles(mut commands: Commands, mut portraits: Portraits, grid: Single<(Entity, &mut Grid)>) {
+    let (entity, mut grid) = grid.into_inner();
+    for &kind in grid.kinds[grid.tiled..].iter().take(TILES_A_FRAME) {
+        let name = portraits.yard.build().catalog()[kind].name().to_owned();
+        let node = Node {
+            width: px(77),
+            align_items: AlignItems::Center,
+            border_radius: BorderRadius::all(px(9)),
+            ..padded(column(0.0), 2.0, 4.0)
+        };
+        let parts = children![picture(portraits.of(kind), 58.0), text(shortened(&name, 24), 13.0, INK)];
+        let takes = observe(move |_: On<Activate>, mut taking: Taking| taking.take(kind));
+        commands.spawn((Name::new(name), Resting(WELL), node, takes, parts, ChildOf(entity)));
+    }
+    grid.tiled = grid.kinds.len().min(grid.tiled + TILES_A_FRAME);
+}
+
+#[derive(SystemParam)]
+struct Taking<'w> {
+    yard: Res<'w, Yard>,
+    hotbar: ResMut<'w, Hotbar>,
+    hand: ResMut<'w, Hand>,
+}
+
+impl Taking<'_> {
+    fn take(&mut self, kind: KindId) {
+        let (catalog, slot) = (self.yard.build().catalog(), self.hotbar.chosen);
+        self.hotbar.slots[slot] = catalog[kind].name().to_owned();
+        let block = self.hand.new_block(kind, catalog);
+        self.hand.take_new(block, Source::Refilled, catalog);
+    }
+}
+
+/// Enter takes the first match, once the search has taken in every letter that was typed before it.
+fn take_first(
+    mut actions: MessageReader<Action>,
+    (filter, field): (Single<&Filter>, Single<&EditableText>),
+    mut taking: Taking,
+    mut screen: ResMut<NextState<Screen>>,
+    mut confirmed: Local<bool>,
+) {
+    if std::mem::replace(&mut *confirmed, actions.read().any(|action| *action == Action::Confirm)) {
+        let filter = Filter { search: field.value().to_string().trim().to_lowercase(), ..filter.clone() };
+        if let Some(&first) = filter.apply(taking.yard.build().catalog()).first().filter(|_| !filter.search.is_empty())
+        {
+            taking.take(first);
+        }
+        screen.set(Screen::Scene);
+    }
+}
+
+fn offer_updates(yard: Res<Yard>, installed: Res<Installed>, offer: Single<(&mut Node, Ref<UpdateOffer>)>) {
+    let (mut node, offer) = offer.into_inner();
+    if offer.is_added() || yard.is_changed() || installed.is_changed() {
+        node.display =
+            if installed.updates_for(yard.build().catalog()).is_empty() { Display::None } else { Display::Flex };
+    }
+}
+
+fn update_kinds(_: On<Activate>, yard: Res<Yard>, installed: Res<Installed>, mut requests: MessageWriter<Request>) {
+    requests.write(Request(Edit::UpdateKinds(installed.updates_for(yard.build().catalog()))));
+}

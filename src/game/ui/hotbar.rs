@@ -1,0 +1,51 @@
+//! The hotbar's nine pictures. They stay in front of the browser, which fills them.
+
+use bevy::prelude::*;
+
+use super::portraits::{Portraits, picture};
+use super::widgets::*;
+use crate::game::Step;
+use crate::game::hand::{Hotbar, Source};
+use crate::game::input::Action;
+use crate::game::screen::Screen;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn).add_systems(Update, show.in_set(Step::Show));
+}
+
+#[derive(Component)]
+struct Slot(usize);
+
+fn spawn(mut commands: Commands, hotbar: Res<Hotbar>) {
+    let slot = |index: usize| {
+        let number = Node { position_type: PositionType::Absolute, left: px(5), top: px(1), ..default() };
+        let parts = children![picture(Handle::default(), 50.0), (bold((index + 1).to_string(), 12.0, FAINT), number)];
+        let node = Node { border_radius: BorderRadius::all(px(10)), ..padded(default(), 4.0, 4.0) };
+        (Slot(index), Resting(PAPER), node, sends(Action::Slot(index)), parts)
+    };
+    let (node, pickable) = centred();
+    let strip = Node { justify_content: JustifyContent::End, padding: UiRect::bottom(px(14)), ..node };
+    let slots = Children::spawn(SpawnIter((0..hotbar.slots.len()).map(slot)));
+    commands.spawn((strip, pickable, GlobalZIndex(2), children![(row(5.0), slots)]));
+}
+
+fn show(
+    (hotbar, screen): (Res<Hotbar>, Res<State<Screen>>),
+    mut portraits: Portraits,
+    mut slots: Query<(&Slot, &mut Resting, &Children)>,
+    mut pictures: Query<&mut ImageNode>,
+) {
+    let held = portraits.hand.held.filter(|held| held.source == Source::Refilled).map(|held| held.block.kind);
+    for (&Slot(index), mut resting, children) in &mut slots {
+        let kind = hotbar.kind(index, portraits.yard.build().catalog());
+        let is_lit = index == hotbar.chosen && (*screen == Screen::Browser || (held.is_some() && held == kind));
+        resting.set_if_neq(Resting(if is_lit { GOLD } else { PAPER }));
+
+        let image = kind.map_or(bevy::image::TRANSPARENT_IMAGE_HANDLE, |kind| portraits.of(kind));
+        if let Some(mut picture) =
+            pictures.iter_many_mut(children).fetch_next().filter(|picture| picture.image != image)
+        {
+            picture.image = image;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The workshop's colours, from anywhere.
+
+use bevy::prelude::*;
+use bevy::ui_widgets::{Activate, observe};
+
+use super::widgets::*;
+use crate::catalog::Colour;
+use crate::game::hand::Hand;
+use crate::game::screen::Screen;
+use crate::game::workshop::PALETTE;
+use crate::game::yard::Yard;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Screen::Palette), spawn);
+}
+
+fn paints(paint: Option<Colour>) -> impl Bundle {
+    observe(move |_: On<Activate>, mut hand: ResMut<Hand>, yard: Res<Yard>, mut screen: ResMut<NextState<Screen>>| {
+        hand.set_paint(paint, yard.build().catalog());
+        screen.set(Screen::Scene);
+    })
+}
+
+fn spawn(mut commands: Commands, hand: Res<Hand>) {
+    let chosen = hand.paint();
+    let swatch = move |(name, colour @ Colour([r, g, b])): (&'static str, Colour)| {
+        let patch = (
+            Node { width: px(64), height: px(48), ..padded(default(), 10.0, 0.0) },
+            BackgroundColor(Color::srgb_u8(r, g, b)),
+        );
+        let node = Node { align_items: AlignItems::Center, ..padded(column(2.0), 7.0, 6.0) };
+        let resting = Resting(if chosen == Some(colour) { GOLD } else { WELL });
+        (Name::new(name), resting, node, paints(Some(colour)), children![patch, text(name, 12.0, INK)])
+    };
+    let contents = children![
+        title("Colours"),
+        (Node { flex_wrap: FlexWrap::Wrap, ..row(6.0) }, Children::spawn(SpawnIter(PALETTE.into_iter().map(swatch)))),
+        (button("Each kind's own colour", if chosen.is_none() { GOLD } else { WELL }), paints(None)),
+        note("For new blocks, and the one in your hand."),
+    ];
+    commands.spawn(modal(Screen::Palette, 464.0, contents));
+}

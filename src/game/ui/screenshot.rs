@@ -1,0 +1,64 @@
+//! F2 saves the window as a PNG in the pictures folder.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{AsyncComputeTaskPool, Task};
+
+use crate::files::{file_stem, unused_path, write_whole};
+use crate::game::input::Action;
+use crate::game::yard::Yard;
+use crate::game::{Folders, Notice, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (capture, report).in_set(Step::Show));
+}
+
+/// A picture on its way to this path. Bevy's own saving only logs a failure.
+#[derive(Component)]
+struct Writing(PathBuf, Task<Notice>);
+
+fn capture(mut commands: Commands, mut actions: MessageReader<Action>) {
+    if actions.read().any(|action| *action == Action::Screenshot) {
+        commands.spawn(Screenshot::primary_window()).observe(begin_writing);
+    }
+}
+
+fn begin_writing(
+    captured: On<ScreenshotCaptured>,
+    mut commands: Commands,
+    yard: Res<Yard>,
+    folders: Res<Folders>,
+    others: Query<&Writing>,
+) {
+    let is_taken = |path: &Path| path.exists() || others.iter().any(|other| other.0 == path);
+    let path = unused_path(folders.pictures(), &file_stem(&yard.name), "png", is_taken);
+    let (image, target) = (captured.image.clone(), path.clone());
+    let task = AsyncComputeTaskPool::get().spawn(async move {
+        match write(image, &target) {
+            Ok(()) => Notice::news(format!("Picture saved as {}", target.display())),
+            Err(error) => Notice::problem(format!("No picture was saved. {error}")),
+        }
+    });
+    commands.spawn(Writing(path, task));
+}
+
+fn write(image: Image, path: &Path) -> Result<(), Box<dyn Error>> {
+    let (pixels, mut bytes) = (image.try_into_dynamic()?.to_rgb8(), Vec::new());
+    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header()?.write_image_data(&pixels)?;
+    Ok(write_whole(path, &bytes)?)
+}
+
+fn report(mut commands: Commands, mut writing: Query<(Entity, &mut Writing)>, mut notices: MessageWriter<Notice>) {
+    for (entity, mut writing) in &mut writing {
+        if let Some(notice) = check_ready(&mut writing.1) {
+            notices.write(notice);
+            commands.entity(entity).despawn();
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The figures that F3 shows.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
+
+use super::widgets::*;
+use crate::game::Step;
+use crate::game::input::Action;
+use crate::game::player::Player;
+use crate::game::scene::{Parcels, Preset};
+use crate::game::yard::Yard;
+use crate::space::Cell;
+
+/// The frame rate is the mean over this long.
+const PERIOD: Duration = Duration::from_secs(2);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn).add_systems(Update, (toggle, count_frames.pipe(show)).chain().in_set(Step::Show));
+}
+
+#[derive(Component)]
+struct Statistics;
+
+fn spawn(mut commands: Commands) {
+    let corner =
+        Node { position_type: PositionType::Absolute, right: px(12), top: px(12), ..padded(default(), 10.0, 6.0) };
+    commands.spawn((Statistics, corner, BackgroundColor(SMOKE), Visibility::Hidden, children![text("", 14.0, PAPER)]));
+}
+
+fn toggle(mut actions: MessageReader<Action>, mut panel: Single<&mut Visibility, With<Statistics>>) {
+    if actions.read().any(|action| *action == Action::Statistics) {
+        panel.toggle_inherited_hidden();
+    }
+}
+
+/// The frames a second, once in each period.
+fn count_frames(time: Res<Time<Real>>, mut frames: Local<u32>, mut lasted: Local<Duration>) -> Option<f32> {
+    *frames += 1;
+    *lasted += time.delta();
+    (*lasted >= PERIOD).then(|| std::mem::take(&mut *frames) as f32 / std::mem::take(&mut *lasted).as_secs_f32())
+}
+
+fn show(
+    In(new_rate): In<Option<f32>>,
+    (yard, parcels, player): (Res<Yard>, Res<Parcels>, Res<Player>),
+    (preset, adapter): (Res<Preset>, Option<Res<RenderAdapterInfo>>),
+    panel: Single<(&Visibility, &Children), With<Statistics>>,
+    mut texts: Query<&mut Text>,
+    mut rate: Local<f32>,
+) {
+    *rate = new_rate.unwrap_or(*rate);
+    let (visibility, children) = *panel;
+    if *visibility == Visibility::Hidden {
+        return;
+    }
+    let (build, adapter) = (yard.build(), adapter.as_ref().map_or("no adapter", |adapter| &adapter.name));
+    let lines = [
+        format!("{:.0} frames a second", *rate),
+        format!("{} blocks, {} triangles", build.count(), parcels.triangles()),
+        format!("{} of {} parcels in use", build.parcels().count(), build.size().element_product()),
+        format!("Standing in cell {}", Cell::containing(player.feet)),
+        format!("{:?} preset on {adapter}", preset.0),
+    ];
+    if let Some(mut text) = texts.iter_many_mut(children).fetch_next() {
+        text.set_if_neq(Text(lines.join("\n")));
+    }
+}

@@ -1,0 +1,71 @@
+//! Shows each notice for a while at the top of the window.
+
+use bevy::prelude::*;
+
+use super::widgets::*;
+use crate::game::notice::{Notice, Tone};
+
+const MOST: usize = 4;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn).add_systems(Update, (expire, show).chain().after(crate::game::Step::Show));
+}
+
+#[derive(Component)]
+struct Stack;
+
+#[derive(Component)]
+struct Toast {
+    notice: Notice,
+    timer: Timer,
+}
+
+fn spawn(mut commands: Commands) {
+    let (node, pickable) = centred();
+    let stack = Node { justify_content: JustifyContent::Start, padding: UiRect::top(px(50)), row_gap: px(6), ..node };
+    commands.spawn((Stack, stack, pickable, GlobalZIndex(3)));
+}
+
+fn show(
+    mut commands: Commands,
+    mut notices: MessageReader<Notice>,
+    stack: Single<Entity, With<Stack>>,
+    shown: Query<(Entity, &Toast)>,
+) {
+    let mut shown: Vec<_> =
+        shown.iter().map(|(entity, toast)| (entity, toast.notice.clone(), toast.timer.elapsed())).collect();
+    shown.sort_by_key(|(.., age)| std::cmp::Reverse(*age));
+    for notice in notices.read() {
+        // Problems pile up, since each needs reading. Anything else gives way to the next word.
+        let crowded = shown.get(shown.len().wrapping_sub(MOST)).map(|(entity, ..)| *entity);
+        let gives_way = |(entity, old, _): &mut (Entity, Notice, _)| {
+            old.tone != Tone::Problem || old == notice || Some(*entity) == crowded
+        };
+        shown.extract_if(.., gives_way).for_each(|(entity, ..)| commands.entity(entity).despawn());
+
+        let (background, ink, seconds) = match notice.tone {
+            Tone::News => (PAPER, INK, 3.0),
+            Tone::Refusal => (GOLD, INK, 3.0),
+            Tone::Problem => (ACCENT, Color::WHITE, 14.0),
+        };
+        let toast = Toast { notice: notice.clone(), timer: Timer::from_seconds(seconds, TimerMode::Once) };
+        let look = (
+            Node { max_width: px(760), ..padded(default(), 14.0, 7.0) },
+            BackgroundColor(background),
+            Pickable::IGNORE,
+        );
+        let entity = commands
+            .spawn((toast, look, ChildOf(*stack), children![text(shortened(&notice.text, 600), 15.0, ink)]))
+            .id();
+        shown.push((entity, notice.clone(), default()));
+    }
+}
+
+/// By the game's clock, which a long frame at the start does not use up.
+fn expire(mut commands: Commands, time: Res<Time>, mut toasts: Query<(Entity, &mut Toast)>) {
+    for (entity, mut toast) in &mut toasts {
+        if toast.timer.tick(time.delta()).is_finished() {
+            commands.entity(entity).despawn();
+        }
+    }
+}

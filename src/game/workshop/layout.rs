@@ -1,0 +1,159 @@
+//! Where everything in the workshop is, in metres. It all faces south, towards the build.
+
+use bevy::prelude::*;
+
+use super::lettering::{stroke, write};
+use super::{Fixture, PALETTE, Purpose, Stock};
+use crate::catalog::{Colour, Opacity, Paint, cuboid};
+use crate::game::hand::Mode;
+use crate::mesh::Passes;
+use crate::space::{Bounds, Side};
+
+const TIMBER: Colour = Colour::hex(0xb98a5c);
+const DARK: Colour = Colour::hex(0x5d4838);
+const CREAM: Colour = Colour::hex(0xf6edda);
+const RED: Colour = Colour::hex(0xd0604a);
+const GOLD: Colour = Colour::hex(0xf5c94f);
+
+const COLUMNS: usize = 9;
+/// Kinds past these rows are only in the browser.
+const MOST_ROWS: usize = 4;
+/// The room for one block of the pile.
+const SLOT: Vec3 = Vec3::new(1.05, 1.0, 1.0);
+
+#[derive(Default)]
+pub(super) struct Layout {
+    pub passes: Passes,
+    pub frame: Vec<Bounds>,
+    pub fixtures: Vec<Fixture>,
+}
+
+fn between(from: [f32; 3], to: [f32; 3]) -> Bounds {
+    Bounds::new(from.into(), to.into())
+}
+
+impl Layout {
+    pub(super) fn of(stock: &Stock) -> Self {
+        let mut layout = Self::default();
+        layout.stall(stock);
+        layout.board(stock);
+        layout.bin();
+        layout
+    }
+
+    fn draw(&mut self, bounds: Bounds, colour: Colour) {
+        for side in Side::ALL {
+            // Darker towards the ground, as baked occlusion would make it.
+            let lit = cuboid(bounds, side, bounds, Paint::default())
+                .corners
+                .into_iter()
+                .map(|corner| (corner, if corner.position.y <= 0.0 && bounds.size().y > 0.2 { 120 } else { u8::MAX }));
+            self.passes[Opacity::Opaque].polygon(lit, colour, 0);
+        }
+    }
+
+    fn build(&mut self, bounds: Bounds, colour: Colour) {
+        self.draw(bounds, colour);
+        self.frame.push(bounds);
+    }
+
+    /// Writes on the south side of a box.
+    fn label(&mut self, on: Bounds, text: &str, colour: Colour) {
+        let place =
+            Transform::from_translation(on.centre().with_z(on.max.z + 0.01)).with_scale(Vec3::splat(on.size().y * 0.5));
+        write(&mut self.passes[Opacity::Opaque], text, place, colour);
+    }
+
+    /// Stepped shelves under a striped awning.
+    fn stall(&mut self, stock: &Stock) {
+        let (west, front) = (0.2, -1.0);
+        let east = west + SLOT.x * COLUMNS as f32;
+        let rows: Vec<_> = stock.pile.chunks(COLUMNS).take(MOST_ROWS).collect();
+        let shelf = |row: usize| Vec3::new(west, 0.45 + row as f32 * SLOT.y, front - row as f32 * SLOT.z * 0.9);
+        for (row, kinds) in rows.iter().enumerate() {
+            let Vec3 { y, z, .. } = shelf(row);
+            self.build(between([west, 0.0, z - 0.05], [east, y - 0.08, z - SLOT.z]), Colour::hex(0x7c6049));
+            self.build(between([west - 0.05, y - 0.08, z], [east + 0.05, y, z - SLOT.z]), TIMBER);
+            for (column, &kind) in kinds.iter().enumerate() {
+                let corner = shelf(row) + Vec3::X * SLOT.x * column as f32;
+                let bounds = Bounds::new(corner, corner + SLOT * Vec3::new(1.0, 0.92, -0.9));
+                self.fixtures.push(Fixture { bounds, purpose: Purpose::Pile(kind) });
+            }
+        }
+
+        let (top, back) = (shelf(rows.len()).y + 0.35, shelf(rows.len()).z - 0.1);
+        self.build(between([west, 0.0, back], [east, top, back - 0.1]), Colour::hex(0x7c6049));
+        for x in [west - 0.25, east + 0.05] {
+            self.build(between([x, 0.0, back + 1.3], [x + 0.2, top, back + 1.1]), TIMBER);
+        }
+        let (stripes, eave) = (13, back + 1.4);
+        let width = (east - west + 0.8) / stripes as f32;
+        for stripe in 0..stripes {
+            let (x, colour) = (west - 0.4 + width * stripe as f32, [RED, CREAM][stripe % 2]);
+            self.build(between([x, top, eave], [x + width, top + 0.25, back - 0.3]), colour);
+            self.draw(between([x + 0.04, top - 0.16, eave], [x + width - 0.04, top, eave - 0.04]), colour);
+        }
+        let sign = Bounds::around(Vec3::new(west.midpoint(east), top + 0.65, eave - 0.2), Vec3::new(3.4, 0.8, 0.12));
+        self.build(sign, CREAM);
+        self.label(sign, "BLOCKS", DARK);
+    }
+
+    /// The colours, with the two mode buttons under them.
+    fn board(&mut self, stock: &Stock) {
+        let (west, east, face) = (10.5, 13.7, -1.6);
+        self.build(between([west, 0.3, face], [east, 4.1, face - 0.12]), DARK);
+        for x in [west - 0.15, east] {
+            self.build(between([x, 0.0, face + 0.04], [x + 0.15, 4.75, face - 0.16]), TIMBER);
+        }
+        let sign = between([west, 4.1, face + 0.02], [east, 4.7, face - 0.12]);
+        self.build(sign, CREAM);
+        self.label(sign, "COLOURS", DARK);
+
+        let paints = PALETTE.iter().map(|(_, colour)| Some(*colour)).chain([None]);
+        for (index, paint) in paints.enumerate() {
+            let centre = Vec3::new(west + 0.46 + 0.76 * (index % 4) as f32, 3.7 - 0.66 * (index / 4) as f32, face);
+            let bounds = Bounds::around(centre, Vec3::new(0.76, 0.66, 0.24));
+            self.fixtures.push(Fixture { bounds, purpose: Purpose::Paint(paint) });
+            if paint == stock.paint {
+                self.draw(Bounds::around(centre, bounds.size().with_z(0.1)), Colour::WHITE);
+            }
+            let swatch = bounds.grown(-0.06);
+            let colours =
+                paint.map_or_else(|| [0, 2, 5, 8].map(|index| PALETTE[index].1).to_vec(), |colour| vec![colour]);
+            let band = swatch.size().x / colours.len() as f32;
+            for (index, colour) in colours.into_iter().enumerate() {
+                let x = swatch.min.x + band * index as f32;
+                self.draw(
+                    Bounds::new(swatch.min.with_x(x), swatch.max.with_x(x + band)).shifted(Vec3::Z * 0.04),
+                    colour,
+                );
+            }
+        }
+
+        for (x, mode, text) in [(west + 0.14, Mode::Ray, "RAY"), (west + 1.66, Mode::Carry, "CARRY")] {
+            let is_on = mode == stock.mode;
+            let bounds = between([x, 0.6, face], [x + 1.4, 1.15, face + 0.16]);
+            self.fixtures.push(Fixture { bounds, purpose: Purpose::Mode(mode) });
+            self.draw(bounds, if is_on { GOLD } else { Colour::hex(0x94826f) });
+            self.label(bounds, text, if is_on { DARK } else { CREAM });
+        }
+    }
+
+    /// A crossed mat on the floor, and a sign behind it.
+    fn bin(&mut self) {
+        let mat = between([14.3, 0.0, -2.5], [16.5, 0.06, -0.3]);
+        self.fixtures.push(Fixture { bounds: mat, purpose: Purpose::Bin });
+        self.draw(mat, RED);
+        let flat = Transform::from_translation(mat.centre().with_y(0.07)).looking_to(Vec3::NEG_Y, Vec3::NEG_Z);
+        let ring: Vec<_> =
+            (0..=20).map(|step| Vec2::from_angle(step as f32 * std::f32::consts::TAU / 20.0) * 0.88).collect();
+        for line in [&ring[..], &[Vec2::splat(-0.4), Vec2::splat(0.4)], &[Vec2::new(-0.4, 0.4), Vec2::new(0.4, -0.4)]] {
+            stroke(&mut self.passes[Opacity::Opaque], line, 0.15, flat, CREAM);
+        }
+        let sign = between([14.75, 0.9, -2.6], [16.05, 1.55, -2.7]);
+        self.build(between([15.33, 0.0, -2.7], [15.47, 1.4, -2.82]), TIMBER);
+        self.draw(sign, RED);
+        self.label(sign, "BIN", CREAM);
+        self.fixtures.push(Fixture { bounds: sign, purpose: Purpose::Bin });
+    }
+}

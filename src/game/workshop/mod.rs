@@ -1,0 +1,122 @@
+//! The workshop just north of the build: the pile, the colour board, the mode buttons and the bin.
+
+mod layout;
+mod lettering;
+
+use bevy::prelude::*;
+use layout::Layout;
+
+use super::Step;
+use super::hand::{Hand, Mode};
+use super::player::compound;
+use super::scene::{Finish, Painter};
+use super::yard::Yard;
+use crate::catalog::{Colour, KindId};
+use crate::mesh::Obstacle;
+use crate::space::{Bounds, CELL, Ray};
+
+/// The colours on the board, and their names.
+pub(super) const PALETTE: [(&str, Colour); 15] = [
+    ("Brick red", Colour::hex(0xc8553d)),
+    ("Orange", Colour::hex(0xee9a4d)),
+    ("Yellow", Colour::hex(0xf0c75e)),
+    ("Lime", Colour::hex(0xa9c46c)),
+    ("Green", Colour::hex(0x5c9c66)),
+    ("Teal", Colour::hex(0x58aaa0)),
+    ("Sky blue", Colour::hex(0x8cc4e0)),
+    ("Blue", Colour::hex(0x4f7cb8)),
+    ("Violet", Colour::hex(0x9a7fbd)),
+    ("Pink", Colour::hex(0xeba0a6)),
+    ("Brown", Colour::hex(0x9a6d4b)),
+    ("Sand", Colour::hex(0xdfc49a)),
+    ("White", Colour::hex(0xf6f1e7)),
+    ("Grey", Colour::hex(0xa3a7ab)),
+    ("Charcoal", Colour::hex(0x464b54)),
+];
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Workshop>().add_systems(Update, furnish.in_set(Step::Show));
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Workshop {
+    pub fixtures: Vec<Fixture>,
+    /// The boxes of the furniture.
+    frame: Vec<Bounds>,
+}
+
+/// Something in the workshop that can be clicked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Fixture {
+    pub bounds: Bounds,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Pile(KindId),
+    /// With no colour, each kind has its own.
+    Paint(Option<Colour>),
+    Mode(Mode),
+    Bin,
+}
+
+impl Workshop {
+    /// The nearest fixture within `reach` that the furniture does not hide, and its distance.
+    pub(super) fn pick(&self, sight: Ray, reach: f32) -> Option<(Fixture, f32)> {
+        let distance = |bounds: Bounds| sight.through(bounds).map(|span| span.enter).filter(|&enter| enter >= 0.0);
+        let reach = self.frame.iter().copied().filter_map(distance).fold(reach, f32::min);
+        let hits = self.fixtures.iter().filter_map(|&fixture| Some((fixture, distance(fixture.bounds)?)));
+        hits.filter(|(_, distance)| *distance <= reach).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+#[derive(Component)]
+struct Furniture;
+
+/// All that decides how the workshop looks.
+#[derive(PartialEq)]
+struct Stock {
+    pile: Vec<KindId>,
+    paint: Option<Colour>,
+    mode: Mode,
+}
+
+fn furnish(
+    (yard, hand): (Res<Yard>, Res<Hand>),
+    mut entered: MessageReader<super::yard::Entered>,
+    (mut workshop, old): (ResMut<Workshop>, Query<Entity, With<Furniture>>),
+    mut painter: Painter,
+    mut shown: Local<Option<Stock>>,
+) {
+    if !yard.is_changed() && !hand.is_changed() {
+        return;
+    }
+    let catalog = yard.build().catalog();
+    let pile = catalog.kinds().filter(|(_, kind)| kind.is_on_pile()).map(|(id, _)| id).collect();
+    let stock = Stock { pile, paint: hand.paint(), mode: hand.mode };
+    if entered.read().count() == 0 && shown.as_ref() == Some(&stock) {
+        return;
+    }
+    old.iter().for_each(|entity| painter.commands.entity(entity).despawn());
+
+    let Layout { passes, frame, fixtures } = Layout::of(&stock);
+    painter.passes(passes, Finish::Bare).insert(Furniture);
+    if let Some(collider) = compound(frame.iter().copied().map(Obstacle::Box).collect()) {
+        painter.commands.spawn((Furniture, collider, Transform::default()));
+    }
+    for Fixture { bounds, purpose } in &fixtures {
+        let Purpose::Pile(kind) = *purpose else { continue };
+        let size = catalog[kind].size().as_vec3() * CELL;
+        let scale = (bounds.size() * Vec3::new(0.92, 0.8, 0.8) / size).min_element().min(0.8);
+        let centre = bounds.centre().with_y(bounds.min.y + scale * size.y / 2.0);
+        let place = Transform::from_translation(centre)
+            .with_scale(Vec3::splat(scale))
+            .with_rotation(Quat::from_rotation_y(-0.3));
+        painter
+            .form(catalog, hand.new_block(kind, catalog), catalog[kind].showcase(), Finish::Plain)
+            .insert((Furniture, place));
+    }
+    *workshop = Workshop { fixtures, frame };
+    *shown = Some(stock);
+}

@@ -1,0 +1,5 @@
+//! The `blockyard` command.
+
+fn main() -> std::process::ExitCode {
+    blockyard::run()
+}

@@ -1,0 +1,66 @@
+//! Vertex buffers, one list for each attribute.
+
+use std::ops::{Index, IndexMut};
+
+use crate::catalog::{Colour, Corner, Opacity};
+
+/// Indexed triangles, anticlockwise from outside.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Buffers {
+    /// In metres.
+    pub positions: Vec<[f32; 3]>,
+    /// Of unit length.
+    pub normals: Vec<[f32; 3]>,
+    /// sRGB, and then how much ambient light reaches the vertex.
+    pub colours: Vec<[u8; 4]>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+    /// The third number is the texture's place in the catalog.
+    pub(crate) uvs: Vec<[f32; 3]>,
+    /// See [`Corner::seam`].
+    pub(crate) seams: Vec<[f32; 4]>,
+}
+
+impl Buffers {
+    /// Adds a convex polygon. Each corner comes with its ambient light.
+    pub(crate) fn polygon(
+        &mut self,
+        corners: impl Iterator<Item = (Corner, u8)>,
+        Colour([r, g, b]): Colour,
+        texture: u32,
+    ) {
+        let first = self.positions.len();
+        for (corner, light) in corners {
+            self.positions.push(corner.position.into());
+            self.normals.push(corner.normal.into());
+            self.colours.push([r, g, b, light]);
+            self.uvs.push(corner.uv.extend(texture as f32).into());
+            self.seams.push(corner.seam.into());
+        }
+        // A quad is split along its brighter diagonal, or one dark corner would streak across it.
+        let light = |corner: usize| u16::from(self.colours[first + corner][3]);
+        let count = self.positions.len() - first;
+        let hub = usize::from(count == 4 && light(0) + light(2) < light(1) + light(3));
+        let fan = (1..count - 1).flat_map(|step| [0, step, step + 1]);
+        self.indices.extend(fan.map(|corner| (first + (hub + corner) % count) as u32));
+    }
+}
+
+/// Buffers for each way of drawing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Passes(pub [Buffers; Opacity::ALL.len()]);
+
+impl Index<Opacity> for Passes {
+    type Output = Buffers;
+
+    fn index(&self, opacity: Opacity) -> &Buffers {
+        &self.0[opacity as usize]
+    }
+}
+
+impl IndexMut<Opacity> for Passes {
+    fn index_mut(&mut self, opacity: Opacity) -> &mut Buffers {
+        &mut self.0[opacity as usize]
+    }
+}

@@ -1,0 +1,59 @@
+//! The shapes that the player bumps into.
+
+use glam::{IVec3, Vec3};
+
+use crate::build::{Build, Rows, bit_run};
+use crate::catalog::Solid;
+use crate::rules::form_of;
+use crate::space::{Bounds, Cell, CellBox};
+
+/// A convex shape, in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Obstacle {
+    Box(Bounds),
+    /// The hull of these points.
+    Hull(Vec<Vec3>),
+}
+
+/// Everything solid in a region. Solid blocks are merged into few boxes; models come whole.
+pub(crate) fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
+    let mut obstacles = Vec::new();
+    for (pos, piece) in region.pieces() {
+        let boxes = build.parcel(pos).map(|parcel| merged(parcel.opaque, piece)).unwrap_or_default();
+        obstacles.extend(boxes.into_iter().map(|cells| Obstacle::Box(cells.bounds().shifted(pos.origin().corner()))));
+    }
+    let catalog = build.catalog();
+    for block in build
+        .blocks_in(region)
+        .filter(|block| catalog[block.kind].solid().is_none() && !catalog[block.kind].is_passable())
+    {
+        let frame = block.frame(catalog);
+        obstacles.extend(form_of(build, block).solids.iter().map(|solid| match solid {
+            Solid::Box(own) => Obstacle::Box(frame.box_to_world(*own)),
+            Solid::Hull { points, .. } => Obstacle::Hull(points.iter().map(|&own| frame.to_world(own)).collect()),
+        }));
+    }
+    obstacles
+}
+
+/// Covers the set bits within `piece` by boxes, each grown along X, then Z, then Y.
+fn merged(mut rows: Rows, piece: CellBox) -> Vec<CellBox> {
+    let (min, end) = (piece.min.0.as_usizevec3(), piece.end().as_usizevec3());
+    let within = bit_run(piece.min.0.x, piece.size.x);
+    let mut boxes = Vec::new();
+    for (y, z) in (min.y..end.y).flat_map(|y| (min.z..end.z).map(move |z| (y, z))) {
+        while let bits @ 1.. = rows[y][z] & within {
+            let x = bits.trailing_zeros() as i32;
+            let width = (bits >> x).trailing_ones() as i32;
+            let run = bit_run(x, width);
+            let depth = rows[y][z..end.z].iter().take_while(|&&row| row & run == run).count();
+            let height = rows[y..end.y]
+                .iter()
+                .take_while(|layer| layer[z..z + depth].iter().all(|row| row & run == run))
+                .count();
+            rows[y..y + height].iter_mut().flat_map(|layer| &mut layer[z..z + depth]).for_each(|row| *row &= !run);
+            boxes.push(CellBox::new(Cell::new(x, y as i32, z as i32), IVec3::new(width, height as i32, depth as i32)));
+        }
+    }
+    boxes
+}

@@ -1,0 +1,88 @@
+//! Turns blocks into what an engine needs: vertex buffers, obstacles and small pictures.
+//!
+//! Solid blocks are culled and merged by the greedy mesher. Every other block is a model, which
+//! belongs whole to the parcel of its minimum corner.
+
+mod buffers;
+mod collision;
+mod greedy;
+mod model;
+mod occupancy;
+mod portrait;
+#[cfg(test)]
+mod tests;
+
+pub use buffers::Buffers;
+pub(crate) use buffers::Passes;
+pub(crate) use collision::{Obstacle, obstacles};
+use glam::Vec3;
+use occupancy::Occupancy;
+pub(crate) use portrait::portrait;
+
+use crate::build::{Block, Build, Frame, set_bits};
+use crate::catalog::{Catalog, Form, Opacity};
+use crate::space::{CellBox, PARCEL, ParcelPos};
+
+/// The triangles of one parcel, in metres from the parcel's origin.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ParcelMesh {
+    pub(crate) passes: Passes,
+    /// The ground's ambient occlusion, to blend over it.
+    pub(crate) shade: Buffers,
+    /// The blocks that carry sprites.
+    pub(crate) animated: Vec<Block>,
+}
+
+impl ParcelMesh {
+    /// Meshes one parcel of a build.
+    pub fn of(build: &Build, pos: ParcelPos) -> Self {
+        let mut mesh = Self::default();
+        let parcel = build.parcel(pos);
+        if parcel.is_none() && (pos.0.y != 0 || !build.cells().contains(pos.origin())) {
+            return mesh;
+        }
+        let occupancy = Occupancy::around(build, pos);
+        if pos.0.y == 0 {
+            greedy::shade_ground(&occupancy, ground_of(build, pos), &mut mesh.shade);
+        }
+        let Some(parcel) = parcel else { return mesh };
+
+        let opaque = &mut mesh.passes[Opacity::Opaque];
+        greedy::quads(&occupancy, parcel, |quad| quad.draw(build.catalog(), parcel, pos, opaque));
+        for (y, z) in (0..PARCEL).flat_map(|y| (0..PARCEL).map(move |z| (y, z))) {
+            let models = parcel.occupied[y as usize][z as usize] & !parcel.opaque[y as usize][z as usize];
+            for local in set_bits(models).map(|x| glam::IVec3::new(x, y, z)) {
+                let cell = pos.origin() + local;
+                let block = parcel.pattern(parcel.place(local)).block_over(cell);
+                if block.at == cell {
+                    model::draw_in_place(build, block, pos.origin().corner(), &mut mesh.passes);
+                }
+            }
+        }
+        let has_sprites = |kind| !build.catalog()[kind].sprites.is_empty();
+        if parcel.patterns().any(|pattern| has_sprites(pattern.block.kind)) {
+            mesh.animated.extend(
+                build.blocks_in(pos.cells()).filter(|block| block.at.parcel() == pos && has_sprites(block.kind)),
+            );
+        }
+        mesh
+    }
+
+    /// The buffers that are not empty. Blocks that can be seen through have their own.
+    pub fn buffers(&self) -> impl Iterator<Item = &Buffers> {
+        self.passes.0.iter().filter(|buffers| !buffers.indices.is_empty())
+    }
+}
+
+/// The ground that a parcel shades, in its own coordinates: one cell more at the build's edge.
+fn ground_of(build: &Build, pos: ParcelPos) -> CellBox {
+    let inside = build.cells();
+    let min = -glam::IVec3::from(pos.0.cmpeq(glam::IVec3::ZERO));
+    let past = glam::IVec3::from(pos.cells().end().cmpeq(inside.end()));
+    CellBox::new(crate::space::Cell(min.with_y(0)), (PARCEL + past - min).with_y(1))
+}
+
+/// Adds a block that is in no build, such as a carried one, around the origin.
+pub(crate) fn draw_loose(catalog: &Catalog, block: Block, form: &Form, passes: &mut Passes) {
+    model::draw(catalog, block, form.faces.iter(), Frame::new(Vec3::ZERO, block.orientation), |_, _| u8::MAX, passes);
+}

@@ -1,0 +1,90 @@
+//! The room that the player takes up.
+
+use glam::{IVec3, Vec3};
+
+use super::form_of;
+use crate::build::{Block, Build};
+use crate::space::{Bounds, CELL, Cell, CellBox, Side};
+
+/// The player's box, in metres.
+pub(crate) const SIZE: Vec3 = Vec3::new(0.6, 1.7, 0.6);
+/// How far the body may reach into a block and still count as only touching it.
+const GRAZE: f32 = 0.04;
+/// How many cells each way are searched for a free place.
+const NEARBY: i32 = 8;
+
+pub(crate) fn standing_at(feet: Vec3) -> Bounds {
+    Bounds::around(feet + Vec3::Y * SIZE.y / 2.0, SIZE)
+}
+
+/// Whether a player could stand here, going by the blocks' shapes.
+pub(crate) fn fits(build: &Build, feet: Vec3) -> bool {
+    let body = standing_at(feet).grown(-GRAZE);
+    let is_in_the_way = |block: Block| {
+        let own = block.frame(build.catalog()).box_to_own(body);
+        !build.catalog()[block.kind].is_passable()
+            && form_of(build, block).solids.iter().any(|solid| solid.overlaps(own))
+    };
+    body.min.y >= 0.0 && !build.blocks_in(CellBox::covering(body)).any(is_in_the_way)
+}
+
+/// Whether the player is at a ladder, or anything else that can be climbed.
+pub(crate) fn can_climb(build: &Build, feet: Vec3) -> bool {
+    let reach = standing_at(feet).grown(0.05);
+    build.blocks_in(CellBox::covering(reach)).any(|block| build.catalog()[block.kind].is_climbable())
+}
+
+/// `feet` itself if the player fits there, or else the nearest place where they do.
+pub(crate) fn nearest_free(build: &Build, feet: Vec3) -> Vec3 {
+    if fits(build, feet) {
+        return feet;
+    }
+    // Blocks end on cell borders, so those are the heights worth standing at.
+    let start = feet.with_y(Cell::snap(feet).corner().y.max(0.0));
+    let moved = |cells: IVec3| start + cells.as_vec3() * CELL;
+    let mut nearby: Vec<_> =
+        CellBox::new(Cell::default(), IVec3::ONE).grown(NEARBY).cells().map(|cell| moved(cell.0)).collect();
+    nearby.sort_by(|a, b| a.distance_squared(feet).total_cmp(&b.distance_squared(feet)));
+    // Going straight up always ends, at the latest above the build.
+    let far = (NEARBY..).flat_map(|cells| Side::ALL.map(|side| moved(side.step() * cells)));
+    nearby.into_iter().chain(far).find(|&place| fits(build, place)).unwrap_or(feet)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_build, block, build_of, point_in, roomy, seeded};
+
+    #[test]
+    fn an_open_door_lets_the_player_through_and_a_shut_one_does_not() {
+        let mut door = block("door", [4, 0, 4]);
+        let doorway = Vec3::new(2.5, 0.0, 2.25);
+        assert!(!fits(&build_of([door]), doorway));
+        door.state = roomy().catalog()[door.kind].state("open").unwrap();
+        assert!(fits(&build_of([door]), doorway));
+    }
+
+    #[test]
+    fn a_player_in_a_slab_is_lifted_onto_it() {
+        let feet = Vec3::new(3.0, 0.0, 3.0);
+        assert_eq!(nearest_free(&build_of([block("slab", [4, 0, 4])]), feet), feet.with_y(0.5));
+    }
+
+    #[test]
+    fn a_player_deep_in_a_mountain_comes_out_of_its_nearest_side() {
+        let mut build = roomy();
+        build.add_run(block("voxel", [0; 3]), IVec3::splat(64)).unwrap();
+        assert_eq!(nearest_free(&build, Vec3::new(10.0, 5.0, 16.0)), Vec3::new(-0.5, 5.0, 16.0));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(48))]
+
+        #[test]
+        fn the_nearest_free_place_is_free(build in any_build(), feet in point_in(14.0..18.0)) {
+            prop_assert!(fits(&build, nearest_free(&build, feet)));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Where a carried block lands.
+//!
+//! Both modes walk a Bresenham line of the block's minimum corner along the line of sight, and
+//! neither allocates.
+
+mod aim;
+mod grip;
+#[cfg(test)]
+mod tests;
+
+use glam::{IVec3, Vec3};
+pub(crate) use grip::{Eye, Grip, Steady};
+
+use crate::build::Build;
+use crate::space::{Bounds, CELL, Cell, CellBox, Line, Ray};
+
+/// Why a carried block has no place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoPlace {
+    /// The player is looking away from the build.
+    #[error("that is outside the yard")]
+    Outside,
+    /// The only free places are where the player is.
+    #[error("you are standing in the way")]
+    Body,
+    /// Other blocks or the ground take up every place on the line.
+    #[error("there is no room for it here")]
+    NoRoom,
+}
+
+/// A search for a place for one block.
+#[derive(Clone, Copy, Debug)]
+pub struct Search<'a> {
+    build: &'a Build,
+    size: IVec3,
+    body: Option<CellBox>,
+}
+
+impl<'a> Search<'a> {
+    /// A search for `size` free cells, each from 1 to the size of a parcel.
+    pub fn new(build: &'a Build, size: IVec3) -> Self {
+        Self { build, size: size.clamp(IVec3::ONE, build.cells().size), body: None }
+    }
+
+    /// The same search, kept out of the player's body.
+    pub fn avoiding(self, body: Bounds) -> Self {
+        // The margin lets a block be put right beside, or under, a player who is touching its cell.
+        Self { body: Some(CellBox::covering(body.grown(-0.03))), ..self }
+    }
+
+    /// Carry Mode: the first fit from `centre` inwards to `near`, where the block's centre would be
+    /// if it were carried at no distance.
+    pub fn carry_mode(self, centre: Vec3, near: Vec3) -> Result<Cell, NoPlace> {
+        let line = Line::new(self.centred_on(centre), self.centred_on(near));
+        line.clone().find(|&at| self.fits(at)).ok_or_else(|| self.reason(line))
+    }
+
+    /// Ray Mode: the last fit before the first obstacle, from the player outwards.
+    ///
+    /// The line ends where the block rests on what the exact ray meets. Places that do not fit
+    /// before the first that does are skipped, and so are things that the block would only brush.
+    pub fn ray_mode(self, sight: Ray) -> Result<Cell, NoPlace> {
+        let line = self.line_of_sight(sight).ok_or(NoPlace::Outside)?;
+        let mut last = None;
+        for at in line.clone().skip_while(|&at| !self.is_free(at)) {
+            if self.fits(at) {
+                last = Some(at);
+            } else if !self.can_pass(at, line.main_axis()) {
+                break;
+            }
+        }
+        last.ok_or_else(|| self.reason(line))
+    }
+
+    /// Whether the block is free at `at`, or would be within half its size across the line.
+    fn can_pass(self, at: Cell, along: usize) -> bool {
+        let mut slack = (self.size + 1) / 2;
+        slack[along] = 0;
+        CellBox::new(at - slack, 2 * slack + 1).cells().any(|aside| self.is_free(aside))
+    }
+
+    fn reason(self, mut line: Line) -> NoPlace {
+        if line.clone().any(|at| self.is_free(at)) {
+            NoPlace::Body
+        } else if line.any(|at| self.build.cells().encloses(CellBox::new(at, self.size))) {
+            NoPlace::NoRoom
+        } else {
+            NoPlace::Outside
+        }
+    }
+
+    fn centred_on(self, centre: Vec3) -> Cell {
+        Cell::snap(centre - self.size.as_vec3() * CELL / 2.0)
+    }
+
+    fn is_free(self, at: Cell) -> bool {
+        self.build.is_free(CellBox::new(at, self.size))
+    }
+
+    fn fits(self, at: Cell) -> bool {
+        self.body.is_none_or(|body| body.intersection(CellBox::new(at, self.size)).is_none()) && self.is_free(at)
+    }
+}

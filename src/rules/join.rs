@@ -1,0 +1,138 @@
+//! Which sides of a block join its neighbours. This is always derived, and never stored.
+
+use crate::build::{Block, Build};
+use crate::catalog::Form;
+use crate::space::{CellBox, Side, Sides};
+
+/// The sides, in the world, on which a block joins. It need not be in the build yet.
+///
+/// Two joining kinds meet where their faces coincide and either names a group of the other, so
+/// such a join is always mutual. Any other kind is joined if it covers the whole face.
+pub fn joins(build: &Build, block: Block) -> Sides {
+    let able = block.orientation.sides(build.catalog()[block.kind].joining_sides());
+    able.each().filter(|&side| joins_on(build, block, side)).collect()
+}
+
+/// The model that a block has among its neighbours.
+pub(crate) fn form_of(build: &Build, block: Block) -> &Form {
+    build.catalog()[block.kind].form(block.state, block.orientation.inverse().sides(joins(build, block)))
+}
+
+fn joins_on(build: &Build, block: Block, side: Side) -> bool {
+    let catalog = build.catalog();
+    let (kind, cells) = (&catalog[block.kind], block.cells(catalog));
+    let layer = cells.beside(side);
+    if layer.min.0.y < 0 {
+        return kind.reaches_for_ground();
+    }
+    layer.cells().all(|cell| {
+        build.block_at(cell).is_some_and(|other| {
+            let theirs = &catalog[other.kind];
+            if theirs.joining_sides().is_empty() {
+                return kind.reaches_for(theirs);
+            }
+            other.orientation.sides(theirs.joining_sides()).has(side.opposite())
+                && faces_coincide(cells, other.cells(catalog), side)
+                && (kind.reaches_for(theirs) || theirs.reaches_for(kind))
+        })
+    })
+}
+
+fn faces_coincide(a: CellBox, b: CellBox, side: Side) -> bool {
+    side.plane().into_iter().all(|axis| a.min.0[axis] == b.min.0[axis] && a.size[axis] == b.size[axis])
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::catalog::Solid;
+    use crate::space::{CELL, Cell, Orientation};
+    use crate::testing::{block, build_of, seeded};
+
+    /// Checks every mask of a kind, where parcels meet: the join, and that the model touches
+    /// exactly the joined sides.
+    fn check_masks(name: &str, masks: u8) {
+        let middle = block(name, [31, 31, 32]);
+        let mut models = HashSet::new();
+        for mask in (0..masks).map(Sides::from_bits_retain) {
+            let neighbours = mask.each().map(|side| middle.moved_to(middle.at + side.step()));
+            let build = build_of(neighbours.chain([middle]));
+            assert_eq!(joins(&build, middle), mask);
+
+            let (form, half) = (form_of(&build, middle), build.catalog()[middle.kind].size().as_vec3() * CELL / 2.0);
+            let touches = |side: Side| {
+                let reach = |solid: &Solid| matches!(solid, Solid::Box(b) if b.face(side)[0][side.axis()].abs() == half[side.axis()]);
+                form.solids.iter().any(reach)
+            };
+            let can_join = Sides::from_bits_retain(masks - 1);
+            assert_eq!(can_join.each().filter(|&side| touches(side)).collect::<Sides>(), mask);
+            models.insert(std::ptr::from_ref(form));
+        }
+        assert_eq!(models.len(), usize::from(masks), "each mask has one model, shared by every build");
+    }
+
+    #[test]
+    fn a_fence_has_all_16_forms() {
+        check_masks("fence", 16);
+    }
+
+    #[test]
+    fn a_pipe_has_all_64_forms() {
+        check_masks("pipe", 64);
+    }
+
+    #[test]
+    fn fence_between_two_posts_joins_both_even_before_it_is_placed() {
+        let build = build_of([block("fence", [4, 0, 4]), block("fence", [6, 0, 4])]);
+        assert_eq!(joins(&build, block("fence", [5, 0, 4])), Sides::EAST | Sides::WEST);
+    }
+
+    #[test]
+    fn a_fence_joins_gates_walls_and_solids_but_not_other_levels_or_round_things() {
+        let joined = |neighbour| joins(&build_of([neighbour]), block("fence", [4, 0, 4]));
+        for name in ["gate", "wall", "cube"] {
+            assert_eq!(joined(block(name, [5, 0, 4])), Sides::EAST, "{name}");
+        }
+        for other in
+            [block("fence", [5, 1, 4]), block("sphere", [5, 0, 4]), block("voxel", [5, 0, 4]), block("gate", [4, 0, 5])]
+        {
+            assert_eq!(joined(other), Sides::empty(), "{other:?}");
+        }
+    }
+
+    fn crowd() -> impl Strategy<Value = Vec<Block>> {
+        let names = prop::sample::select(&["fence", "wall", "pane", "pipe", "beam", "rails", "gate", "cube"][..]);
+        let one = (names, 29..35, 0..3, 29..35, 0..4_u8).prop_map(|(name, x, y, z, turns)| {
+            let mut block = block(name, [x, y, z]);
+            block.orientation = Orientation::new(Side::Up, turns);
+            block
+        });
+        prop::collection::vec(one, 0..80).prop_map(|blocks| {
+            let mut build = build_of([]);
+            blocks.into_iter().filter(|&block| build.add_run(block, glam::IVec3::ONE).is_ok()).collect()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(128))]
+
+        #[test]
+        fn joins_are_mutual_and_do_not_depend_on_the_order_of_placing(
+            (blocks, shuffled) in crowd().prop_flat_map(|blocks| (Just(blocks.clone()), Just(blocks).prop_shuffle())),
+        ) {
+            let (build, other) = (build_of(blocks.clone()), build_of(shuffled));
+            for block in blocks {
+                prop_assert_eq!(joins(&build, block), joins(&other, block));
+                for side in joins(&build, block).each() {
+                    let beside: Cell = block.cells(build.catalog()).beside(side).min;
+                    let joining = build.block_at(beside).filter(|b| !build.catalog()[b.kind].joining_sides().is_empty());
+                    prop_assert!(joining.is_none_or(|neighbour| joins(&build, neighbour).has(side.opposite())));
+                }
+            }
+        }
+    }
+}

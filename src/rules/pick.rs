@@ -1,0 +1,86 @@
+//! What a ray meets first, going by each block's shape and not by its cells.
+
+use super::form_of;
+use crate::build::{Block, Build};
+use crate::catalog::Solid;
+use crate::space::Ray;
+
+/// Where a ray ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hit {
+    /// `None` for the ground.
+    pub block: Option<Block>,
+    pub distance: f32,
+}
+
+/// The first block or ground within `reach`.
+pub(crate) fn pick(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
+    let to_ground = -ray.origin().y / ray.direction().y;
+    let mut nearest = (0.0..=reach).contains(&to_ground).then_some(Hit { block: None, distance: to_ground });
+    let mut last = None;
+    for crossing in ray.walk(reach) {
+        // A large block can be hit beyond the cell in which it was found, so a hit ends the walk
+        // only once the walk has passed it.
+        if nearest.is_some_and(|hit| hit.distance < crossing.distance) {
+            break;
+        }
+        let Some(block) = build.block_at(crossing.cell).filter(|&block| last.replace(block) != Some(block)) else {
+            continue;
+        };
+        if let Some(distance) = distance_to(build, block, ray)
+            && distance <= nearest.map_or(reach, |hit| hit.distance)
+        {
+            nearest = Some(Hit { block: Some(block), distance });
+        }
+    }
+    nearest
+}
+
+fn distance_to(build: &Build, block: Block, ray: Ray) -> Option<f32> {
+    let frame = block.frame(build.catalog());
+    let own = Ray::new(frame.to_own(ray.origin()), frame.direction_to_own(ray.direction()));
+    let solids = form_of(build, block).solids.iter().map(|solid| solid.hit(own));
+    let sprites = build.catalog()[block.kind].sprites.iter().map(|sprite| Solid::Box(sprite.target()).hit(own));
+    solids.chain(sprites).flatten().min_by(f32::total_cmp)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{any_build, block, build_of, point_in, seeded};
+
+    #[test]
+    fn a_ray_passes_between_a_fences_rails() {
+        let (fence, cube) = (block("fence", [5, 0, 4]), block("cube", [4, 0, 0]));
+        let build = build_of([fence, block("fence", [4, 0, 4]), cube]);
+        let at_height = |y| pick(&build, Ray::new(Vec3::new(2.55, y, 5.0), Vec3::NEG_Z), 30.0).unwrap().block;
+        assert_eq!((at_height(0.72), at_height(0.5)), (Some(fence), Some(cube)));
+    }
+
+    #[test]
+    fn a_ray_past_a_spheres_corner_meets_the_ground() {
+        let build = build_of([block("sphere", [0; 3])]);
+        let down_from = |x| pick(&build, Ray::new(Vec3::new(x, 3.0, x), Vec3::NEG_Y), 30.0).unwrap();
+        assert_eq!(down_from(0.05), Hit { block: None, distance: 3.0 });
+        assert!((down_from(0.5).distance - 2.0).abs() < 0.02);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(128))]
+
+        #[test]
+        fn the_walk_finds_what_trying_every_block_finds(
+            build in any_build(), from in point_in(8.0..24.0), to in point_in(14.0..18.0),
+        ) {
+            let ray = Ray::new(from, to - from);
+            let crossed = |block: &Block| ray.through(block.cells(build.catalog()).bounds()).is_some();
+            let distances = build.blocks().filter(crossed).filter_map(|block| distance_to(&build, block, ray));
+            let expected = distances.filter(|&distance| distance <= 30.0).min_by(f32::total_cmp);
+            let hit = pick(&build, ray, 30.0).filter(|hit| hit.block.is_some());
+            prop_assert_eq!(hit.map(|hit| hit.distance), expected);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Bresenham lines in three dimensions.
+
+use glam::IVec3;
+
+use super::Cell;
+
+/// The cells from one cell to another, both included, one for each step along the longest axis.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    cell: Cell,
+    step: IVec3,
+    length: IVec3,
+    error: IVec3,
+    left: i32,
+}
+
+impl Line {
+    pub(crate) fn new(from: Cell, to: Cell) -> Self {
+        let length = (to.0 - from.0).abs();
+        let steps = length.max_element();
+        Self { cell: from, step: (to.0 - from.0).signum(), length, error: IVec3::splat(-steps), left: steps + 1 }
+    }
+
+    /// The axis along which every step moves.
+    pub(crate) fn main_axis(&self) -> usize {
+        self.length.max_position()
+    }
+}
+
+impl Iterator for Line {
+    type Item = Cell;
+
+    fn next(&mut self) -> Option<Cell> {
+        if self.left == 0 {
+            return None;
+        }
+        self.left -= 1;
+        let cell = self.cell;
+        self.error += 2 * self.length;
+        let moves = IVec3::from(self.error.cmpge(IVec3::ZERO));
+        self.error -= moves * 2 * self.length.max_element();
+        self.cell = cell + moves * self.step;
+        Some(cell)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{cell_in, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn a_line_keeps_within_half_a_cell_of_the_true_one(from in cell_in(-40..40), to in cell_in(-40..40)) {
+            let cells: Vec<_> = Line::new(from, to).collect();
+            let steps = (to.0 - from.0).abs().max_element();
+            prop_assert_eq!(cells.len() as i32, steps + 1);
+            prop_assert_eq!((cells.first(), cells.last()), (Some(&from), Some(&to)));
+            for (i, cell) in cells.iter().enumerate() {
+                let exact = from.0.as_vec3().lerp(to.0.as_vec3(), i as f32 / steps.max(1) as f32);
+                prop_assert!(cell.0.as_vec3().abs_diff_eq(exact, 0.5001));
+            }
+        }
+    }
+}

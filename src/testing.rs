@@ -1,0 +1,79 @@
+//! What the unit tests share: seeded generators, and short ways to write a build.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{IVec3, Vec3};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::build::{Block, Build};
+use crate::catalog::{Catalog, Colour, Kind, KindId, Pack};
+use crate::space::{Cell, Orientation, Side};
+
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(0xb10c), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+pub(crate) fn cell_in(range: Range<i32>) -> impl Strategy<Value = Cell> {
+    [range.clone(), range.clone(), range].prop_map(|at| Cell(at.into()))
+}
+
+pub(crate) fn point_in(range: Range<f32>) -> impl Strategy<Value = Vec3> {
+    [range.clone(), range.clone(), range].prop_map(Vec3::from)
+}
+
+pub(crate) fn kind(name: &str) -> KindId {
+    Catalog::built_in().find(name).unwrap()
+}
+
+/// A kind as a pack would define it. Any picture that it names is a copy of the built-in brick.
+pub(crate) fn custom(spec: &str) -> Arc<Kind> {
+    let mut read = |_: &str| Ok(include_bytes!("../assets/pack/brick.png").to_vec());
+    Pack::parse(&format!("(version: 1, kinds: [{spec}])"), &mut read).unwrap().kinds.remove(0)
+}
+
+pub(crate) fn block(name: &str, at: [i32; 3]) -> Block {
+    Block::new(kind(name), Cell(at.into()), Colour::WHITE)
+}
+
+/// An empty build of two parcels each way.
+pub(crate) fn roomy() -> Build {
+    Build::new(IVec3::splat(2), Catalog::built_in()).unwrap()
+}
+
+/// A roomy build with all of these blocks.
+pub(crate) fn build_of(blocks: impl IntoIterator<Item = Block>) -> Build {
+    let mut build = roomy();
+    for block in blocks {
+        build.add_run(block, IVec3::ONE).unwrap();
+    }
+    build
+}
+
+/// A block of any built-in kind, on the ground or where all eight parcels of a roomy build meet.
+pub(crate) fn any_block() -> impl Strategy<Value = Block> {
+    let catalog = Catalog::built_in();
+    let mut kinds: Vec<_> = catalog.kinds().map(|(id, _)| id).collect();
+    kinds.extend([kind("voxel"), kind("cube")].repeat(6));
+    let place = (27..36, prop_oneof![0..3, 29..34], 27..36);
+    let look = (0..6_usize, 0..4_u8, any::<bool>(), 0..3_u8, any::<bool>());
+    (prop::sample::select(kinds), place, look).prop_map(move |(id, at, (up, turns, mirrored, shade, used))| {
+        let up = if catalog[id].is_upright() { Side::Up } else { Side::ALL[up] };
+        let mut block = Block::new(id, Cell(at.into()), Colour([shade * 100; 3]));
+        block.orientation = if mirrored { Orientation::new(up, turns).mirrored() } else { Orientation::new(up, turns) };
+        block.state = catalog[id].used(block.state).filter(|_| used).map_or(block.state, |(state, _)| state);
+        block
+    })
+}
+
+/// A roomy build with as many of some random blocks as fit.
+pub(crate) fn any_build() -> impl Strategy<Value = Build> {
+    prop::collection::vec(any_block(), 0..120).prop_map(|blocks| {
+        let mut build = roomy();
+        for block in blocks {
+            build.add_run(block, IVec3::ONE).ok();
+        }
+        build
+    })
+}

@@ -1,0 +1,144 @@
+//! Reading RON as people type and save it, with errors that name the line.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use ron::extensions::Extensions;
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+/// A fault in a text, and where it is.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) struct Fault {
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Fault {
+    pub(crate) fn new(line: Option<usize>, cause: impl ToString) -> Self {
+        Self { line, cause: cause.to_string() }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
+}
+
+/// Turns a file's bytes into text: UTF-8 or UTF-16, with or without a byte order mark.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] | rest @ [1..=255, 0, ..] => utf16(rest, u16::from_le_bytes)?,
+        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=255, ..] => utf16(rest, u16::from_be_bytes)?,
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).map(Cow::Borrowed).map_err(|error| {
+            let line = line_after(&rest[..error.valid_up_to()]);
+            Fault::new(Some(line), "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
+        })?,
+    };
+    if text.trim().is_empty() {
+        return Err(Fault::new(None, "the file is empty"));
+    }
+    Ok(text)
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, Fault> {
+    let (pairs, odd) = bytes.as_chunks();
+    char::decode_utf16(pairs.iter().copied().map(unit))
+        .collect::<Result<String, _>>()
+        .ok()
+        .filter(|_| odd.is_empty())
+        .map(Cow::Owned)
+        .ok_or_else(|| Fault::new(None, "this is not UTF-8 or UTF-16 text, or it is cut short"))
+}
+
+fn line_after(before: &[u8]) -> usize {
+    1 + before.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+/// Parses RON in which an optional value needs no `Some(...)`.
+pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault> {
+    options().from_str(text).map_err(|error| {
+        let cause = match error.code {
+            ron::Error::Eof => "the file ends too early; is a closing bracket missing?".to_owned(),
+            ron::Error::ExceededRecursionLimit => "brackets are nested too deeply".to_owned(),
+            code => code.to_string(),
+        };
+        Fault::new(Some(error.span.end.line), cause)
+    })
+}
+
+/// Parses a file with a `version` field, which `version_of` reads from the result.
+///
+/// A newer file is reported as newer, even where the parser trips first on a field unknown to us.
+pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(
+    text: &'a str,
+    newest: u32,
+    version_of: impl Fn(&T) -> u32,
+) -> Result<T, Fault> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+
+    let parsed = parse(text);
+    let version = match &parsed {
+        Ok(file) => Some(version_of(file)),
+        Err(_) => parse::<Versioned>(text).ok().map(|file| file.version),
+    };
+    match version {
+        Some(0) => Err(Fault::new(None, "there is no version 0; the first version is 1")),
+        Some(version) if version > newest => Err(Fault::new(
+            None,
+            format!("this file is version {version}, from a newer Blockyard; this one reads up to version {newest}"),
+        )),
+        _ => parsed,
+    }
+}
+
+/// The line on which a value starts, given that it was parsed from `text`.
+pub(crate) fn line_of(text: &str, value: &RawValue) -> Option<usize> {
+    let offset = value.trim().get_ron().as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+    text.as_bytes().get(..offset).map(line_after)
+}
+
+/// Writes a value as RON that [`parse`] reads back, one item a line down to `depth`.
+pub(crate) fn write<T: Serialize>(value: &T, depth: usize) -> Result<String, ron::Error> {
+    options().to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(depth).new_line("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_encoding_gives_the_same_text() {
+        let text = "(name: \"Gärtchen 🏡\")";
+        let marked = format!("\u{feff}{text}");
+        for source in [text, &marked] {
+            let little: Vec<_> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<_> = source.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [source.as_bytes(), &little, &big] {
+                assert_eq!(decode(bytes).unwrap(), text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_legacy_encoding_is_refused_with_its_line() {
+        assert_eq!(decode(b"(\nname: \"G\xe4rtchen\")").unwrap_err().line, Some(2));
+    }
+
+    #[test]
+    fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
+        let fault = parse::<ron::Value>(&"[".repeat(100_000)).unwrap_err();
+        assert!(fault.cause.contains("nested too deeply"), "{fault}");
+    }
+}
