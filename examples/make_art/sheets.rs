@@ -32,7 +32,7 @@ fn fire(at: Vec2, frame: u32) -> Vec4 {
         let height = height * (1.0 + 0.2 * smooth(Vec2::new(time, 0.0), [14, 1], seed)) * strength + 1e-3;
         let up = (at.y - 0.02) / height;
         let girth = width * strength.sqrt() * 2.1 * up.clamp(0.0, 1.0).sqrt() * (1.0 - up).max(0.0).powf(1.1) + 1e-4;
-        (1.0 - ((at.x + sway - middle * strength * (0.7 + 0.6 * up)) / girth).powi(2)) * (1.0 - 0.8 * up)
+        (1.0 - ((at.x + sway - middle * strength * (0.7 + 0.6 * up)) / girth).powi(2)) * (1.0 - 0.8 * up.min(1.0))
     };
     let tongues = [(0.0, 0.8, 0.66, 3), (-0.36, 0.52, 0.46, 4), (0.38, 0.58, 0.44, 5)];
     let body = tongues.map(tongue).into_iter().fold(0.0, f32::max) * (1.0 - 0.45 * at.x * at.x);

@@ -172,7 +172,7 @@ mod tests {
     #[test]
     fn every_face_of_every_built_in_kind_is_wound_outwards() {
         for (_, kind) in Catalog::built_in().kinds() {
-            for face in &kind.showcase().faces {
+            for face in &kind.showcase().0 {
                 let [a, b, c] = [0, 1, 2].map(|i| face.corners[i].position);
                 assert!((b - a).cross(c - a).dot(face.corners[0].normal) > 0.0, "{}", kind.name());
             }

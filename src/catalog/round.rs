@@ -8,8 +8,8 @@ use super::schema::Shape;
 use super::{Corner, Face, Form, Paint, cuboid, side_uv};
 use crate::space::{Bounds, CELL, Side};
 
-const SEGMENTS: u32 = 24;
-const RINGS: u32 = 12;
+const SEGMENTS: u32 = 20;
+const RINGS: u32 = 10;
 
 /// The form of a shape that fills a box of `size` metres.
 pub(super) fn form(shape: Shape, size: Vec3, paint: Paint) -> Form {

@@ -84,3 +84,51 @@ impl Sprite {
         Bounds::around(self.centre, self.size.extend(depth) * 0.7)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Catalog;
+    use crate::testing::kind;
+
+    fn fire() -> Sprite {
+        Catalog::built_in()[kind("fire")].sprites[0].clone()
+    }
+
+    #[test]
+    fn frames_run_left_to_right_and_top_to_bottom_and_stay_inside_their_pixels() {
+        let fire = fire();
+        assert_eq!((fire.grid, fire.sheet.width, fire.sheet.height, fire.seconds), (UVec2::new(10, 6), 960, 768, 0.1));
+        for (frame, top_left) in [(0, [0.5, 0.5]), (9, [864.5, 0.5]), (10, [0.5, 128.5]), (59, [864.5, 640.5])] {
+            let [first, last] = fire.uvs(frame).map(|uv| uv * Vec2::new(960.0, 768.0));
+            assert!(first.abs_diff_eq(top_left.into(), 0.01), "frame {frame} starts at {first}");
+            assert!((last - first).abs_diff_eq(Vec2::new(95.0, 127.0), 0.01), "frame {frame} ends at {last}");
+        }
+    }
+
+    #[test]
+    fn the_fires_loop_is_as_smooth_at_its_seam_as_anywhere() {
+        let fire = fire();
+        let alpha = |frame: u32, at: u32| {
+            let [first, last] = fire.uvs(frame);
+            fire.sheet.sample(first + (last - first) * Vec2::new((at % 32) as f32, (at / 32) as f32) / 31.0)[3]
+        };
+        let step = |frame: u32| {
+            (0..1024).map(|at| u32::from(alpha(frame, at).abs_diff(alpha((frame + 1) % 48, at)))).sum::<u32>()
+        };
+        assert!(step(47) > 0 && step(47) <= (0..47).map(step).max().unwrap());
+        assert!((0..48).all(|frame| (0..32).all(|at| alpha(frame, at) == 0)), "the flames stay clear of the top");
+    }
+
+    #[test]
+    fn each_axis_of_a_billboard_turns_alone() {
+        let (to_eye, eye_up) = (Vec3::new(1.0, 1.0, 1.0), Vec3::new(-1.0, 1.0, 0.0));
+        let turn = |axes: [bool; 3]| Sprite { billboard: axes.into(), ..fire() }.facing(to_eye, eye_up);
+        for (axis, pivot) in Vec3::AXES.into_iter().enumerate() {
+            let (about, angle) = turn([0, 1, 2].map(|each| each == axis)).to_axis_angle();
+            assert!(about.abs().abs_diff_eq(pivot, 1e-5) && angle > 0.7, "axis {axis}");
+        }
+        assert_eq!(turn([false; 3]), Quat::IDENTITY);
+        assert!((turn([true; 3]) * Vec3::Z).abs_diff_eq(to_eye.normalize(), 1e-5));
+    }
+}

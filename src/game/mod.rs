@@ -19,6 +19,10 @@ mod yard;
 
 use std::path::Path;
 
+use bevy::app::PluginGroupBuilder;
+use bevy::audio::AudioPlugin;
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use notice::Notice;
 
@@ -83,17 +87,34 @@ impl Start {
         app.insert_resource(packs::Installed(self.packs));
         app.insert_resource(scene::Preferences(self.settings));
         yard::enter(app.world_mut(), self.opened);
+        run_systems_in_turn(app);
     }
+}
+
+/// The engine's plugins, without those for which the game has no use.
+fn engine() -> PluginGroupBuilder {
+    let window = Window { title: "Blockyard".to_owned(), name: Some("blockyard".to_owned()), ..default() };
+    // Closing waits for the last autosave: see `saving::exit`.
+    let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
+    let log = LogPlugin { level: Level::WARN, ..default() };
+    DefaultPlugins.set(windows).set(log).disable::<AudioPlugin>().disable::<GilrsPlugin>()
 }
 
 /// Opens the window, and plays until it closes.
 pub(crate) fn play(start: Start) -> AppExit {
-    let window = Window { title: "Blockyard".to_owned(), name: Some("blockyard".to_owned()), ..default() };
-    // Closing waits for the last autosave: see `saving::exit`.
-    let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     let mut app = App::new();
-    app.add_plugins(DefaultPlugins.set(windows).disable::<bevy::audio::AudioPlugin>().disable::<GilrsPlugin>());
+    app.add_plugins(engine());
     app.add_plugins(saving::quit_on_signals);
     start.add_to(&mut app);
     app.run()
+}
+
+/// The systems here are so short that handing them between threads costs more than it saves, and
+/// takes cores from meshing and from a software renderer.
+fn run_systems_in_turn(app: &mut App) {
+    for part in app.sub_apps_mut().iter_mut() {
+        for (_, schedule) in part.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
 }

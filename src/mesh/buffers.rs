@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use glam::Vec3;
+
 use crate::catalog::{Colour, Corner, Opacity};
 
 /// Indexed triangles, anticlockwise from outside.
@@ -23,21 +25,34 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    /// Adds a convex polygon. Each corner comes with its ambient light.
-    pub(crate) fn polygon(
-        &mut self,
-        corners: impl Iterator<Item = (Corner, u8)>,
-        Colour([r, g, b]): Colour,
-        texture: u32,
-    ) {
-        let first = self.positions.len();
-        for (corner, light) in corners {
-            self.positions.push(corner.position.into());
-            self.normals.push(corner.normal.into());
-            self.colours.push([r, g, b, light]);
-            self.uvs.push(corner.uv.extend(texture as f32).into());
-            self.seams.push(corner.seam.into());
+    pub(crate) fn vertex(&mut self, corner: Corner, light: u8, Colour([r, g, b]): Colour, texture: u32) {
+        self.positions.push(corner.position.into());
+        self.normals.push(corner.normal.into());
+        self.colours.push([r, g, b, light]);
+        self.uvs.push(corner.uv.extend(texture as f32).into());
+        self.seams.push(corner.seam.into());
+    }
+
+    /// The shape of only those triangles that face a direction, which is all that a shadow needs.
+    pub(crate) fn facing(&self, direction: Vec3) -> Self {
+        let (mut facing, mut places) = (Self::default(), vec![None; self.positions.len()]);
+        for triangle in self.indices.as_chunks::<3>().0 {
+            let corners @ [a, b, c] = triangle.map(|index| Vec3::from(self.positions[index as usize]));
+            for (&index, corner) in triangle.iter().zip(corners).filter(|_| (b - a).cross(c - a).dot(direction) > 0.0) {
+                let place = *places[index as usize].get_or_insert_with(|| {
+                    facing.vertex(Corner::plain(corner, direction), u8::MAX, Colour::WHITE, 0);
+                    facing.positions.len() as u32 - 1
+                });
+                facing.indices.push(place);
+            }
         }
+        facing
+    }
+
+    /// Adds a convex polygon. Each corner comes with its ambient light.
+    pub(crate) fn polygon(&mut self, corners: impl Iterator<Item = (Corner, u8)>, colour: Colour, texture: u32) {
+        let first = self.positions.len();
+        corners.for_each(|(corner, light)| self.vertex(corner, light, colour, texture));
         // A quad is split along its brighter diagonal, or one dark corner would streak across it.
         let light = |corner: usize| u16::from(self.colours[first + corner][3]);
         let count = self.positions.len() - first;

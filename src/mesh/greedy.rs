@@ -64,7 +64,8 @@ pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel, mut emit: impl FnMut
             (point[u_axis], point[v_axis]) = (u, v);
             point
         };
-        for depth in 0..PARCEL {
+        // Nearest first for anyone who can see this side, so that hidden pixels are not shaded.
+        for depth in (0..PARCEL).map(|depth| if side.is_positive() { PARCEL - 1 - depth } else { depth }) {
             let front = |v: i32| occupancy.row(axis, depth + side.step()[axis], v);
             let mut visible: [u32; SIDE] =
                 array::from_fn(|v| ((occupancy.row(axis, depth, v as i32) & !front(v as i32)) >> 1) as u32);

@@ -15,12 +15,11 @@ mod tests;
 pub use buffers::Buffers;
 pub(crate) use buffers::Passes;
 pub(crate) use collision::{Obstacle, obstacles};
-use glam::Vec3;
 use occupancy::Occupancy;
 pub(crate) use portrait::portrait;
 
 use crate::build::{Block, Build, Frame, set_bits};
-use crate::catalog::{Catalog, Form, Opacity};
+use crate::catalog::{Catalog, Face, Opacity};
 use crate::space::{CellBox, PARCEL, ParcelPos};
 
 /// The triangles of one parcel, in metres from the parcel's origin.
@@ -82,7 +81,7 @@ fn ground_of(build: &Build, pos: ParcelPos) -> CellBox {
     CellBox::new(crate::space::Cell(min.with_y(0)), (PARCEL + past - min).with_y(1))
 }
 
-/// Adds a block that is in no build, such as a carried one, around the origin.
-pub(crate) fn draw_loose(catalog: &Catalog, block: Block, form: &Form, passes: &mut Passes) {
-    model::draw(catalog, block, form.faces.iter(), Frame::new(Vec3::ZERO, block.orientation), |_, _| u8::MAX, passes);
+/// Adds a block that is in no build, such as a carried one.
+pub(crate) fn draw_loose(catalog: &Catalog, block: Block, faces: &[Face], frame: Frame, passes: &mut Passes) {
+    model::draw(catalog, block, faces.iter(), frame, |_, _| u8::MAX, passes);
 }

@@ -3,7 +3,6 @@
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::catalog::{Colour, Kind, Opacity, Picture, State};
-use crate::space::CELL;
 
 /// Samples along each side of a pixel.
 const FINE: usize = 2;
@@ -11,7 +10,8 @@ const FINE: usize = 2;
 /// A square picture of `side` pixels: sRGB and alpha, row by row from the top.
 pub(crate) fn portrait(kind: &Kind, colour: Colour, side: usize) -> Vec<[u8; 4]> {
     let view = Mat3::from_rotation_x(0.5) * Mat3::from_rotation_y(-0.6);
-    let extent = (view.abs() * kind.size().as_vec3() * CELL).xy().max_element();
+    let (faces, size) = kind.showcase();
+    let extent = (view.abs() * size).xy().max_element();
     // Small kinds are drawn a little smaller, so that a voxel is not mistaken for a cube.
     let scale = (side * FINE) as f32 * 0.96 / extent.max(0.7 * extent + 0.45);
     let project = |seen: Vec3| {
@@ -21,7 +21,7 @@ pub(crate) fn portrait(kind: &Kind, colour: Colour, side: usize) -> Vec<[u8; 4]>
 
     let sun = Vec3::new(-0.25, 0.8, 0.55).normalize();
     for opacity in Opacity::ALL {
-        for face in kind.showcase().faces.iter().filter(|face| kind.opacity(face.paint) == opacity) {
+        for face in faces.iter().filter(|face| kind.opacity(face.paint) == opacity) {
             let tint = face.paint.colour.unwrap_or(colour).linear();
             let point = |index: usize| {
                 let corner = face.corners[index];

@@ -1,6 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use proptest::prelude::*;
 
 use super::*;

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 pub(super) use compile::{KindError, Pictures, compile};
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 
 use super::boxes::{self, ModelBox};
 use super::schema::{KindSpec, Shape};
-use super::{Colour, Form, Opacity, Paint, Picture, Sprite, round};
+use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, round};
 use crate::space::{CELL, Side, Sides};
 
 /// The group of the kinds that are one opaque box filling their cells.
@@ -212,10 +212,20 @@ impl Kind {
         })
     }
 
-    /// The form that shows the kind best on its own.
-    pub(crate) fn showcase(&self) -> &Form {
-        let joined = if self.joining_sides().has(Side::Up) { Sides::EAST | Sides::UP } else { Sides::EAST };
-        self.form(State::default(), joined | Sides::WEST)
+    /// What shows the kind best on its own, and its size in metres. A narrow joining kind is a row of three.
+    pub(crate) fn showcase(&self) -> (Vec<Face>, Vec3) {
+        let (size, across) = (self.size.as_vec3() * CELL, Sides::EAST | Sides::WEST);
+        if self.size.x > 1 || !self.joining_sides().contains(across) {
+            return (self.form(State::default(), across).faces.clone(), size);
+        }
+        let mut faces = Vec::new();
+        for (step, joined) in [(-CELL, Sides::EAST), (0.0, across | Sides::UP), (CELL, Sides::WEST)] {
+            for mut face in self.form(State::default(), joined).faces.iter().cloned() {
+                face.corners.iter_mut().for_each(|corner| corner.position.x += step);
+                faces.push(face);
+            }
+        }
+        (faces, size.with_x(3.0 * CELL))
     }
 }
 

@@ -10,6 +10,8 @@ pub(super) use aim::{Aim, Target};
 use bevy::prelude::*;
 pub(super) use hotbar::Hotbar;
 pub(super) use landing::Landing;
+#[cfg(test)]
+pub(super) use preview::StandIn;
 
 use super::Step;
 use super::yard::{Changed, Entered, Yard};

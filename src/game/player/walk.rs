@@ -4,6 +4,8 @@ use bevy::prelude::*;
 use bevy_rapier3d::parry::query::DefaultQueryDispatcher;
 use bevy_rapier3d::parry::shape::Cuboid;
 use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::control::KinematicCharacterController as Controller;
+use bevy_rapier3d::rapier::math::Pose;
 
 use super::{Player, roaming_room};
 use crate::game::input::{Action, Controls};
@@ -21,6 +23,7 @@ const FASTEST_FALL: f32 = 20.0;
 const GRAVITY: f32 = 22.0;
 /// How quickly the player takes up a new speed, and the eye a new height.
 const AGILITY: f32 = 16.0;
+const STEEPEST_SLOPE: f32 = 50_f32.to_radians();
 const LONGEST_STEP: f32 = 1.0 / 60.0;
 /// The most time that one frame moves the player by, which keeps them among their colliders.
 const LONGEST_FRAME: f32 = 0.15;
@@ -62,13 +65,11 @@ pub(super) fn walk(
         &filter,
         &DefaultQueryDispatcher,
         |world| {
-            let slide = |player: &Player, movement: Vec3| {
-                let pose = bevy_rapier3d::rapier::math::Pose::from_translation(player.body().centre());
-                let (controller, shape) =
-                    (controller(player.grounded && movement.y == 0.0), Cuboid::new(body::SIZE / 2.0));
-                controller
-                    .move_shape(LONGEST_STEP, &world.query_pipeline.as_ref(), &shape, &pose, movement, |_| {})
-                    .translation
+            let (controller, shape, world) =
+                (controller(), Cuboid::new(body::SIZE / 2.0), world.query_pipeline.as_ref());
+            let slide = |feet: Vec3, movement: Vec3| {
+                let pose = Pose::from_translation(body::standing_at(feet).centre());
+                feet + controller.move_shape(LONGEST_STEP, &world, &shape, &pose, movement, |_| {}).translation
             };
             for _ in 0..steps as u32 {
                 player.step(intent, frame / steps, slide);
@@ -78,35 +79,50 @@ pub(super) fn walk(
     Ok(())
 }
 
-fn controller(can_step_up: bool) -> bevy_rapier3d::rapier::control::KinematicCharacterController {
-    let step = CharacterAutostep {
-        max_height: CharacterLength::Absolute(CELL + 0.02),
-        min_width: CharacterLength::Absolute(0.03),
-        include_dynamic_bodies: false,
-    };
-    bevy_rapier3d::rapier::control::KinematicCharacterController {
+fn controller() -> Controller {
+    Controller {
         offset: CharacterLength::Absolute(0.01),
-        autostep: can_step_up.then_some(step),
-        max_slope_climb_angle: 50_f32.to_radians(),
-        min_slope_slide_angle: 50_f32.to_radians(),
+        max_slope_climb_angle: STEEPEST_SLOPE,
+        min_slope_slide_angle: STEEPEST_SLOPE,
+        autostep: None,
         snap_to_ground: None,
         ..default()
     }
 }
 
+/// Gives where the feet end up when they try a movement.
+trait Slide: Fn(Vec3, Vec3) -> Vec3 + Copy {}
+impl<F: Fn(Vec3, Vec3) -> Vec3 + Copy> Slide for F {}
+
+/// Walks across, or else over a step if that gets further. Rapier's own autostep sticks at the
+/// foot of a wedge.
+fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
+    let progress = |to: Vec3| (to - feet).dot(across) / across.length_squared();
+    let level = slide(feet, across);
+    if progress(level) > 0.98 {
+        return level;
+    }
+    let raised = slide(feet, Vec3::Y * (CELL + 0.03));
+    let over = slide(slide(raised, across), Vec3::Y * (feet.y - raised.y));
+    if progress(over) > progress(level) + 0.02 { over } else { level }
+}
+
 impl Player {
-    /// `slide` says how much of a movement the blocks allow. Moving across and then up or down
-    /// tells a wall from a floor.
-    fn step(&mut self, intent: Intent, seconds: f32, slide: impl Fn(&Self, Vec3) -> Vec3) {
+    /// Moving across and then up or down tells a wall from a floor.
+    fn step(&mut self, intent: Intent, seconds: f32, slide: impl Slide) {
         let speed = if self.flying { FLY } else { WALK } * if intent.running { RUN_FACTOR } else { 1.0 };
         let falling = self.velocity.y;
         self.velocity.smooth_nudge(&(intent.direction * speed), AGILITY, seconds);
         self.stoop.smooth_nudge(&0.0, AGILITY, seconds);
 
         let across = self.velocity.with_y(0.0) * seconds;
-        let moved = if across.length() > 1e-4 { slide(self, across) } else { Vec3::ZERO };
+        let moved = match across.length() {
+            ..1e-4 => Vec3::ZERO,
+            _ if self.grounded && !self.flying => stride(self.feet, across, slide) - self.feet,
+            _ => slide(self.feet, across) - self.feet,
+        };
         self.feet += moved;
-        if moved.y > across.length() {
+        if moved.y > 1.5 * across.length() {
             self.stoop = (self.stoop + moved.y).min(2.0 * CELL);
         }
 
@@ -121,8 +137,8 @@ impl Player {
             };
         }
         let rise = self.velocity.y * seconds;
-        let (before, moved) = (self.feet.y, slide(self, Vec3::Y * rise));
-        self.feet = (self.feet + moved).clamp(intent.room.min, intent.room.max);
+        let before = self.feet.y;
+        self.feet = slide(self.feet, Vec3::Y * rise).clamp(intent.room.min, intent.room.max);
         let stopped = (self.feet.y - before) / rise < 0.25;
         self.grounded = stopped && rise < 0.0;
         if stopped {

@@ -5,7 +5,6 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 
 use super::Painter;
-use super::quality::LOW_ONLY;
 use super::sprites::Playing;
 use super::surface::{GLOWS, Glow, Role, Surface};
 use crate::catalog::{Colour, Corner};
@@ -22,16 +21,14 @@ fn add_pools(mut painter: Painter) {
     for glow in 0..GLOWS {
         let corner = |step: u8| {
             Corner::plain(
-                Quat::from_rotation_y(TAU * f32::from(step) / 12.0) * Vec3::new(0.9, glow as f32, 0.0),
+                Quat::from_rotation_y(TAU * f32::from(step) / 8.0) * Vec3::new(0.84, glow as f32, 0.0),
                 Vec3::Y,
             )
         };
-        discs.polygon((0..12).map(|step| (corner(step), u8::MAX)), Colour::WHITE, 0);
+        discs.polygon((0..8).map(|step| (corner(step), u8::MAX)), Colour::WHITE, 0);
     }
     let root = painter.commands.spawn((Transform::default(), Visibility::default())).id();
-    if let Some(mut pools) = painter.part(root, discs, Role::Pool, false) {
-        pools.insert(LOW_ONLY);
-    }
+    painter.part(root, discs, Role::Pool);
 }
 
 fn choose_glows(
@@ -41,13 +38,10 @@ fn choose_glows(
     mut shown: Local<Vec<Glow>>,
 ) {
     let glow = |(playing, transform): (&Playing, &GlobalTransform)| {
-        let colour = playing.clip.glow?.linear() * playing.shrunk_to(transform).powi(3) * 1.5;
+        let colour = playing.clip.glow.filter(|_| playing.is_full_size(transform))?.linear() * 1.5;
         // Coarse, so that a plane turning to the eye does not count as a change.
         let coarse = |vector: Vec3| (vector * 64.0).round() / 64.0;
-        Some(Glow {
-            at: coarse(transform.translation()).extend(playing.phase * 10.0),
-            colour: coarse(colour).extend(0.0),
-        })
+        Some(Glow { at: coarse(transform.translation()).extend(playing.phase * 10.0), colour: colour.extend(0.0) })
     };
     let mut glows: Vec<_> = planes.iter().filter_map(glow).collect();
     if glows.len() > GLOWS {

@@ -8,18 +8,18 @@ use bevy::prelude::*;
 use super::quality::LOW_ONLY;
 use super::sprites::Animated;
 use super::surface::{Role, Surfaces, to_mesh};
-use crate::build::Block;
-use crate::catalog::{Catalog, Form, Opacity};
+use crate::build::{Block, Frame};
+use crate::catalog::{Catalog, Opacity};
 use crate::mesh::{Buffers, Passes, draw_loose};
 use crate::space::Sides;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::game) enum Finish {
     Plain,
-    /// Seen through, and without a shadow.
+    /// Without a shadow on the ground in the low preset, where it would not be seen.
+    Shelved,
+    /// Seen through, and without any shadow.
     Ghost,
-    /// Without textures and seams, which makes it cheaper to draw.
-    Bare,
 }
 
 #[derive(SystemParam)]
@@ -30,19 +30,33 @@ pub(in crate::game) struct Painter<'w, 's> {
 }
 
 impl Painter<'_, '_> {
+    fn root(&mut self) -> Entity {
+        self.commands.spawn((Transform::default(), Visibility::default())).id()
+    }
+
     /// An entity with the passes as its children.
-    pub(in crate::game) fn passes(&mut self, passes: Passes, finish: Finish) -> EntityCommands<'_> {
-        let root = self.commands.spawn((Transform::default(), Visibility::default())).id();
+    pub(super) fn passes(&mut self, passes: Passes, finish: Finish) -> EntityCommands<'_> {
+        let root = self.root();
         for (opacity, buffers) in Opacity::ALL.into_iter().zip(passes.0) {
             let role = match (finish, opacity) {
                 (Finish::Ghost, _) => Role::Ghost,
-                (Finish::Bare, _) => Role::Bare,
                 (_, Opacity::Opaque) => Role::Opaque,
                 (_, Opacity::Cutout) => Role::Cutout,
                 (_, Opacity::Translucent) => Role::Translucent,
             };
-            self.part(root, buffers, role, !matches!(role, Role::Ghost | Role::Translucent));
+            if finish == Finish::Plain && opacity != Opacity::Translucent {
+                self.shadow(root, buffers.facing(super::TO_SUN));
+            }
+            self.part(root, buffers, role);
         }
+        self.commands.entity(root)
+    }
+
+    /// Something that never moves and has no textures, with a simpler shape for its shadow.
+    pub(in crate::game) fn furniture(&mut self, buffers: Buffers, shadow: &Buffers) -> EntityCommands<'_> {
+        let root = self.root();
+        self.shadow(root, shadow.facing(super::TO_SUN));
+        self.part(root, buffers, Role::Bare);
         self.commands.entity(root)
     }
 
@@ -54,50 +68,47 @@ impl Painter<'_, '_> {
         joins: Sides,
         finish: Finish,
     ) -> EntityCommands<'_> {
-        self.form(
-            catalog,
-            block,
-            catalog[block.kind].form(block.state, block.orientation.inverse().sides(joins)),
-            finish,
-        )
-    }
-
-    /// A block around the entity's origin, with its sprites unless it is a ghost.
-    pub(in crate::game) fn form(
-        &mut self,
-        catalog: &Catalog,
-        block: Block,
-        form: &Form,
-        finish: Finish,
-    ) -> EntityCommands<'_> {
+        let form = catalog[block.kind].form(block.state, block.orientation.inverse().sides(joins));
         let mut passes = Passes::default();
-        draw_loose(catalog, block, form, &mut passes);
+        draw_loose(catalog, block, &form.faces, Frame::new(Vec3::ZERO, block.orientation), &mut passes);
         let mut entity = self.passes(passes, finish);
         entity.insert_if(Animated(block), || finish != Finish::Ghost);
         entity
     }
 
+    /// Blocks on show, each in its place, drawn together as one.
+    pub(in crate::game) fn display(&mut self, catalog: &Catalog, blocks: &[(Block, Transform)]) -> EntityCommands<'_> {
+        let mut passes = Passes::default();
+        for &(block, place) in blocks {
+            let frame = Frame {
+                centre: place.translation,
+                axes: Mat3::from_quat(place.rotation) * Mat3::from_diagonal(place.scale),
+            };
+            draw_loose(catalog, block, &catalog[block.kind].showcase().0, frame, &mut passes);
+        }
+        let mut entity = self.passes(passes, Finish::Shelved);
+        for &(block, place) in blocks.iter().filter(|(block, _)| !catalog[block.kind].sprites.is_empty()) {
+            entity.with_child((Animated(block), place));
+        }
+        entity
+    }
+
+    /// A child that draws the buffers' shadow on the ground in the low preset.
+    pub(super) fn shadow(&mut self, parent: Entity, buffers: Buffers) {
+        self.part(parent, buffers, Role::Flattened);
+    }
+
     /// A child that draws the buffers, unless they are empty.
-    pub(super) fn part(
-        &mut self,
-        parent: Entity,
-        buffers: Buffers,
-        role: Role,
-        casts_shadow: bool,
-    ) -> Option<EntityCommands<'_>> {
+    pub(super) fn part(&mut self, parent: Entity, buffers: Buffers, role: Role) -> Option<EntityCommands<'_>> {
         if buffers.indices.is_empty() {
             return None;
         }
-        let mesh = Mesh3d(self.meshes.add(to_mesh(buffers)));
-        if casts_shadow {
-            // A shadow can be in view when what casts it is not.
-            let shadow =
-                (mesh.clone(), self.surfaces.get(Role::Flattened), LOW_ONLY, NoFrustumCulling, NotShadowCaster);
-            self.commands.spawn((shadow, ChildOf(parent)));
-        }
-        let mut part = self.commands.spawn((mesh, self.surfaces.get(role), ChildOf(parent)));
-        part.insert_if(NotShadowCaster, || !casts_shadow)
-            .insert_if(NoFrustumCulling, || matches!(role, Role::Sky | Role::Pool));
+        let mut part =
+            self.commands.spawn((Mesh3d(self.meshes.add(to_mesh(buffers))), self.surfaces.get(role), ChildOf(parent)));
+        part.insert_if(NotShadowCaster, || !matches!(role, Role::Opaque | Role::Cutout | Role::Bare));
+        part.insert_if(LOW_ONLY, || matches!(role, Role::Flattened | Role::Pool));
+        // The shaders of these put them elsewhere than their meshes say.
+        part.insert_if(NoFrustumCulling, || matches!(role, Role::Flattened | Role::Pool | Role::Sky));
         Some(part)
     }
 }

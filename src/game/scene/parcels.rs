@@ -69,7 +69,7 @@ impl Parcels {
 
         let entity =
             painter.passes(mesh.passes, Finish::Plain).insert(Transform::from_translation(pos.origin().corner())).id();
-        painter.part(entity, mesh.shade, Role::Shade, false);
+        painter.part(entity, mesh.shade, Role::Shade);
         self.shown.insert(pos, Shown { entity: Some(entity), triangles, animated });
     }
 }

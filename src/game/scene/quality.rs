@@ -1,7 +1,7 @@
 //! The camera and the sun, and what the low and the high preset do with them.
 
-use bevy::camera::Hdr;
 use bevy::camera::visibility::RenderLayers;
+use bevy::camera::{CameraOutputMode, Hdr};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
@@ -42,7 +42,12 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
     }
     commands.spawn((
         Camera3d::default(),
-        Camera { clear_color: ClearColorConfig::Custom(Color::linear_rgb(0.93, 0.83, 0.72)), ..default() },
+        Camera {
+            // The horizon's colour, for the sliver between the ground and the sky.
+            clear_color: ClearColorConfig::Custom(Color::linear_rgb(0.93, 0.83, 0.72)),
+            output_mode: CameraOutputMode::Write { blend_state: None, clear_color: ClearColorConfig::None },
+            ..default()
+        },
         Projection::from(PerspectiveProjection { fov: 62_f32.to_radians(), near: 0.05, far: 5000.0, ..default() }),
         (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single, NoIndirectDrawing),
     ));

@@ -48,9 +48,9 @@ impl Playing {
         self.clip.frame(self.played)
     }
 
-    /// The plane's scale, which is below 1 for a miniature on the pile.
-    pub(super) fn shrunk_to(&self, transform: &GlobalTransform) -> f32 {
-        transform.scale().y.abs() / self.sprite.size.y
+    /// Whether the plane is not a miniature, as those on the pile are.
+    pub(super) fn is_full_size(&self, transform: &GlobalTransform) -> bool {
+        transform.scale().y.abs() > 0.9 * self.sprite.size.y
     }
 
     /// Twelve bits of frame, and six for each channel of the tint.

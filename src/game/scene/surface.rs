@@ -41,7 +41,7 @@ pub(super) enum Role {
     Cutout,
     Translucent,
     Ghost,
-    /// Opaque, with neither texture nor seams.
+    /// Opaque and in the world's coordinates, with neither texture nor seams.
     Bare,
     Ground,
     /// A mesh's shadow on the ground, for the low preset.
@@ -113,17 +113,25 @@ impl From<&Surface> for Variant {
 }
 
 impl Material for Surface {
+    /// The mode is also the order of drawing. What is behind comes later, so that its hidden pixels
+    /// fail the depth test before they are shaded.
     fn alpha_mode(&self) -> AlphaMode {
         match self.variant.role {
-            Role::Translucent | Role::Ghost | Role::Shade => AlphaMode::Blend,
+            Role::Opaque | Role::Cutout => AlphaMode::Opaque,
+            Role::Bare | Role::Flattened => AlphaMode::Mask(0.0),
+            Role::Ground | Role::Sky | Role::Shade | Role::Translucent | Role::Ghost => AlphaMode::Blend,
             Role::Pool => AlphaMode::Add,
-            _ => AlphaMode::Opaque,
         }
     }
 
-    /// What lies on the ground is blended before anything that stands on it.
+    /// Among what is blended, the ground comes first, and then what lies on it.
     fn depth_bias(&self) -> f32 {
-        if matches!(self.variant.role, Role::Shade | Role::Pool) { -10_000.0 } else { 0.0 }
+        match self.variant.role {
+            Role::Ground => -3e4,
+            Role::Sky => -2e4,
+            Role::Shade | Role::Pool => -1e4,
+            _ => 0.0,
+        }
     }
 
     fn enable_prepass() -> bool {
@@ -152,6 +160,9 @@ impl Material for Surface {
         descriptor.vertex.shader_defs.extend(defs.clone());
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader = shader;
+            if matches!(role, Role::Ground | Role::Sky) {
+                fragment.targets.iter_mut().flatten().for_each(|target| target.blend = None);
+            }
             fragment.shader_defs.extend(defs);
         }
         Ok(())

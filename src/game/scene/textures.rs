@@ -60,8 +60,9 @@ fn array(pictures: &[Arc<Picture>], graphics: Graphics) -> Image {
         .next_power_of_two()
         .min(LARGEST);
     let size = Extent3d { width: side, height: side, depth_or_array_layers: pictures.len() as u32 };
+    // The shader decodes sRGB once, after filtering. A software adapter would do so for each texel.
     let mut image =
-        Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
+        Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD);
     let levels = (0..=side.ilog2()).map(|level| side >> level);
     image.data = Some(
         pictures.iter().flat_map(|picture| levels.clone().flat_map(|side| resized(picture, side))).flatten().collect(),

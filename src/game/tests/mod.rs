@@ -1,1 +1,237 @@
+//! Gameplay, tested by sending the window's events through the whole app, without a renderer.
 
+mod building;
+mod files;
+mod packs;
+mod sprites;
+mod walking;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
+use bevy::input::ButtonState;
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::mouse::{MouseButtonInput, MouseMotion, MouseScrollUnit, MouseWheel};
+use bevy::input::touch::TouchPhase;
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::settings::WgpuSettings;
+use bevy::time::TimeUpdateStrategy;
+use bevy::ui_widgets::Activate;
+use bevy::window::{PrimaryWindow, WindowEvent};
+use bevy::winit::WinitPlugin;
+use tempfile::TempDir;
+
+use super::hand::Hand;
+use super::player::{Player, SENSITIVITY};
+use super::saving::Disk;
+use super::screen::Screen;
+use super::workshop::{Purpose, Workshop};
+use super::yard::Yard;
+use super::{Notice, Start};
+use crate::build::Block;
+use crate::files::{Document, Home, Packs};
+
+const FRAME: Duration = Duration::from_millis(20);
+
+/// A block's kind and place.
+type Placed = (String, [i32; 3]);
+
+fn placed(kind: &str, at: [i32; 3]) -> Placed {
+    (kind.to_owned(), at)
+}
+
+struct Game {
+    app: App,
+    home: TempDir,
+    window: Entity,
+}
+
+#[derive(Resource, Default)]
+struct Heard(Vec<String>);
+
+impl Game {
+    /// A game in which the player has clicked into a build with these entries.
+    fn with(entries: &str) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        std::fs::write(home.path().join("yard.ron"), format!("(version: 1, blocks: [{entries}])")).unwrap();
+        let file = home.path().join("yard.ron");
+        Self::start(home, Some(&file))
+    }
+
+    fn start(home: TempDir, file: Option<&Path>) -> Self {
+        let renderer =
+            RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
+        let engine = super::engine().set(renderer).disable::<WinitPlugin>().disable::<LogPlugin>();
+        let mut app = App::new();
+        app.add_plugins(engine.disable::<PanicHandlerPlugin>().disable::<TerminalCtrlCHandlerPlugin>());
+        Start::new(Home::at(home.path()), file).unwrap().add_to(&mut app);
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME)).init_resource::<Heard>();
+        app.add_systems(Last, |mut notices: MessageReader<Notice>, mut heard: ResMut<Heard>| {
+            heard.0.extend(notices.read().map(|notice| notice.text.clone()));
+        });
+        app.finish();
+        app.cleanup();
+        let window = app.world_mut().query_filtered::<Entity, With<PrimaryWindow>>().single(app.world()).unwrap();
+        let mut game = Self { app, home, window };
+        game.frames(2).click();
+        game
+    }
+
+    /// Starts again with no file named, as after a crash unless the player has quit.
+    fn restart(mut self) -> Self {
+        self.wait_for_disk();
+        Self::start(self.home, None)
+    }
+
+    fn frames(&mut self, count: u32) -> &mut Self {
+        (0..count).for_each(|_| self.app.update());
+        self
+    }
+
+    /// Runs frames until something that other threads are working on has come about.
+    fn until(&mut self, what: &str, happened: impl Fn(&mut Self) -> bool) -> &mut Self {
+        for _ in 0..20_000 {
+            if happened(self.frames(1)) {
+                return self.frames(2);
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        panic!("never happened: {what}; the player was told {:?}", self.get::<Heard>().0);
+    }
+
+    fn wait_for_disk(&mut self) -> &mut Self {
+        self.frames(2).until("the disk is idle", |game| game.get::<Disk>().is_idle())
+    }
+
+    fn until_told(&mut self, words: &str) -> &mut Self {
+        self.until(words, |game| game.was_told(words))
+    }
+
+    /// Sends an event as winit does: in the ordered stream, and as a message of its own.
+    fn send<M: Message + Clone + Into<WindowEvent>>(&mut self, event: M) -> &mut Self {
+        self.app.world_mut().write_message(event.clone().into());
+        self.app.world_mut().write_message(event);
+        self
+    }
+
+    fn key_event(&mut self, key_code: KeyCode, letter: Option<char>, state: ButtonState) -> &mut Self {
+        let text = letter.map(|letter| letter.to_string().into());
+        let logical_key = text.clone().map_or(Key::Dead(None), Key::Character);
+        self.send(KeyboardInput { key_code, logical_key, state, text, repeat: false, window: self.window })
+    }
+
+    fn down(&mut self, key: KeyCode) -> &mut Self {
+        self.key_event(key, None, ButtonState::Pressed)
+    }
+
+    fn up(&mut self, key: KeyCode) -> &mut Self {
+        self.key_event(key, None, ButtonState::Released)
+    }
+
+    fn key(&mut self, key: KeyCode) -> &mut Self {
+        self.down(key).up(key).frames(3)
+    }
+
+    fn hold(&mut self, key: KeyCode, seconds: f32) -> &mut Self {
+        self.down(key).frames((seconds / FRAME.as_secs_f32()) as u32).up(key).frames(1)
+    }
+
+    fn shortcut(&mut self, key: KeyCode) -> &mut Self {
+        let command = if cfg!(target_os = "macos") { KeyCode::SuperLeft } else { KeyCode::ControlLeft };
+        self.down(command).key(key).up(command).frames(1)
+    }
+
+    /// Every letter comes from the W key, which would walk if typing reached the player.
+    fn type_in(&mut self, text: &str) -> &mut Self {
+        for letter in text.chars() {
+            self.key_event(KeyCode::KeyW, Some(letter), ButtonState::Pressed).frames(1).up(KeyCode::KeyW);
+        }
+        self.frames(2)
+    }
+
+    fn send_click(&mut self, button: MouseButton) -> &mut Self {
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            self.send(MouseButtonInput { button, state, window: self.window });
+        }
+        self
+    }
+
+    fn mouse(&mut self, button: MouseButton) -> &mut Self {
+        self.send_click(button).frames(2)
+    }
+
+    fn click(&mut self) -> &mut Self {
+        self.mouse(MouseButton::Left)
+    }
+
+    fn wheel(&mut self, y: f32) -> &mut Self {
+        self.send(MouseWheel { unit: MouseScrollUnit::Line, x: 0.0, y, window: self.window, phase: TouchPhase::Moved })
+            .frames(1)
+    }
+
+    /// Moves the mouse until the crosshair is on a point.
+    fn look_at(&mut self, point: impl Into<Vec3>) -> &mut Self {
+        let player = self.get::<Player>();
+        let to = point.into() - player.eye().position;
+        let wanted = Vec2::new((-to.x).atan2(-to.z), to.y.atan2(to.xz().length()));
+        let delta = (Vec2::new(player.yaw, player.pitch) - wanted) / SENSITIVITY;
+        self.send(MouseMotion { delta }).frames(1)
+    }
+
+    fn look_at_fixture(&mut self, purpose: Purpose) -> &mut Self {
+        let fixture = self.get::<Workshop>().fixtures.iter().find(|fixture| fixture.purpose == purpose);
+        self.look_at(fixture.unwrap().bounds.centre())
+    }
+
+    /// Presses a button of the UI by its label.
+    fn choose(&mut self, label: &str) -> &mut Self {
+        let world = self.app.world_mut();
+        let found = world.query::<(Entity, &Name)>().iter(world).find(|(_, name)| name.as_str() == label);
+        let entity = found.unwrap_or_else(|| panic!("there is no button {label:?}")).0;
+        world.trigger(Activate { entity });
+        self.frames(3)
+    }
+
+    fn get<R: Resource>(&self) -> &R {
+        self.app.world().resource()
+    }
+
+    fn screen(&self) -> Screen {
+        *self.get::<State<Screen>>().get()
+    }
+
+    fn feet(&self) -> Vec3 {
+        self.get::<Player>().feet
+    }
+
+    fn path(&self) -> PathBuf {
+        self.get::<Yard>().path.clone()
+    }
+
+    fn was_told(&self, words: &str) -> bool {
+        self.get::<Heard>().0.iter().any(|text| text.contains(words))
+    }
+
+    fn held_kind(&self) -> Option<&str> {
+        self.get::<Hand>().held.map(|held| self.get::<Yard>().build().catalog()[held.block.kind].name())
+    }
+
+    fn blocks(&self) -> Vec<Block> {
+        self.get::<Yard>().build().blocks().collect()
+    }
+
+    fn placed(&self) -> Vec<Placed> {
+        placed_in(self.get::<Yard>().build())
+    }
+}
+
+fn placed_in(build: &crate::build::Build) -> Vec<Placed> {
+    build.blocks().map(|block| placed(build.catalog()[block.kind].name(), block.at.0.into())).collect()
+}
+
+fn placed_in_file(path: &Path) -> Vec<Placed> {
+    placed_in(&Document::load(path, &Packs::default()).unwrap().build)
+}

@@ -84,7 +84,7 @@ fn spawn(mut commands: Commands) {
         centred(),
         Visibility::Hidden,
         GlobalZIndex(2),
-        children![(card(790.0), children![title("Controls"), sections, note(modes)])],
+        children![(card(820.0), children![title("Controls"), sections, note(modes)])],
     ));
 
     let basics = [("W A S D", "walk"), ("Click", "take a block, put it down"), ("F1", "all controls")];

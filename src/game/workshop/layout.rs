@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::lettering::{stroke, write};
 use super::{Fixture, PALETTE, Purpose, Stock};
-use crate::catalog::{Colour, Opacity, Paint, cuboid};
+use crate::catalog::{Colour, Corner, Paint, cuboid};
 use crate::game::hand::Mode;
-use crate::mesh::Passes;
+use crate::mesh::Buffers;
 use crate::space::{Bounds, Side};
 
 const TIMBER: Colour = Colour::hex(0xb98a5c);
@@ -23,7 +23,9 @@ const SLOT: Vec3 = Vec3::new(1.05, 1.0, 1.0);
 
 #[derive(Default)]
 pub(super) struct Layout {
-    pub passes: Passes,
+    pub buffers: Buffers,
+    /// Only the frame, for casting a shadow.
+    pub silhouette: Buffers,
     pub frame: Vec<Bounds>,
     pub fixtures: Vec<Fixture>,
 }
@@ -48,20 +50,24 @@ impl Layout {
                 .corners
                 .into_iter()
                 .map(|corner| (corner, if corner.position.y <= 0.0 && bounds.size().y > 0.2 { 120 } else { u8::MAX }));
-            self.passes[Opacity::Opaque].polygon(lit, colour, 0);
+            self.buffers.polygon(lit, colour, 0);
         }
     }
 
     fn build(&mut self, bounds: Bounds, colour: Colour) {
         self.draw(bounds, colour);
         self.frame.push(bounds);
+        for side in Side::ALL {
+            let corners = bounds.face(side).map(|position| (Corner::plain(position, side.normal()), u8::MAX));
+            self.silhouette.polygon(corners.into_iter(), colour, 0);
+        }
     }
 
     /// Writes on the south side of a box.
     fn label(&mut self, on: Bounds, text: &str, colour: Colour) {
         let place =
             Transform::from_translation(on.centre().with_z(on.max.z + 0.01)).with_scale(Vec3::splat(on.size().y * 0.5));
-        write(&mut self.passes[Opacity::Opaque], text, place, colour);
+        write(&mut self.buffers, text, place, colour);
     }
 
     /// Stepped shelves under a striped awning.
@@ -72,7 +78,7 @@ impl Layout {
         let shelf = |row: usize| Vec3::new(west, 0.45 + row as f32 * SLOT.y, front - row as f32 * SLOT.z * 0.9);
         for (row, kinds) in rows.iter().enumerate() {
             let Vec3 { y, z, .. } = shelf(row);
-            self.build(between([west, 0.0, z - 0.05], [east, y - 0.08, z - SLOT.z]), Colour::hex(0x7c6049));
+            self.build(between([west, 0.0, z - 0.05], [east, y - 0.08, z - SLOT.z]), Colour::hex(0x8f7358));
             self.build(between([west - 0.05, y - 0.08, z], [east + 0.05, y, z - SLOT.z]), TIMBER);
             for (column, &kind) in kinds.iter().enumerate() {
                 let corner = shelf(row) + Vec3::X * SLOT.x * column as f32;
@@ -82,7 +88,7 @@ impl Layout {
         }
 
         let (top, back) = (shelf(rows.len()).y + 0.35, shelf(rows.len()).z - 0.1);
-        self.build(between([west, 0.0, back], [east, top, back - 0.1]), Colour::hex(0x7c6049));
+        self.build(between([west, 0.0, back], [east, top, back - 0.1]), Colour::hex(0x8f7358));
         for x in [west - 0.25, east + 0.05] {
             self.build(between([x, 0.0, back + 1.3], [x + 0.2, top, back + 1.1]), TIMBER);
         }
@@ -148,7 +154,7 @@ impl Layout {
         let ring: Vec<_> =
             (0..=20).map(|step| Vec2::from_angle(step as f32 * std::f32::consts::TAU / 20.0) * 0.88).collect();
         for line in [&ring[..], &[Vec2::splat(-0.4), Vec2::splat(0.4)], &[Vec2::new(-0.4, 0.4), Vec2::new(0.4, -0.4)]] {
-            stroke(&mut self.passes[Opacity::Opaque], line, 0.15, flat, CREAM);
+            stroke(&mut self.buffers, line, 0.15, flat, CREAM);
         }
         let sign = between([14.75, 0.9, -2.6], [16.05, 1.55, -2.7]);
         self.build(between([15.33, 0.0, -2.7], [15.47, 1.4, -2.82]), TIMBER);

@@ -1,7 +1,5 @@
 //! The few capitals on the workshop's signs, painted as strokes.
 
-use std::f32::consts::TAU;
-
 use bevy::prelude::*;
 
 use crate::catalog::{Colour, Corner};
@@ -10,13 +8,13 @@ use crate::mesh::Buffers;
 /// Each stroke is a run of points, as pairs of digits on a grid 4 wide and 6 high.
 fn strokes(letter: char) -> &'static [&'static str] {
     match letter {
-        'A' => &["002640", "1232"],
-        'B' => &["00063645443342413000", "0333"],
+        'A' => &["000426", "404426", "0242"],
+        'B' => &["000636454433", "0333424130", "0030"],
         'C' => &["4536160501103041"],
         'I' => &["2026", "1030", "1636"],
         'K' => &["0006", "4602", "1340"],
         'L' => &["060040"],
-        'N' => &["00064046"],
+        'N' => &["0006", "0640", "4046"],
         'O' => &["103041453616050110"],
         'R' => &["00063645443303", "2340"],
         'S' => &["453616050413334241301001"],
@@ -40,16 +38,30 @@ pub(super) fn write(into: &mut Buffers, text: &str, place: Transform, colour: Co
     }
 }
 
-/// A line with round ends and corners.
+/// A line of even width with square ends, as one strip of few triangles.
 pub(super) fn stroke(into: &mut Buffers, points: &[Vec2], width: f32, place: Transform, colour: Colour) {
-    for pair in points.windows(2) {
-        let aside = (pair[1] - pair[0]).normalize().perp() * width / 2.0;
-        let cap = |end: Vec2, from: Vec2| {
-            (0..4_u8).map(move |step| end + Vec2::from_angle(TAU * f32::from(step) / 6.0).rotate(from))
-        };
-        let outline = cap(pair[0], aside).chain(cap(pair[1], -aside));
+    let last = points.len() - 1;
+    let edges: Vec<_> = (0..=last)
+        .map(|index| {
+            let along = |from: usize| (points[from + 1] - points[from]).normalize() * width / 2.0;
+            let (before, after) = (along(index.saturating_sub(1)), along(index.min(last - 1)));
+            let mitre = ((before + after) * before.length_squared() / (before + after).dot(before))
+                .clamp_length_max(width * 0.8)
+                .perp();
+            let end = if index == 0 {
+                -after
+            } else if index == last {
+                before
+            } else {
+                Vec2::ZERO
+            };
+            [points[index] + end + mitre, points[index] + end - mitre]
+        })
+        .collect();
+    for pair in edges.windows(2) {
+        let quad = [pair[0][0], pair[0][1], pair[1][1], pair[1][0]];
         into.polygon(
-            outline.map(|point| (Corner::plain(place * point.extend(0.0), *place.back()), u8::MAX)),
+            quad.into_iter().map(|point| (Corner::plain(place * point.extend(0.0), *place.back()), u8::MAX)),
             colour,
             0,
         );

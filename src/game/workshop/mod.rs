@@ -9,11 +9,11 @@ use layout::Layout;
 use super::Step;
 use super::hand::{Hand, Mode};
 use super::player::compound;
-use super::scene::{Finish, Painter};
+use super::scene::Painter;
 use super::yard::Yard;
 use crate::catalog::{Colour, KindId};
 use crate::mesh::Obstacle;
-use crate::space::{Bounds, CELL, Ray};
+use crate::space::{Bounds, Ray};
 
 /// The colours on the board, and their names.
 pub(super) const PALETTE: [(&str, Colour); 15] = [
@@ -100,23 +100,23 @@ fn furnish(
     }
     old.iter().for_each(|entity| painter.commands.entity(entity).despawn());
 
-    let Layout { passes, frame, fixtures } = Layout::of(&stock);
-    painter.passes(passes, Finish::Bare).insert(Furniture);
+    let Layout { buffers, silhouette, frame, fixtures } = Layout::of(&stock);
+    painter.furniture(buffers, &silhouette).insert(Furniture);
     if let Some(collider) = compound(frame.iter().copied().map(Obstacle::Box).collect()) {
         painter.commands.spawn((Furniture, collider, Transform::default()));
     }
+    let mut shelved = Vec::new();
     for Fixture { bounds, purpose } in &fixtures {
         let Purpose::Pile(kind) = *purpose else { continue };
-        let size = catalog[kind].size().as_vec3() * CELL;
+        let size = catalog[kind].showcase().1;
         let scale = (bounds.size() * Vec3::new(0.92, 0.8, 0.8) / size).min_element().min(0.8);
         let centre = bounds.centre().with_y(bounds.min.y + scale * size.y / 2.0);
         let place = Transform::from_translation(centre)
             .with_scale(Vec3::splat(scale))
             .with_rotation(Quat::from_rotation_y(-0.3));
-        painter
-            .form(catalog, hand.new_block(kind, catalog), catalog[kind].showcase(), Finish::Plain)
-            .insert((Furniture, place));
+        shelved.push((hand.new_block(kind, catalog), place));
     }
+    painter.display(catalog, &shelved).insert(Furniture);
     *workshop = Workshop { fixtures, frame };
     *shown = Some(stock);
 }

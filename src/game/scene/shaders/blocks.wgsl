@@ -2,7 +2,7 @@
 // instruction for a pixel shows in the frame rate.
 
 #import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
-#import blockyard::light::{HORIZON, ambient, glow, haze, linear, sun_reach, sunlight}
+#import blockyard::light::{HORIZON, ambient, glow, haze, lighting, linear, sun_reach, sunlight}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var textures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var texture_sampler: sampler;
@@ -20,9 +20,11 @@ struct Fragment {
     @builtin(position) clip: vec4<f32>,
     // The lit colour, and the haze.
     @location(0) lit: vec4<f32>,
+#ifndef BARE
+    // The seam runs along the whole numbers.
     @location(1) uv_and_seam: vec4<f32>,
-    // The seam's size, and the texture.
-    @location(2) @interpolate(flat) flat: vec3<f32>,
+    @location(2) @interpolate(flat) layer: i32,
+#endif
 #ifdef HIGH
     @location(3) sunlit: vec3<f32>,
     @location(4) albedo: vec3<f32>,
@@ -33,33 +35,40 @@ struct Fragment {
 
 @vertex
 fn vertex(in: Vertex) -> Fragment {
+#ifdef BARE
+    let world = vec4(in.position, 1.0);
+    let normal = in.normal;
+#else
     let world_from_local = get_world_from_local(in.instance);
     let world = world_from_local * vec4(in.position, 1.0);
     let normal = normalize((world_from_local * vec4(in.normal, 0.0)).xyz);
+#endif
     let albedo = linear(in.colour.rgb) * mix(0.42, 1.0, in.colour.a);
 
     var out: Fragment;
     out.clip = view.clip_from_world * world;
-    out.lit = vec4(albedo * ambient(normal), haze(distance(world.xyz, view.world_position)));
-    out.uv_and_seam = vec4(in.uv.xy, in.seam.xy);
-    out.flat = vec3(in.seam.zw, in.uv.z);
+    out.lit = vec4(albedo * ambient(normal), haze(out.clip.w, lighting.yard.x));
+#ifndef BARE
+    out.uv_and_seam = vec4(in.uv.xy, select(vec2(0.5), in.seam.xy / in.seam.zw, in.seam.zw > vec2(0.0)));
+    out.layer = i32(in.uv.z);
+#endif
 #ifdef HIGH
     out.sunlit = albedo * sunlight(normal);
     out.albedo = albedo;
     out.world = world.xyz;
     out.normal = normal;
+#else ifdef BARE
+    out.lit += vec4(albedo * sunlight(normal), 0.0);
 #else
     out.lit += vec4(albedo * (sunlight(normal) + glow(world.xyz, normal)), 0.0);
 #endif
     return out;
 }
 
-// Darkens a fine line along the edges of a rectangle that repeats, and fades it with distance.
-fn seam(at: vec2<f32>, size: vec2<f32>) -> f32 {
-    let pixel = fwidth(at) + 0.012;
-    let from_edge = abs(at - size * round(at / max(size, vec2(0.001))));
-    let line = saturate(1.3 - from_edge / pixel) * min(0.05 / pixel, vec2(1.0)) * sign(size);
-    return 1.0 - 0.3 * max(line.x, line.y);
+// Darkens a line about a pixel wide, which fades with distance.
+fn seam(at: vec2<f32>, nearness: f32) -> f32 {
+    let pixels = abs(fract(at + 0.5) - 0.5) / (fwidth(at) + 1e-4);
+    return 1.0 - saturate(1.5 - min(pixels.x, pixels.y)) * min(nearness * 1.8, 0.3);
 }
 
 @fragment
@@ -71,8 +80,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
 #endif
     var alpha = 1.0;
 #ifndef BARE
-    let texel = textureSample(textures, texture_sampler, in.uv_and_seam.xy, i32(in.flat.z));
-    colour *= texel.rgb * seam(in.uv_and_seam.zw, in.flat.xy);
+    let texel = textureSample(textures, texture_sampler, in.uv_and_seam.xy, in.layer);
+    colour *= linear(texel.rgb) * seam(in.uv_and_seam.zw, in.clip.w);
     alpha = texel.a;
 #endif
 #ifdef CUTOUT

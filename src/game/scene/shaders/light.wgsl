@@ -22,9 +22,9 @@ struct Lighting {
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
 
-const SUNLIGHT: vec3<f32> = vec3(0.80, 0.64, 0.42);
-const SKYLIGHT: vec3<f32> = vec3(0.52, 0.60, 0.74);
-const BOUNCE: vec3<f32> = vec3(0.40, 0.38, 0.36);
+const SUNLIGHT: vec3<f32> = vec3(0.82, 0.64, 0.38);
+const SKYLIGHT: vec3<f32> = vec3(0.53, 0.61, 0.76);
+const BOUNCE: vec3<f32> = vec3(0.52, 0.47, 0.45);
 const HORIZON: vec3<f32> = vec3(0.93, 0.83, 0.72);
 
 fn linear(srgb: vec3<f32>) -> vec3<f32> {
@@ -32,7 +32,7 @@ fn linear(srgb: vec3<f32>) -> vec3<f32> {
 }
 
 fn ambient(normal: vec3<f32>) -> vec3<f32> {
-    return mix(BOUNCE, SKYLIGHT, normal.y * 0.5 + 0.5) * (1.0 + 0.12 * normal.z);
+    return mix(BOUNCE, SKYLIGHT, normal.y * 0.5 + 0.5) * (1.0 + 0.06 * normal.z);
 }
 
 fn sunlight(normal: vec3<f32>) -> vec3<f32> {
@@ -50,14 +50,14 @@ fn sun_reach(world: vec3<f32>, normal: vec3<f32>, pixel: vec2<f32>) -> f32 {
 }
 
 // How much of the horizon's colour lies between the eye and a point.
-fn haze(distance: f32) -> f32 {
+fn haze(distance: f32, yard_width: f32) -> f32 {
     let depth = max(distance - 24.0, 0.0);
-    return depth / (depth + 150.0 + 2.0 * lighting.yard.x);
+    return depth / (depth + 210.0 + 2.0 * yard_width);
 }
 
 fn flicker(phase: f32) -> f32 {
-    let time = globals.time + phase;
-    return 0.82 + 0.11 * sin(time * 9.0) + 0.07 * sin(time * 23.0 + phase);
+    let waves = abs(fract((globals.time + phase) * vec2(1.4, 3.7)) - 0.5);
+    return 0.64 + dot(waves, vec2(0.44, 0.28));
 }
 
 // The light of the nearest fires.
@@ -72,4 +72,4 @@ fn glow(world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
     return sum;
 }
 
-const GLOW_REACH_SQUARED: f32 = 7.0;
+const GLOW_REACH_SQUARED: f32 = 5.5;

@@ -13,9 +13,10 @@ struct Fragment {
 // A vertex is a point of the unit disc, with the number of its glow as its height.
 @vertex
 fn vertex(@location(0) position: vec3<f32>) -> Fragment {
-    let glow = lighting.glows[u32(position.y)];
+    let index = u32(round(position.y));
+    let glow = lighting.glows[index];
     let height = glow.at.y;
-    let radius = sqrt(max(GLOW_REACH_SQUARED - height * height, 0.0)) * f32(u32(position.y) < lighting.glow_count);
+    let radius = sqrt(max(GLOW_REACH_SQUARED - height * height, 0.0)) * f32(index < lighting.glow_count);
     let world = vec3(glow.at.x + position.x * radius, 0.005, glow.at.z + position.z * radius);
     return Fragment(view.clip_from_world * vec4(world, 1.0), world - glow.at.xyz, glow.colour.rgb * flicker(glow.at.w));
 }

@@ -1,0 +1,70 @@
+//! Resolving, editing, meshing and loading: `cargo bench --no-default-features`.
+
+use std::fmt::Write;
+use std::hint::black_box;
+
+use blockyard::build::{Block, Build};
+use blockyard::catalog::Colour;
+use blockyard::edit::{Edit, Editor};
+use blockyard::files::{Document, Packs};
+use blockyard::glam::{IVec3, Vec3};
+use blockyard::mesh::ParcelMesh;
+use blockyard::rules::carry::Search;
+use blockyard::space::{Cell, ParcelPos, Ray};
+use criterion::{Criterion, criterion_group, criterion_main};
+
+const GARDEN: &str = include_str!("../assets/builds/garden.ron");
+
+/// Rolling hills of voxels, 2 to 18 cells high, with one entry for each column and four colours.
+fn hills_text(parcels: i32) -> String {
+    let mut text = format!("(version: 1, parcels: ({parcels}, 1, {parcels}), blocks: [\n");
+    for (x, z) in (0..32 * parcels).flat_map(|x| (0..32 * parcels).map(move |z| (x, z))) {
+        let height = (10.0 + 4.0 * (x as f32 / 5.0).sin() + 4.0 * (z as f32 / 7.0).cos()) as i32;
+        let colour = ["#5c9c66", "#a9c46c", "#dfc49a", "#f6f1e7"][height as usize / 5];
+        writeln!(text, "(kind: \"voxel\", at: ({x}, 0, {z}), colour: {colour:?}, repeat: (1, {height}, 1)),").unwrap();
+    }
+    text + "])"
+}
+
+fn load(text: &str) -> Document {
+    Document::from_ron(text, &Packs::default()).unwrap()
+}
+
+fn resolving(c: &mut Criterion) {
+    let build = load(&hills_text(2)).build;
+    let (search, eye) = (Search::new(&build, IVec3::new(4, 1, 4)), Vec3::new(2.0, 14.0, 2.0));
+    let sight = Ray::new(eye, Vec3::new(1.0, -0.45, 0.9));
+    assert!(search.ray_mode(sight).is_ok() && search.carry_mode(sight.at(30.0), eye).is_ok());
+    c.bench_function("resolve/ray mode", |b| b.iter(|| search.ray_mode(black_box(sight))));
+    c.bench_function("resolve/carry mode", |b| b.iter(|| search.carry_mode(black_box(sight.at(30.0)), eye)));
+}
+
+fn editing(c: &mut Criterion) {
+    for parcels in [1, 16] {
+        let build = load(&hills_text(parcels)).build;
+        let cube = Block::new(build.catalog().find("cube").unwrap(), Cell::new(9, 24, 9), Colour::WHITE);
+        let (name, mut editor) = (format!("edit/place and undo among {} blocks", build.count()), Editor::new(build));
+        c.bench_function(&name, |b| b.iter(|| (editor.apply(Edit::Place(cube)).unwrap(), editor.undo())));
+    }
+}
+
+fn meshing(c: &mut Criterion) {
+    let fences = r#"(version: 1, blocks: [(kind: "fence", at: (0, 0, 0), repeat: (32, 1, 32))])"#;
+    for (name, text) in [("hills", &*hills_text(1)), ("garden", GARDEN), ("1024 fences", fences)] {
+        let build: Build = load(text).build;
+        c.bench_function(&format!("mesh/{name}"), |b| b.iter(|| ParcelMesh::of(&build, ParcelPos::default())));
+    }
+}
+
+fn loading(c: &mut Criterion) {
+    let text = hills_text(10);
+    let document = load(&text);
+    let (blocks, mut group) = (document.build.count(), c.benchmark_group("files"));
+    group.sample_size(10);
+    group.bench_function("load the garden", |b| b.iter(|| load(GARDEN)));
+    group.bench_function(format!("load {blocks} blocks"), |b| b.iter(|| load(&text)));
+    group.bench_function(format!("write {blocks} blocks"), |b| b.iter(|| document.to_ron()));
+}
+
+criterion_group!(benches, resolving, editing, meshing, loading);
+criterion_main!(benches);

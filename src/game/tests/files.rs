@@ -1,0 +1,115 @@
+use std::fs;
+
+use KeyCode::*;
+use bevy::window::WindowCloseRequested;
+
+use super::*;
+
+/// A game with one cube that is not saved yet.
+fn with_unsaved_cube() -> (Game, Vec<Placed>) {
+    let mut game = Game::with("");
+    game.key(Digit1).look_at([6.0, 0.0, 5.0]).click().key(KeyQ);
+    (game, vec![placed("cube", [11, 0, 9])])
+}
+
+fn start_an_empty_yard(game: &mut Game) -> &mut Game {
+    game.key(Escape).choose("New…").choose("Empty yard")
+}
+
+#[test]
+fn saving_while_carrying_loses_no_block() {
+    let (mut game, cube) = with_unsaved_cube();
+    game.look_at([6.0, 0.5, 5.0]).click().look_at([10.0, 0.0, 3.0]).shortcut(KeyS).until_told("Saved yard.ron");
+    assert_eq!((placed_in_file(&game.path()), game.held_kind()), (cube, Some("cube")));
+    assert!(!game.get::<Yard>().has_unsaved_work());
+}
+
+#[test]
+fn after_a_crash_the_autosaved_work_comes_back() {
+    let (mut game, cube) = with_unsaved_cube();
+    game.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1)));
+    game.wait_for_disk().frames(12);
+    let game = game.restart();
+    assert_eq!((game.placed(), placed_in_file(&game.path())), (cube, vec![]));
+    assert!(game.was_told("unsaved work is back") && game.get::<Yard>().has_unsaved_work());
+}
+
+#[test]
+fn closing_the_window_keeps_the_work_the_viewpoint_and_the_hotbar() {
+    let (mut game, cube) = with_unsaved_cube();
+    let (window, view) =
+        (game.window, game.key(KeyB).choose("gate").key(Escape).hold(KeyA, 0.3).frames(40).get::<Player>().view());
+    assert!(game.send(WindowCloseRequested { window }).frames(1).app.should_exit().is_some());
+    let mut game = game.restart();
+    assert_eq!((game.placed(), game.get::<Player>().view()), (cube, view));
+    assert_eq!(game.key(Digit1).held_kind(), Some("gate"));
+}
+
+#[test]
+fn quitting_waits_once_if_the_work_cannot_be_kept() {
+    let (mut game, _) = with_unsaved_cube();
+    fs::write(game.home.path().join("autosave"), "a file where the folder should be").unwrap();
+    let window = game.window;
+    assert!(game.send(WindowCloseRequested { window }).frames(1).app.should_exit().is_none());
+    assert!(game.frames(1).was_told("not safe yet"));
+    assert!(game.send(WindowCloseRequested { window }).frames(1).app.should_exit().is_some());
+}
+
+#[test]
+fn starting_another_build_asks_about_unsaved_work() {
+    let (mut game, cube) = with_unsaved_cube();
+    let path = game.path();
+    assert_eq!(start_an_empty_yard(&mut game).screen(), Screen::Unsaved);
+    assert_eq!(game.choose("Cancel").placed(), cube);
+
+    start_an_empty_yard(&mut game).choose("Save").wait_for_disk();
+    assert_eq!((game.screen(), game.placed(), placed_in_file(&path)), (Screen::Scene, vec![], cube.clone()));
+
+    game.key(Digit2).look_at([6.0, 0.0, 5.0]).click().shortcut(KeyO).choose("yard").choose("Discard").wait_for_disk();
+    assert_eq!((game.placed(), game.held_kind()), (cube, None));
+    assert_eq!(crate::files::Home::at(game.home.path()).list().len(), 1, "the discarded build is gone");
+}
+
+#[test]
+fn a_failed_save_says_why_and_does_not_go_on_to_leave() {
+    let (mut game, cube) = with_unsaved_cube();
+    fs::create_dir(game.path().with_added_extension("bak")).unwrap();
+    start_an_empty_yard(&mut game).choose("Save").wait_for_disk();
+    assert!(game.was_told("Not saved") && game.was_told("it is a folder"));
+    assert_eq!((game.screen(), game.placed(), placed_in_file(&game.path())), (Screen::Scene, cube, vec![]));
+}
+
+#[test]
+fn a_bad_file_leaves_the_open_build_untouched() {
+    let mut game = Game::with(r#"(kind: "cone", at: (0, 0, 0))"#);
+    let (window, path_buf) = (game.window, game.home.path().join("bad.ron"));
+    fs::write(&path_buf, "(version: 1,\nblocs: [])").unwrap();
+    game.send(FileDragAndDrop::DroppedFile { window, path_buf }).until_told("bad.ron: line 2");
+    assert_eq!((game.screen(), game.placed()), (Screen::Scene, vec![placed("cone", [0, 0, 0])]));
+}
+
+#[test]
+fn save_as_treats_a_name_as_text_and_replaces_no_other_build() {
+    let (mut game, cube) = with_unsaved_cube();
+    let builds = game.home.path().canonicalize().unwrap().join("builds");
+    fs::create_dir(&builds).unwrap();
+    fs::write(builds.join("my fort.ron"), "someone else's").unwrap();
+    game.key(Escape).choose("Save as…").type_in("../my/fort").key(Enter).until_told("Saved");
+    assert_eq!((game.path(), &*game.get::<Yard>().name), (builds.join("my fort 2.ron"), "../my/fort"));
+    assert_eq!(placed_in_file(&game.path()), cube);
+    assert_eq!(fs::read_to_string(builds.join("my fort.ron")).unwrap(), "someone else's");
+}
+
+#[test]
+fn a_build_of_many_parcels_is_meshed_whole() {
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("wide.ron");
+    fs::write(
+        &file,
+        r#"(version: 1, parcels: (4, 1, 4), blocks: [(kind: "voxel", at: (0, 9, 0), repeat: (128, 1, 128))])"#,
+    )
+    .unwrap();
+    let triangles = |game: &mut Game| game.get::<crate::game::scene::Parcels>().triangles();
+    Game::start(home, Some(&file))
+        .until("a top and a bottom for each parcel, and the rim", |game| triangles(game) == 2 * (2 * 16 + 16));
+}

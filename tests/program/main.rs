@@ -1,0 +1,34 @@
+//! Tests from outside: the program as a process, and the library by its public items.
+//!
+//! They share one binary, since each would otherwise link the engine.
+
+mod commands;
+mod frozen;
+mod guide;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod window;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+/// The program, with `home` as its home and its working folder.
+fn blockyard(home: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_blockyard"));
+    command.env("BLOCKYARD_HOME", home).current_dir(home);
+    for display in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+        command.env_remove(display);
+    }
+    command
+}
+
+/// The exit status, standard output and standard error.
+fn run(home: &Path, arguments: &[&str]) -> (i32, String, String) {
+    let Output { status, stdout, stderr } = blockyard(home).args(arguments).output().unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+fn info(home: &Path, file: &str) -> serde_json::Value {
+    let (status, json, errors) = run(home, &["info", file, "--json", "--blocks"]);
+    assert_eq!(status, 0, "{errors}");
+    serde_json::from_str(&json).unwrap()
+}
