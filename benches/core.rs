@@ -8,9 +8,9 @@ use blockyard::catalog::Colour;
 use blockyard::edit::{Edit, Editor};
 use blockyard::files::{Document, Packs};
 use blockyard::glam::{IVec3, Vec3};
-use blockyard::mesh::ParcelMesh;
+use blockyard::mesh::SectionMesh;
 use blockyard::rules::carry::Search;
-use blockyard::space::{Cell, ParcelPos, Ray};
+use blockyard::space::{Cell, CellBox, ParcelPos, Ray, Section};
 use criterion::{Criterion, criterion_group, criterion_main};
 
 const GARDEN: &str = include_str!("../assets/builds/garden.ron");
@@ -52,8 +52,41 @@ fn meshing(c: &mut Criterion) {
     let fences = r#"(version: 1, blocks: [(kind: "fence", at: (0, 0, 0), repeat: (32, 1, 32))])"#;
     for (name, text) in [("hills", &*hills_text(1)), ("garden", GARDEN), ("1024 fences", fences)] {
         let build: Build = load(text).build;
-        c.bench_function(&format!("mesh/{name}"), |b| b.iter(|| ParcelMesh::of(&build, ParcelPos::default())));
+        c.bench_function(&format!("mesh/{name}"), |b| {
+            b.iter(|| SectionMesh::of(&build, Section::Blocks(ParcelPos::default())))
+        });
     }
+}
+
+/// 2,000 houses: 40 by 32 plots, one in five of them a street, and from one to three storeys.
+fn town() -> Build {
+    let plots = (0..40).flat_map(|x| (0..32).map(move |z| (x, z))).filter(|(x, _)| x % 5 != 4);
+    let houses =
+        plots.flat_map(|(x, z)| (0..=(x * 7 + z * 5 + x * z) % 3).map(move |y| [x, y, z].map(|part| 4 * part)));
+    let entries: String =
+        houses.take(2000).map(|[x, y, z]| format!("(kind: \"house\", at: ({x}, {y}, {z})),")).collect();
+    load(&format!("(version: 1, parcels: (5, 1, 4), blocks: [{entries}])")).build
+}
+
+fn houses(c: &mut Criterion) {
+    let mut editor = Editor::new(town());
+    assert_eq!(editor.build().count(), 2000);
+    // In turn, each of the houses around a corner where four parcels meet.
+    let houses: Vec<_> = editor.build().blocks_in(CellBox::new(Cell::new(52, 0, 52), IVec3::new(24, 12, 24))).collect();
+    let mut next = houses.iter().cycle();
+    let mesh_after = |editor: &mut Editor, edit: Edit| {
+        let change = editor.apply(edit).unwrap();
+        change
+            .dirty_sections(editor.build())
+            .for_each(|section| drop(black_box(SectionMesh::of(editor.build(), section))));
+    };
+    let mut removed: Option<Block> = None;
+    c.bench_function("houses/one edit among 2000, with its meshing", |b| {
+        b.iter(|| match removed.take() {
+            None => mesh_after(&mut editor, Edit::Remove(*removed.insert(*next.next().unwrap()))),
+            Some(old) => mesh_after(&mut editor, Edit::Place(Block::new(old.kind, old.at, old.colour))),
+        });
+    });
 }
 
 fn loading(c: &mut Criterion) {
@@ -66,5 +99,5 @@ fn loading(c: &mut Criterion) {
     group.bench_function(format!("write {blocks} blocks"), |b| b.iter(|| document.to_ron()));
 }
 
-criterion_group!(benches, resolving, editing, meshing, loading);
+criterion_group!(benches, resolving, editing, meshing, houses, loading);
 criterion_main!(benches);

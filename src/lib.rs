@@ -31,6 +31,8 @@ pub mod space;
 
 mod text;
 
+pub mod solver;
+
 pub mod catalog;
 
 pub mod build;

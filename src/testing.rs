@@ -69,11 +69,35 @@ pub(crate) fn any_block() -> impl Strategy<Value = Block> {
 
 /// A roomy build with as many of some random blocks as fit.
 pub(crate) fn any_build() -> impl Strategy<Value = Build> {
-    prop::collection::vec(any_block(), 0..120).prop_map(|blocks| {
-        let mut build = roomy();
-        for block in blocks {
-            build.add_run(block, IVec3::ONE).ok();
-        }
-        build
-    })
+    prop::collection::vec(any_block(), 0..120).prop_map(|blocks| detailed(as_many_as_fit(blocks)))
+}
+
+/// The build with details on all its houses, as a typed file's would get them.
+pub(crate) fn detailed(mut build: Build) -> Build {
+    let everything = [build.cells()];
+    crate::rules::house::complete(&mut build, &everything);
+    build
+}
+
+/// A house near the ground where four parcels meet, usually on the lattice.
+pub(crate) fn any_house() -> impl Strategy<Value = Block> {
+    let off = prop_oneof![9 => Just(Cell::default()), 1 => cell_in(0..4)];
+    (6..10, prop_oneof![0..1, 0..3], 6..10, off)
+        .prop_map(|(x, y, z, off)| block("house", (IVec3::new(x, y, z) * 4 + off.0).into()))
+}
+
+/// A crowd of houses, with small things among them and on them.
+pub(crate) fn any_town() -> impl Strategy<Value = Build> {
+    let small = (prop::sample::select(&["voxel", "cube", "fence", "paving"][..]), 22..42, 0..3, 22..42);
+    let small = small.prop_map(|(name, x, y, z)| block(name, [x, 4 * y, z]));
+    prop::collection::vec(prop_oneof![3 => any_house(), 1 => small], 0..60)
+        .prop_map(|blocks| detailed(as_many_as_fit(blocks)))
+}
+
+fn as_many_as_fit(blocks: Vec<Block>) -> Build {
+    let mut build = roomy();
+    for block in blocks {
+        build.add_run(block, IVec3::ONE).ok();
+    }
+    build
 }

@@ -69,7 +69,17 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault> {
         let cause = match error.code {
             ron::Error::Eof => "the file ends too early; is a closing bracket missing?".to_owned(),
             ron::Error::ExceededRecursionLimit => "brackets are nested too deeply".to_owned(),
-            code => code.to_string(),
+            code @ (ron::Error::NoSuchStructField { .. }
+            | ron::Error::MissingStructField { .. }
+            | ron::Error::Message(_)) => code.to_string(),
+            code => {
+                // The parser does not name the field, so show what led up to the fault.
+                let line = text.lines().nth(error.span.end.line.saturating_sub(1)).unwrap_or_default();
+                let end = error.span.end.col + 3;
+                let near: String =
+                    line.chars().take(end).skip(end.saturating_sub(28)).filter(|c| !c.is_control()).collect();
+                format!("{code}, near `{}`", near.trim())
+            }
         };
         Fault::new(Some(error.span.end.line), cause)
     })
@@ -107,6 +117,17 @@ pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(
 pub(crate) fn line_of(text: &str, value: &RawValue) -> Option<usize> {
     let offset = value.trim().get_ron().as_ptr().addr().checked_sub(text.as_ptr().addr())?;
     text.as_bytes().get(..offset).map(line_after)
+}
+
+/// The first line from `start` on that has `words` in it, whatever the spaces.
+pub(crate) fn line_with(text: &str, start: usize, words: &str) -> Option<usize> {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let code = |line: &str| squeezed(line.split("//").next().unwrap_or(line));
+    (1..)
+        .zip(text.lines())
+        .skip(start - 1)
+        .find(|(_, line)| code(line).contains(&squeezed(words)))
+        .map(|(number, _)| number)
 }
 
 /// Writes a value as RON that [`parse`] reads back, one item a line down to `depth`.

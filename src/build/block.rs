@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
+use crate::catalog::house::Details;
 use crate::catalog::{Catalog, Colour, KindId, State};
 use crate::space::{Bounds, Cell, CellBox, Orientation};
 
@@ -21,12 +22,22 @@ pub struct Block {
     pub state: State,
     /// Whether it is exempt from gravity.
     pub fixed: bool,
+    /// What the solver chose, if this is a house.
+    pub(crate) details: Details,
 }
 
 impl Block {
     /// An upright block in its kind's first state.
     pub fn new(kind: KindId, at: Cell, colour: Colour) -> Self {
-        Self { kind, at, orientation: Orientation::UPRIGHT, colour, state: State::default(), fixed: false }
+        Self {
+            kind,
+            at,
+            orientation: Orientation::UPRIGHT,
+            colour,
+            state: State::default(),
+            fixed: false,
+            details: Details::default(),
+        }
     }
 
     /// The same block somewhere else.
@@ -37,6 +48,11 @@ impl Block {
     /// The cells that it occupies.
     pub fn cells(self, catalog: &Catalog) -> CellBox {
         CellBox::new(self.at, self.orientation.size(catalog[self.kind].size()))
+    }
+
+    /// The same block without what the solver chose for it.
+    pub(crate) fn undetailed(self) -> Self {
+        Self { details: Details::default(), ..self }
     }
 
     pub(crate) fn frame(self, catalog: &Catalog) -> Frame {

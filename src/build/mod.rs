@@ -35,6 +35,8 @@ pub struct Build {
     parcels: Vec<Option<Arc<Parcel>>>,
     count: u64,
     pub(crate) gravity: bool,
+    /// Where the houses' details start from.
+    pub(crate) seed: u64,
 }
 
 /// One empty parcel, with the built-in kinds.
@@ -53,7 +55,7 @@ impl Build {
 
     fn empty(size: IVec3, catalog: Catalog) -> Self {
         let parcels = vec![None; size.element_product() as usize];
-        Self { catalog: Arc::new(catalog), size, parcels, count: 0, gravity: false }
+        Self { catalog: Arc::new(catalog), size, parcels, count: 0, gravity: false, seed: 0 }
     }
 
     /// The kinds that blocks here may be.
@@ -87,8 +89,12 @@ impl Build {
 
     /// Whether the cells are all inside the build, and all empty.
     pub fn is_free(&self, cells: CellBox) -> bool {
-        self.cells().encloses(cells)
-            && cells.pieces().all(|(pos, piece)| self.parcel(pos).is_none_or(|parcel| parcel.is_free(piece)))
+        self.cells().encloses(cells) && self.is_vacant(cells)
+    }
+
+    /// Whether no block reaches into the cells, which may lie outside the build.
+    pub(crate) fn is_vacant(&self, cells: CellBox) -> bool {
+        cells.pieces().all(|(pos, piece)| self.parcel(pos).is_none_or(|parcel| parcel.is_free(piece)))
     }
 
     /// Every block, in an order that depends only on where the blocks are.
@@ -127,6 +133,11 @@ impl Build {
         self.block_at(block.at) == Some(block)
     }
 
+    /// The block as it is in the build, where an edit nearby may have changed a house's details.
+    pub(crate) fn find(&self, block: Block) -> Option<Block> {
+        self.block_at(block.at).filter(|found| found.undetailed() == block.undetailed())
+    }
+
     /// Whether a cell is part of a solid block, or of the ground.
     pub(crate) fn is_opaque(&self, cell: Cell) -> bool {
         let at = cell.local().as_usizevec3();
@@ -140,7 +151,7 @@ impl Build {
     /// A snapshot without one block.
     pub(crate) fn without(&self, block: Block) -> Self {
         let mut build = self.clone();
-        if build.holds(block) {
+        if let Some(block) = self.find(block) {
             build.replay(Op::Remove(block));
         }
         build
@@ -191,6 +202,10 @@ impl Build {
                 self.count += 1;
             }
             Op::Remove(block) => self.remove_run(block, IVec3::ONE),
+            Op::Detail(house, details) => {
+                self.replay(Op::Remove(house));
+                self.replay(Op::Add(Block { details, ..house }));
+            }
             Op::Rename { to, .. } => self.catalog_mut().name(to),
         }
     }

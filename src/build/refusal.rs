@@ -28,6 +28,12 @@ pub enum Refusal {
     /// The block has no states to go through.
     #[error("{0} does nothing when used")]
     NotUsable(String),
+    /// A kind cannot be added to a build that was opened without it and has placeholders for it.
+    #[error("the placeholders for {0:?} are in the way; save this build and open it again")]
+    Placeholders(String),
+    /// Its surroundings leave the house no choice.
+    #[error("{0} has no room for other details")]
+    NoOtherDetails(String),
     /// The build would have too many blocks.
     #[error("that is more than the limit of {} million blocks", MAX_BLOCKS / 1_000_000)]
     TooManyBlocks,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::{Block, Build, Refusal};
+use crate::catalog::house::Details;
 use crate::catalog::{Kind, KindId};
 
 /// The smallest change to a build.
@@ -12,6 +13,8 @@ use crate::catalog::{Kind, KindId};
 pub(crate) enum Op {
     Add(Block),
     Remove(Block),
+    /// The house gets other details.
+    Detail(Block, Details),
     /// A kind's name passes from one version of it to another.
     Rename {
         from: KindId,
@@ -20,10 +23,18 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    pub(crate) fn block(self) -> Option<Block> {
+        match self {
+            Self::Add(block) | Self::Remove(block) | Self::Detail(block, _) => Some(block),
+            Self::Rename { .. } => None,
+        }
+    }
+
     pub(crate) fn inverse(self) -> Self {
         match self {
             Self::Add(block) => Self::Remove(block),
             Self::Remove(block) => Self::Add(block),
+            Self::Detail(house, details) => Self::Detail(Block { details, ..house }, house.details),
             Self::Rename { from, to } => Self::Rename { from: to, to: from },
         }
     }
@@ -52,11 +63,18 @@ impl<'a> Transaction<'a> {
     }
 
     pub(crate) fn remove(&mut self, block: Block) -> Result<(), Refusal> {
-        if !self.build.holds(block) {
-            return Err(Refusal::NoSuchBlock);
-        }
-        self.run(Op::Remove(block));
+        self.run(Op::Remove(self.build.find(block).ok_or(Refusal::NoSuchBlock)?));
         Ok(())
+    }
+
+    /// `house` must be exactly as it is in the build.
+    pub(crate) fn detail(&mut self, house: Block, details: Details) {
+        self.run(Op::Detail(house, details));
+    }
+
+    /// Everything done so far, in order.
+    pub(crate) fn ops(&self) -> &[Op] {
+        &self.done
     }
 
     /// Gives the name of `old` to a new version of the kind. Its blocks are the caller's to replace.

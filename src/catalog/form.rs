@@ -80,6 +80,19 @@ impl Form {
 }
 
 impl Solid {
+    /// All that is under a sloping triangle, down to a height.
+    pub(super) fn prism(top: [Vec3; 3], floor: f32) -> Self {
+        let [a, b, c] = top;
+        let inside = ((a + b + c) / 3.0).with_y(floor + 0.001);
+        let plane = |point: Vec3, normal: Vec3| {
+            let normal = normal.normalize() * (point - inside).dot(normal).signum();
+            normal.extend(normal.dot(point))
+        };
+        let mut planes = vec![plane(a, (b - a).cross(c - a)), Vec3::NEG_Y.extend(-floor)];
+        planes.extend([(a, b), (b, c), (c, a)].map(|(from, to)| plane(from, (to - from).cross(Vec3::Y))));
+        Self::Hull { points: [top, top.map(|point| point.with_y(floor))].concat(), planes }
+    }
+
     /// The distance at which a ray from outside enters the solid.
     pub(crate) fn hit(&self, ray: Ray) -> Option<f32> {
         let enter = match self {
@@ -105,6 +118,7 @@ impl Solid {
     pub(crate) fn overlaps(&self, other: Bounds) -> bool {
         match self {
             Self::Box(bounds) => bounds.overlaps(other),
+            Self::Hull { points, .. } if points.iter().all(|point| point.y <= other.min.y) => false,
             Self::Hull { planes, .. } => planes.iter().all(|plane| {
                 let normal = plane.truncate();
                 normal.dot(other.centre()) - normal.abs().dot(other.size() / 2.0) < plane.w

@@ -5,6 +5,7 @@
 mod boxes;
 mod colour;
 mod form;
+pub(crate) mod house;
 mod kind;
 mod pack;
 mod picture;
@@ -94,6 +95,15 @@ impl Catalog {
         entry.is_some_and(|entry| entry.kind.foreign().is_some() || self.names.get(entry.kind.name()) == Some(&id))
     }
 
+    /// Whether placeholders have stood for a kind of this name. They take one cell, so a build that
+    /// had both them and the real kind might not fit together when it is next opened.
+    pub(crate) fn has_placeholders_for(&self, name: &str) -> bool {
+        self.entries
+            .iter()
+            .filter_map(|entry| entry.kind.foreign())
+            .any(|foreign| foreign.name.trim().to_lowercase() == name)
+    }
+
     pub(crate) fn make_sure_of_room(&self, kinds: usize) -> Result<(), CatalogFull> {
         (self.entries.len() + kinds <= 1 << u16::BITS).then_some(()).ok_or(CatalogFull)
     }
@@ -163,6 +173,7 @@ mod tests {
             ("fence", [1, 2, 1]),
             ("pipe", [1, 1, 1]),
             ("fire", [2, 2, 2]),
+            ("house", [4, 4, 4]),
         ];
         for (name, size) in promised {
             assert_eq!(catalog[catalog.find(name).unwrap()].size().to_array(), size, "{name}");

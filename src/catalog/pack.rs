@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::{KindError, Origin, Pictures, compile};
 use super::picture::PixelBudget;
-use super::schema::{BoxSpec, KindSpec, PackFile, VERSION};
+use super::schema::{BoxSpec, HouseSpec, KindSpec, PackFile, VERSION};
 use super::{Colour, Kind, Picture};
 use crate::text::{self, Fault};
 
@@ -28,10 +28,17 @@ pub(crate) struct Pack {
     pub kinds: Vec<Arc<Kind>>,
 }
 
+/// What is wrong with the kind at an index. See [`KindError::clue`].
+#[derive(Debug)]
+struct Flaw {
+    index: usize,
+    clue: Option<String>,
+    cause: String,
+}
+
 impl Pack {
     pub(super) fn built_in() -> Self {
-        let text = BUILT_IN.get_file("pack.ron").and_then(|file| file.contents_utf8()).unwrap_or_default();
-        Self::parse_from(text, &Origin::BuiltIn, &mut no_files).expect("the built-in pack is valid")
+        Self::parse_from(built_in_text(), &Origin::BuiltIn, &mut no_files).expect("the built-in pack is valid")
     }
 
     /// Reads a pack's text. `read` supplies the pictures that it names.
@@ -48,35 +55,48 @@ impl Pack {
         }
 
         let file: PackFile = text::parse_versioned(text, VERSION, |file: &PackFile| file.version)?;
-        Self::compile(&file.kinds, origin, read, &mut PixelBudget::default()).map_err(|(index, cause)| {
+        Self::compile(&file.kinds, origin, read, &mut PixelBudget::default()).map_err(|Flaw { index, clue, cause }| {
             let spans = text::parse::<Spans>(text).ok();
-            Fault::new(spans.and_then(|spans| text::line_of(text, spans.kinds.get(index)?)), cause)
+            let start = spans.and_then(|spans| text::line_of(text, spans.kinds.get(index)?));
+            Fault::new(start.zip(clue).and_then(|(start, clue)| text::line_with(text, start, &clue)).or(start), cause)
         })
     }
 
-    /// On failure, gives the index of the kind at fault and the cause.
-    fn compile(
-        specs: &[KindSpec],
-        origin: &Origin,
-        read: ReadFile,
-        budget: &mut PixelBudget,
-    ) -> Result<Self, (usize, String)> {
+    fn compile(specs: &[KindSpec], origin: &Origin, read: ReadFile, budget: &mut PixelBudget) -> Result<Self, Flaw> {
         if specs.len() > MAX_KINDS {
-            return Err((MAX_KINDS, KindError::TooMany("kinds", MAX_KINDS).to_string()));
+            return Err(Flaw {
+                index: MAX_KINDS,
+                clue: None,
+                cause: KindError::TooMany("kinds", MAX_KINDS).to_string(),
+            });
         }
         let mut shelf = Shelf { read, budget, decoded: BTreeMap::new() };
         let mut names = FxHashSet::default();
         let mut kinds = Vec::new();
         for (index, spec) in specs.iter().enumerate() {
-            let fault = |cause: String| (index, format!("kind {:?}: {cause}", spec.name));
-            let kind = compile(spec, origin.clone(), &mut shelf).map_err(|error| fault(error.to_string()))?;
+            let fault = |clue, cause: String| Flaw { index, clue, cause: format!("kind {:?}: {cause}", spec.name) };
+            let kind =
+                compile(spec, origin.clone(), &mut shelf).map_err(|error| fault(error.clue(), error.to_string()))?;
             if !names.insert(kind.name().to_owned()) {
-                return Err(fault("the pack already has a kind with this name".to_owned()));
+                return Err(fault(None, "the pack already has a kind with this name".to_owned()));
             }
             kinds.push(Arc::new(kind));
         }
         Ok(Self { kinds })
     }
+}
+
+fn built_in_text() -> &'static str {
+    BUILT_IN.get_file("pack.ron").and_then(|file| file.contents_utf8()).unwrap_or_default()
+}
+
+/// The game's own house, on which every other builds.
+pub(super) fn usual_house() -> &'static HouseSpec {
+    static HOUSE: LazyLock<HouseSpec> = LazyLock::new(|| {
+        let file: PackFile = text::parse(built_in_text()).expect("the built-in pack is valid");
+        file.kinds.into_iter().find_map(|kind| kind.house).unwrap_or_default()
+    });
+    &HOUSE
 }
 
 fn no_files(_: &str) -> Result<Vec<u8>, String> {
@@ -182,7 +202,7 @@ impl EmbeddedPack {
                 BASE64_STANDARD.decode(encoded).map_err(|error| format!("it is not base64 ({error})"))
             };
             let opened = Pack::compile(&pack.kinds, &Origin::Pack, &mut read, &mut budget);
-            kinds.extend(opened.map_err(|(_, cause)| format!("embedded {cause}"))?.kinds);
+            kinds.extend(opened.map_err(|Flaw { cause, .. }| format!("embedded {cause}"))?.kinds);
         }
         Ok(kinds)
     }

@@ -72,7 +72,7 @@ fn lathe(profile: &[(Vec2, Vec2)], half: Vec3, paint: Paint) -> Vec<Face> {
 }
 
 /// A quad with two corners in one place is a triangle.
-fn without_repeats(mut face: Face) -> Face {
+pub(super) fn without_repeats(mut face: Face) -> Face {
     let same = |a: &Corner, b: &Corner| a.position.abs_diff_eq(b.position, 1e-5);
     face.corners.dedup_by(|a, b| same(a, b));
     if face.corners.last().is_some_and(|last| same(last, &face.corners[0])) {

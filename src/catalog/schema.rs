@@ -54,6 +54,8 @@ pub(super) struct KindSpec {
     pub states: Vec<StateSpec>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sprites: Vec<SpriteSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub house: Option<HouseSpec>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -154,4 +156,68 @@ pub(super) struct ClipSpec {
     pub once: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub glow: Option<Colour>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "House", deny_unknown_fields)]
+pub(super) struct HouseSpec {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub roof: Option<PaintSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trim: Option<PaintSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stone: Option<PaintSpec>,
+    /// Leaves out the details of the game's own house.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bare: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub details: Vec<DetailSpec>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Paint", deny_unknown_fields)]
+pub(super) struct PaintSpec {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub texture: Option<String>,
+    #[serde(default, alias = "color", skip_serializing_if = "is_default")]
+    pub colour: Option<Colour>,
+}
+
+/// The kinds of place on a house at which a detail may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Spot {
+    /// Any wall.
+    Wall,
+    /// A wall with something to step onto.
+    Doorstep,
+    /// A wall with nothing to step onto.
+    Upstairs,
+    /// Any pitched roof.
+    Roof,
+    /// A pitched roof that has an eave, which the detail faces.
+    Eave,
+    Terrace,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Detail", deny_unknown_fields)]
+pub(super) struct DetailSpec {
+    pub name: String,
+    pub on: Spot,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weight: Option<f32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub left: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub right: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub apart: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub boxes: Vec<BoxSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub slopes: Vec<BoxSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gables: Vec<BoxSpec>,
 }

@@ -13,7 +13,7 @@ use crate::files::{Document, FileError, Home, Packs, has_extension};
 
 /// A block-building game in which you build while standing in the scene.
 #[derive(Parser)]
-#[command(name = "blockyard", version, args_conflicts_with_subcommands = true)]
+#[command(name = "blockyard", version, override_usage = "blockyard [FILE]\n       blockyard <COMMAND>")]
 struct Arguments {
     /// The build to open. A .ron that does not exist starts empty. Without one, your last build.
     file: Option<PathBuf>,
@@ -59,6 +59,9 @@ enum Failure {
 pub fn run() -> ExitCode {
     let (arguments, home) = (Arguments::parse(), Home::locate());
     let outcome = match arguments.command {
+        Some(_) if arguments.file.is_some() => {
+            Arguments::command().error(InvalidValue, "give either a FILE to play or a command").exit()
+        }
         Some(Command::Info { file, json, blocks }) => describe(&home, &file, json, blocks),
         Some(Command::Convert { to, .. }) if !has_extension(&to, "ron") => Arguments::command()
             .error(InvalidValue, format!("cannot write {}: OUT must end in .ron", to.display()))

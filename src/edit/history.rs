@@ -72,7 +72,7 @@ impl History {
 
     /// The kind of every block in any step.
     pub(super) fn kinds(&self) -> impl Iterator<Item = KindId> {
-        self.steps.iter().flat_map(|(change, _)| change.added().chain(change.removed())).map(|block| block.kind)
+        self.steps.iter().flat_map(|(change, _)| change.ops()).filter_map(|op| Some(op.block()?.kind))
     }
 }
 

@@ -8,13 +8,15 @@ mod tests;
 use std::sync::Arc;
 
 pub use change::Change;
-pub(crate) use change::{parcels_showing, regions_showing};
+pub(crate) use change::{regions_showing, sections_showing};
 use history::History;
 pub use history::Revision;
 use rustc_hash::FxHashMap;
 
 use crate::build::{Block, Build, Refusal, Transaction};
+use crate::catalog::house::Details;
 use crate::catalog::{Kind, KindId};
+use crate::rules::house;
 
 /// Something to do to a build. It is applied whole, or refused.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +28,7 @@ pub enum Edit {
     Remove(Block),
     /// Replaces the first block with the second. They may share cells.
     Move(Block, Block),
-    /// Takes a block to its next state: opens a door, puts out a fire.
+    /// Takes a block to its next state: opens a door, puts out a fire. A house gets other details.
     Use(Block),
     /// Adds kinds, or brings those of the same names up to date together with their blocks.
     UpdateKinds(Vec<Arc<Kind>>),
@@ -60,7 +62,7 @@ impl Editor {
         let change = match edit {
             Edit::Place(block) => self.transact(|build| build.add(block)),
             Edit::Remove(block) => self.transact(|build| build.remove(block)),
-            Edit::Move(from, to) if from == to && self.build.holds(from) => Ok(Change::default()),
+            Edit::Move(from, to) if from == to && self.build.find(from).is_some() => Ok(Change::default()),
             Edit::Move(from, to) => self.transact(|build| build.remove(from).and_then(|()| build.add(to))),
             Edit::Use(block) => self.transact(|build| use_block(build, block)),
             Edit::UpdateKinds(kinds) => self.update_kinds(kinds),
@@ -89,12 +91,16 @@ impl Editor {
     fn transact(&mut self, steps: impl FnOnce(&mut Transaction) -> Result<(), Refusal>) -> Result<Change, Refusal> {
         let mut transaction = Transaction::new(&mut self.build);
         steps(&mut transaction)?;
+        house::follow(&mut transaction);
         Ok(Change::new(transaction.commit()))
     }
 
     /// A kind that neither the build nor its history mentions is simply defined. It costs no undo
     /// step, and leaves what can be redone alone.
     fn update_kinds(&mut self, kinds: Vec<Arc<Kind>>) -> Result<Change, Refusal> {
+        if let Some(kind) = kinds.iter().find(|kind| self.build.catalog().has_placeholders_for(kind.name())) {
+            return Err(Refusal::Placeholders(kind.name().to_owned()));
+        }
         let mut mentioned = self.build.kinds_in_use();
         mentioned.extend(self.history.kinds());
         let by_name: FxHashMap<_, _> = kinds.iter().map(|kind| (kind.name(), kind)).collect();
@@ -116,6 +122,12 @@ impl Editor {
 }
 
 fn use_block(build: &mut Transaction, block: Block) -> Result<(), Refusal> {
+    let block = build.build().find(block).ok_or(Refusal::NoSuchBlock)?;
+    if build.build().catalog()[block.kind].house.is_some() {
+        return house::reroll(build, block)
+            .then_some(())
+            .ok_or_else(|| Refusal::NoOtherDetails(block.describe(build.build().catalog())));
+    }
     build.remove(block)?;
     let catalog = build.build().catalog();
     let (state, _) =
@@ -137,6 +149,10 @@ fn replace_kinds(build: &mut Transaction, kinds: Vec<(KindId, Arc<Kind>)>) -> Re
     blocks.into_iter().try_for_each(|block| {
         let (catalog, kind) = (build.build().catalog(), newer[&block.kind]);
         let state = catalog[block.kind].state_name(block.state).and_then(|name| catalog[kind].state(name));
-        build.add(Block { kind, state: state.unwrap_or_default(), ..block })
+        let styles = catalog[block.kind].house.as_ref().zip(catalog[kind].house.as_ref());
+        let details = styles.map(|(old, new)| {
+            Details(block.details.0.map(|own| new.find(&old.details[usize::from(own)].name).unwrap_or(0)))
+        });
+        build.add(Block { kind, state: state.unwrap_or_default(), details: details.unwrap_or_default(), ..block })
     })
 }

@@ -2,9 +2,9 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::*;
-use crate::mesh::ParcelMesh;
+use crate::mesh::{SectionMesh, sections};
 use crate::space::Cell;
-use crate::testing::{any_block, any_build, block, build_of, custom, roomy, seeded};
+use crate::testing::{any_block, any_build, any_town, block, build_of, custom, roomy, seeded};
 
 fn blocks(editor: &Editor) -> Vec<Block> {
     editor.build().blocks().collect()
@@ -83,7 +83,7 @@ fn undo_never_brings_back_a_block_of_an_outdated_kind() {
 type Step = (u8, Index, Block);
 
 fn steps(most: usize) -> impl Strategy<Value = Vec<Step>> {
-    prop::collection::vec((0..8_u8, any::<Index>(), any_block()), 0..most)
+    prop::collection::vec((0..8_u8, any::<Index>(), prop_oneof![any_block(), crate::testing::any_house()]), 0..most)
 }
 
 fn take(editor: &mut Editor, (choice, which, new): Step) -> Option<Change> {
@@ -125,16 +125,26 @@ proptest! {
     }
 
     #[test]
-    fn only_dirty_parcels_look_different(build in any_build(), steps in steps(8)) {
+    fn only_dirty_sections_look_different(build in prop_oneof![any_build(), any_town()], steps in steps(8)) {
         let mut editor = Editor::new(build);
-        let parcels: Vec<_> = editor.build().cells().parcels().collect();
-        let mut meshes: Vec<_> = parcels.iter().map(|&pos| ParcelMesh::of(editor.build(), pos)).collect();
         for step in steps {
-            let dirty: Vec<_> = take(&mut editor, step).unwrap_or_default().dirty_parcels(editor.build()).collect();
-            for (pos, mesh) in parcels.iter().zip(&mut meshes) {
-                let old = std::mem::replace(mesh, ParcelMesh::of(editor.build(), *pos));
-                prop_assert!(dirty.contains(pos) || old == *mesh, "{pos:?} changed");
+            let before = editor.build().clone();
+            let dirty: Vec<_> = take(&mut editor, step).unwrap_or_default().dirty_sections(editor.build()).collect();
+            for section in sections(&before).into_iter().chain(sections(editor.build())).filter(|section| !dirty.contains(section)) {
+                prop_assert!(SectionMesh::of(&before, section) == SectionMesh::of(editor.build(), section), "{section:?} changed");
             }
         }
+    }
+
+    #[test]
+    fn every_rule_of_a_houses_details_holds_after_any_edits(build in any_town(), steps in steps(30)) {
+        let mut editor = Editor::new(build);
+        let start = blocks(&editor);
+        for step in steps {
+            take(&mut editor, step);
+            house::assert_rules_hold(editor.build());
+        }
+        while editor.undo().is_some() {}
+        prop_assert_eq!(blocks(&editor), start);
     }
 }

@@ -21,6 +21,11 @@ impl FileError {
         Self::at(path, Fault::new(None, cause))
     }
 
+    pub(super) fn hinting(mut self, hint: &str) -> Self {
+        self.fault.cause += &format!(" ({hint})");
+        self
+    }
+
     /// The line at fault, counted from 1, where there is one.
     pub fn line(&self) -> Option<usize> {
         self.fault.line

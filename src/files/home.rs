@@ -1,14 +1,20 @@
 //! The folders in which a player's things live.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use directories::{ProjectDirs, UserDirs};
+
+use super::disk::Stamp;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Home {
     data: PathBuf,
     config: PathBuf,
     pictures: PathBuf,
+    /// The builds and autosaves that this game has read or written, as they were then.
+    pub(super) seen: Arc<Mutex<HashMap<PathBuf, Stamp>>>,
 }
 
 impl Home {
@@ -20,6 +26,7 @@ impl Home {
         let Some(usual) = ProjectDirs::from("", "", "Blockyard") else { return Self::at(".blockyard".as_ref()) };
         let pictures = UserDirs::new().and_then(|user| Some(user.picture_dir()?.join("Blockyard")));
         Self {
+            seen: Arc::default(),
             data: usual.data_dir().to_owned(),
             config: usual.config_dir().to_owned(),
             pictures: pictures.unwrap_or_else(|| usual.data_dir().join("pictures")),
@@ -28,7 +35,7 @@ impl Home {
 
     pub(crate) fn at(root: &Path) -> Self {
         let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
-        Self { pictures: root.join("pictures"), config: root.clone(), data: root }
+        Self { seen: Arc::default(), pictures: root.join("pictures"), config: root.clone(), data: root }
     }
 
     pub(crate) fn builds(&self) -> PathBuf {

@@ -86,7 +86,11 @@ impl Document {
         let names: BTreeSet<_> = foreign.map(|foreign| &foreign.name).collect();
         names
             .iter()
-            .map(|name| format!("there is no kind called {name:?}; its blocks are kept as placeholders"))
+            .map(|name| {
+                format!(
+                    "no kind called {name:?} is installed, or it does not fit here; its blocks are kept as placeholders"
+                )
+            })
             .collect()
     }
 }

@@ -5,7 +5,6 @@ use std::collections::btree_map::Entry;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use super::{FileError, disk};
 use crate::catalog::{Kind, Pack};
@@ -26,7 +25,7 @@ struct Installed {
 }
 
 /// The time and size of each of a pack's files.
-type Stamp = Vec<(PathBuf, Option<SystemTime>, u64)>;
+type Stamp = Vec<(PathBuf, Option<disk::Stamp>)>;
 
 impl Packs {
     /// Reads each pack in `folder` that is new or has changed, and gives the faults in those.
@@ -88,8 +87,8 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 fn stamp(folder: &Path, depth: u32) -> Stamp {
     let one = |path: PathBuf| match fs::symlink_metadata(&path) {
         Ok(metadata) if metadata.is_dir() && depth > 0 => stamp(&path, depth - 1),
-        Ok(metadata) if disk::has_extension(&path, "ron") || disk::has_extension(&path, "png") => {
-            vec![(path.clone(), disk::modified(&path), metadata.len())]
+        Ok(_) if disk::has_extension(&path, "ron") || disk::has_extension(&path, "png") => {
+            vec![(path.clone(), disk::stamp(&path))]
         }
         _ => Vec::new(),
     };
@@ -145,7 +144,7 @@ mod tests {
             ("(name: \"a\"),\n(name: \"b\", sise: (1, 1, 1))", "line 3: Unexpected field named `sise`"),
             ("(name: \"a\"),\n\n(name: \"b\", size: (33, 1, 1))", "line 4: kind \"b\": `size` must be 1 to 32"),
             ("(name: \"a\", texture: \"gone.png\")", "line 2: kind \"a\": picture \"gone.png\""),
-            ("(name: \"a\", boxes: [(from: (0, 0, 0), to: (17, 1, 1))])", "lie within (0, 0, 0) to (16, 16, 16)"),
+            ("(name: \"a\", boxes: [\n\n(from: (0, 0, 0), to:(17,1,1))])", "line 4: kind \"a\": the box from"),
         ] {
             let error = install(&mut packs, root.path(), kinds);
             assert!(error.contains("pack.ron: ") && error.contains(expected), "{error}");

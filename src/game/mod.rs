@@ -14,6 +14,7 @@ mod screen;
 #[cfg(test)]
 mod tests;
 mod ui;
+mod viewpoint;
 mod workshop;
 mod yard;
 
@@ -80,6 +81,7 @@ impl Start {
             input::plugin,
             yard::plugin,
             player::plugin,
+            viewpoint::plugin,
             workshop::plugin,
         ));
         app.add_plugins((hand::plugin, saving::plugin, packs::plugin, scene::plugin, ui::plugin));

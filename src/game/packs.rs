@@ -59,13 +59,16 @@ fn watch(
 
     // Only what was just edited: a build's own version of any other kind goes on winning.
     let before = std::mem::replace(&mut installed.0, packs).kinds();
-    let mut edited = installed.updates_for(yard.build().catalog());
+    let catalog = yard.build().catalog();
+    let mut edited = installed.updates_for(catalog);
     edited.retain(|kind| !before.contains(kind));
     if !edited.is_empty() {
         let names: Vec<_> = edited.iter().map(|kind| kind.name()).collect();
         notices.write(Notice::news(format!("Read from your packs: {}", names.join(", "))));
-        // Kinds that are new to the build cannot be refused, so they do not wait on those that can.
-        let (new, known) = edited.into_iter().partition(|kind| yard.build().catalog().find(kind.name()).is_none());
-        requests.write_batch([new, known].map(|kinds| Request(Edit::UpdateKinds(kinds))));
+        // Apart, so that kinds that cannot be refused do not wait on those that can.
+        let (new, known): (Vec<_>, _) = edited.into_iter().partition(|kind| catalog.find(kind.name()).is_none());
+        let (awaited, new): (Vec<_>, _) =
+            new.into_iter().partition(|kind: &Arc<Kind>| catalog.has_placeholders_for(kind.name()));
+        requests.write_batch([new, known, awaited].map(|kinds| Request(Edit::UpdateKinds(kinds))));
     }
 }

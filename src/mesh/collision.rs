@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use crate::build::{Build, Rows, bit_run};
 use crate::catalog::Solid;
-use crate::rules::form_of;
+use crate::rules::{form_of, house};
 use crate::space::{Bounds, Cell, CellBox};
 
 /// A convex shape, in the world.
@@ -33,6 +33,10 @@ pub(crate) fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
             Solid::Hull { points, .. } => Obstacle::Hull(points.iter().map(|&own| frame.to_world(own)).collect()),
         }));
     }
+    obstacles.extend(house::solids_in(build, region).map(|solid| match solid {
+        Solid::Box(bounds) => Obstacle::Box(bounds),
+        Solid::Hull { points, .. } => Obstacle::Hull(points),
+    }));
     obstacles
 }
 

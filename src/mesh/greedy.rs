@@ -95,10 +95,14 @@ pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel, mut emit: impl FnMut
 }
 
 impl Quad {
-    /// Textures and seams follow the first block's own frame, and repeat over the others.
+    /// Textures and seams follow the first block's own frame, and repeat over the others. A house
+    /// hides and shades its neighbours like any box, but draws its own walls.
     pub(super) fn draw(self, catalog: &Catalog, parcel: &Parcel, pos: ParcelPos, into: &mut Buffers) {
         let block = parcel.pattern(parcel.place(self.cells.min.0)).block_over(pos.origin() + self.cells.min.0);
         let (kind, frame) = (&catalog[block.kind], block.frame(catalog));
+        if kind.house.is_some() {
+            return;
+        }
         let own_side = block.orientation.inverse().side(self.side);
         let paint = kind.solid().map(|paints| paints[own_side as usize]).unwrap_or_default();
         let size = kind.size().as_vec3();

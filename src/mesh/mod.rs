@@ -1,7 +1,7 @@
 //! Turns blocks into what an engine needs: vertex buffers, obstacles and small pictures.
 //!
 //! Solid blocks are culled and merged by the greedy mesher. Every other block is a model, which
-//! belongs whole to the parcel of its minimum corner.
+//! belongs whole to the parcel of its minimum corner. Houses are meshed apart, by the lot.
 
 mod buffers;
 mod collision;
@@ -15,16 +15,18 @@ mod tests;
 pub use buffers::Buffers;
 pub(crate) use buffers::Passes;
 pub(crate) use collision::{Obstacle, obstacles};
+use glam::Vec3;
 use occupancy::Occupancy;
 pub(crate) use portrait::portrait;
 
 use crate::build::{Block, Build, Frame, set_bits};
-use crate::catalog::{Catalog, Face, Opacity};
-use crate::space::{CellBox, PARCEL, ParcelPos};
+use crate::catalog::{Catalog, Corner, Face, Opacity};
+use crate::rules::{form_of, house};
+use crate::space::{CellBox, LotPos, PARCEL, ParcelPos, Section};
 
-/// The triangles of one parcel, in metres from the parcel's origin.
+/// The triangles of one section, in metres from its origin.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct ParcelMesh {
+pub struct SectionMesh {
     pub(crate) passes: Passes,
     /// The ground's ambient occlusion, to blend over it.
     pub(crate) shade: Buffers,
@@ -32,9 +34,27 @@ pub struct ParcelMesh {
     pub(crate) animated: Vec<Block>,
 }
 
-impl ParcelMesh {
-    /// Meshes one parcel of a build.
-    pub fn of(build: &Build, pos: ParcelPos) -> Self {
+impl SectionMesh {
+    /// Meshes one section of a build.
+    pub fn of(build: &Build, section: Section) -> Self {
+        match section {
+            Section::Blocks(parcel) => Self::of_blocks(build, parcel),
+            Section::Houses(lot) => Self::of_houses(build, lot),
+        }
+    }
+
+    fn of_houses(build: &Build, lot: LotPos) -> Self {
+        let mut mesh = Self::default();
+        for block in house::within(build, CellBox::new(lot.cells().min, lot.cells().size + house::SIZE - 1))
+            .filter(|block| LotPos::of(block.at) == lot)
+        {
+            let centre = block.frame(build.catalog()).centre - lot.cells().min.corner();
+            draw_house(build, block, centre, &mut mesh.passes);
+        }
+        mesh
+    }
+
+    fn of_blocks(build: &Build, pos: ParcelPos) -> Self {
         let mut mesh = Self::default();
         let parcel = build.parcel(pos);
         if parcel.is_none() && (pos.0.y != 0 || !build.cells().contains(pos.origin())) {
@@ -71,6 +91,37 @@ impl ParcelMesh {
     pub fn buffers(&self) -> impl Iterator<Item = &Buffers> {
         self.passes.0.iter().filter(|buffers| !buffers.indices.is_empty())
     }
+}
+
+/// Every section of a build that has anything to draw, and perhaps a few that have not.
+pub fn sections(build: &Build) -> Vec<Section> {
+    // Blocks also shade the ground of an empty parcel beside theirs.
+    let around =
+        build.parcels().filter_map(|pos| pos.cells().grown(1).intersection(build.cells())).flat_map(CellBox::parcels);
+    let parcels = around.filter(|pos| pos.0.y == 0).chain(build.parcels()).map(Section::Blocks);
+    let lots = build
+        .parcels()
+        .flat_map(|pos| house::within(build, pos.cells()))
+        .map(|house| Section::Houses(LotPos::of(house.at)));
+    let mut seen = rustc_hash::FxHashSet::default();
+    parcels.chain(lots).filter(|&section| seen.insert(section)).collect()
+}
+
+fn draw_house(build: &Build, block: Block, centre: Vec3, passes: &mut Passes) {
+    let catalog = build.catalog();
+    house::draw(build, block, &mut |_, corners, paint| {
+        let placed = corners.iter().map(|&(own, light)| (Corner { position: own.position + centre, ..own }, light));
+        let buffers = &mut passes[catalog[block.kind].opacity(paint)];
+        buffers.polygon(placed, paint.colour.unwrap_or(block.colour), catalog.texture(block.kind, paint));
+    });
+}
+
+/// Adds a block around the origin, as its neighbours would shape it. It need not be in the build.
+pub(crate) fn draw_joined(build: &Build, block: Block, passes: &mut Passes) {
+    if build.catalog()[block.kind].house.is_some() {
+        return draw_house(build, block, Vec3::ZERO, passes);
+    }
+    draw_loose(build.catalog(), block, &form_of(build, block).faces, Frame::new(Vec3::ZERO, block.orientation), passes);
 }
 
 /// The ground that a parcel shades, in its own coordinates: one cell more at the build's edge.

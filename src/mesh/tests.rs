@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::space::{Cell, Side};
-use crate::testing::{any_build, block, build_of, roomy, seeded};
+use crate::testing::{any_build, any_town, block, build_of, roomy, seeded};
 
 /// The ambient light at the corners of each visible face, by its cell and side.
 type Faces = HashMap<(Cell, Side), [u8; 4]>;
@@ -44,7 +44,10 @@ fn greedy_faces(build: &Build) -> Faces {
 }
 
 fn triangles(build: &Build) -> usize {
-    ParcelMesh::of(build, ParcelPos::default()).buffers().map(|buffers| buffers.indices.len() / 3).sum()
+    SectionMesh::of(build, Section::Blocks(ParcelPos::default()))
+        .buffers()
+        .map(|buffers| buffers.indices.len() / 3)
+        .sum()
 }
 
 #[test]
@@ -61,7 +64,7 @@ fn glass_hides_the_faces_between_its_blocks() {
 
 #[test]
 fn the_ground_is_shaded_all_round_a_block_in_the_corner_of_the_build() {
-    let mesh = ParcelMesh::of(&build_of([block("voxel", [0; 3])]), ParcelPos::default());
+    let mesh = SectionMesh::of(&build_of([block("voxel", [0; 3])]), Section::Blocks(ParcelPos::default()));
     assert_eq!(mesh.shade.positions.len(), 8 * 4);
 }
 
@@ -82,9 +85,9 @@ proptest! {
     }
 
     #[test]
-    fn every_triangle_faces_the_way_of_its_normals(build in any_build()) {
-        for pos in build.parcels() {
-            for buffers in ParcelMesh::of(&build, pos).buffers() {
+    fn every_triangle_faces_the_way_of_its_normals(build in prop_oneof![any_build(), any_town()]) {
+        for section in sections(&build) {
+            for buffers in SectionMesh::of(&build, section).buffers() {
                 for triangle in buffers.indices.chunks(3) {
                     let [a, b, c] = [0, 1, 2].map(|i| Vec3::from(buffers.positions[triangle[i] as usize]));
                     prop_assert!((b - a).cross(c - a).dot(buffers.normals[triangle[0] as usize].into()) > 0.0);
@@ -95,7 +98,7 @@ proptest! {
 
     #[test]
     fn merged_obstacles_fill_exactly_the_solid_cells(build in any_build()) {
-        let solid = build_of(build.blocks().filter(|block| build.catalog()[block.kind].solid().is_some()));
+        let solid = build_of(build.blocks().filter(|block| build.catalog()[block.kind].solid().is_some() && build.catalog()[block.kind].house.is_none()));
         let region = CellBox::new(Cell::new(28, 28, 29), IVec3::splat(8));
         let mut filled = Vec::new();
         for obstacle in obstacles(&solid, region) {

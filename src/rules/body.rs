@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3};
 
-use super::form_of;
+use super::{form_of, house};
 use crate::build::{Block, Build};
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
@@ -25,7 +25,10 @@ pub(crate) fn fits(build: &Build, feet: Vec3) -> bool {
         !build.catalog()[block.kind].is_passable()
             && form_of(build, block).solids.iter().any(|solid| solid.overlaps(own))
     };
-    body.min.y >= 0.0 && !build.blocks_in(CellBox::covering(body)).any(is_in_the_way)
+    let cells = CellBox::covering(body);
+    body.min.y >= 0.0
+        && !build.blocks_in(cells).any(is_in_the_way)
+        && !house::solids_in(build, cells).any(|solid| solid.overlaps(body))
 }
 
 /// Whether the player is at a ladder, or anything else that can be climbed.

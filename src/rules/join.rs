@@ -7,8 +7,12 @@ use crate::space::{CellBox, Side, Sides};
 /// The sides, in the world, on which a block joins. It need not be in the build yet.
 ///
 /// Two joining kinds meet where their faces coincide and either names a group of the other, so
-/// such a join is always mutual. Any other kind is joined if it covers the whole face.
+/// such a join is always mutual. Any other kind is joined if it covers the whole face. A house
+/// joins the houses whose faces line up with its own.
 pub fn joins(build: &Build, block: Block) -> Sides {
+    if build.catalog()[block.kind].house.is_some() {
+        return super::house::neighbours(build, block);
+    }
     let able = block.orientation.sides(build.catalog()[block.kind].joining_sides());
     able.each().filter(|&side| joins_on(build, block, side)).collect()
 }

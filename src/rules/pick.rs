@@ -1,6 +1,6 @@
 //! What a ray meets first, going by each block's shape and not by its cells.
 
-use super::form_of;
+use super::{form_of, house};
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
 use crate::space::Ray;
@@ -24,7 +24,8 @@ pub(crate) fn pick(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
         if nearest.is_some_and(|hit| hit.distance < crossing.distance) {
             break;
         }
-        let Some(block) = build.block_at(crossing.cell).filter(|&block| last.replace(block) != Some(block)) else {
+        let found = build.block_at(crossing.cell).or_else(|| house::beneath(build, crossing.cell));
+        let Some(block) = found.filter(|&block| last.replace(block) != Some(block)) else {
             continue;
         };
         if let Some(distance) = distance_to(build, block, ray)
@@ -36,12 +37,19 @@ pub(crate) fn pick(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
     nearest
 }
 
+/// The first block that can be used and whose cells the ray enters within `reach`, whatever its shape.
+pub(crate) fn pick_usable(build: &Build, ray: Ray, reach: f32) -> Option<Block> {
+    let mut crossed = ray.walk(reach).filter_map(|crossing| build.block_at(crossing.cell));
+    crossed.find(|block| build.catalog()[block.kind].verb(block.state).is_some())
+}
+
 fn distance_to(build: &Build, block: Block, ray: Ray) -> Option<f32> {
     let frame = block.frame(build.catalog());
     let own = Ray::new(frame.to_own(ray.origin()), frame.direction_to_own(ray.direction()));
     let solids = form_of(build, block).solids.iter().map(|solid| solid.hit(own));
     let sprites = build.catalog()[block.kind].sprites.iter().map(|sprite| Solid::Box(sprite.target()).hit(own));
-    solids.chain(sprites).flatten().min_by(f32::total_cmp)
+    let roof = house::solids(build, block).into_iter().map(|solid| solid.hit(ray));
+    solids.chain(sprites).chain(roof).flatten().min_by(f32::total_cmp)
 }
 
 #[cfg(test)]
@@ -76,7 +84,7 @@ mod tests {
             build in any_build(), from in point_in(8.0..24.0), to in point_in(14.0..18.0),
         ) {
             let ray = Ray::new(from, to - from);
-            let crossed = |block: &Block| ray.through(block.cells(build.catalog()).bounds()).is_some();
+            let crossed = |block: &Block| ray.through(block.cells(build.catalog()).bounds()).is_some() || build.catalog()[block.kind].house.is_some();
             let distances = build.blocks().filter(crossed).filter_map(|block| distance_to(&build, block, ray));
             let expected = distances.filter(|&distance| distance <= 30.0).min_by(f32::total_cmp);
             let hit = pick(&build, ray, 30.0).filter(|hit| hit.block.is_some());

@@ -7,6 +7,7 @@ mod cell;
 mod line;
 mod orientation;
 mod ray;
+mod section;
 mod side;
 
 pub use bounds::Bounds;
@@ -14,4 +15,5 @@ pub use cell::{CELL, Cell, CellBox, PARCEL, ParcelPos};
 pub(crate) use line::Line;
 pub use orientation::Orientation;
 pub use ray::Ray;
+pub use section::{LotPos, Section};
 pub use side::{Side, Sides};

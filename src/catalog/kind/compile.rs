@@ -8,11 +8,11 @@ use glam::{BVec3, IVec2, IVec3, UVec2};
 use super::{Kind, Model, Origin, SOLID};
 use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
 use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, SpriteSpec, Triple};
-use crate::catalog::{Clip, Opacity, Paint, Picture, Sprite};
+use crate::catalog::{Clip, Opacity, Paint, Picture, Sprite, house};
 use crate::space::{CELL, Orientation, Side, Sides};
 
 const MAX_CELLS: i32 = 32;
-const MAX_BOXES: usize = 512;
+const MAX_BOXES: usize = 1024;
 const MAX_STATES: usize = 16;
 const MAX_SPRITES: usize = 8;
 const MAX_FRAMES: u32 = 4096;
@@ -45,10 +45,32 @@ pub(in crate::catalog) enum KindError {
     StateTwice(String),
     #[error("no sprite has a clip called {0:?}")]
     NoSuchClip(String),
+    #[error("a house must be one opaque box of 4 × 4 × 4 cells, with no joins, states or sprites")]
+    NotAHouse,
+    #[error("detail {0:?}: {1}")]
+    Detail(String, String),
     #[error("picture {0:?}: {1}")]
     Picture(String, String),
     #[error("sprite {0:?}: {1}")]
     Sprite(String, String),
+}
+
+impl KindError {
+    /// Words from the pack's text that are on the line at fault.
+    pub(in crate::catalog) fn clue(&self) -> Option<String> {
+        match self {
+            Self::Size => Some("size:".to_owned()),
+            Self::Box { to, .. } => Some(format!("to: {to:?}")),
+            Self::StateTwice(name)
+            | Self::NoSuchClip(name)
+            | Self::Detail(name, _)
+            | Self::Picture(name, _)
+            | Self::Sprite(name, _) => Some(format!("{name:?}")),
+            Self::NotSquare | Self::NoArms => Some("joins:".to_owned()),
+            Self::CaseSide => Some("cases:".to_owned()),
+            _ => None,
+        }
+    }
 }
 
 /// Where a kind's pictures come from.
@@ -66,7 +88,7 @@ pub(in crate::catalog) fn compile(
     if !(1..=64).contains(&name.chars().count()) {
         return Err(KindError::Name);
     }
-    let size = spec.size.map_or(IVec3::ONE, IVec3::from);
+    let size = spec.size.map_or(IVec3::splat(if spec.house.is_some() { house::SIZE } else { 1 }), IVec3::from);
     if size.min_element() < 1 || size.max_element() > MAX_CELLS {
         return Err(KindError::Size);
     }
@@ -84,6 +106,8 @@ pub(in crate::catalog) fn compile(
         _ => None,
     };
 
+    let house = spec.house.as_ref().map(|house| compiler.house(house, solid)).transpose()?.map(Box::new);
+
     let lower = |names: &[String]| names.iter().map(|name| name.trim().to_lowercase()).collect::<Vec<_>>();
     let mut groups = lower(&spec.groups);
     groups.push(name.clone());
@@ -100,6 +124,7 @@ pub(in crate::catalog) fn compile(
         groups,
         joins_to: spec.joins.as_ref().map_or_else(Vec::new, |joins| lower(&joins.to)),
         sprites,
+        house,
         forms: vec![OnceLock::new(); masks * spec.states.len().max(1)],
         origin,
     })
@@ -131,9 +156,9 @@ fn solid_paints(boxes: &[ModelBox], size: IVec3) -> Option<[Paint; 6]> {
     (fills && only.opaque && !only.paints.contains(&None)).then(|| only.paints.map(Option::unwrap_or_default))
 }
 
-struct Compiler<'a> {
-    spec: &'a KindSpec,
-    size: IVec3,
+pub(super) struct Compiler<'a> {
+    pub spec: &'a KindSpec,
+    pub size: IVec3,
     source: &'a mut dyn Pictures,
     pictures: BTreeMap<String, Arc<Picture>>,
     textures: Vec<Arc<Picture>>,
@@ -225,15 +250,19 @@ impl Compiler<'_> {
     }
 
     fn boxes(&mut self, specs: &[BoxSpec]) -> Result<Vec<ModelBox>, KindError> {
+        self.boxes_within(specs, self.size)
+    }
+
+    pub(super) fn boxes_within(&mut self, specs: &[BoxSpec], cells: IVec3) -> Result<Vec<ModelBox>, KindError> {
         self.boxes += specs.len();
         if self.boxes > MAX_BOXES {
             return Err(KindError::TooMany("boxes", MAX_BOXES));
         }
-        specs.iter().map(|spec| self.one_box(spec)).collect()
+        specs.iter().map(|spec| self.one_box(spec, cells)).collect()
     }
 
-    fn one_box(&mut self, spec: &BoxSpec) -> Result<ModelBox, KindError> {
-        let (min, max, limit) = (IVec3::from(spec.from), IVec3::from(spec.to), self.size * SIXTEENTHS);
+    fn one_box(&mut self, spec: &BoxSpec, cells: IVec3) -> Result<ModelBox, KindError> {
+        let (min, max, limit) = (IVec3::from(spec.from), IVec3::from(spec.to), cells * SIXTEENTHS);
         if min.min_element() < 0 || min.cmpge(max).any() || max.cmpgt(limit).any() {
             return Err(KindError::Box { from: spec.from, to: spec.to, limit: limit.into() });
         }
@@ -258,7 +287,7 @@ impl Compiler<'_> {
         Ok(picture)
     }
 
-    fn texture(&mut self, name: Option<&String>) -> Result<Option<u16>, KindError> {
+    pub(super) fn texture(&mut self, name: Option<&String>) -> Result<Option<u16>, KindError> {
         let Some(name) = name.filter(|name| *name != "plain") else { return Ok(None) };
         let picture = self.picture(name)?;
         let index = self.textures.iter().position(|known| Arc::ptr_eq(known, &picture)).unwrap_or_else(|| {

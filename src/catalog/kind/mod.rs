@@ -1,6 +1,7 @@
 //! A kind of block: its size, its forms and what it can do.
 
 mod compile;
+mod compile_house;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -9,6 +10,7 @@ pub(super) use compile::{KindError, Pictures, compile};
 use glam::{IVec3, Vec3};
 
 use super::boxes::{self, ModelBox};
+use super::house::Style;
 use super::schema::{KindSpec, Shape};
 use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, round};
 use crate::space::{CELL, Side, Sides};
@@ -41,6 +43,8 @@ pub struct Kind {
     groups: Vec<String>,
     joins_to: Vec<String>,
     pub(crate) sprites: Vec<Sprite>,
+    /// A house is solid like any box, but is drawn as its neighbours shape it.
+    pub(crate) house: Option<Box<Style>>,
     /// By state, then by sides mask. Each is built when first seen.
     forms: Vec<OnceLock<Box<Form>>>,
     pub(crate) origin: Origin,
@@ -74,6 +78,7 @@ pub(crate) struct Foreign {
     pub repeat: IVec3,
     pub has_colour: bool,
     pub state: Option<String>,
+    pub details: Option<Box<[String]>>,
 }
 
 impl Kind {
@@ -99,7 +104,7 @@ impl Kind {
 
     /// Whether the kind only turns, and never tips over.
     pub fn is_upright(&self) -> bool {
-        self.spec.upright
+        self.spec.upright || self.house.is_some()
     }
 
     /// The state with this name, in any letter case.
@@ -128,6 +133,16 @@ impl Kind {
             let next = (state.index() + 1) % states.len();
             (State(next as u8), states[next].verb.as_deref().unwrap_or("use"))
         })
+    }
+
+    /// What E would do to a block of this kind, if anything.
+    pub(crate) fn verb(&self, state: State) -> Option<&str> {
+        if self.house.is_some() { Some("other details") } else { self.used(state).map(|(_, verb)| verb) }
+    }
+
+    /// The step, in cells, of the places at which a hand puts it down.
+    pub fn lattice(&self) -> i32 {
+        if self.house.is_some() { super::house::SIZE } else { 1 }
     }
 
     pub(crate) fn category(&self) -> &str {
@@ -215,6 +230,9 @@ impl Kind {
     /// What shows the kind best on its own, and its size in metres. A narrow joining kind is a row of three.
     pub(crate) fn showcase(&self) -> (Vec<Face>, Vec3) {
         let (size, across) = (self.size.as_vec3() * CELL, Sides::EAST | Sides::WEST);
+        if let Some(style) = &self.house {
+            return style.showcase();
+        }
         if self.size.x > 1 || !self.joining_sides().contains(across) {
             return (self.form(State::default(), across).faces.clone(), size);
         }

@@ -33,6 +33,8 @@ struct BuildFile<'a> {
     parcels: Option<Triple>,
     #[serde(default)]
     gravity: bool,
+    #[serde(default)]
+    seed: u64,
     view: Option<ViewEntry>,
     #[serde(default)]
     hotbar: Vec<String>,
@@ -57,6 +59,7 @@ struct Entry<'a> {
     colour: Option<Colour>,
     repeat: Option<Triple>,
     state: Option<Box<str>>,
+    details: Option<Box<[String]>>,
     #[serde(default)]
     fixed: bool,
 }

@@ -9,9 +9,11 @@ use serde::Deserialize;
 
 use super::{BuildFile, Entry, VERSION};
 use crate::build::{Block, Build, Refusal};
+use crate::catalog::house::Details;
 use crate::catalog::{Catalog, CatalogFull, EmbeddedPack, Foreign, Kind, KindId, State};
 use crate::files::{Document, Packs, Pose};
-use crate::space::{Cell, Orientation, Side};
+use crate::rules::house;
+use crate::space::{Cell, CellBox, Orientation, Side};
 use crate::text::{self, Fault};
 
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +24,10 @@ enum EntryError {
     Repeat,
     #[error("a {0} has no state called {1:?}{2}")]
     State(String, Box<str>, String),
+    #[error("`details` is for a house, and names five: east, west, north, south and top")]
+    Details,
+    #[error("a {0} has no detail called {1:?}")]
+    Detail(String, String),
     #[error("{0}, whose cells end before {1}; a larger `parcels` makes room")]
     Outside(Refusal, Cell),
     #[error(transparent)]
@@ -31,6 +37,16 @@ enum EntryError {
 pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Fault> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let file: BuildFile = text::parse_versioned(text, VERSION, |file: &BuildFile| file.version)?;
+    // Entries that were saved as placeholders may not fit at the size of a kind installed since.
+    assemble(&file, text, packs.kinds()).or_else(|fault| {
+        let is_named =
+            |kind: &Arc<Kind>| file.blocks.iter().any(|entry| entry.kind.trim().to_lowercase() == kind.name());
+        let (named, others): (Vec<_>, _) = packs.kinds().into_iter().partition(is_named);
+        if named.is_empty() { Err(fault) } else { assemble(&file, text, others).map_err(|_| fault) }
+    })
+}
+
+fn assemble(file: &BuildFile, text: &str, installed: Vec<Arc<Kind>>) -> Result<Document, Fault> {
     let view =
         file.view.map(|view| view.checked().ok_or_else(|| Fault::new(None, "`view` has a number that is not finite")));
 
@@ -39,31 +55,37 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
         catalog.define(kind).map_err(|full| Fault::new(None, full))?;
     }
     // A name that is not embedded means the built-in kind, whatever is installed.
-    let (new, shadowed): (Vec<_>, Vec<_>) =
-        packs.kinds().into_iter().partition(|kind| catalog.find(kind.name()).is_none());
+    let (new, shadowed): (Vec<_>, Vec<_>) = installed.into_iter().partition(|kind| catalog.find(kind.name()).is_none());
     define_all(&mut catalog, new)?;
 
     let size = file.parcels.map_or(IVec3::ONE, IVec3::from);
     let mut build = Build::new(size, catalog).map_err(|refusal| Fault::new(None, format!("`parcels`: {refusal}")))?;
-    build.gravity = file.gravity;
-    let mut placeholders = FxHashMap::default();
+    (build.gravity, build.seed) = (file.gravity, file.seed);
+    let (mut placeholders, mut undetailed) = (FxHashMap::default(), Vec::new());
     for (index, entry) in file.blocks.iter().enumerate() {
-        add(&mut build, entry, &mut placeholders)
+        let (block, cells) = add(&mut build, entry, &mut placeholders)
             .map_err(|error| Fault::new(line_of_entry(text, index), format!("entry {}: {error}", index + 1)))?;
+        undetailed.extend((entry.details.is_none() && build.catalog()[block.kind].house.is_some()).then_some(cells));
     }
+
+    house::complete(&mut build, &undetailed);
 
     let used = build.kinds_in_use();
     let is_free = |kind: &Arc<Kind>| build.catalog().find(kind.name()).is_none_or(|id| !used.contains(&id));
     let free: Vec<_> = shadowed.into_iter().filter(is_free).collect();
     define_all(build.catalog_mut(), free)?;
-    Ok(Document { build, name: file.name, pose: Pose { view: view.transpose()?, hotbar: file.hotbar } })
+    Ok(Document { build, name: file.name.clone(), pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone() } })
 }
 
 fn define_all(catalog: &mut Catalog, kinds: Vec<Arc<Kind>>) -> Result<(), Fault> {
     kinds.into_iter().try_for_each(|kind| catalog.define(kind).map(drop)).map_err(|full| Fault::new(None, full))
 }
 
-fn add(build: &mut Build, entry: &Entry, placeholders: &mut FxHashMap<Foreign, KindId>) -> Result<(), EntryError> {
+fn add(
+    build: &mut Build,
+    entry: &Entry,
+    placeholders: &mut FxHashMap<Foreign, KindId>,
+) -> Result<(Block, CellBox), EntryError> {
     let repeat = entry.repeat.map_or(IVec3::ONE, IVec3::from);
     if repeat.min_element() < 1 {
         return Err(EntryError::Repeat);
@@ -80,12 +102,24 @@ fn add(build: &mut Build, entry: &Entry, placeholders: &mut FxHashMap<Foreign, K
         orientation: if entry.mirrored { orientation.mirrored() } else { orientation },
         state,
         fixed: entry.fixed,
+        details: details_of(&build.catalog()[kind], entry)?,
         ..Block::new(kind, Cell(entry.at.into()), entry.colour.unwrap_or(build.catalog()[kind].colour()))
     };
     build.add_run(block, repeat).map_err(|refusal| match refusal {
         Refusal::Outside(_) if block.at.0.min_element() >= 0 => EntryError::Outside(refusal, Cell(build.cells().end())),
         _ => refusal.into(),
-    })
+    })?;
+    Ok((block, CellBox::new(block.at, block.cells(build.catalog()).size * repeat)))
+}
+
+fn details_of(kind: &Kind, entry: &Entry) -> Result<Details, EntryError> {
+    let mut details = Details::default();
+    let Some(names) = entry.details.as_ref().filter(|_| kind.foreign().is_none()) else { return Ok(details) };
+    let style = kind.house.as_ref().filter(|_| names.len() == details.0.len()).ok_or(EntryError::Details)?;
+    for (detail, name) in details.0.iter_mut().zip(names) {
+        *detail = style.find(name).ok_or_else(|| EntryError::Detail(kind.name().to_owned(), name.clone()))?;
+    }
+    Ok(details)
 }
 
 fn state_of(kind: &Kind, entry: &Entry) -> Result<State, EntryError> {
@@ -104,7 +138,13 @@ fn placeholder(
     known: &mut FxHashMap<Foreign, KindId>,
 ) -> Result<KindId, CatalogFull> {
     let state = entry.state.as_deref().map(str::to_owned);
-    let foreign = Foreign { name: entry.kind.to_string(), repeat, has_colour: entry.colour.is_some(), state };
+    let foreign = Foreign {
+        name: entry.kind.to_string(),
+        repeat,
+        has_colour: entry.colour.is_some(),
+        state,
+        details: entry.details.clone(),
+    };
     if let Some(&id) = known.get(&foreign) {
         return Ok(id);
     }

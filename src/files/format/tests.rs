@@ -7,7 +7,7 @@ use crate::build::{Block, Build};
 use crate::edit::{Edit, Editor};
 use crate::files::{Document, Packs, Pose, View};
 use crate::space::Cell;
-use crate::testing::{any_build, block, custom, seeded};
+use crate::testing::{any_build, any_town, block, custom, seeded};
 
 fn read(text: &str) -> Document {
     Document::from_ron(text, &Packs::default()).unwrap()
@@ -41,6 +41,9 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (r#"(kind: "voxel", at: (5, 0, 5), turns: 4)"#, "`turns` must be"),
         (r#"(kind: "door", at: (5, 0, 5), state: "ajar")"#, "it has shut, open"),
         (r#"(kind: "fence", at: (5, 0, 5), up: NegX)"#, "upright"),
+        (r#"(kind: "house", at: (8, 0, 8), details: ["", "", "moat", "", ""])"#, "no detail called \"moat\""),
+        (r#"(kind: "house", at: (8, 0, 8), details: ["door"])"#, "names five"),
+        (r#"(kind: "voxel", at: (0.5, 0, 0))"#, "at: (0.5"),
         (r#"(kind: "voxel")"#, "`at`"),
     ] {
         let error = Document::from_ron(&with_blocks(&format!("{cube}\n{entry}")), &Packs::default()).unwrap_err();
@@ -69,7 +72,7 @@ fn equal_neighbours_are_written_as_one_entry() {
 #[test]
 fn an_unknown_kind_is_one_cell_with_a_warning_and_is_saved_back_unchanged() {
     let entries = [
-        r##"(kind: "Wind Mill", at: (0, 0, 0), up: NegZ, turns: 2, colour: "#123456", state: "spinning", repeat: (4, 1, 1), fixed: true),"##,
+        r##"(kind: "Wind Mill", at: (0, 0, 0), up: NegZ, turns: 2, colour: "#123456", state: "spinning", details: ["sail"], repeat: (4, 1, 1), fixed: true),"##,
         r#"(kind: "Wind Mill", at: (1, 0, 0)),"#,
         r#"(kind: "Wind Mill", at: (2, 0, 0)),"#,
     ];
@@ -116,13 +119,20 @@ fn an_installed_kind_never_changes_what_a_file_means() {
     assert_eq!(width(&with_crate(3).to_ron().unwrap()), 3, "embedded");
     assert_eq!(width(&with_blocks(r#"(kind: "cube", at: (0, 0, 0))"#)), 2, "built in");
     assert_eq!(width(&with_blocks(r#"(kind: "barrel", at: (0, 0, 0))"#)), 7, "only installed");
+
+    let tight = with_blocks(r#"(kind: "barrel", at: (0, 0, 0)), (kind: "voxel", at: (1, 0, 0))"#);
+    assert_eq!(width(&tight), 1, "a placeholder still, since the real kind does not fit");
+    let mut editor = Editor::new(read(&tight).build);
+    assert!(
+        editor.apply(Edit::UpdateKinds(packs.kinds())).unwrap_err().to_string().contains("placeholders for \"barrel\"")
+    );
 }
 
 proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn save_then_load_is_the_identity(mut build in any_build(), name in any::<String>(), gravity: bool, yaw in -180.0..180.0_f32) {
+    fn save_then_load_is_the_identity(mut build in prop_oneof![any_build(), any_town()], name in any::<String>(), gravity: bool, yaw in -180.0..180.0_f32) {
         build.gravity = gravity;
         let view = Some(View { feet: Vec3::new(yaw, 0.5, 3.0), yaw, pitch: yaw / 2.0, flying: gravity });
         let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()] }, name };

@@ -30,6 +30,9 @@ fn whole(Document { build, name, pose }: &Document, packs: &[EmbeddedPack]) -> R
     writeln!(out, "    name: {},", ron::to_string(name)?)?;
     writeln!(out, "    parcels: {},", Cell(build.size()))?;
     writeln!(out, "    gravity: {},", build.gravity)?;
+    if build.seed != 0 {
+        writeln!(out, "    seed: {},", build.seed)?;
+    }
     if let Some(view) = pose.view {
         writeln!(out, "    view: {},", text::write(&ViewEntry::from(view), 0)?)?;
     }
@@ -67,6 +70,15 @@ fn entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Result<(
     }
     if let Some(state) = state {
         write!(out, ", state: {}", ron::to_string(state)?)?;
+    }
+    if let Some(style) = &kind.house {
+        write!(
+            out,
+            ", details: {}",
+            text::write(&&block.details.0.map(|own| &style.details[usize::from(own)].name)[..], 0)?
+        )?;
+    } else if let Some(names) = kind.foreign().and_then(|foreign| foreign.details.as_ref()) {
+        write!(out, ", details: {}", text::write(names, 0)?)?;
     }
     if repeat != IVec3::ONE {
         write!(out, ", repeat: {}", Cell(repeat))?;

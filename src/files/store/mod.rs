@@ -9,10 +9,11 @@ mod tests;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 
 use recent::Recent;
 
-use super::{Document, FileError, Home, Packs, Pose, disk};
+use super::{Document, FileError, Home, Packs, Pose, disk, format};
 
 /// A build that comes with the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,9 +23,11 @@ pub(crate) struct Sample {
 }
 
 /// The first is what a new player starts in.
-pub(crate) const SAMPLES: [Sample; 3] = [
+pub(crate) const SAMPLES: [Sample; 5] = [
     Sample { name: "Starter yard", text: include_str!("../../../assets/builds/starter.ron") },
+    Sample { name: "Village", text: include_str!("../../../assets/builds/village.ron") },
     Sample { name: "Garden", text: include_str!("../../../assets/builds/garden.ron") },
+    Sample { name: "Empty field", text: "(version: 1, parcels: (3, 1, 3), blocks: [])" },
     Sample { name: "Empty yard", text: EMPTY },
 ];
 
@@ -53,8 +56,22 @@ impl Home {
     pub(crate) fn open(&self, path: &Path, packs: &Packs) -> Result<Opened, FileError> {
         let path = real_path(path);
         let is_new = disk::has_extension(&path, "ron") && !path.try_exists().unwrap_or(true);
-        let document = if is_new { Document::from_ron(EMPTY, packs)? } else { Document::load(&path, packs)? };
-        Ok(self.resume(document, path, packs))
+        let stamp = disk::stamp(&path);
+        let error = match if is_new { Document::from_ron(EMPTY, packs) } else { Document::load(&path, packs) } {
+            Ok(document) => {
+                self.note(&path, stamp);
+                return Ok(self.resume(document, path, packs));
+            }
+            Err(error) if path.with_added_extension("bak").is_file() => {
+                error.hinting("the version before it is in its .bak")
+            }
+            Err(error) => error,
+        };
+        // A broken file must not hide the work that was done since it was saved.
+        let autosave = self.autosave_of(&path);
+        self.note(&autosave, disk::stamp(&autosave));
+        let document = Document::load(&autosave, packs).map_err(|_| error.clone())?;
+        Ok(Opened { document, path, recovered: true, warnings: vec![error.to_string()] })
     }
 
     /// Opens the last build, or failing that the starter yard.
@@ -100,6 +117,7 @@ impl Home {
     fn recover(&self, opened: &mut Opened, packs: &Packs) {
         let autosave = self.autosave_of(&opened.path);
         let Some(autosaved) = disk::modified(&autosave) else { return };
+        self.note(&autosave, disk::stamp(&autosave));
         match Document::load(&autosave, packs) {
             Err(error) => {
                 opened.warnings.push(format!("The autosave is damaged. {}", disk::set_aside(&autosave, &error)))
@@ -120,20 +138,53 @@ impl Home {
         }
     }
 
-    /// Saves a build, after which its autosave is no longer needed.
-    pub(crate) fn save(&self, document: &Document, path: &Path) -> Result<(), FileError> {
-        document.save(path)?;
+    /// Saves a build, after which its autosave is no longer needed. May give a remark for the player.
+    pub(crate) fn save(&self, document: &Document, path: &Path) -> Result<Option<String>, FileError> {
+        let remark = self.replace(path, &document.name, || document.save(path))?;
         self.discard_autosave(path);
-        Ok(())
+        Ok(remark)
     }
 
-    pub(crate) fn autosave(&self, document: &Document, path: &Path) -> Result<(), FileError> {
-        disk::write_whole(&self.autosave_of(path), document.to_ron()?.as_bytes())
+    pub(crate) fn autosave(&self, document: &Document, path: &Path) -> Result<Option<String>, FileError> {
+        let autosave = self.autosave_of(path);
+        self.replace(&autosave, &document.name, || disk::write_whole(&autosave, document.to_ron()?.as_bytes()))
     }
 
     pub(crate) fn discard_autosave(&self, path: &Path) {
-        // Usually there is none. One that stays behind is older than the file, and is recovered as a copy.
-        fs::remove_file(self.autosave_of(path)).ok();
+        let autosave = self.autosave_of(path);
+        if !self.is_foreign(&autosave) {
+            // Usually there is none. One that stays behind is older than the file, and is recovered as a copy.
+            fs::remove_file(autosave).ok();
+        }
+    }
+
+    /// Writes a file. What an editor or another window has put there meanwhile becomes a build of its own.
+    fn replace(
+        &self,
+        path: &Path,
+        name: &str,
+        write: impl FnOnce() -> Result<(), FileError>,
+    ) -> Result<Option<String>, FileError> {
+        let mut remark = None;
+        if self.is_foreign(path) {
+            let copy = self.new_path(&format!("{name} (other version)"));
+            disk::write_whole(&copy, &disk::read(path, format::MAX_BYTES)?)?;
+            self.note(path, disk::stamp(path));
+            remark = Some(format!("Something else had changed this build. That version is now {}", copy.display()));
+        }
+        write()?;
+        self.note(path, disk::stamp(path));
+        Ok(remark)
+    }
+
+    fn note(&self, path: &Path, stamp: Option<disk::Stamp>) {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner).extend(stamp.map(|stamp| (path.to_owned(), stamp)));
+    }
+
+    /// Whether there is a file here that is not as this game last saw it.
+    fn is_foreign(&self, path: &Path) -> bool {
+        path.is_file()
+            && self.seen.lock().unwrap_or_else(PoisonError::into_inner).get(path) != disk::stamp(path).as_ref()
     }
 
     /// Makes this the last build, and keeps the player's pose without touching its file.
@@ -156,6 +207,11 @@ impl Home {
         others.retain(|path| !paths.contains(path));
         paths.extend(others);
         paths.into_iter().map(|path| Listed { has_unsaved_work: self.autosave_of(&path).exists(), path }).collect()
+    }
+
+    /// The path in the builds folder that a name comes to, whether or not it is taken.
+    pub(crate) fn path_for(&self, name: &str) -> PathBuf {
+        real_path(&self.builds()).join(file_stem(name) + ".ron")
     }
 
     /// A path in the builds folder for a build's name, which no other build has.

@@ -87,6 +87,38 @@ fn a_broken_last_build_is_left_alone_and_the_game_still_starts() {
 }
 
 #[test]
+fn a_second_window_neither_deletes_nor_overwrites_the_firsts_work() {
+    let (folder, home, path) = fresh();
+    let second = Home::at(folder.path());
+    home.save(&voxels(1), &path).unwrap();
+    open(&second, &path);
+    home.autosave(&voxels(2), &path).unwrap();
+    second.discard_autosave(&path);
+    assert!(second.autosave(&voxels(3), &path).unwrap().unwrap().contains("Yard (other version).ron"));
+    assert_eq!(open(&home, &home.path_for("Yard (other version)")).document.build.count(), 2);
+}
+
+#[test]
+fn saving_over_an_outside_edit_keeps_that_version_and_says_so() {
+    let (_folder, home, path) = fresh();
+    assert_eq!(home.save(&voxels(1), &path), Ok(None));
+    fs::write(&path, "// typed").unwrap();
+    assert!(home.save(&voxels(2), &path).unwrap().is_some());
+    assert_eq!(fs::read_to_string(home.path_for("Yard (other version)")).unwrap(), "// typed");
+    assert_eq!(home.save(&voxels(3), &path), Ok(None));
+}
+
+#[test]
+fn a_broken_file_does_not_hide_its_unsaved_work() {
+    let (_folder, home, path) = fresh();
+    home.save(&voxels(1), &path).unwrap();
+    home.autosave(&voxels(2), &path).unwrap();
+    fs::write(&path, "oops").unwrap();
+    let opened = open(&home, &path);
+    assert_eq!((opened.document.build.count(), opened.recovered, opened.warnings.len()), (2, true, 1));
+}
+
+#[test]
 fn every_sample_opens_without_warnings() {
     let (_folder, home, _) = fresh();
     for sample in SAMPLES {

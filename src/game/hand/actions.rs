@@ -8,10 +8,10 @@ use crate::build::{Block, Refusal};
 use crate::edit::Edit;
 use crate::game::Notice;
 use crate::game::input::{Action, Controls};
-use crate::game::player::Player;
+use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::workshop::{Fixture, Purpose};
 use crate::game::yard::{Request, Yard};
-use crate::rules::carry::{Grip, Steady};
+use crate::rules::carry::{Grip, NoPlace, Steady};
 use crate::space::{CELL, Side};
 
 #[derive(SystemParam)]
@@ -19,7 +19,8 @@ pub(super) struct Builder<'w> {
     hand: ResMut<'w, Hand>,
     aim: Res<'w, Aim>,
     landing: Res<'w, Landing>,
-    player: Res<'w, Player>,
+    viewpoint: Res<'w, Viewpoint>,
+    orbit: Res<'w, Orbit>,
     yard: Res<'w, Yard>,
     requests: MessageWriter<'w, Request>,
     notices: MessageWriter<'w, Notice>,
@@ -35,10 +36,11 @@ pub(super) fn act(mut actions: MessageReader<Action>, mut builder: Builder) {
             (Action::Remove | Action::Undo, _) if is_moving => builder.hand.held = None,
             (Action::Remove, Target::Block(block)) => builder.ask(Edit::Remove(block)),
             (Action::Copy, Target::Block(block)) => builder.copy(block),
-            (Action::Use, Target::Block(block)) => builder.ask(Edit::Use(block)),
+            (Action::Use, _) => builder.aim.usable.into_iter().for_each(|block| builder.ask(Edit::Use(block))),
+            (Action::Orbit, _) if builder.orbit.is_on() => builder.fill_hand(),
             (Action::EmptyHand, _) => builder.hand.held = None,
             (Action::Turn, _) => builder.turn(Side::Up),
-            (Action::Tip, _) => builder.turn(Side::facing(builder.player.eye().rotation * Vec3::NEG_X)),
+            (Action::Tip, _) => builder.turn(Side::facing(builder.viewpoint.eye.rotation * Vec3::NEG_X)),
             (Action::SwitchMode, _) => {
                 builder.set_mode(if builder.hand.mode == Mode::Ray { Mode::Carry } else { Mode::Ray })
             }
@@ -61,7 +63,7 @@ impl Builder<'_> {
         match fixture.purpose {
             Purpose::Pile(kind) => {
                 let block = self.hand.new_block(kind, catalog);
-                self.hand.take_new(block, Source::Pile, catalog);
+                self.hand.take_new(block, if self.orbit.is_on() { Source::Refilled } else { Source::Pile }, catalog);
             }
             Purpose::Paint(paint) => self.hand.set_paint(paint, catalog),
             Purpose::Mode(mode) => self.set_mode(mode),
@@ -73,8 +75,23 @@ impl Builder<'_> {
         }
     }
 
+    /// The orbit view starts with something to add: what is in the hand, or else houses.
+    fn fill_hand(&mut self) {
+        let catalog = self.yard.build().catalog();
+        match &mut self.hand.held {
+            Some(held) if held.source == Source::Pile => held.source = Source::Refilled,
+            Some(_) => {}
+            None => {
+                if let Some((kind, _)) = catalog.kinds().find(|(_, kind)| kind.house.is_some()) {
+                    let block = self.hand.new_block(kind, catalog);
+                    self.hand.take_new(block, Source::Refilled, catalog);
+                }
+            }
+        }
+    }
+
     fn pick_up(&mut self, block: Block) {
-        let (eye, point) = (self.player.eye(), self.aim.point);
+        let (eye, point) = (self.viewpoint.eye, self.aim.point);
         let grip = Grip::take(eye, point, block.frame(self.yard.build().catalog()).to_own(point));
         self.hand.held =
             Some(Held { block, source: Source::Build(block), grip, steady: Steady::default(), unmoved: Some(eye) });
@@ -87,7 +104,7 @@ impl Builder<'_> {
                 self.hand.held.take_if(|_| source != Source::Refilled);
             }
             (Landing::Refused { reason, .. }, _) => self.refuse(reason),
-            _ => {}
+            _ => self.refuse(NoPlace::Outside),
         }
     }
 
@@ -120,8 +137,13 @@ impl Builder<'_> {
     }
 }
 
-pub(super) fn push(controls: Res<Controls>, mut hand: ResMut<Hand>, mut notices: MessageWriter<Notice>) {
-    if controls.wheel == 0.0 {
+pub(super) fn push(
+    controls: Res<Controls>,
+    orbit: Res<Orbit>,
+    mut hand: ResMut<Hand>,
+    mut notices: MessageWriter<Notice>,
+) {
+    if controls.wheel == 0.0 || orbit.is_on() {
         return;
     }
     match (hand.mode, &mut hand.held) {

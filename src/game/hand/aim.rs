@@ -1,18 +1,20 @@
-//! What the crosshair is on.
+//! What the crosshair or the cursor is on.
 
 use bevy::prelude::*;
 
 use crate::build::Block;
-use crate::game::player::Player;
+use crate::game::viewpoint::Viewpoint;
 use crate::game::workshop::{Fixture, Workshop};
 use crate::game::yard::Yard;
-use crate::rules::{Hit, REACH, pick};
+use crate::rules::{Hit, pick, pick_usable};
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::game) struct Aim {
     pub target: Target,
     /// Where the line of sight ends.
     pub point: Vec3,
+    /// What E would go to, which may be an open door that the player looks through.
+    pub usable: Option<Block>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,12 +26,16 @@ pub(in crate::game) enum Target {
     Workshop(Fixture),
 }
 
-pub(super) fn take_aim(player: Res<Player>, yard: Res<Yard>, workshop: Res<Workshop>, mut aim: ResMut<Aim>) {
-    let sight = player.eye().sight();
-    let Hit { block, distance } = pick(yard.standing(), sight, REACH).unwrap_or(Hit { block: None, distance: REACH });
+pub(super) fn take_aim(viewpoint: Res<Viewpoint>, yard: Res<Yard>, workshop: Res<Workshop>, mut aim: ResMut<Aim>) {
+    let Viewpoint { sight, reach, .. } = *viewpoint;
+    let Hit { block, distance } = pick(yard.standing(), sight, reach).unwrap_or(Hit { block: None, distance: reach });
     let (target, distance) = match workshop.pick(sight, distance) {
         Some((fixture, nearer)) => (Target::Workshop(fixture), nearer),
         None => (block.map_or(Target::Nothing, Target::Block), distance),
     };
-    aim.set_if_neq(Aim { target, point: sight.at(distance) });
+    aim.set_if_neq(Aim {
+        target,
+        point: sight.at(distance),
+        usable: pick_usable(yard.standing(), sight, distance).or(block),
+    });
 }

@@ -9,7 +9,7 @@ use crate::game::input::Action;
 use crate::game::screen::Screen;
 use crate::game::yard::{Entered, Yard};
 
-const USUAL: [&str; 9] = ["cube", "voxel", "plank", "slab", "cylinder", "wedge", "fence", "door", "fire"];
+const USUAL: [&str; 9] = ["cube", "voxel", "plank", "slab", "house", "wedge", "fence", "door", "fire"];
 
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub(in crate::game) struct Hotbar {

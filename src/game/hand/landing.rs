@@ -3,14 +3,15 @@
 use bevy::prelude::*;
 
 use super::{Aim, Hand, Held, Mode, Source, Target};
-use crate::build::Block;
+use crate::build::{Block, Build};
 use crate::game::player::Player;
+use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::yard::Yard;
 use crate::rules::carry::{Eye, NoPlace, Search, Steady};
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::game) enum Landing {
-    /// The hand is empty, or a click would go to the workshop.
+    /// The hand is empty, or a click would go to the workshop or miss the build.
     #[default]
     Nowhere,
     At(Block),
@@ -24,7 +25,7 @@ pub(in crate::game) enum Landing {
 pub(super) fn resolve(
     mut hand: ResMut<Hand>,
     aim: Res<Aim>,
-    player: Res<Player>,
+    (player, viewpoint, orbit): (Res<Player>, Res<Viewpoint>, Res<Orbit>),
     yard: Res<Yard>,
     mut landing: ResMut<Landing>,
 ) {
@@ -32,11 +33,25 @@ pub(super) fn resolve(
     let Hand { held, mode, .. } = hand.bypass_change_detection();
     landing.set_if_neq(match (held, aim.target) {
         (None, _) | (_, Target::Workshop(_)) => Landing::Nowhere,
+        (Some(held), _) if orbit.is_on() => held.land_under_cursor(&viewpoint, aim.point, &yard),
         (Some(held), _) => held.land(*mode, aim.point, &player, &yard),
     });
 }
 
 impl Held {
+    fn search<'a>(&self, build: &'a Build) -> Search<'a> {
+        Search::new(build, self.block.cells(build.catalog()).size)
+            .on_lattice(build.catalog()[self.block.kind].lattice())
+    }
+
+    fn land_under_cursor(&self, viewpoint: &Viewpoint, aimed: Vec3, yard: &Yard) -> Landing {
+        match self.search(yard.standing()).on_surface(viewpoint.sight, viewpoint.reach) {
+            Ok(at) => Landing::At(self.block.moved_to(at)),
+            Err(NoPlace::Outside) => Landing::Nowhere,
+            Err(reason) => Landing::Refused { centre: aimed, reason },
+        }
+    }
+
     fn land(&mut self, mode: Mode, aimed: Vec3, player: &Player, yard: &Yard) -> Landing {
         let (build, orientation) = (yard.standing(), self.block.orientation);
         let size = self.block.cells(build.catalog()).size;
@@ -50,7 +65,7 @@ impl Held {
             return Landing::At(self.block.moved_to(original.at));
         }
 
-        let search = Search::new(build, size).avoiding(player.body());
+        let search = self.search(build).avoiding(player.body());
         let place = match mode {
             Mode::Ray => search.ray_mode(self.steady.follow(player.eye(), aimed).sight()),
             Mode::Carry => {

@@ -6,12 +6,12 @@ use super::{Aim, Hand, Held, Landing, Mode, Source, Target};
 use crate::build::Block;
 use crate::catalog::Colour;
 use crate::game::Step;
-use crate::game::player::Player;
 use crate::game::scene::{Finish, Outlines, Painter};
+use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::workshop::Purpose;
 use crate::game::yard::Yard;
 use crate::rules::{joins, pick};
-use crate::space::{Bounds, CELL, Ray, Sides};
+use crate::space::{Bounds, CELL, Cell, Ray, Sides};
 
 /// How quickly the carried block glides to its place.
 const GLIDE: f32 = 28.0;
@@ -31,30 +31,29 @@ pub(in crate::game) struct StandIn {
     pub carried: bool,
 }
 
-fn stand_ins(held: Held, landing: Landing, yard: &Yard) -> impl Iterator<Item = StandIn> {
-    let mut carried = StandIn { block: held.block, joins: Sides::empty(), finish: Finish::Plain, carried: true };
-    match landing {
-        Landing::At(block) => carried.joins = joins(yard.standing(), block),
-        Landing::Refused { .. } => (carried.block.colour, carried.finish) = (REFUSED, Finish::Ghost),
-        Landing::Nowhere => {}
-    }
-    let ghost = match held.source {
-        Source::Build(block) => {
-            Some(StandIn { block, joins: joins(yard.standing(), block), finish: Finish::Ghost, carried: false })
-        }
-        _ => None,
+fn stand_ins(held: Held, landing: Landing, yard: &Yard, orbiting: bool) -> impl Iterator<Item = StandIn> {
+    // Above every build, a block has no neighbours.
+    let alone = held.block.moved_to(Cell::new(0, 1 << 16, 0));
+    let stand_in = |block, finish, carried| StandIn { block, joins: joins(yard.standing(), block), finish, carried };
+    let carried = match landing {
+        // From afar, a solid preview could not be told from what is already built.
+        Landing::At(block) => stand_in(block, if orbiting { Finish::Ghost } else { Finish::Plain }, true),
+        Landing::Refused { .. } => stand_in(Block { colour: REFUSED, ..alone }, Finish::Ghost, true),
+        Landing::Nowhere => stand_in(alone, Finish::Plain, true),
     };
+    let ghost = if let Source::Build(block) = held.source { Some(stand_in(block, Finish::Ghost, false)) } else { None };
     [carried].into_iter().chain(ghost)
 }
 
 fn dress(
     mut painter: Painter,
-    hand: Res<Hand>,
+    (hand, orbit): (Res<Hand>, Res<Orbit>),
     landing: Res<Landing>,
     yard: Res<Yard>,
     shown: Query<(Entity, &StandIn, &Transform)>,
 ) {
-    let wanted: Vec<_> = hand.held.into_iter().flat_map(|held| stand_ins(held, *landing, &yard)).collect();
+    let wanted: Vec<_> =
+        hand.held.into_iter().flat_map(|held| stand_ins(held, *landing, &yard, orbit.is_on())).collect();
     for (entity, ..) in shown.iter().filter(|(_, stand_in, _)| !wanted.contains(stand_in)) {
         painter.commands.entity(entity).despawn();
     }
@@ -67,7 +66,7 @@ fn dress(
             // A ghost is a little smaller, so that its faces do not fight the carried block's.
             _ => home.with_scale(Vec3::splat(if stand_in.carried { 1.0 } else { 0.99 })),
         };
-        painter.block(catalog, stand_in.block, stand_in.joins, stand_in.finish).insert((stand_in, transform));
+        painter.block(yard.standing(), stand_in.block, stand_in.finish).insert((stand_in, transform));
     }
 }
 
@@ -75,24 +74,26 @@ fn dress(
 const UNPLACED: f32 = 0.01;
 
 fn carry(
-    (time, player, yard): (Res<Time>, Res<Player>, Res<Yard>),
+    (time, yard): (Res<Time>, Res<Yard>),
+    (viewpoint, orbit): (Res<Viewpoint>, Res<Orbit>),
     (aim, landing): (Res<Aim>, Res<Landing>),
     mut stand_ins: Query<(&StandIn, &mut Transform)>,
 ) {
     let Some((stand_in, mut transform)) = stand_ins.iter_mut().find(|(stand_in, _)| stand_in.carried) else { return };
-    let (catalog, eye) = (yard.build().catalog(), player.eye());
+    let (catalog, eye) = (yard.build().catalog(), viewpoint.eye);
     let size = stand_in.block.cells(catalog).bounds().size();
     let (centre, scale) = match (*landing, aim.target) {
         (Landing::At(block), _) => (block.frame(catalog).centre, 1.0),
         (Landing::Refused { centre, .. }, _) => (centre, 1.0),
         (_, Target::Workshop(fixture)) if fixture.purpose == Purpose::Bin => {
             let scale = (0.8 / size.max_element()).min(1.0);
-            (fixture.bounds.centre() + Vec3::Y * (0.3 + scale * size.y / 2.0), scale)
+            (fixture.bounds.centre().with_y(0.2 + scale * size.y / 2.0), scale)
         }
+        _ if orbit.is_on() => (transform.translation, 2.0 * UNPLACED),
         // Small and to one side, so that it does not hide the workshop.
         _ => (eye.position + eye.rotation * Vec3::new(0.62, -0.3, -1.0), 0.2 / size.max_element()),
     };
-    if transform.scale.x == UNPLACED {
+    if transform.scale.x < 3.0 * UNPLACED {
         transform.translation = centre;
     }
     transform.translation.smooth_nudge(&centre, GLIDE, time.delta_secs());

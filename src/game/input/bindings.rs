@@ -3,6 +3,8 @@
 use bevy::input::keyboard::Key;
 use bevy::prelude::*;
 
+use super::Audience;
+
 /// One thing that the player asked for.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::game) enum Action {
@@ -20,6 +22,9 @@ pub(in crate::game) enum Action {
     SwitchMode,
     Jump,
     Fly,
+    Orbit,
+    /// To the orbit's previous stop (−1) or its next (1).
+    Stop(i8),
     Undo,
     Redo,
     Save,
@@ -35,10 +40,14 @@ pub(in crate::game) enum Action {
 }
 
 impl Action {
-    /// Whether the action is the player's own, and so waits while a screen is in front.
-    pub(super) fn needs_the_scene(self) -> bool {
+    pub(super) fn is_for(self, audience: Audience) -> bool {
         use Action::*;
-        matches!(self, Click | Remove | Copy | Use | EmptyHand | Turn | Tip | SwitchMode | Jump | Fly | Undo | Redo)
+        match self {
+            Jump | Fly | SwitchMode => audience == Audience::Player,
+            Stop(_) => audience == Audience::Orbit,
+            Click | Remove | Copy | Use | EmptyHand | Turn | Tip | Orbit | Undo | Redo => audience != Audience::Screen,
+            _ => true,
+        }
     }
 
     /// Whether holding the key does it again and again.
@@ -86,6 +95,9 @@ pub(super) fn plain(key: KeyCode) -> Option<Action> {
         Tab => Action::SwitchMode,
         Space => Action::Jump,
         KeyF => Action::Fly,
+        KeyV => Action::Orbit,
+        KeyA => Action::Stop(-1),
+        KeyD => Action::Stop(1),
         KeyB => Action::Browser,
         KeyG => Action::Palette,
         Escape => Action::Escape,

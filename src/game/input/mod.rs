@@ -8,7 +8,8 @@ mod bindings;
 use std::collections::VecDeque;
 
 use bevy::input::keyboard::KeyboardInput;
-use bevy::input::mouse::MouseScrollUnit;
+use bevy::input::mouse::{MouseButtonInput, MouseScrollUnit};
+use bevy::picking::hover::Hovered;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, WindowEvent};
@@ -16,22 +17,41 @@ pub(super) use bindings::Action;
 
 use super::Step;
 use super::screen::Screen;
+use super::viewpoint::Orbit;
+
+/// A middle button that is let go within this many pixels was a click, and not a drag.
+const STILL: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Action>().init_resource::<Controls>();
     app.add_systems(Update, (listen, hold_cursor).chain().in_set(Step::Listen));
-    app.add_systems(OnExit(Screen::Scene), |mut controls: ResMut<Controls>| controls.stop());
+}
+
+/// Whom the keys and the mouse are for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Audience {
+    #[default]
+    Player,
+    Orbit,
+    Screen,
 }
 
 /// What the player's hands are doing in this frame.
 #[derive(Resource, Default)]
 pub(super) struct Controls {
-    /// How far the mouse moved.
+    /// How far the mouse moved, while it steers the player.
     pub look: Vec2,
+    /// How far the cursor was dragged in the orbit view, in pixels.
+    pub drag: Vec2,
     /// Notches of the wheel, away from the player.
     pub wheel: f32,
     /// Whether the player has clicked into the window, and not left it since.
     pub engaged: bool,
+    audience: Audience,
+    cursor: Option<Vec2>,
+    over_button: bool,
+    /// How far the cursor has gone since the middle button went down.
+    dragged: Option<f32>,
     down: HashSet<KeyCode>,
     waiting: VecDeque<WindowEvent>,
 }
@@ -46,28 +66,37 @@ impl Controls {
         self.any_down(&bindings::SHIFT)
     }
 
+    /// Where the cursor points into the scene, in the orbit view.
+    pub(super) fn pointer(&self) -> Option<Vec2> {
+        self.cursor.filter(|_| {
+            self.audience == Audience::Orbit && !self.over_button && self.dragged.is_none_or(|far| far < STILL)
+        })
+    }
+
     fn any_down(&self, keys: &[KeyCode]) -> bool {
         keys.iter().any(|key| self.down.contains(key))
     }
 
-    fn stop(&mut self) {
-        self.down.retain(|&key| !moves(key));
-    }
-
-    fn take(&mut self, event: WindowEvent, in_scene: bool) -> Option<Action> {
-        let steering = in_scene && self.engaged;
+    fn take(&mut self, event: WindowEvent) -> Option<Action> {
         match event {
-            WindowEvent::KeyboardInput(key) => return self.key(&key, in_scene),
-            WindowEvent::MouseButtonInput(click) if click.state.is_pressed() => {
-                self.engaged = true;
-                return bindings::button(click.button).filter(|_| steering);
+            WindowEvent::KeyboardInput(key) => return self.key(&key),
+            WindowEvent::MouseButtonInput(click) => return self.click(click),
+            WindowEvent::MouseMotion(motion) if self.engaged && self.audience == Audience::Player => {
+                self.look += motion.delta
             }
-            WindowEvent::MouseMotion(motion) if steering => self.look += motion.delta,
-            WindowEvent::MouseWheel(wheel) if steering => {
+            WindowEvent::MouseWheel(wheel) if self.engaged && self.audience != Audience::Screen => {
                 self.wheel += if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / 40.0 };
             }
+            WindowEvent::CursorMoved(moved) => {
+                let step = self.cursor.replace(moved.position).map_or(Vec2::ZERO, |before| moved.position - before);
+                if let Some(far) = &mut self.dragged {
+                    *far += step.length();
+                    self.drag += if *far < STILL { Vec2::ZERO } else { step };
+                }
+            }
+            WindowEvent::CursorLeft(_) => self.cursor = None,
             WindowEvent::WindowFocused(focus) if !focus.focused => {
-                self.engaged = false;
+                (self.engaged, self.dragged) = (false, None);
                 self.down.clear();
             }
             _ => {}
@@ -75,13 +104,32 @@ impl Controls {
         None
     }
 
-    fn key(&mut self, key: &KeyboardInput, in_scene: bool) -> Option<Action> {
+    fn click(&mut self, click: MouseButtonInput) -> Option<Action> {
+        let is_drag_button = self.audience == Audience::Orbit && click.button == MouseButton::Middle;
+        if !click.state.is_pressed() {
+            return self
+                .dragged
+                .take_if(|_| is_drag_button)
+                .filter(|&far| far < STILL)
+                .and_then(|_| bindings::button(click.button));
+        }
+        if !std::mem::replace(&mut self.engaged, true) {
+            return None;
+        }
+        if is_drag_button {
+            self.dragged = Some(0.0);
+            return None;
+        }
+        bindings::button(click.button).filter(|_| self.audience == Audience::Player || self.pointer().is_some())
+    }
+
+    fn key(&mut self, key: &KeyboardInput) -> Option<Action> {
         if !key.state.is_pressed() {
             self.down.remove(&key.key_code);
             return None;
         }
         let (command, desktop) = (self.any_down(&bindings::COMMAND), self.any_down(&bindings::DESKTOP));
-        if !moves(key.key_code) || (in_scene && !command && !desktop && !key.repeat) {
+        if !moves(key.key_code) || (self.audience == Audience::Player && !command && !desktop && !key.repeat) {
             self.down.insert(key.key_code);
         }
         let action = match (command, desktop) {
@@ -89,7 +137,7 @@ impl Controls {
             (false, false) => bindings::plain(key.key_code),
             (false, true) => None,
         };
-        action.filter(|action| (in_scene || !action.needs_the_scene()) && (!key.repeat || action.repeats()))
+        action.filter(|action| action.is_for(self.audience) && (!key.repeat || action.repeats()))
     }
 }
 
@@ -101,12 +149,30 @@ fn listen(
     mut events: MessageReader<WindowEvent>,
     mut controls: ResMut<Controls>,
     mut actions: MessageWriter<Action>,
-    screen: Res<State<Screen>>,
+    (screen, orbit, buttons): (Res<State<Screen>>, Res<Orbit>, Query<&Hovered>),
 ) {
-    (controls.look, controls.wheel) = (Vec2::ZERO, 0.0);
-    controls.waiting.extend(events.read().cloned());
+    let audience = match screen.get() {
+        Screen::Scene if orbit.is_on() => Audience::Orbit,
+        Screen::Scene => Audience::Player,
+        _ => Audience::Screen,
+    };
+    let before = std::mem::replace(&mut controls.audience, audience);
+    if before != audience {
+        controls.down.retain(|&key| !moves(key));
+        controls.dragged = None;
+    }
+    (controls.look, controls.drag, controls.wheel) = (Vec2::ZERO, Vec2::ZERO, 0.0);
+    controls.over_button = buttons.iter().any(Hovered::get);
+
+    // The UI sees clicks first, so one that has just closed a screen is spent.
+    for event in events.read() {
+        match event {
+            WindowEvent::MouseButtonInput(_) if before == Audience::Screen => controls.engaged = true,
+            _ => controls.waiting.push_back(event.clone()),
+        }
+    }
     while let Some(event) = controls.waiting.pop_front() {
-        if let Some(action) = controls.take(event, *screen == Screen::Scene) {
+        if let Some(action) = controls.take(event) {
             actions.write(action);
             break;
         }
@@ -114,21 +180,20 @@ fn listen(
 }
 
 fn hold_cursor(
-    controls: Res<Controls>,
-    screen: Res<State<Screen>>,
+    mut controls: ResMut<Controls>,
     window: Single<(&mut Window, &mut CursorOptions)>,
     mut held: Local<bool>,
 ) {
     let (mut window, mut cursor) = window.into_inner();
-    let wanted = controls.engaged && *screen == Screen::Scene;
+    let wanted = controls.engaged && controls.audience == Audience::Player;
     if std::mem::replace(&mut *held, wanted) == wanted {
         return;
     }
     cursor.visible = !wanted;
     cursor.grab_mode = if wanted { CursorGrabMode::Locked } else { CursorGrabMode::None };
-    // While it was hidden the cursor drifted to some edge, far from the screen that now needs it.
+    // While it was hidden the cursor drifted to some edge, far from what now needs it.
     if !wanted && controls.engaged {
-        let middle = window.size() / 2.0;
-        window.set_cursor_position(Some(middle));
+        controls.cursor = Some(window.size() / 2.0);
+        window.set_cursor_position(controls.cursor);
     }
 }

@@ -1,4 +1,4 @@
-//! The player: where they stand and look, and the camera that is their eye.
+//! The player: where they stand and look.
 
 mod colliders;
 mod walk;
@@ -37,12 +37,15 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (
             (arrive, get_free, colliders::follow_player).chain().before(PhysicsSet::SyncBackend).in_set(Step::Move),
-            (look, walk::walk).chain().after(PhysicsSet::Writeback).in_set(Step::Move),
+            (look, walk::walk).chain().after(PhysicsSet::Writeback).in_set(Moving).in_set(Step::Move),
             switch_flying.in_set(Step::Act),
-            place_camera.in_set(Step::Settle),
         ),
     );
 }
+
+/// After these systems the player is where they will be for this frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Moving;
 
 #[derive(Resource, Clone, Debug, Default)]
 pub(super) struct Player {
@@ -119,9 +122,4 @@ fn switch_flying(mut actions: MessageReader<Action>, mut player: ResMut<Player>,
         player.flying ^= true;
         notices.write(Notice::news(if player.flying { "Flying: Space rises, C sinks" } else { "Walking" }));
     }
-}
-
-fn place_camera(player: Res<Player>, mut camera: Single<&mut Transform, With<Camera3d>>) {
-    let Eye { position, rotation } = player.eye();
-    camera.set_if_neq(Transform::from_translation(position).with_rotation(rotation));
 }

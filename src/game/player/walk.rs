@@ -24,6 +24,7 @@ const GRAVITY: f32 = 22.0;
 /// How quickly the player takes up a new speed, and the eye a new height.
 const AGILITY: f32 = 16.0;
 const STEEPEST_SLOPE: f32 = 50_f32.to_radians();
+const SHOULDER: f32 = 0.19;
 const LONGEST_STEP: f32 = 1.0 / 60.0;
 /// The most time that one frame moves the player by, which keeps them among their colliders.
 const LONGEST_FRAME: f32 = 0.15;
@@ -104,7 +105,15 @@ fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
     }
     let raised = slide(feet, Vec3::Y * (CELL + 0.03));
     let over = slide(slide(raised, across), Vec3::Y * (feet.y - raised.y));
-    if progress(over) > progress(level) + 0.02 { over } else { level }
+    if progress(over) > progress(level) + 0.02 {
+        return over;
+    }
+    // A shoulder that catches a door's frame slips round it.
+    let aside = across.cross(Vec3::Y);
+    let clears = |aside: &Vec3| {
+        progress(level) < 0.5 && progress(slide(slide(feet, aside.normalize() * SHOULDER), across)) > 0.9
+    };
+    [aside, -aside].into_iter().find(clears).map_or(level, |aside| slide(level, aside / 2.0))
 }
 
 impl Player {

@@ -8,7 +8,9 @@ use bevy::prelude::*;
 use bevy::window::{ExitSystems, WindowCloseRequested};
 
 use super::{Disk, Work, jobs};
+use crate::edit::Revision;
 use crate::game::Notice;
+use crate::game::yard::Yard;
 
 pub(super) fn plugin(app: &mut App) {
     let is_quitting = on_message::<Quit>.or_eager(on_message::<WindowCloseRequested>);
@@ -40,9 +42,10 @@ pub(in crate::game) fn quit_on_signals(app: &mut App) {
     });
 }
 
-/// Stays, once, if the work could not be kept.
-fn quit(world: &mut World, mut warned: Local<bool>) {
-    if put_away(world) || std::mem::replace(&mut *warned, true) {
+/// Stays if the work could not be kept, unless the player has been told so of this very work.
+fn quit(world: &mut World, mut warned_at: Local<Option<Revision>>) {
+    let revision = Some(world.resource::<Yard>().revision());
+    if put_away(world) || std::mem::replace(&mut *warned_at, revision) == revision {
         world.write_message(AppExit::Success);
     } else {
         world.write_message(Notice::problem("Your work is not safe yet. Save it, or quit again to leave without it."));

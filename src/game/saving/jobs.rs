@@ -32,9 +32,9 @@ pub(super) enum Job {
 }
 
 enum Done {
-    Saved { name: String, path: PathBuf, revision: Revision },
+    Saved { name: String, path: PathBuf, revision: Revision, remark: Option<String> },
     Loaded(Box<Opened>),
-    Quietly,
+    Other { remark: Option<String> },
 }
 
 /// What failed, in the player's words, and why.
@@ -48,14 +48,15 @@ impl Job {
     fn run(self, home: &Home, packs: &Packs) -> Result<Done, Failed> {
         match self {
             Self::Save { document, from, to, revision } => {
-                home.save(&document, &to).map_err(|error| Failed("Not saved", error))?;
+                let remark = home.save(&document, &to).map_err(|error| Failed("Not saved", error))?;
                 home.discard_autosave(&from);
                 // The build is safe, and the next autosave or the exit reports any trouble here.
                 home.remember(&to, &document.pose).ok();
-                return Ok(Done::Saved { name: document.name, path: to, revision });
+                return Ok(Done::Saved { name: document.name, path: to, revision, remark });
             }
             Self::Autosave(document, path) => {
-                home.autosave(&document, &path).map_err(|error| Failed("Not autosaved", error))?
+                let remark = home.autosave(&document, &path).map_err(|error| Failed("Not autosaved", error))?;
+                return Ok(Done::Other { remark });
             }
             Self::Discard(path) => home.discard_autosave(&path),
             Self::Remember(path, pose) => _ = home.remember(&path, &pose).inspect_err(|error| warn!("{error}")),
@@ -69,7 +70,7 @@ impl Job {
                     .map_err(|error| Failed("Not opened", error));
             }
         }
-        Ok(Done::Quietly)
+        Ok(Done::Other { remark: None })
     }
 }
 
@@ -145,8 +146,9 @@ pub(super) fn finish_all(world: &mut World) -> bool {
 
 fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
     match outcome {
-        Ok(Done::Quietly) => {}
-        Ok(Done::Saved { name, path, revision }) => {
+        Ok(Done::Other { remark }) => _ = world.write_message_batch(remark.map(Notice::problem)),
+        Ok(Done::Saved { name, path, revision, remark }) => {
+            world.write_message_batch(remark.map(Notice::problem));
             world.write_message(Notice::news(format!("Saved {}", path.file_name().unwrap_or_default().display())));
             let mut yard = world.resource_mut::<Yard>();
             (yard.name, yard.path, yard.saved) = (name, path, Some(revision));
@@ -159,7 +161,8 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
         Err(Failed(what, error)) => {
             world.write_message(Notice::problem(format!("{what}. {error}")));
             // The player stays with their work, whose autosave may be gone.
-            world.resource_mut::<Autosave>().covers = None;
+            let due = world.resource::<Disk>().loading.then_some(Duration::ZERO);
+            world.insert_resource(Autosave { covers: None, due });
             stop_loading(world);
         }
     }

@@ -19,7 +19,7 @@ use super::screen::Screen;
 use super::yard::{Entered, Yard};
 use super::{Folders, Step};
 use crate::edit::Revision;
-use crate::files::{Document, Pose, Sample, file_stem};
+use crate::files::{Document, Pose, Sample};
 
 /// The longest that a change waits to be autosaved.
 const AUTOSAVE_AFTER: Duration = Duration::from_secs(10);
@@ -140,13 +140,8 @@ fn run_errands(
             _ if disk.is_loading() => continue,
             Errand::Save => (work.save_in_place(), None),
             Errand::SaveAs(name) => {
-                let same = folders
-                    .builds()
-                    .join(file_stem(&name) + ".ron")
-                    .canonicalize()
-                    .is_ok_and(|path| path == work.yard.path);
-                let is_first_save = name == work.yard.name && !work.yard.path.exists();
-                let path = if same || is_first_save { work.yard.path.clone() } else { folders.new_path(&name) };
+                let is_own = folders.path_for(&name) == work.yard.path;
+                let path = if is_own { work.yard.path.clone() } else { folders.new_path(&name) };
                 (work.save(name, path), None)
             }
             Errand::LeaveFor(destination) if work.yard.has_unsaved_work() => {

@@ -1,6 +1,6 @@
 //! A block lands with a small bounce, and shrinks away when it is removed.
 //!
-//! The parcel's mesh is already right, so both are played by a copy. A bouncing copy is never
+//! The build's mesh is already right, so both are played by a copy. A bouncing copy is never
 //! smaller than the block, which it hides.
 
 use std::f32::consts::TAU;
@@ -11,7 +11,6 @@ use super::sprites::Animated;
 use super::{Finish, Painter};
 use crate::game::Step;
 use crate::game::yard::{Changed, Entered, Yard};
-use crate::rules::joins;
 
 /// A change of more blocks than this just happens.
 const MOST: usize = 16;
@@ -36,7 +35,7 @@ fn begin(mut changes: MessageReader<Changed>, yard: Res<Yard>, mut painter: Pain
         for &block in blocks.iter().filter(|_| blocks.len() <= MOST) {
             let bounds = block.cells(build.catalog()).bounds();
             let timer = Timer::from_seconds(if landing { 0.3 } else { 0.14 }, TimerMode::Once);
-            let mut copy = painter.block(build.catalog(), block, joins(build, block), Finish::Plain);
+            let mut copy = painter.block(build, block, Finish::Plain);
             copy.insert((
                 Flourish { timer, landing, size: bounds.size() },
                 Transform::from_translation(bounds.centre()),

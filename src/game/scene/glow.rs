@@ -1,4 +1,4 @@
-//! Lets the fires nearest the player light their surroundings. The flicker is the shader's.
+//! Lets the fires nearest the eye light their surroundings. The flicker is the shader's.
 
 use std::f32::consts::TAU;
 
@@ -8,7 +8,7 @@ use super::Painter;
 use super::sprites::Playing;
 use super::surface::{GLOWS, Glow, Role, Surface};
 use crate::catalog::{Colour, Corner};
-use crate::game::player::Player;
+use crate::game::viewpoint::Viewpoint;
 use crate::mesh::Buffers;
 
 pub(super) fn plugin(app: &mut App) {
@@ -32,7 +32,7 @@ fn add_pools(mut painter: Painter) {
 }
 
 fn choose_glows(
-    player: Res<Player>,
+    viewpoint: Res<Viewpoint>,
     planes: Query<(&Playing, &GlobalTransform)>,
     mut surfaces: ResMut<Assets<Surface>>,
     mut shown: Local<Vec<Glow>>,
@@ -45,7 +45,7 @@ fn choose_glows(
     };
     let mut glows: Vec<_> = planes.iter().filter_map(glow).collect();
     if glows.len() > GLOWS {
-        let distance = |glow: &Glow| glow.at.truncate().distance_squared(player.feet);
+        let distance = |glow: &Glow| glow.at.truncate().distance_squared(viewpoint.eye.position);
         glows.select_nth_unstable_by(GLOWS, |a, b| distance(a).total_cmp(&distance(b)));
         glows.truncate(GLOWS);
     }

@@ -5,8 +5,8 @@ mod glow;
 mod landscape;
 mod outlines;
 mod painter;
-mod parcels;
 mod quality;
+mod sections;
 mod sprites;
 mod surface;
 mod textures;
@@ -14,8 +14,8 @@ mod textures;
 use bevy::prelude::*;
 pub(super) use outlines::Outlines;
 pub(super) use painter::{Finish, Painter};
-pub(super) use parcels::Parcels;
 pub(super) use quality::{Preferences, Preset};
+pub(super) use sections::Sections;
 #[cfg(test)]
 pub(super) use sprites::{Playing, SpriteSheet};
 pub(super) use textures::to_image;
@@ -24,6 +24,6 @@ pub(super) use textures::to_image;
 const TO_SUN: Vec3 = Vec3::new(-0.62, 0.54, 0.569);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, parcels::plugin));
+    app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, sections::plugin));
     app.add_plugins((sprites::plugin, glow::plugin, flourish::plugin, outlines::plugin));
 }

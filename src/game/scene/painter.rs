@@ -8,10 +8,9 @@ use bevy::prelude::*;
 use super::quality::LOW_ONLY;
 use super::sprites::Animated;
 use super::surface::{Role, Surfaces, to_mesh};
-use crate::build::{Block, Frame};
+use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Opacity};
-use crate::mesh::{Buffers, Passes, draw_loose};
-use crate::space::Sides;
+use crate::mesh::{Buffers, Passes, draw_joined, draw_loose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::game) enum Finish {
@@ -60,17 +59,11 @@ impl Painter<'_, '_> {
         self.commands.entity(root)
     }
 
-    /// A block around the entity's origin, joined on some of the world's sides.
-    pub(in crate::game) fn block(
-        &mut self,
-        catalog: &Catalog,
-        block: Block,
-        joins: Sides,
-        finish: Finish,
-    ) -> EntityCommands<'_> {
-        let form = catalog[block.kind].form(block.state, block.orientation.inverse().sides(joins));
+    /// A block around the entity's origin, as its neighbours shape it, and with its sprites unless
+    /// it is a ghost.
+    pub(in crate::game) fn block(&mut self, build: &Build, block: Block, finish: Finish) -> EntityCommands<'_> {
         let mut passes = Passes::default();
-        draw_loose(catalog, block, &form.faces, Frame::new(Vec3::ZERO, block.orientation), &mut passes);
+        draw_joined(build, block, &mut passes);
         let mut entity = self.passes(passes, finish);
         entity.insert_if(Animated(block), || finish != Finish::Ghost);
         entity

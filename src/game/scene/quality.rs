@@ -48,7 +48,7 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
             output_mode: CameraOutputMode::Write { blend_state: None, clear_color: ClearColorConfig::None },
             ..default()
         },
-        Projection::from(PerspectiveProjection { fov: 62_f32.to_radians(), near: 0.05, far: 5000.0, ..default() }),
+        Projection::from(PerspectiveProjection { near: 0.05, far: 5000.0, ..default() }),
         (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single, NoIndirectDrawing),
     ));
     commands.spawn((

@@ -15,7 +15,7 @@ use bevy::shader::ShaderRef;
 use super::textures::to_image;
 use crate::build::Block;
 use crate::catalog::{Clip, Colour, Picture, Sprite};
-use crate::game::player::Player;
+use crate::game::viewpoint::Viewpoint;
 use crate::game::yard::{Entered, Yard};
 use crate::space::{Cell, Orientation};
 
@@ -186,11 +186,11 @@ fn advance(time: Res<Time<Real>>, mut planes: Query<(&mut Playing, &mut MeshTag)
 }
 
 fn face_the_eye(
-    player: Res<Player>,
+    viewpoint: Res<Viewpoint>,
     mut planes: Query<(&Playing, &ChildOf, &mut Transform)>,
     parents: Query<&Transform, Without<Playing>>,
 ) {
-    let eye = player.eye();
+    let eye = viewpoint.eye;
     for (playing, parent, mut transform) in &mut planes {
         let Ok(parent) = parents.get(parent.parent()) else { continue };
         let (axes, to_eye) =

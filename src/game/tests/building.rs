@@ -5,7 +5,7 @@ use KeyCode::*;
 use super::*;
 use crate::catalog::Colour;
 use crate::game::hand::{Landing, Mode, StandIn};
-use crate::game::scene::{Finish, Parcels};
+use crate::game::scene::{Finish, Sections};
 use crate::game::workshop::PALETTE;
 use crate::space::Sides;
 use crate::testing::kind;
@@ -43,7 +43,7 @@ fn the_workshop_takes_priority_over_placing_with_a_full_hand() {
 fn a_hotbar_block_is_refilled_and_is_meshed_in_the_frame_of_its_click() {
     let mut game = Game::with("");
     game.key(Digit1).look_at([6.0, 0.0, 5.0]).send_click(MouseButton::Left).frames(1);
-    assert!(game.get::<Parcels>().triangles() > 0);
+    assert!(game.get::<Sections>().triangles() > 0);
     game.look_at([10.0, 0.0, 5.0]).click().key(KeyQ).look_at([8.0, 0.0, 5.0]).click();
     assert_eq!(game.placed(), [placed("cube", [11, 0, 9]), placed("cube", [19, 0, 9])]);
 }
@@ -71,7 +71,7 @@ fn a_move_is_one_undo_step_and_the_block_stays_in_the_build_meanwhile() {
     let mut game = Game::with(CUBE);
     let before = game.placed();
     game.look_at(CUBE_FACE).click().look_at([8.5, 0.0, 5.0]);
-    assert_eq!((game.placed(), game.get::<Parcels>().triangles()), (before.clone(), 0));
+    assert_eq!((game.placed(), game.get::<Sections>().triangles()), (before.clone(), 0));
     assert!(stand_ins(&mut game).iter().any(|ghost| ghost.finish == Finish::Ghost && !ghost.carried));
 
     assert_eq!(game.click().placed(), [placed("cube", [16, 0, 9])], "it is no obstacle to itself");
@@ -91,7 +91,7 @@ fn a_move_can_be_cancelled_in_every_way_without_a_trace() {
     for cancel in cancels {
         cancel(game.look_at(CUBE_FACE).click().look_at([4.0, 0.0, 4.0]));
         assert_eq!((game.held_kind(), game.placed()), (None, vec![placed("cube", [15, 0, 9])]));
-        assert!(game.get::<Parcels>().triangles() > 0 && stand_ins(&mut game).is_empty());
+        assert!(game.get::<Sections>().triangles() > 0 && stand_ins(&mut game).is_empty());
     }
     game.look_at(CUBE_FACE).click().click();
     assert!(!game.get::<Yard>().has_unsaved_work(), "two clicks with a still hand change nothing");
@@ -176,6 +176,30 @@ fn the_browser_searches_and_fills_the_hotbar_and_typing_does_not_walk() {
     game.key(KeyB).choose("Joining").key(Digit2).choose("pipe").key(Escape);
     assert_eq!(game.key(Digit4).held_kind(), Some("ladder"));
     assert_eq!(game.key(Digit2).held_kind(), Some("pipe"));
+}
+
+#[test]
+fn the_click_that_closes_a_screen_does_not_reach_the_scene() {
+    let mut game = Game::with("");
+    game.key(Digit1).key(KeyG).send_click(MouseButton::Left).choose("Teal");
+    assert_eq!((game.screen(), game.placed()), (Screen::Scene, vec![]));
+}
+
+#[test]
+fn a_house_snaps_to_its_lattice_in_both_modes_and_e_rerolls_it() {
+    let mut game = Game::with("");
+    game.key(Digit5)
+        .look_at([6.3, 0.0, 3.1])
+        .click()
+        .look_at([7.0, 2.4, 3.6])
+        .click()
+        .key(Tab)
+        .look_at([12.0, 1.2, 6.0])
+        .click();
+    assert_eq!(game.placed(), [placed("house", [12, 0, 4]), placed("house", [24, 0, 12]), placed("house", [12, 4, 4])]);
+    let before = game.blocks();
+    assert_ne!(game.key(KeyQ).look_at([7.0, 1.0, 4.0]).key(KeyE).blocks(), before);
+    assert_eq!(game.shortcut(KeyZ).blocks(), before);
 }
 
 #[test]

@@ -52,6 +52,8 @@ fn quitting_waits_once_if_the_work_cannot_be_kept() {
     let window = game.window;
     assert!(game.send(WindowCloseRequested { window }).frames(1).app.should_exit().is_none());
     assert!(game.frames(1).was_told("not safe yet"));
+    game.key(Digit2).look_at([10.0, 0.0, 5.0]).click();
+    assert!(game.send(WindowCloseRequested { window }).frames(1).app.should_exit().is_none(), "this is other work");
     assert!(game.send(WindowCloseRequested { window }).frames(1).app.should_exit().is_some());
 }
 
@@ -109,7 +111,7 @@ fn a_build_of_many_parcels_is_meshed_whole() {
         r#"(version: 1, parcels: (4, 1, 4), blocks: [(kind: "voxel", at: (0, 9, 0), repeat: (128, 1, 128))])"#,
     )
     .unwrap();
-    let triangles = |game: &mut Game| game.get::<crate::game::scene::Parcels>().triangles();
+    let triangles = |game: &mut Game| game.get::<crate::game::scene::Sections>().triangles();
     Game::start(home, Some(&file))
         .until("a top and a bottom for each parcel, and the rim", |game| triangles(game) == 2 * (2 * 16 + 16));
 }

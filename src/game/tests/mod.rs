@@ -2,6 +2,7 @@
 
 mod building;
 mod files;
+mod orbit;
 mod packs;
 mod sprites;
 mod walking;

@@ -19,6 +19,10 @@ const CONTROLS: [Section; 3] = [
             ("Shift", "run"),
             ("F", "fly or walk"),
             ("C", "sink"),
+            ("V", "orbit view"),
+            ("A, D", "orbit: next stop"),
+            ("Middle drag", "orbit; Shift pans"),
+            ("Wheel", "orbit: zoom"),
         ],
     ),
     (
@@ -32,7 +36,7 @@ const CONTROLS: [Section; 3] = [
             ("R, T", "turn, tip over"),
             ("Tab", "Ray or Carry Mode"),
             ("Wheel", "carry distance"),
-            ("E", "open, shut, light"),
+            ("E", "open, light, reroll"),
             ("B, G", "all blocks, colours"),
         ],
     ),
@@ -84,7 +88,7 @@ fn spawn(mut commands: Commands) {
         centred(),
         Visibility::Hidden,
         GlobalZIndex(2),
-        children![(card(820.0), children![title("Controls"), sections, note(modes)])],
+        children![(card(860.0), children![title("Controls"), sections, note(modes)])],
     ));
 
     let basics = [("W A S D", "walk"), ("Click", "take a block, put it down"), ("F1", "all controls")];

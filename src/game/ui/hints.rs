@@ -9,6 +9,7 @@ use crate::game::hand::{Aim, Hand, Landing, Mode, Source, Target};
 use crate::game::input::Controls;
 use crate::game::notice::capitalised;
 use crate::game::screen::Screen;
+use crate::game::viewpoint::Orbit;
 use crate::game::workshop::{PALETTE, Purpose};
 use crate::game::yard::Yard;
 
@@ -38,7 +39,7 @@ fn key(name: &'static str, meaning: impl Into<String>) -> Hint {
 
 fn for_workshop(purpose: Purpose, hand: &Hand, catalog: &Catalog) -> Hint {
     let meaning = match purpose {
-        Purpose::Pile(kind) => format!("take a new {}", catalog[kind].name()),
+        Purpose::Pile(kind) => format!("take: {}", catalog[kind].name()),
         Purpose::Paint(paint) => match PALETTE.iter().find(|(_, colour)| Some(*colour) == paint) {
             Some((name, _)) => format!("paint new blocks {}", name.to_lowercase()),
             None => "give each kind its own colour".to_owned(),
@@ -51,7 +52,13 @@ fn for_workshop(purpose: Purpose, hand: &Hand, catalog: &Catalog) -> Hint {
     key("Click", meaning)
 }
 
-fn hints(hand: &Hand, target: Target, landing: Landing, catalog: &Catalog) -> Vec<Hint> {
+fn hints(
+    hand: &Hand,
+    Aim { target, usable, .. }: Aim,
+    landing: Landing,
+    orbiting: bool,
+    catalog: &Catalog,
+) -> Vec<Hint> {
     let mut hints = Vec::new();
     match (target, hand.held) {
         (Target::Workshop(fixture), _) => hints.push(for_workshop(fixture.purpose, hand, catalog)),
@@ -64,6 +71,15 @@ fn hints(hand: &Hand, target: Target, landing: Landing, catalog: &Catalog) -> Ve
                 if kind.foreign().is_some() { format!("Unknown kind “{name}”") } else { capitalised(&name) },
             ));
             hints.extend([key("Click", "pick up"), key("Right click", "remove"), key("Middle click", "copy")]);
+        }
+        (_, Some(held)) if orbiting && held.source == Source::Refilled => {
+            hints.push(key("Click", format!("add: {}", shortened(catalog[held.block.kind].name(), 32))));
+            hints.extend([
+                key("Right click", "remove"),
+                key("G", "colour"),
+                key("Middle drag", "orbit"),
+                key("Wheel", "zoom"),
+            ]);
         }
         (_, Some(held)) => {
             hints.push(match landing {
@@ -80,8 +96,8 @@ fn hints(hand: &Hand, target: Target, landing: Landing, catalog: &Catalog) -> Ve
             });
         }
     }
-    if let Target::Block(block) = target {
-        hints.extend(catalog[block.kind].used(block.state).map(|(_, verb)| key("E", shortened(verb, 32))));
+    if let Some(block) = usable {
+        hints.extend(catalog[block.kind].verb(block.state).map(|verb| key("E", shortened(verb, 32))));
     }
     hints
 }
@@ -89,7 +105,7 @@ fn hints(hand: &Hand, target: Target, landing: Landing, catalog: &Catalog) -> Ve
 fn show(
     mut commands: Commands,
     (hand, aim, landing, yard): (Res<Hand>, Res<Aim>, Res<Landing>, Res<Yard>),
-    (screen, controls): (Res<State<Screen>>, Res<Controls>),
+    (screen, controls, orbit): (Res<State<Screen>>, Res<Controls>, Res<Orbit>),
     line: Single<(Entity, &mut Hints, &mut Visibility)>,
 ) {
     let (entity, mut shown, mut visibility) = line.into_inner();
@@ -98,7 +114,7 @@ fn show(
     } else {
         Visibility::Hidden
     });
-    if shown.set_if_neq(Hints(hints(&hand, aim.target, *landing, yard.build().catalog()))) {
+    if shown.set_if_neq(Hints(hints(&hand, *aim, *landing, orbit.is_on(), yard.build().catalog()))) {
         commands.entity(entity).despawn_children().with_children(|line| {
             for (index, (key, meaning)) in shown.0.iter().enumerate() {
                 let mut hint =

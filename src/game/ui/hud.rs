@@ -8,8 +8,9 @@ use super::widgets::*;
 use crate::game::Step;
 use crate::game::hand::Hand;
 use crate::game::saving::Disk;
-use crate::game::scene::Parcels;
+use crate::game::scene::Sections;
 use crate::game::screen::Screen;
+use crate::game::viewpoint::Orbit;
 use crate::game::yard::Yard;
 
 /// Work that is over sooner than this is not worth a flash of text.
@@ -38,21 +39,30 @@ fn spawn(mut commands: Commands) {
     commands.spawn((corner, BackgroundColor(SMOKE), children![(Status, text("", 14.0, PAPER))]));
 }
 
-fn show_crosshair(screen: Res<State<Screen>>, mut crosshair: Single<&mut Visibility, With<Crosshair>>) {
-    crosshair.set_if_neq(if *screen == Screen::Scene { Visibility::Inherited } else { Visibility::Hidden });
+fn show_crosshair(
+    screen: Res<State<Screen>>,
+    orbit: Res<Orbit>,
+    mut crosshair: Single<&mut Visibility, With<Crosshair>>,
+) {
+    crosshair.set_if_neq(if *screen == Screen::Scene && !orbit.is_on() {
+        Visibility::Inherited
+    } else {
+        Visibility::Hidden
+    });
 }
 
 fn show_status(
-    (yard, hand, time): (Res<Yard>, Res<Hand>, Res<Time<Real>>),
-    (disk, parcels): (Res<Disk>, Res<Parcels>),
+    (yard, hand, orbit, time): (Res<Yard>, Res<Hand>, Res<Orbit>, Res<Time<Real>>),
+    (disk, sections): (Res<Disk>, Res<Sections>),
     mut status: Single<&mut Text, With<Status>>,
     mut drawing_for: Local<Duration>,
 ) {
-    *drawing_for = if parcels.pending() > 0 { *drawing_for + time.delta() } else { Duration::ZERO };
+    *drawing_for = if sections.pending() > 0 { *drawing_for + time.delta() } else { Duration::ZERO };
     let activity = match disk.progress() {
         Some((label, lasted)) if lasted > PATIENCE => format!("{label}… {} s", lasted.as_secs()),
-        _ if *drawing_for > PATIENCE => format!("Drawing… {} parcels to go", parcels.pending()),
-        _ => format!("{}  ·  F1 help", hand.mode.name()),
+        _ if *drawing_for > PATIENCE => format!("Drawing… {} parts to go", sections.pending()),
+        _ if orbit.is_on() => "Orbit view  ·  V to walk  ·  F1 help".to_owned(),
+        _ => format!("{}  ·  V orbit view  ·  F1 help", hand.mode.name()),
     };
     let unsaved = if yard.has_unsaved_work() { " (unsaved)" } else { "" };
     status.set_if_neq(Text(format!("{}{unsaved}  ·  {activity}", shortened(&yard.name, 32))));

@@ -7,6 +7,7 @@ mod hints;
 mod hotbar;
 mod hud;
 mod menu;
+mod orbit;
 mod palette;
 mod portraits;
 mod screenshot;
@@ -19,7 +20,14 @@ use bevy::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((widgets::plugin, portraits::plugin));
     app.add_plugins((hud::plugin, hints::plugin, hotbar::plugin, toasts::plugin, help::plugin, statistics::plugin));
-    app.add_plugins((menu::plugin, dialogs::plugin, browser::plugin, palette::plugin, screenshot::plugin));
+    app.add_plugins((
+        menu::plugin,
+        dialogs::plugin,
+        browser::plugin,
+        palette::plugin,
+        screenshot::plugin,
+        orbit::plugin,
+    ));
     app.add_systems(Update, fit_window);
 }
 

@@ -9,7 +9,7 @@ use super::widgets::*;
 use crate::game::Step;
 use crate::game::input::Action;
 use crate::game::player::Player;
-use crate::game::scene::{Parcels, Preset};
+use crate::game::scene::{Preset, Sections};
 use crate::game::yard::Yard;
 use crate::space::Cell;
 
@@ -44,7 +44,7 @@ fn count_frames(time: Res<Time<Real>>, mut frames: Local<u32>, mut lasted: Local
 
 fn show(
     In(new_rate): In<Option<f32>>,
-    (yard, parcels, player): (Res<Yard>, Res<Parcels>, Res<Player>),
+    (yard, sections, player): (Res<Yard>, Res<Sections>, Res<Player>),
     (preset, adapter): (Res<Preset>, Option<Res<RenderAdapterInfo>>),
     panel: Single<(&Visibility, &Children), With<Statistics>>,
     mut texts: Query<&mut Text>,
@@ -58,7 +58,7 @@ fn show(
     let (build, adapter) = (yard.build(), adapter.as_ref().map_or("no adapter", |adapter| &adapter.name));
     let lines = [
         format!("{:.0} frames a second", *rate),
-        format!("{} blocks, {} triangles", build.count(), parcels.triangles()),
+        format!("{} blocks, {} triangles", build.count(), sections.triangles()),
         format!("{} of {} parcels in use", build.parcels().count(), build.size().element_product()),
         format!("Standing in cell {}", Cell::containing(player.feet)),
         format!("{:?} preset on {adapter}", preset.0),

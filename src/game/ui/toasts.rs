@@ -1,11 +1,14 @@
 //! Shows each notice for a while at the top of the window.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 
 use super::widgets::*;
 use crate::game::notice::{Notice, Tone};
 
 const MOST: usize = 4;
+const READ_AFTER: Duration = Duration::from_secs(4);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(Update, (expire, show).chain().after(crate::game::Step::Show));
@@ -36,10 +39,10 @@ fn show(
         shown.iter().map(|(entity, toast)| (entity, toast.notice.clone(), toast.timer.elapsed())).collect();
     shown.sort_by_key(|(.., age)| std::cmp::Reverse(*age));
     for notice in notices.read() {
-        // Problems pile up, since each needs reading. Anything else gives way to the next word.
+        // Problems pile up until there was time to read them. Anything else gives way to the next word.
         let crowded = shown.get(shown.len().wrapping_sub(MOST)).map(|(entity, ..)| *entity);
-        let gives_way = |(entity, old, _): &mut (Entity, Notice, _)| {
-            old.tone != Tone::Problem || old == notice || Some(*entity) == crowded
+        let gives_way = |(entity, old, age): &mut (Entity, Notice, Duration)| {
+            old.tone != Tone::Problem || old == notice || *age > READ_AFTER || Some(*entity) == crowded
         };
         shown.extract_if(.., gives_way).for_each(|(entity, ..)| commands.entity(entity).despawn());
 

@@ -78,7 +78,7 @@ impl Layout {
         let shelf = |row: usize| Vec3::new(west, 0.45 + row as f32 * SLOT.y, front - row as f32 * SLOT.z * 0.9);
         for (row, kinds) in rows.iter().enumerate() {
             let Vec3 { y, z, .. } = shelf(row);
-            self.build(between([west, 0.0, z - 0.05], [east, y - 0.08, z - SLOT.z]), Colour::hex(0x8f7358));
+            self.build(between([west, 0.0, z - 0.05], [east, y - 0.08, z - SLOT.z]), Colour::hex(0x5f7f86));
             self.build(between([west - 0.05, y - 0.08, z], [east + 0.05, y, z - SLOT.z]), TIMBER);
             for (column, &kind) in kinds.iter().enumerate() {
                 let corner = shelf(row) + Vec3::X * SLOT.x * column as f32;
@@ -88,7 +88,7 @@ impl Layout {
         }
 
         let (top, back) = (shelf(rows.len()).y + 0.35, shelf(rows.len()).z - 0.1);
-        self.build(between([west, 0.0, back], [east, top, back - 0.1]), Colour::hex(0x8f7358));
+        self.build(between([west, 0.0, back], [east, top, back - 0.1]), Colour::hex(0x5f7f86));
         for x in [west - 0.25, east + 0.05] {
             self.build(between([x, 0.0, back + 1.3], [x + 0.2, top, back + 1.1]), TIMBER);
         }
@@ -148,7 +148,8 @@ impl Layout {
     /// A crossed mat on the floor, and a sign behind it.
     fn bin(&mut self) {
         let mat = between([14.3, 0.0, -2.5], [16.5, 0.06, -0.3]);
-        self.fixtures.push(Fixture { bounds: mat, purpose: Purpose::Bin });
+        // From the yard the mat itself is a sliver, so the air above it counts too.
+        self.fixtures.push(Fixture { bounds: Bounds::new(mat.min, mat.max.with_y(0.9)), purpose: Purpose::Bin });
         self.draw(mat, RED);
         let flat = Transform::from_translation(mat.centre().with_y(0.07)).looking_to(Vec3::NEG_Y, Vec3::NEG_Z);
         let ring: Vec<_> =

@@ -12,7 +12,7 @@ use glam::{IVec3, Vec3};
 pub(crate) use grip::{Eye, Grip, Steady};
 
 use crate::build::Build;
-use crate::space::{Bounds, CELL, Cell, CellBox, Line, Ray};
+use crate::space::{Bounds, CELL, Cell, CellBox, Line, PARCEL, Ray};
 
 /// Why a carried block has no place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,12 +35,13 @@ pub struct Search<'a> {
     build: &'a Build,
     size: IVec3,
     body: Option<CellBox>,
+    lattice: i32,
 }
 
 impl<'a> Search<'a> {
     /// A search for `size` free cells, each from 1 to the size of a parcel.
     pub fn new(build: &'a Build, size: IVec3) -> Self {
-        Self { build, size: size.clamp(IVec3::ONE, build.cells().size), body: None }
+        Self { build, size: size.clamp(IVec3::ONE, build.cells().size), body: None, lattice: 1 }
     }
 
     /// The same search, kept out of the player's body.
@@ -49,11 +50,24 @@ impl<'a> Search<'a> {
         Self { body: Some(CellBox::covering(body.grown(-0.03))), ..self }
     }
 
+    /// The same search, among places that are multiples of `step` cells. See [`Kind::lattice`].
+    ///
+    /// [`Kind::lattice`]: crate::catalog::Kind::lattice
+    pub fn on_lattice(self, step: i32) -> Self {
+        Self { lattice: step.clamp(1, PARCEL), ..self }
+    }
+
     /// Carry Mode: the first fit from `centre` inwards to `near`, where the block's centre would be
     /// if it were carried at no distance.
     pub fn carry_mode(self, centre: Vec3, near: Vec3) -> Result<Cell, NoPlace> {
         let line = Line::new(self.centred_on(centre), self.centred_on(near));
-        line.clone().find(|&at| self.fits(at)).ok_or_else(|| self.reason(line))
+        self.first_fit(
+            line.map(|at| Cell((at.0 + self.lattice / 2).div_euclid(IVec3::splat(self.lattice)) * self.lattice)),
+        )
+    }
+
+    fn first_fit(self, places: impl Iterator<Item = Cell> + Clone) -> Result<Cell, NoPlace> {
+        places.clone().find(|&at| self.fits(at)).ok_or_else(|| self.reason(places))
     }
 
     /// Ray Mode: the last fit before the first obstacle, from the player outwards.
@@ -61,6 +75,9 @@ impl<'a> Search<'a> {
     /// The line ends where the block rests on what the exact ray meets. Places that do not fit
     /// before the first that does are skipped, and so are things that the block would only brush.
     pub fn ray_mode(self, sight: Ray) -> Result<Cell, NoPlace> {
+        if self.lattice > 1 {
+            return self.first_fit(self.lattice_in_sight(sight).ok_or(NoPlace::Outside)?);
+        }
         let line = self.line_of_sight(sight).ok_or(NoPlace::Outside)?;
         let mut last = None;
         for at in line.clone().skip_while(|&at| !self.is_free(at)) {
@@ -80,7 +97,7 @@ impl<'a> Search<'a> {
         CellBox::new(at - slack, 2 * slack + 1).cells().any(|aside| self.is_free(aside))
     }
 
-    fn reason(self, mut line: Line) -> NoPlace {
+    fn reason(self, mut line: impl Iterator<Item = Cell> + Clone) -> NoPlace {
         if line.clone().any(|at| self.is_free(at)) {
             NoPlace::Body
         } else if line.any(|at| self.build.cells().encloses(CellBox::new(at, self.size))) {

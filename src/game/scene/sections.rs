@@ -1,4 +1,4 @@
-//! Keeps a mesh for each parcel, and makes again only those that a change touched.
+//! Keeps a mesh for each section of the build, and makes again only those that a change touched.
 
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
@@ -10,23 +10,24 @@ use super::surface::Role;
 use super::{Finish, Painter};
 use crate::build::Block;
 use crate::catalog::Catalog;
-use crate::edit::parcels_showing;
+use crate::edit::sections_showing;
 use crate::game::Step;
 use crate::game::yard::{Changed, Entered, Yard};
-use crate::mesh::ParcelMesh;
-use crate::space::{Cell, ParcelPos};
+use crate::mesh::{self, SectionMesh};
+use crate::space::{Cell, Section};
 
-/// A single block touches no more parcels than this, and so appears in the frame of its click.
-const MESHED_AT_ONCE: usize = 8;
+/// A single block touches no more than these, and so appears in the frame of its click.
+const PARCELS_AT_ONCE: usize = 8;
+const SECTIONS_AT_ONCE: usize = 64;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Parcels>().add_systems(Update, (mesh_dirty, show_finished).chain().in_set(Step::Show));
+    app.init_resource::<Sections>().add_systems(Update, (mesh_dirty, show_finished).chain().in_set(Step::Show));
 }
 
 #[derive(Resource, Default)]
-pub(in crate::game) struct Parcels {
-    shown: HashMap<ParcelPos, Shown>,
-    meshing: HashMap<ParcelPos, Task<ParcelMesh>>,
+pub(in crate::game) struct Sections {
+    shown: HashMap<Section, Shown>,
+    meshing: HashMap<Section, Task<SectionMesh>>,
 }
 
 #[derive(Default)]
@@ -37,19 +38,19 @@ struct Shown {
     animated: HashMap<Cell, (Block, Entity)>,
 }
 
-impl Parcels {
+impl Sections {
     pub(in crate::game) fn triangles(&self) -> usize {
         self.shown.values().map(|shown| shown.triangles).sum()
     }
 
-    /// How many parcels are still being meshed.
+    /// How many sections are still being meshed.
     pub(in crate::game) fn pending(&self) -> usize {
         self.meshing.len()
     }
 
-    fn show(&mut self, painter: &mut Painter, catalog: &Catalog, pos: ParcelPos, mesh: ParcelMesh) {
+    fn show(&mut self, painter: &mut Painter, catalog: &Catalog, section: Section, mesh: SectionMesh) {
         let triangles = mesh.buffers().map(|buffers| buffers.indices.len() / 3).sum();
-        let mut old = self.shown.remove(&pos).unwrap_or_default();
+        let mut old = self.shown.remove(&section).unwrap_or_default();
         let animated = mesh.animated.into_iter().map(|block| {
             let entity = match old.animated.get(&block.at) {
                 Some(&(before, entity)) if before.kind == block.kind && before.orientation == block.orientation => {
@@ -67,10 +68,12 @@ impl Parcels {
         let animated = animated.collect();
         old.despawn(&mut painter.commands);
 
-        let entity =
-            painter.passes(mesh.passes, Finish::Plain).insert(Transform::from_translation(pos.origin().corner())).id();
+        let entity = painter
+            .passes(mesh.passes, Finish::Plain)
+            .insert(Transform::from_translation(section.origin().corner()))
+            .id();
         painter.part(entity, mesh.shade, Role::Shade);
-        self.shown.insert(pos, Shown { entity: Some(entity), triangles, animated });
+        self.shown.insert(section, Shown { entity: Some(entity), triangles, animated });
     }
 }
 
@@ -85,47 +88,45 @@ impl Shown {
 fn mesh_dirty(
     (mut changes, mut entered): (MessageReader<Changed>, MessageReader<Entered>),
     yard: Res<Yard>,
-    mut parcels: ResMut<Parcels>,
+    mut sections: ResMut<Sections>,
     mut painter: Painter,
 ) {
     let build = yard.standing();
     let mut dirty = HashSet::new();
     if entered.read().count() > 0 {
         changes.clear();
-        std::mem::take(&mut *parcels).shown.into_values().for_each(|shown| shown.despawn(&mut painter.commands));
-        // Blocks also shade the ground of an empty parcel beside theirs.
-        let around = build
-            .parcels()
-            .filter_map(|pos| pos.cells().grown(1).intersection(build.cells()))
-            .flat_map(|cells| cells.parcels());
-        dirty.extend(around.filter(|pos| pos.0.y == 0).chain(build.parcels()));
+        std::mem::take(&mut *sections).shown.into_values().for_each(|shown| shown.despawn(&mut painter.commands));
+        dirty.extend(mesh::sections(build));
     }
     for changed in changes.read() {
         match changed {
-            Changed::Blocks(change) => dirty.extend(change.dirty_parcels(build)),
-            Changed::Lifted(block) => dirty.extend(parcels_showing(build, block.cells(build.catalog()))),
+            Changed::Blocks(change) => dirty.extend(change.dirty_sections(build)),
+            Changed::Lifted(block) => dirty.extend(sections_showing(build, *block)),
         }
     }
 
-    if dirty.len() <= MESHED_AT_ONCE {
-        for pos in dirty {
-            parcels.meshing.remove(&pos);
-            parcels.show(&mut painter, build.catalog(), pos, ParcelMesh::of(build, pos));
+    let parcels = dirty.iter().filter(|section| matches!(section, Section::Blocks(_))).count();
+    if parcels <= PARCELS_AT_ONCE && dirty.len() <= SECTIONS_AT_ONCE {
+        for section in dirty {
+            sections.meshing.remove(&section);
+            sections.show(&mut painter, build.catalog(), section, SectionMesh::of(build, section));
         }
     } else {
         let snapshot = std::sync::Arc::new(build.clone());
-        for pos in dirty {
+        for section in dirty {
             let build = snapshot.clone();
-            parcels.meshing.insert(pos, AsyncComputeTaskPool::get().spawn(async move { ParcelMesh::of(&build, pos) }));
+            sections
+                .meshing
+                .insert(section, AsyncComputeTaskPool::get().spawn(async move { SectionMesh::of(&build, section) }));
         }
     }
 }
 
-fn show_finished(yard: Res<Yard>, mut parcels: ResMut<Parcels>, mut painter: Painter) {
+fn show_finished(yard: Res<Yard>, mut sections: ResMut<Sections>, mut painter: Painter) {
     let finished: Vec<_> =
-        parcels.meshing.iter_mut().filter_map(|(&pos, task)| Some((pos, check_ready(task)?))).collect();
-    for (pos, mesh) in finished {
-        parcels.meshing.remove(&pos);
-        parcels.show(&mut painter, yard.build().catalog(), pos, mesh);
+        sections.meshing.iter_mut().filter_map(|(&section, task)| Some((section, check_ready(task)?))).collect();
+    for (section, mesh) in finished {
+        sections.meshing.remove(&section);
+        sections.show(&mut painter, yard.build().catalog(), section, mesh);
     }
 }

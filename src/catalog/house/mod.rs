@@ -1,0 +1,124 @@
+//! What a house looks like: its style, its details, and the pieces of its shell.
+//!
+//! Lengths are metres from the house's centre, so its walls are at ±1. Which piece and which detail
+//! goes where is for `rules::house` to say.
+
+mod pieces;
+
+use glam::{Mat3, Vec3};
+pub(crate) use pieces::{Foot, Layer, Sink, Top, Turn, Wing};
+
+pub(crate) use super::schema::Spot;
+use super::{Corner, Face, Paint};
+use crate::solver::Relation;
+use crate::space::{CellBox, Side};
+
+/// The edge of a house, in cells.
+pub(crate) const SIZE: i32 = 4;
+/// How many cells above a house its roof may take.
+pub(crate) const ROOF_CELLS: i32 = 3;
+/// The sides that have walls.
+pub(crate) const WALLS: [Side; 4] = [Side::East, Side::West, Side::North, Side::South];
+
+/// A house's detail on each wall and on top, in the order of [`Side::ALL`], as places among its
+/// style's. The first of those is plain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Details(pub [u8; 5]);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Style {
+    pub wall: Paint,
+    pub roof: Paint,
+    pub trim: Paint,
+    pub stone: Paint,
+    pub details: Vec<Detail>,
+    /// Between a wall's detail and the next to its right.
+    pub in_line: Relation,
+    /// Between details that touch in any other way.
+    pub near: Relation,
+}
+
+/// A window, a door, a chimney. It faces south.
+#[derive(Clone, Debug)]
+pub(crate) struct Detail {
+    pub name: String,
+    /// With none, it is the plain detail, which fits anywhere and beside any that has ended.
+    pub on: Option<Spot>,
+    pub weight: f32,
+    /// What it runs on into, as seen from outside. Empty where it ends.
+    pub left: String,
+    pub right: String,
+    pub groups: Vec<String>,
+    /// The groups that may not be next to it.
+    pub apart: Vec<String>,
+    pub faces: Vec<Face>,
+    /// From the house's minimum corner: the cells that must be empty, and those that must not be opaque.
+    pub takes: Option<CellBox>,
+    pub shows_in: Option<CellBox>,
+}
+
+impl Detail {
+    pub(super) fn plain() -> Self {
+        let (name, left, right, groups, apart, faces) = Default::default();
+        Self { name, on: None, weight: 1e-6, left, right, groups, apart, faces, takes: None, shows_in: None }
+    }
+
+    /// Whether it may touch `other` without running on into it.
+    pub(crate) fn tolerates(&self, other: &Self) -> bool {
+        let shuns = |a: &Self, b: &Self| a.apart.iter().any(|group| b.groups.contains(group));
+        !shuns(self, other) && !shuns(other, self)
+    }
+
+    /// Whether `other` may be on the next wall to the right.
+    pub(crate) fn leads_to(&self, other: &Self) -> bool {
+        self.right == other.left && (!self.right.is_empty() || self.tolerates(other))
+    }
+
+    pub(crate) fn draw(&self, facing: Side, sink: &mut Sink) {
+        let axes = facing_axes(facing);
+        for face in &self.faces {
+            let turned = face
+                .corners
+                .iter()
+                .map(|own| (Corner { position: axes * own.position, normal: axes * own.normal, ..*own }, u8::MAX));
+            sink(Layer::Detail, &turned.collect::<smallvec::SmallVec<[_; 4]>>(), face.paint);
+        }
+    }
+}
+
+/// Turns what faces south to face another way.
+pub(crate) fn facing_axes(facing: Side) -> Mat3 {
+    Mat3::from_cols(facing.turned_about(Side::Up).normal(), Vec3::Y, facing.normal())
+}
+
+/// Each wall's two halves, as the way out and the way along it to its corner.
+pub(crate) fn wings() -> impl Iterator<Item = (Side, Side)> {
+    WALLS.into_iter().flat_map(|out| [Side::Up, Side::Down].map(|pivot| (out, out.turned_about(pivot))))
+}
+
+impl Style {
+    /// The place of the detail with this name.
+    pub(crate) fn find(&self, name: &str) -> Option<u8> {
+        self.details.iter().position(|detail| detail.name == name.trim().to_lowercase()).map(|place| place as u8)
+    }
+
+    /// A house on its own with the first of each sort of detail, centred, and its size.
+    pub(crate) fn showcase(&self) -> (Vec<Face>, Vec3) {
+        let mut faces = Vec::new();
+        let mut sink = |_, corners: &[(Corner, u8)], paint| {
+            let lowered =
+                corners.iter().map(|(corner, _)| Corner { position: corner.position - Vec3::Y * 0.6, ..*corner });
+            faces.push(Face { corners: lowered.collect(), paint, flush: None });
+        };
+        wings().for_each(|(out, along)| Wing::alone(out, along).draw(self, &mut sink));
+        for (spot, facing) in [
+            (Spot::Doorstep, Side::South),
+            (Spot::Wall, Side::East),
+            (Spot::Wall, Side::West),
+            (Spot::Roof, Side::South),
+        ] {
+            self.details.iter().find(|detail| detail.on == Some(spot)).inspect(|detail| detail.draw(facing, &mut sink));
+        }
+        (faces, Vec3::new(2.2, 3.2, 2.2))
+    }
+}

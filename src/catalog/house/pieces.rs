@@ -1,0 +1,357 @@
+//! The base pieces of a house's shell and trim.
+//!
+//! A house is eight corners. The two corners at one vertical edge are split along the diagonal into
+//! two wings, which mirror each other. Every piece is written once, for a wing whose wall is at
+//! X = 1 and runs from Z = 0 at the wall's middle to Z = 1 at the corner, and is then turned and
+//! mirrored into place.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Mat3, Vec2, Vec3, Vec4, vec2, vec3};
+use smallvec::SmallVec;
+
+use super::Style;
+use crate::catalog::{Corner, Paint, Solid, side_uv};
+use crate::space::{Bounds, CELL, Side};
+
+/// A roof's height at the eave, at the ridge over one house, and over the middle of several.
+const ROOF_LEVELS: [f32; 3] = [0.0, 0.96, 1.42];
+const RAILING: f32 = 0.5;
+/// How far trim stands out from a wall that has a block against it: enough to be seen.
+const FLUSH: f32 = 0.006;
+const LIT: u8 = u8::MAX;
+
+/// What a polygon is part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    /// The closed surface of walls, roofs, terraces and undersides.
+    Shell,
+    Trim,
+    Detail,
+}
+
+/// Takes convex polygons, each corner with its ambient light.
+pub(crate) type Sink<'a> = dyn FnMut(Layer, &[(Corner, u8)], Paint) + 'a;
+
+/// What a wall does at its corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    Outer,
+    Straight,
+    Inner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Top {
+    House,
+    /// Among `ROOF_LEVELS`, over the house's centre, the wall's middle and the corner.
+    Roof([usize; 3]),
+    Terrace {
+        railed: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Foot {
+    House,
+    /// The ground, or solid blocks.
+    Ground,
+    Air,
+    /// The house overhangs a wall that is on this wing's side. With another opposite, it is an arch.
+    Bracket,
+    Arch {
+        runs_on: bool,
+    },
+    /// The corner overhangs something to stand on, this many cells down.
+    Post(i32),
+}
+
+/// An eighth of a house, with all that its pieces depend on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wing {
+    pub out: Side,
+    pub along: Side,
+    /// With no house on this side there is a wall, unless solid blocks hide it.
+    pub wall: Option<Turn>,
+    /// The levels of a lower roof that meets the wall, at its middle and its corner.
+    pub buried: [usize; 2],
+    /// Whether the cells beside the foot and beside the top are empty, for trim to reach into.
+    pub clear: [bool; 2],
+    /// Whether the trim at the foot and at the top carries on past the corner.
+    pub continued: [bool; 2],
+    pub top: Top,
+    pub foot: Foot,
+}
+
+impl Wing {
+    pub(super) fn alone(out: Side, along: Side) -> Self {
+        let (clear, continued) = ([true; 2], [true; 2]);
+        Self {
+            out,
+            along,
+            wall: Some(Turn::Outer),
+            buried: [0; 2],
+            clear,
+            continued,
+            top: Top::Roof([1, 0, 0]),
+            foot: Foot::Ground,
+        }
+    }
+
+    fn axes(&self) -> Mat3 {
+        Mat3::from_cols(self.out.normal(), Vec3::Y, self.along.normal())
+    }
+
+    pub(crate) fn draw(&self, style: &Style, sink: &mut Sink) {
+        let axes = self.axes();
+        let mut pen = Pen { axes, mirrored: axes.determinant() < 0.0, sink };
+        if let Some(turn) = self.wall {
+            self.draw_wall(turn, style, &mut pen);
+        }
+        match self.top {
+            Top::House => {}
+            Top::Roof(levels) => pen.roof(levels, style),
+            Top::Terrace { railed } => pen.terrace(railed, style),
+        }
+        if !matches!(self.foot, Foot::House | Foot::Ground) {
+            pen.shaded(
+                Layer::Shell,
+                &[(vec3(0.0, -1.0, 0.0), 170), (vec3(1.0, -1.0, 0.0), 200), (vec3(1.0, -1.0, 1.0), 200)],
+                style.trim,
+            );
+        }
+        match self.foot {
+            Foot::Bracket => pen.bracket(style),
+            Foot::Arch { runs_on } => pen.arch(runs_on, style),
+            Foot::Post(cells) => pen.post(cells, style),
+            Foot::House | Foot::Ground | Foot::Air => {}
+        }
+    }
+
+    fn draw_wall(&self, turn: Turn, style: &Style, pen: &mut Pen) {
+        let [middle, corner] = self.buried.map(|level| ROOF_LEVELS[level] - 1.0);
+        let has_eave = matches!(self.top, Top::Roof(_)) && self.clear[1];
+        let (low, high) =
+            (if self.foot == Foot::Ground || self.buried[0] > 0 { 205 } else { LIT }, if has_eave { 190 } else { LIT });
+        let nook = if turn == Turn::Inner { 95 } else { 0 };
+        let wall = [
+            (vec3(1.0, middle, 0.0), low),
+            (vec3(1.0, 1.0, 0.0), high),
+            (vec3(1.0, 1.0, 1.0), high - nook),
+            (vec3(1.0, corner, 1.0), low - nook),
+        ];
+        pen.shaded(Layer::Shell, &wall, style.wall);
+
+        let out = |depth: f32, end: usize| 1.0 + if self.clear[end] { depth } else { FLUSH };
+        let mut band = |profile: &[Vec2], end: usize, paint| pen.sweep(profile, turn, !self.continued[end], paint);
+        match self.foot {
+            Foot::Ground => {
+                band(&[vec2(out(0.05, 0), -1.0), vec2(out(0.05, 0), -0.68), vec2(1.0, -0.63)], 0, style.stone)
+            }
+            Foot::House => {}
+            _ => band(
+                &[vec2(1.0, -1.0), vec2(out(0.04, 0), -1.0), vec2(out(0.04, 0), -0.9), vec2(1.0, -0.88)],
+                0,
+                style.trim,
+            ),
+        }
+        match self.top {
+            Top::House => band(
+                &[vec2(1.0, 0.9), vec2(out(0.035, 1), 0.93), vec2(out(0.035, 1), 1.0), vec2(1.0, 1.0)],
+                1,
+                style.trim,
+            ),
+            Top::Roof(_) if has_eave => {
+                band(&[vec2(1.0, 0.8), vec2(1.2, 0.83), vec2(1.2, 0.89)], 1, style.trim);
+                pen.eave(turn, !self.continued[1], style);
+            }
+            _ => {
+                band(&[vec2(1.0, 0.8), vec2(out(0.08, 1), 0.9), vec2(out(0.08, 1), 1.0), vec2(1.0, 1.0)], 1, style.trim)
+            }
+        }
+        if turn == Turn::Outer {
+            let edge = 1.0 + FLUSH / 2.0;
+            pen.flat(
+                &[vec3(edge, -1.0, 0.87), vec3(edge, 1.0, 0.87), vec3(edge, 1.0, edge), vec3(edge, -1.0, edge)],
+                style.trim,
+            );
+        }
+    }
+
+    /// What of this wing stands above the house, around `centre`.
+    pub(crate) fn solid(&self, centre: Vec3) -> Option<Solid> {
+        let place = |own: Vec3| self.axes() * own + centre;
+        match self.top {
+            Top::Roof(levels) => {
+                // A little into the house, so that the hull is never flat at an eave.
+                let top = roof_points(levels).map(place);
+                Some(Solid::prism(top, centre.y + 0.99))
+            }
+            Top::Terrace { railed: true } => {
+                Some(Solid::Box(Bounds::new(place(vec3(0.92, 1.0, 0.0)), place(vec3(1.0, 1.0 + RAILING + 0.08, 1.0)))))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The centre, the wall's middle and the corner.
+fn roof_points(levels: [usize; 3]) -> [Vec3; 3] {
+    let [centre, middle, corner] = levels.map(|level| 1.0 + ROOF_LEVELS[level]);
+    [vec3(0.0, centre, 0.0), vec3(1.0, middle, 0.0), vec3(1.0, corner, 1.0)]
+}
+
+/// Draws in a wing's own frame. Polygons are anticlockwise from outside.
+struct Pen<'a, 'b> {
+    axes: Mat3,
+    mirrored: bool,
+    sink: &'a mut Sink<'b>,
+}
+
+impl Pen<'_, '_> {
+    fn shaded(&mut self, layer: Layer, points: &[(Vec3, u8)], paint: Paint) {
+        let normal = self.axes * (points[1].0 - points[0].0).cross(points[2].0 - points[0].0).normalize();
+        // On a slope, the texture's rows run level and its down is downhill.
+        let downhill = normal.with_y(0.0).try_normalize().filter(|_| normal.y > 0.3);
+        let corner = |&(own, light): &(Vec3, u8)| {
+            let position = self.axes * own;
+            let uv = match downhill {
+                Some(down) => vec2(position.dot(down.cross(Vec3::Y)), position.dot(down) * 1.25) / (2.0 * CELL),
+                None => side_uv(Side::facing(normal), position / CELL),
+            };
+            (Corner { position, normal, uv, seam: Vec4::ZERO }, light)
+        };
+        let mut corners: SmallVec<[_; 8]> = points.iter().map(corner).collect();
+        if self.mirrored {
+            corners.reverse();
+        }
+        (self.sink)(layer, &corners, paint);
+    }
+
+    fn flat(&mut self, points: &[Vec3], paint: Paint) {
+        self.shaded(Layer::Trim, &points.iter().map(|&point| (point, LIT)).collect::<SmallVec<[_; 8]>>(), paint);
+    }
+
+    /// Runs a convex profile, given from the bottom up, along the wall to a mitre at the corner.
+    fn sweep(&mut self, profile: &[Vec2], turn: Turn, capped: bool, paint: Paint) {
+        let mitre = match turn {
+            Turn::Outer if !capped => 1.0,
+            Turn::Inner if !capped => -1.0,
+            _ => 0.0,
+        };
+        let end = |point: Vec2| point.extend(1.0 + mitre * (point.x - 1.0));
+        for pair in profile.windows(2) {
+            self.flat(&[pair[0].extend(0.0), pair[1].extend(0.0), end(pair[1]), end(pair[0])], paint);
+        }
+        if capped {
+            let back = [profile[profile.len() - 1], profile[0]]
+                .into_iter()
+                .filter(|point| point.x > 1.0)
+                .map(|point| point.with_x(1.0));
+            self.flat(&profile.iter().copied().chain(back).map(end).collect::<SmallVec<[_; 8]>>(), paint);
+        }
+    }
+
+    /// The lowest row of tiles, which flares out over the wall.
+    fn eave(&mut self, turn: Turn, capped: bool, style: &Style) {
+        self.sweep(&[vec2(1.2, 0.89), vec2(1.0, 1.0)], turn, capped, style.roof);
+    }
+
+    /// One triangle. The levels at its points make it part of a slope, a hip or a valley.
+    fn roof(&mut self, levels: [usize; 3], style: &Style) {
+        let [centre, middle, corner] = roof_points(levels);
+        self.shaded(Layer::Shell, &[(centre, LIT), (corner, LIT), (middle, LIT)], style.roof);
+
+        // Half of a capping, along each edge from which the triangle falls away.
+        let (lift, capping) = (Vec3::Y * 0.05, Paint { texture: None, ..style.roof });
+        let is_hip =
+            (levels[0] > levels[1] && levels[1] == levels[2]) || (levels[2] > levels[1] && levels[1] == levels[0]);
+        if is_hip {
+            self.flat(&[centre + lift, corner + lift, corner.lerp(middle, 0.1), centre.lerp(middle, 0.1)], capping);
+        }
+        if levels[0] == levels[1] && levels[1] > levels[2] {
+            self.flat(&[middle + lift, centre + lift, centre.lerp(corner, 0.09), middle.lerp(corner, 0.09)], capping);
+        }
+    }
+
+    fn terrace(&mut self, railed: bool, style: &Style) {
+        self.shaded(
+            Layer::Shell,
+            &[(vec3(0.0, 1.0, 0.0), LIT), (vec3(1.0, 1.0, 1.0), 225), (vec3(1.0, 1.0, 0.0), 225)],
+            style.stone,
+        );
+        if railed {
+            let top = 1.0 + RAILING;
+            self.beam(
+                vec3(0.92, top - 0.06, 0.0),
+                vec3(1.0, top, 0.9),
+                &[Side::East, Side::West, Side::Up, Side::Down],
+                style.trim,
+            );
+            self.beam(
+                vec3(0.9, 1.0, 0.9),
+                vec3(1.0, top + 0.08, 1.0),
+                &[Side::East, Side::West, Side::North, Side::South, Side::Up],
+                style.trim,
+            );
+            for z in [0.11, 0.38, 0.65] {
+                self.beam(vec3(0.94, 1.0, z), vec3(0.98, top - 0.06, z + 0.05), &super::WALLS, style.trim);
+            }
+        }
+    }
+
+    /// A quarter of a barrel vault, which springs from the wall below.
+    fn arch(&mut self, runs_on: bool, style: &Style) {
+        const STEPS: u8 = 5;
+        let curve = |step: u8, radius: f32| {
+            vec2(0.0, -1.98) + Vec2::from_angle(FRAC_PI_2 * f32::from(step) / f32::from(STEPS)) * radius
+        };
+        // Where the radius through a step meets the wall or the underside.
+        let beyond = |step: u8| curve(step, 1.2).min(vec2(1.0, -1.0));
+        for step in 0..STEPS {
+            let (from, to) = (curve(step, 0.9), curve(step + 1, 0.9));
+            self.shaded(
+                Layer::Trim,
+                &[(from.extend(0.0), 150), (from.extend(1.0), 220), (to.extend(1.0), 220), (to.extend(0.0), 150)],
+                style.trim,
+            );
+            if !runs_on {
+                self.flat(&[from, beyond(step), beyond(step + 1), to].map(|point| point.extend(1.0)), style.trim);
+            }
+        }
+        self.flat(
+            &[vec3(0.9, -1.98, 0.0), vec3(1.0, -1.98, 0.0), vec3(1.0, -1.98, 1.0), vec3(0.9, -1.98, 1.0)],
+            style.trim,
+        );
+        if !runs_on {
+            self.flat(&[vec2(1.0, -1.0), beyond(3), beyond(2)].map(|point| point.extend(1.0)), style.wall);
+        }
+    }
+
+    /// A strut from the wall below.
+    fn bracket(&mut self, style: &Style) {
+        let outline = [vec2(1.0, -1.9), vec2(1.0, -1.72), vec2(0.1, -1.0), vec2(-0.12, -1.0)];
+        let (near, far) = (outline.map(|point| point.extend(0.74)), outline.map(|point| point.extend(0.88)));
+        self.flat(&far, style.trim);
+        self.flat(&[near[3], near[2], near[1], near[0]], style.trim);
+        for (from, to) in [(3, 0), (1, 2)] {
+            self.flat(&[near[from], near[to], far[to], far[from]], style.trim);
+        }
+    }
+
+    /// Half of a post: the mirrored wing has the other.
+    fn post(&mut self, cells: i32, style: &Style) {
+        self.beam(
+            vec3(0.8, -1.0 - cells as f32 * CELL, 0.8),
+            vec3(0.97, -1.0, 0.97),
+            &[Side::East, Side::West],
+            style.trim,
+        );
+    }
+
+    fn beam(&mut self, from: Vec3, to: Vec3, sides: &[Side], paint: Paint) {
+        for &side in sides {
+            self.flat(&Bounds::new(from, to).face(side), paint);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Checks a house's style as it was written, and makes its details ready for use.
+
+use glam::{IVec3, Vec3, Vec4};
+
+use super::compile::{Compiler, KindError};
+use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
+use crate::catalog::house::{Detail, ROOF_CELLS, SIZE, Spot, Style};
+use crate::catalog::pack::usual_house;
+use crate::catalog::round::without_repeats;
+use crate::catalog::schema::{BoxSpec, DetailSpec, HouseSpec, PaintSpec};
+use crate::catalog::{Face, Paint, cuboid};
+use crate::solver::Relation;
+use crate::space::{Bounds, Cell, CellBox, Side};
+
+/// With the plain one, as many as the solver's sets hold.
+const MAX_DETAILS: usize = 63;
+/// How many cells a detail may stand out from a wall.
+const DEPTH: i32 = 2;
+
+/// What becomes of a box's top.
+#[derive(Clone, Copy, PartialEq)]
+enum Cut {
+    None,
+    /// It falls towards the front.
+    Slope,
+    /// It rises to a ridge that runs from front to back.
+    Gable,
+}
+
+impl Compiler<'_> {
+    /// `solid` is the paint of the kind's sides, if it is a plain box.
+    pub(super) fn house(&mut self, spec: &HouseSpec, solid: Option<[Paint; 6]>) -> Result<Style, KindError> {
+        let is_plain = self.size == IVec3::splat(SIZE) && self.spec.states.is_empty() && self.spec.sprites.is_empty();
+        let [wall, ..] = solid.filter(|_| is_plain).ok_or(KindError::NotAHouse)?;
+        let usual = usual_house();
+        let is_kept =
+            |old: &&DetailSpec| !spec.bare && spec.details.iter().all(|new| new.name.trim().to_lowercase() != old.name);
+
+        let mut details = vec![Detail::plain()];
+        for detail in usual.details.iter().filter(is_kept).chain(&spec.details) {
+            let compiled =
+                self.detail(detail, &details).map_err(|cause| KindError::Detail(detail.name.clone(), cause))?;
+            details.push(compiled);
+            if details.len() > MAX_DETAILS + 1 {
+                return Err(KindError::TooMany("details", MAX_DETAILS));
+            }
+        }
+        let mut paint = |own: &Option<PaintSpec>, usual: &Option<PaintSpec>| {
+            let PaintSpec { texture, colour } = own.as_ref().or(usual.as_ref()).cloned().unwrap_or_default();
+            Ok::<_, KindError>(Paint { texture: self.texture(texture.as_ref())?, colour })
+        };
+        let (roof, trim, stone) =
+            (paint(&spec.roof, &usual.roof)?, paint(&spec.trim, &usual.trim)?, paint(&spec.stone, &usual.stone)?);
+        let relation =
+            |holds: fn(&Detail, &Detail) -> bool| Relation::new(details.len(), |a, b| holds(&details[a], &details[b]));
+        Ok(Style {
+            wall,
+            roof,
+            trim,
+            stone,
+            in_line: relation(Detail::leads_to),
+            near: relation(Detail::tolerates),
+            details,
+        })
+    }
+
+    fn detail(&mut self, spec: &DetailSpec, others: &[Detail]) -> Result<Detail, String> {
+        let (name, weight) = (spec.name.trim().to_lowercase(), spec.weight.unwrap_or(1.0));
+        let on_wall = matches!(spec.on, Spot::Wall | Spot::Doorstep | Spot::Upstairs);
+        if others.iter().any(|other| other.name == name) {
+            return Err("a detail needs a name of its own".to_owned());
+        }
+        if !(0.001..=1000.0).contains(&weight) {
+            return Err("`weight` must be between 0.001 and 1000".to_owned());
+        }
+        if !on_wall && spec.left.len() + spec.right.len() > 0 {
+            return Err("only details on walls can run on to `left` and `right`".to_owned());
+        }
+
+        // A wall's detail is measured from the south wall, and any other from the top.
+        let (origin, room) = if on_wall {
+            (IVec3::Z, IVec3::new(SIZE, SIZE, DEPTH))
+        } else {
+            (IVec3::Y, IVec3::new(SIZE, ROOF_CELLS, SIZE))
+        };
+        let lower = |names: &[String]| names.iter().map(|name| name.trim().to_lowercase()).collect::<Vec<_>>();
+        let groups = [lower(&spec.groups), vec![name.clone()]].concat();
+        let (left, right) = (spec.left.clone(), spec.right.clone());
+        let mut detail = Detail {
+            name,
+            on: Some(spec.on),
+            weight,
+            left,
+            right,
+            groups,
+            apart: lower(&spec.apart),
+            ..Detail::plain()
+        };
+        for (cut, specs) in [(Cut::None, &spec.boxes), (Cut::Slope, &spec.slopes), (Cut::Gable, &spec.gables)] {
+            let plain_by_default =
+                |part: &BoxSpec| BoxSpec { texture: part.texture.clone().or(Some("plain".to_owned())), ..part.clone() };
+            let specs: Vec<_> = specs.iter().map(plain_by_default).collect();
+            for part in self.boxes_within(&specs, room).map_err(|error| error.to_string())? {
+                let first = part.min / SIXTEENTHS;
+                let cells = CellBox::new(Cell(first + origin * SIZE), (part.max + SIXTEENTHS - 1) / SIXTEENTHS - first);
+                let grow =
+                    |so_far: &mut Option<CellBox>| *so_far = Some(so_far.map_or(cells, |so_far| so_far.union(cells)));
+                grow(&mut detail.shows_in);
+                if !on_wall || part.max.z > 1 {
+                    grow(&mut detail.takes);
+                }
+                detail.faces.extend(faces(part, cut, origin, on_wall));
+            }
+        }
+        Ok(detail)
+    }
+}
+
+/// Leaves out what is against the house, and the edges of what is thin as paint.
+fn faces(part: ModelBox, cut: Cut, origin: IVec3, on_wall: bool) -> impl Iterator<Item = Face> {
+    let place = |corner: IVec3| metres(corner + origin * SIZE * SIXTEENTHS, IVec3::splat(SIZE));
+    let bounds = Bounds::new(place(part.min), place(part.max));
+    let is_paint = part.max.z - part.min.z == 1 && part.min.z < 4 && on_wall;
+    let is_shown = move |side: &Side| match side {
+        Side::South => true,
+        Side::North if on_wall && part.min.z < 4 => false,
+        Side::Down if part.min.y == 0 && !on_wall => false,
+        _ => !is_paint,
+    };
+    Side::ALL.into_iter().filter(is_shown).filter_map(move |side| {
+        let mut face = cuboid(bounds, side, Bounds::around(Vec3::ZERO, Vec3::splat(2.0)), part.paints[side as usize]?);
+        for corner in &mut face.corners {
+            corner.seam = Vec4::ZERO;
+            match cut {
+                Cut::Slope if corner.position.z == bounds.max.z => corner.position.y = bounds.min.y,
+                Cut::Gable if corner.position.y == bounds.max.y => corner.position.x = bounds.centre().x,
+                _ => {}
+            }
+        }
+        let mut face = without_repeats(Face { flush: None, ..face });
+        let [a, b, c] = face.corners.first_chunk()?.map(|corner| corner.position);
+        face.corners.iter_mut().for_each(|corner| corner.normal = (b - a).cross(c - a).normalize());
+        Some(face)
+    })
+}

@@ -1,0 +1,214 @@
+//! Where the scene is seen from: the player's eye, or an orbit around the build.
+
+use std::f32::consts::{FRAC_PI_4, PI, TAU};
+
+use bevy::prelude::*;
+
+use super::Step;
+use super::input::{Action, Controls};
+use super::player::{self, Player};
+use super::yard::{Entered, Yard};
+use crate::build::Build;
+use crate::rules::REACH;
+use crate::rules::carry::Eye;
+use crate::space::{Bounds, CellBox, Ray};
+
+/// The angle between two of the orbit's stops.
+const STOP: f32 = FRAC_PI_4;
+const GLIDE_SECONDS: f32 = 0.55;
+const WALKING_FOV: f32 = 62_f32.to_radians();
+/// A longer lens, which makes the build look like a model.
+const ORBIT_FOV: f32 = 36_f32.to_radians();
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Viewpoint>().init_resource::<Orbit>();
+    app.add_systems(Update, (switch, steer, look_out).chain().after(player::Moving).in_set(Step::Move));
+}
+
+#[derive(Resource, Clone, Copy, Debug)]
+pub(super) struct Viewpoint {
+    pub eye: Eye,
+    /// Through the crosshair, or in the orbit view through the cursor.
+    pub sight: Ray,
+    /// Zero while the cursor is not on the scene.
+    pub reach: f32,
+}
+
+impl Default for Viewpoint {
+    fn default() -> Self {
+        Self { eye: Eye::default(), sight: Eye::default().sight(), reach: 0.0 }
+    }
+}
+
+/// The orbit view, while it is on.
+#[derive(Resource, Default)]
+pub(super) struct Orbit(Option<Orbiting>);
+
+struct Orbiting {
+    /// Where the player stood. Blocks put there push them aside, but only for as long as they stay.
+    home: Vec3,
+    from: Rig,
+    to: Rig,
+    glide: Timer,
+}
+
+/// A camera that looks at a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Rig {
+    focus: Vec3,
+    yaw: f32,
+    pitch: f32,
+    distance: f32,
+    fov: f32,
+}
+
+impl Orbit {
+    pub(super) fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+impl Rig {
+    fn of(player: &Player) -> Self {
+        Self { focus: player.eye().position, yaw: player.yaw, pitch: player.pitch, distance: 0.0, fov: WALKING_FOV }
+    }
+
+    fn eye(self) -> Eye {
+        let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0);
+        Eye { position: self.focus + rotation * Vec3::Z * self.distance, rotation }
+    }
+
+    fn towards(self, to: Self, part: f32) -> Self {
+        let [yaw, pitch, distance, fov] =
+            [(self.yaw, to.yaw), (self.pitch, to.pitch), (self.distance, to.distance), (self.fov, to.fov)]
+                .map(|(from, to)| from.lerp(to, part));
+        Self { focus: self.focus.lerp(to.focus, part), yaw, pitch, distance, fov }
+    }
+}
+
+impl Orbiting {
+    fn now(&self) -> Rig {
+        if self.glide.is_finished() {
+            self.to
+        } else {
+            self.from.towards(self.to, EaseFunction::CubicInOut.sample_clamped(self.glide.fraction()))
+        }
+    }
+
+    /// Sets off from wherever the camera is, even in the middle of another move.
+    fn glide_to(&mut self, to: Rig) {
+        (self.from, self.to) = (self.now(), to);
+        self.glide.reset();
+    }
+
+    fn stop_here(&mut self) {
+        self.to = Rig { fov: ORBIT_FOV, ..self.now() };
+        self.glide.finish();
+    }
+}
+
+/// What there is to look at: the blocks, and at least the middle of the first parcel's ground.
+fn subject(build: &Build) -> Bounds {
+    /// Past this many blocks, their parcels are close enough.
+    const FEW: u64 = 100_000;
+    let cells = match build.count() {
+        ..FEW => build.blocks().map(|block| block.cells(build.catalog())).reduce(CellBox::union),
+        _ => build.parcels().map(|parcel| parcel.cells()).reduce(CellBox::union),
+    };
+    let bounds = cells.map_or(Bounds::around(Vec3::new(8.0, 0.0, 8.0), Vec3::ZERO), CellBox::bounds);
+    Bounds::around(bounds.centre(), bounds.size().max(Vec3::new(14.0, 0.0, 14.0)))
+}
+
+fn switch(
+    (mut actions, mut entered): (MessageReader<Action>, MessageReader<Entered>),
+    yard: Res<Yard>,
+    mut player: ResMut<Player>,
+    mut orbit: ResMut<Orbit>,
+) {
+    if entered.read().count() > 0 {
+        orbit.0 = None;
+    }
+    if !actions.read().any(|action| *action == Action::Orbit) {
+        return;
+    }
+    if let Some(orbiting) = orbit.0.take() {
+        player.feet = orbiting.home;
+        return;
+    }
+    let (from, subject) = (Rig::of(&player), subject(yard.build()));
+    let distance = subject.size().length() * 0.44 / (ORBIT_FOV / 2.0).tan();
+    let to = Rig {
+        focus: subject.centre(),
+        yaw: (from.yaw / STOP).round() * STOP,
+        pitch: -PI / 6.0,
+        distance,
+        fov: ORBIT_FOV,
+    };
+    orbit.0 =
+        Some(Orbiting { home: player.feet, from, to, glide: Timer::from_seconds(GLIDE_SECONDS, TimerMode::Once) });
+}
+
+fn steer(
+    (time, controls, yard): (Res<Time>, Res<Controls>, Res<Yard>),
+    mut actions: MessageReader<Action>,
+    window: Single<&Window>,
+    mut orbit: ResMut<Orbit>,
+) {
+    let steps: Vec<_> = actions
+        .read()
+        .filter_map(|action| if let Action::Stop(step) = action { Some(f32::from(*step)) } else { None })
+        .collect();
+    let Some(orbiting) = &mut orbit.bypass_change_detection().0 else { return };
+    let room = player::roaming_room(yard.build());
+    orbiting.glide.tick(time.delta());
+    for step in steps {
+        // From between two stops, the next is the one on that side.
+        let stop = (orbiting.to.yaw / STOP + 0.51 * step).round();
+        orbiting.glide_to(Rig { yaw: stop * STOP, ..orbiting.to });
+    }
+    if controls.drag != Vec2::ZERO {
+        orbiting.stop_here();
+        let (rig, drag) = (&mut orbiting.to, controls.drag / window.height());
+        if controls.is_running() {
+            let across = rig.eye().rotation * Vec3::new(-drag.x, drag.y, 0.0);
+            rig.focus = (rig.focus + across * 2.0 * rig.distance * (rig.fov / 2.0).tan()).clamp(room.min, room.max);
+        } else {
+            rig.yaw = (rig.yaw - drag.x * PI) % TAU;
+            rig.pitch = (rig.pitch - drag.y * PI / 2.0).clamp(-1.5, -0.03);
+        }
+    }
+    if controls.wheel != 0.0 {
+        orbiting.to.distance =
+            (orbiting.to.distance * 0.88_f32.powf(controls.wheel)).clamp(4.0, 2.0 * room.size().x.max(room.size().z));
+    }
+}
+
+fn look_out(
+    (player, orbit, controls): (Res<Player>, Res<Orbit>, Res<Controls>),
+    window: Single<&Window>,
+    camera: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
+    mut viewpoint: ResMut<Viewpoint>,
+) {
+    let rig = orbit.0.as_ref().map_or(Rig::of(&player), Orbiting::now);
+    let eye = rig.eye();
+    *viewpoint = match controls.pointer() {
+        _ if !orbit.is_on() => Viewpoint { eye, sight: eye.sight(), reach: REACH },
+        None => Viewpoint { eye, sight: eye.sight(), reach: 0.0 },
+        Some(pointer) => {
+            let off = (pointer - window.size() / 2.0) / window.height().max(1.0) * 2.0 * (rig.fov / 2.0).tan();
+            Viewpoint {
+                eye,
+                sight: Ray::new(eye.position, eye.rotation * Vec3::new(off.x, -off.y, -1.0)),
+                reach: 2.0 * rig.distance + 4.0 * REACH,
+            }
+        }
+    };
+
+    let (mut transform, mut projection) = camera.into_inner();
+    transform.set_if_neq(Transform::from_translation(eye.position).with_rotation(eye.rotation));
+    if let Projection::Perspective(old) = &*projection
+        && old.fov != rig.fov
+    {
+        *projection = PerspectiveProjection { fov: rig.fov, ..old.clone() }.into();
+    }
+}

@@ -1,0 +1,224 @@
+//! Chooses houses' details with the solver, changing as few as it can.
+
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::site::{Bearing, Site};
+use super::{shaped_by, starting_at, style, within};
+use crate::build::{Block, Build, Op, Transaction};
+use crate::catalog::KindId;
+use crate::catalog::house::{Details, Style};
+use crate::solver::{Problem, Relation, Variants, scramble};
+use crate::space::{Cell, CellBox};
+
+const BACKTRACKS: u32 = 200;
+/// How many times the sites around a contradiction are freed too, before it ends in plain walls.
+const WIDENINGS: usize = 2;
+const PLAIN: u8 = 0;
+
+/// Brings the details around everything that a transaction has done into line with the rules.
+pub(crate) fn follow(transaction: &mut Transaction) {
+    let build = transaction.build();
+    let touched =
+        transaction.ops().iter().filter(|op| matches!(op, Op::Add(_) | Op::Remove(_))).filter_map(|op| op.block());
+    let mut seen = FxHashSet::default();
+    let houses =
+        touched.flat_map(|block| shaped_by(build, block.cells(build.catalog()))).filter(|house| seen.insert(house.at));
+    let changes = by_kind(build, houses).flat_map(|(mut plan, houses)| {
+        for site in houses.iter().flat_map(|house| Site::all_of(house.at)) {
+            // A plain site is a new one, or one that has come to light. Its neighbours in line are
+            // chosen again with it, or no balcony could ever run on.
+            if plan.choice(site) == PLAIN && plan.free(site) {
+                site.neighbours()
+                    .filter(|(bearing, _)| *bearing != Bearing::Near)
+                    .for_each(|(_, next)| _ = plan.free(next));
+            }
+            plan.free_if_broken(site);
+        }
+        plan.solve(0)
+    });
+    for (house, details) in changes.collect::<Vec<_>>() {
+        transaction.detail(house, details);
+    }
+}
+
+/// Chooses details for a loaded build's houses within `undetailed`, and mends any that break a rule.
+pub(crate) fn complete(build: &mut Build, undetailed: &[CellBox]) {
+    let fresh: FxHashSet<_> =
+        undetailed.iter().flat_map(|&region| within(build, region)).map(|house| house.at).collect();
+    if !build.kinds_in_use().iter().any(|&kind| build.catalog()[kind].house.is_some()) {
+        return;
+    }
+    for parcel in build.parcels().collect::<Vec<_>>() {
+        let houses = within(build, parcel.cells()).filter(|house| house.at.parcel() == parcel);
+        let changes = by_kind(build, houses).flat_map(|(mut plan, houses)| {
+            for site in houses.iter().flat_map(|house| Site::all_of(house.at)) {
+                if fresh.contains(&site.at) {
+                    plan.free(site);
+                }
+                plan.free_if_broken(site);
+            }
+            plan.solve(0)
+        });
+        for (house, details) in changes.collect::<Vec<_>>() {
+            build.replay(Op::Detail(house, details));
+        }
+    }
+}
+
+/// Gives a house other details, and says whether there were any to give.
+pub(crate) fn reroll(transaction: &mut Transaction, house: Block) -> bool {
+    let salt = house.details.0.into_iter().fold(0, |so_far, detail| scramble(so_far ^ u64::from(detail)));
+    let attempt = |number: u64| {
+        let (mut plan, _) = by_kind(transaction.build(), [house].into_iter()).next()?;
+        Site::all_of(house.at).for_each(|site| _ = plan.free(site));
+        // The middle of a balcony cannot change alone.
+        (0..number / 4).for_each(|_| plan.widen());
+        Some(plan.solve(salt.wrapping_add(number)))
+            .filter(|changes| changes.iter().any(|(changed, _)| changed.at == house.at))
+    };
+    let changes = (0..12).find_map(attempt).unwrap_or_default();
+    changes.iter().for_each(|&(house, details)| transaction.detail(house, details));
+    !changes.is_empty()
+}
+
+/// Details know only of neighbours of the same kind, so each kind is a problem of its own.
+fn by_kind(build: &Build, houses: impl Iterator<Item = Block>) -> impl Iterator<Item = (Plan<'_>, Vec<Block>)> {
+    let mut kinds = BTreeMap::<_, Vec<_>>::new();
+    houses.for_each(|house| kinds.entry(house.kind).or_default().push(house));
+    kinds.into_iter().filter_map(|(kind, houses)| {
+        Some((
+            Plan { build, kind, style: style(build, houses[0])?, sites: Vec::new(), places: FxHashMap::default() },
+            houses,
+        ))
+    })
+}
+
+/// The sites whose details are to be chosen again.
+struct Plan<'a> {
+    build: &'a Build,
+    kind: KindId,
+    style: &'a Style,
+    /// Each with what its surroundings allow.
+    sites: Vec<(Site, Variants)>,
+    places: FxHashMap<Site, usize>,
+}
+
+impl Plan<'_> {
+    fn house(&self, at: Cell) -> Option<Block> {
+        starting_at(self.build, at).filter(|house| house.kind == self.kind)
+    }
+
+    /// Where there is no house, there is nothing to run on into, as on a plain wall.
+    fn choice(&self, site: Site) -> u8 {
+        self.house(site.at).map_or(PLAIN, |house| site.choice(house))
+    }
+
+    /// Adds a site, unless it is plain and can be nothing else. Says whether it is among them.
+    fn free(&mut self, site: Site) -> bool {
+        let Some(house) = self.house(site.at) else { return false };
+        if let Entry::Vacant(entry) = self.places.entry(site) {
+            let surroundings = site.surroundings(self.build);
+            let allowed =
+                self.style.details.iter().enumerate().filter(|(_, detail)| surroundings.allow(self.build, detail));
+            let allowed: Variants = allowed.map(|(place, _)| 1 << place).sum();
+            if allowed == 1 << PLAIN && site.choice(house) == PLAIN {
+                return false;
+            }
+            entry.insert(self.sites.len());
+            self.sites.push((site, allowed));
+        }
+        true
+    }
+
+    fn free_if_broken(&mut self, site: Site) {
+        let own = self.choice(site);
+        if own == PLAIN || self.places.contains_key(&site) {
+            return;
+        }
+        let fits = site.surroundings(self.build).allow(self.build, &self.style.details[usize::from(own)]);
+        if !fits || site.neighbours().any(|(bearing, other)| !self.agrees(own, bearing, self.choice(other))) {
+            self.free(site);
+        }
+    }
+
+    fn agrees(&self, own: u8, bearing: Bearing, other: u8) -> bool {
+        let (relation, backwards) = self.relation(bearing);
+        relation.allowed(1 << own, backwards) >> other & 1 == 1
+    }
+
+    /// The relation from a site to its neighbour, and whether it is read backwards.
+    fn relation(&self, bearing: Bearing) -> (&Relation, bool) {
+        (if bearing == Bearing::Near { &self.style.near } else { &self.style.in_line }, bearing == Bearing::Left)
+    }
+
+    fn widen(&mut self) {
+        for index in 0..self.sites.len() {
+            self.sites[index].0.neighbours().for_each(|(_, next)| _ = self.free(next));
+        }
+    }
+
+    fn attempt(&self, seed: u64) -> Option<Vec<usize>> {
+        let mut problem = Problem::new(&self.style.details.iter().map(|detail| detail.weight).collect::<Vec<_>>());
+        let mut nodes = Vec::new();
+        for &(site, allowed) in &self.sites {
+            let fixed = site.neighbours().filter(|(_, other)| !self.places.contains_key(other));
+            nodes.push(problem.node(fixed.fold(allowed, |allowed, (bearing, other)| {
+                let (relation, backwards) = self.relation(bearing);
+                allowed & relation.allowed(1 << self.choice(other), !backwards)
+            })));
+            for (bearing, other) in site.neighbours() {
+                if let Some(&earlier) = self.places.get(&other).and_then(|&place| nodes[..nodes.len() - 1].get(place)) {
+                    let ((relation, backwards), own) = (self.relation(bearing), nodes[nodes.len() - 1]);
+                    if backwards { problem.link(earlier, relation, own) } else { problem.link(own, relation, earlier) }
+                }
+            }
+        }
+        problem.solve(seed, BACKTRACKS).ok()
+    }
+
+    /// The houses that change, and their new details.
+    fn solve(mut self, salt: u64) -> Vec<(Block, Details)> {
+        let Some((first, _)) = self.sites.first() else { return Vec::new() };
+        let seed = scramble(self.build.seed ^ first.hash()) ^ salt;
+        let answer = (0..=WIDENINGS).find_map(|round| {
+            if round > 0 {
+                self.widen();
+            }
+            self.attempt(seed)
+        });
+        let answer = answer.unwrap_or_else(|| self.give_up());
+
+        let mut houses = FxHashMap::<Cell, Details>::default();
+        let mut order = Vec::new();
+        for (&(site, _), choice) in self.sites.iter().zip(answer) {
+            let Some(house) = self.house(site.at) else { continue };
+            let details = houses.entry(site.at).or_insert_with(|| {
+                order.push(house);
+                house.details
+            });
+            details.0[site.side as usize] = choice as u8;
+        }
+        order
+            .into_iter()
+            .map(|house| (house, houses[&house.at]))
+            .filter(|(house, details)| house.details != *details)
+            .collect()
+    }
+
+    /// Makes every site plain, and with them whatever would then be left without its end.
+    fn give_up(&mut self) -> Vec<usize> {
+        let mut index = 0;
+        while let Some(&(site, _)) = self.sites.get(index) {
+            for (bearing, other) in site.neighbours() {
+                if !self.agrees(PLAIN, bearing, self.choice(other)) {
+                    self.free(other);
+                }
+            }
+            index += 1;
+        }
+        vec![PLAIN.into(); self.sites.len()]
+    }
+}

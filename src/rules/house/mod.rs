@@ -1,0 +1,95 @@
+//! Houses: the shape that their neighbours give them, and the details that the solver chooses.
+//!
+//! The shape is derived whenever it is needed. The details are stored in the blocks, so that they
+//! belong to the edit that chose them.
+
+mod detail;
+mod shape;
+mod site;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use detail::{complete, follow, reroll};
+use glam::IVec3;
+use shape::Shape;
+use site::Site;
+#[cfg(test)]
+pub(crate) use tests::assert_rules_hold;
+
+use crate::build::{Block, Build};
+use crate::catalog::Solid;
+pub(crate) use crate::catalog::house::SIZE;
+use crate::catalog::house::{ROOF_CELLS, Sink, Style};
+use crate::space::{Cell, CellBox, Side, Sides};
+
+/// How many cells away a block can still change a house's shape or what its details may be.
+const INFLUENCE: i32 = SIZE + 1;
+
+fn cells(at: Cell) -> CellBox {
+    CellBox::new(at, IVec3::splat(SIZE))
+}
+
+/// The cells that the roof of a house here may take.
+pub(crate) fn above(at: Cell) -> CellBox {
+    CellBox::new(at + IVec3::Y * SIZE, IVec3::new(SIZE, ROOF_CELLS, SIZE))
+}
+
+fn style(build: &Build, block: Block) -> Option<&Style> {
+    build.catalog()[block.kind].house.as_deref()
+}
+
+/// The house whose minimum corner is exactly here.
+fn starting_at(build: &Build, at: Cell) -> Option<Block> {
+    build.block_at(at).filter(|&block| block.at == at && style(build, block).is_some())
+}
+
+/// The sides on which another house lines up with this one.
+pub(super) fn neighbours(build: &Build, house: Block) -> Sides {
+    Side::ALL.into_iter().filter(|side| starting_at(build, house.at + side.step() * SIZE).is_some()).collect()
+}
+
+/// The houses that reach into a region.
+///
+/// Every house covers exactly one point of the lattice, so only those are looked at.
+pub(crate) fn within(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
+    let (first, last) =
+        (region.min.0.div_euclid(IVec3::splat(SIZE)), (region.end() + SIZE - 2).div_euclid(IVec3::splat(SIZE)));
+    let points = CellBox::new(Cell(first), last - first + 1).cells().map(|point| Cell(point.0 * SIZE));
+    let blocks = points.filter_map(|point| build.block_at(point));
+    blocks.filter(move |&block| style(build, block).is_some() && cells(block.at).intersection(region).is_some())
+}
+
+/// The houses whose look may depend on what is in a region.
+pub(crate) fn shaped_by(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
+    within(build, region.grown(INFLUENCE))
+}
+
+/// The house whose roof may be in this empty cell.
+pub(super) fn beneath(build: &Build, cell: Cell) -> Option<Block> {
+    build.block_at(cell - IVec3::Y * ROOF_CELLS).filter(|&block| style(build, block).is_some())
+}
+
+/// A house's roof or railings, in the world. Any other block has none.
+pub(super) fn solids(build: &Build, block: Block) -> Vec<Solid> {
+    let shape = style(build, block).map(|_| Shape::of(build, block.at));
+    shape.iter().flat_map(Shape::wings).filter_map(|wing| wing.solid(cells(block.at).bounds().centre())).collect()
+}
+
+/// The roofs and railings that may reach into a region.
+pub(crate) fn solids_in(build: &Build, region: CellBox) -> impl Iterator<Item = Solid> {
+    let lowered = CellBox::new(region.min - IVec3::Y * ROOF_CELLS, region.size + IVec3::Y * (ROOF_CELLS - 1));
+    within(build, lowered).flat_map(|house| solids(build, house))
+}
+
+/// Gives a house's polygons, around its centre. It need not be in the build yet.
+pub(crate) fn draw(build: &Build, house: Block, sink: &mut Sink) {
+    let Some(style) = style(build, house) else { return };
+    Shape::of(build, house.at).wings().for_each(|wing| wing.draw(style, sink));
+    for site in Site::all_of(house.at) {
+        // A lifted neighbour, or a house that is being carried, can leave a detail with no place.
+        let detail = &style.details[usize::from(site.choice(house))];
+        if !detail.faces.is_empty() && site.surroundings(build).allow(build, detail) {
+            detail.draw(site.facing(build), sink);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! From a house's neighbours to the pieces of each of its wings.
+
+use glam::IVec3;
+
+use super::{SIZE, above, cells, starting_at};
+use crate::build::Build;
+use crate::catalog::house::{Foot, Top, Turn, Wing, wings};
+use crate::space::{Cell, CellBox, Side};
+
+/// What is on top of a house.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cover {
+    House,
+    Roof,
+    Terrace,
+}
+
+/// The cover of a house here. Any block in the way of its roof makes that a terrace.
+pub(super) fn cover(build: &Build, at: Cell) -> Cover {
+    if build.is_vacant(above(at)) {
+        Cover::Roof
+    } else if starting_at(build, at + IVec3::Y * SIZE).is_some() {
+        Cover::House
+    } else {
+        Cover::Terrace
+    }
+}
+
+/// A house, the eight around it, and the nine under those.
+pub(super) struct Shape<'a> {
+    build: &'a Build,
+    at: Cell,
+    covers: [[[Option<Cover>; 3]; 3]; 2],
+}
+
+impl<'a> Shape<'a> {
+    /// The house itself need not be in the build.
+    pub(super) fn of(build: &'a Build, at: Cell) -> Self {
+        let mut covers = [0, -1].map(|y| {
+            [-1, 0, 1].map(|z| {
+                [-1, 0, 1]
+                    .map(|x| starting_at(build, at + IVec3::new(x, y, z) * SIZE).map(|house| cover(build, house.at)))
+            })
+        });
+        covers[0][1][1] = Some(cover(build, at));
+        covers[1][1][1] = covers[1][1][1].map(|_| Cover::House);
+        Self { build, at, covers }
+    }
+
+    /// The cover of the house that many houses away, at this level or the one below.
+    fn cover(&self, step: IVec3) -> Option<Cover> {
+        self.covers[-step.y as usize][(step.z + 1) as usize][(step.x + 1) as usize]
+    }
+
+    fn has(&self, step: IVec3) -> bool {
+        self.cover(step).is_some()
+    }
+
+    /// The roof's level at the middle of an edge, or at a corner, `towards` it from the centre.
+    ///
+    /// It depends only on the houses around that point, so all of them agree on it. A roof rises
+    /// against a taller house, and comes down to anything else.
+    fn level(&self, towards: IVec3) -> usize {
+        let around =
+            [IVec3::Y, IVec3::new(1, 1, 0), IVec3::new(0, 1, 1), IVec3::ONE].map(|mask| self.cover(towards * mask));
+        if around.iter().any(|cover| matches!(cover, None | Some(Cover::Terrace))) {
+            return 0;
+        }
+        // Away from every edge it rises once more: at a point with only roofs for a metre around.
+        let reach = IVec3::ONE - towards.abs().with_y(1);
+        let (min, max) =
+            (towards.min(IVec3::ZERO).with_y(towards.y) - reach, towards.max(IVec3::ZERO).with_y(towards.y) + reach);
+        1 + usize::from(
+            CellBox::new(Cell(min), max - min + 1).cells().all(|step| self.cover(step.0) == Some(Cover::Roof)),
+        )
+    }
+
+    pub(super) fn wings(&self) -> impl Iterator<Item = Wing> {
+        wings().map(|(out, along)| self.wing(out, along))
+    }
+
+    fn wing(&self, out: Side, along: Side) -> Wing {
+        let (ahead, aside) = (out.step(), along.step());
+        let turn = match (self.has(aside), self.has(ahead + aside)) {
+            (false, _) => Turn::Outer,
+            (true, false) => Turn::Straight,
+            (true, true) => Turn::Inner,
+        };
+        let is_walled = !self.has(ahead) && !cells(self.at).beside(out).cells().all(|cell| self.build.is_opaque(cell));
+        let lower_roof = self.cover(ahead - IVec3::Y) == Some(Cover::Roof);
+        let mut wing = Wing {
+            out,
+            along,
+            wall: is_walled.then_some(turn),
+            buried: [ahead, ahead + aside].map(|towards| if lower_roof { self.level(towards - IVec3::Y) } else { 0 }),
+            clear: [false; 2],
+            continued: [false; 2],
+            top: match self.cover(IVec3::ZERO) {
+                Some(Cover::Roof) => Top::Roof([IVec3::ZERO, ahead, ahead + aside].map(|towards| self.level(towards))),
+                Some(Cover::Terrace) => Top::Terrace { railed: self.is_railed(out, along) },
+                _ => Top::House,
+            },
+            foot: self.foot(out, along),
+        };
+        if is_walled {
+            let (next, next_side) = match turn {
+                Turn::Outer => (IVec3::ZERO, along),
+                Turn::Straight => (aside, out),
+                Turn::Inner => (ahead + aside, along.opposite()),
+            };
+            let next_at = self.at + next * SIZE;
+            let is_alike = [
+                self.stands(next_at) == self.stands(self.at) && self.has(next - IVec3::Y) == self.has(-IVec3::Y),
+                self.cover(next) == self.cover(IVec3::ZERO),
+            ];
+            for (end, height) in [0, SIZE - 1].into_iter().enumerate() {
+                let corner = self.corner_cell(out, along, height) + ahead + aside;
+                wing.clear[end] = self.is_clear(self.at, out, height);
+                let corner_is_free = turn != Turn::Outer || self.build.block_at(corner).is_none();
+                wing.continued[end] =
+                    is_alike[end] && wing.clear[end] == self.is_clear(next_at, next_side, height) && corner_is_free;
+            }
+        }
+        wing
+    }
+
+    /// Whether the row of cells before a wall, at a height within the house, is empty.
+    fn is_clear(&self, house: Cell, side: Side, height: i32) -> bool {
+        self.build.is_vacant(CellBox::new(house + IVec3::Y * height, IVec3::new(SIZE, 1, SIZE)).beside(side))
+    }
+
+    /// The cell at the wing's corner, at a height from the house's floor.
+    fn corner_cell(&self, out: Side, along: Side, height: i32) -> Cell {
+        self.at + (out.step() + along.step()).max(IVec3::ZERO) * (SIZE - 1) + IVec3::Y * height
+    }
+
+    /// The two cells along the wing's edge of the house, at a height from its floor.
+    fn edge_cells(&self, out: Side, along: Side, height: i32) -> [Cell; 2] {
+        let corner = self.corner_cell(out, along, height);
+        [corner, corner - along.step()]
+    }
+
+    /// A railing stands where there is a drop, and no block is in its way.
+    fn is_railed(&self, out: Side, along: Side) -> bool {
+        let edge = self.edge_cells(out, along, SIZE);
+        let is_floor = |cell: Cell| {
+            self.build.is_opaque(cell + out.step()) || self.build.block_at(cell + out.step() - IVec3::Y).is_some()
+        };
+        let has_drop = self.cover(out.step()) == Some(Cover::Roof) || !edge.into_iter().all(is_floor);
+        has_drop && edge.into_iter().all(|cell| self.build.is_vacant(CellBox::new(cell, IVec3::new(1, 2, 1))))
+    }
+
+    fn stands(&self, house: Cell) -> bool {
+        cells(house).beside(Side::Down).cells().all(|cell| self.build.is_opaque(cell))
+    }
+
+    fn foot(&self, out: Side, along: Side) -> Foot {
+        if self.has(-IVec3::Y) {
+            return Foot::House;
+        }
+        if self.stands(self.at) {
+            return Foot::Ground;
+        }
+        let has_room = |house: Cell| {
+            house.0.y >= 2 && self.build.is_vacant(CellBox::new(house - IVec3::Y * 2, IVec3::new(SIZE, 2, SIZE)))
+        };
+        let holds = |side: Side, from: IVec3| self.has(from + side.step()) && self.has(from + side.step() - IVec3::Y);
+        let spans = |side: Side, from: IVec3| holds(side, from) && holds(side.opposite(), from);
+        let (here, aside) = (IVec3::ZERO, along.step());
+        if has_room(self.at) && holds(out, here) {
+            // Where two arches would cross, the one from east to west has it.
+            return match (spans(out, here), spans(along, here)) {
+                (true, crossed) if !crossed || out.axis() == 0 => Foot::Arch {
+                    runs_on: self.has(aside)
+                        && spans(out, aside)
+                        && has_room(self.at + aside * SIZE)
+                        && !self.has(aside - IVec3::Y)
+                        && out.axis() == 0,
+                },
+                (false, false) => Foot::Bracket,
+                _ => Foot::Air,
+            };
+        }
+        let is_held = [Side::East, Side::West, Side::North, Side::South].into_iter().any(|side| holds(side, here));
+        let under = |down: i32| self.corner_cell(out, along, -down);
+        let floor = (1..=SIZE + 1).find(|&down| under(down).0.y < 0 || self.build.block_at(under(down)).is_some());
+        match floor.filter(|&down| down > 1 && self.build.is_opaque(under(down))) {
+            Some(down) if !is_held && !self.has(out.step()) && !self.has(aside) => Foot::Post(down - 1),
+            _ => Foot::Air,
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The five places on a house that have a detail, what each allows, and which are next to which.
+
+use glam::{IVec3, Vec3};
+
+use super::shape::{Cover, cover};
+use super::{SIZE, above, cells, starting_at};
+use crate::build::{Block, Build};
+use crate::catalog::Solid;
+use crate::catalog::house::{Detail, Spot, WALLS, facing_axes};
+use crate::rules::form_of;
+use crate::solver::scramble;
+use crate::space::{Bounds, CELL, Cell, CellBox, Side};
+
+/// One wall of the house at a cell, or its top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Site {
+    pub at: Cell,
+    pub side: Side,
+}
+
+/// How another site lies to this one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bearing {
+    /// The next wall in line, as seen from outside.
+    Left,
+    Right,
+    /// Above, below, round an inner corner, or the next roof.
+    Near,
+}
+
+/// What a site's surroundings allow.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Surroundings {
+    at: Cell,
+    facing: Side,
+    /// The sorts of detail that suit it. There are none where it is hidden or cramped.
+    spots: &'static [Spot],
+    /// Whether every cell that a detail could take is empty.
+    roomy: bool,
+}
+
+impl Site {
+    pub(super) fn all_of(at: Cell) -> impl Iterator<Item = Self> + Clone {
+        WALLS.into_iter().chain([Side::Up]).map(move |side| Self { at, side })
+    }
+
+    pub(super) fn choice(self, house: Block) -> u8 {
+        house.details.0[self.side as usize]
+    }
+
+    /// A number that is the site's own.
+    pub(super) fn hash(self) -> u64 {
+        self.at.0.to_array().into_iter().fold(self.side as u64, |so_far, part| scramble(so_far ^ part as u64))
+    }
+
+    /// The sites that would be next to this one, whether or not their houses exist.
+    pub(super) fn neighbours(self) -> impl Iterator<Item = (Bearing, Self)> {
+        let site = move |step: IVec3, side: Side| Self { at: self.at + step * SIZE, side };
+        let around = match self.side {
+            Side::Up => WALLS.map(|side| (Bearing::Near, site(side.step(), Side::Up))).to_vec(),
+            out => {
+                let right = out.turned_about(Side::Up);
+                let mut around =
+                    vec![(Bearing::Left, site(-right.step(), out)), (Bearing::Right, site(right.step(), out))];
+                around.extend([IVec3::Y, -IVec3::Y].map(|step| (Bearing::Near, site(step, out))));
+                around.extend(
+                    [right, right.opposite()]
+                        .map(|along| (Bearing::Near, site(out.step() + along.step(), along.opposite()))),
+                );
+                around
+            }
+        };
+        around.into_iter()
+    }
+
+    /// The way that its detail faces. On top, that is an eave if there is one.
+    pub(super) fn facing(self, build: &Build) -> Side {
+        if self.side != Side::Up {
+            return self.side;
+        }
+        let mut sides = WALLS;
+        sides.rotate_left(self.hash() as usize % WALLS.len());
+        sides.into_iter().find(|&side| self.has_eave(build, side)).unwrap_or(sides[0])
+    }
+
+    fn has_eave(self, build: &Build, side: Side) -> bool {
+        starting_at(build, self.at + side.step() * SIZE).is_none() && build.is_vacant(above(self.at).beside(side))
+    }
+
+    pub(super) fn surroundings(self, build: &Build) -> Surroundings {
+        let facing = self.facing(build);
+        let (spots, room): (&[_], _) = match self.side {
+            Side::Up => match cover(build, self.at) {
+                Cover::Roof if self.has_eave(build, facing) => (&[Spot::Roof, Spot::Eave], above(self.at)),
+                Cover::Roof => (&[Spot::Roof], above(self.at)),
+                Cover::Terrace => (&[Spot::Terrace], above(self.at)),
+                Cover::House => (&[], above(self.at)),
+            },
+            out => (self.wall_spots(build), cells(self.at).beside(out).union(cells(self.at + out.step()).beside(out))),
+        };
+        Surroundings { at: self.at, facing, spots, roomy: !spots.is_empty() && build.is_vacant(room) }
+    }
+
+    fn wall_spots(self, build: &Build) -> &'static [Spot] {
+        let (front, up) = (self.at + self.side.step() * SIZE, IVec3::Y * SIZE);
+        // A roof may rise against the wall, or an arch spring from it.
+        let lower_roof = || starting_at(build, front - up).is_some() && cover(build, front - up) == Cover::Roof;
+        if starting_at(build, front).is_some() || starting_at(build, front + up).is_some() || lower_roof() {
+            return &[];
+        }
+        let doorway = turned(self.at, self.side, CellBox::new(Cell::new(1, 0, SIZE), IVec3::new(2, 1, 1)));
+        let is_low = |block: Block| {
+            let frame = block.frame(build.catalog());
+            let is_low = |solid: &Solid| matches!(solid, Solid::Box(own) if frame.box_to_world(*own).max.y <= self.at.corner().y + CELL / 4.0);
+            build.catalog()[block.kind].sprites.is_empty() && form_of(build, block).solids.iter().all(is_low)
+        };
+        let is_step = |cell: Cell| {
+            build.is_opaque(cell - IVec3::Y)
+                && build.block_at(cell).is_none_or(is_low)
+                && build.block_at(cell + IVec3::Y).is_none()
+        };
+        if doorway.cells().all(is_step) {
+            &[Spot::Wall, Spot::Doorstep]
+        } else if self.at.0.y > 0 && build.is_vacant(cells(self.at - IVec3::Y).beside(self.side)) {
+            &[Spot::Wall, Spot::Upstairs]
+        } else {
+            &[Spot::Wall]
+        }
+    }
+}
+
+/// Cells counted from a house that faces south, as they lie in the world when it faces another way.
+fn turned(house: Cell, facing: Side, own: CellBox) -> CellBox {
+    let (half, axes) = (Vec3::splat(SIZE as f32 * CELL / 2.0), facing_axes(facing));
+    let place = |corner: Vec3| axes * (corner - half) + half + house.corner();
+    CellBox::covering(Bounds::new(place(own.bounds().min), place(own.bounds().max)))
+}
+
+impl Surroundings {
+    pub(super) fn allow(&self, build: &Build, detail: &Detail) -> bool {
+        let cells = |own: Option<CellBox>| own.map(|own| turned(self.at, self.facing, own));
+        let has_room = || {
+            cells(detail.takes).is_none_or(|cells| build.is_vacant(cells))
+                && cells(detail.shows_in).is_none_or(|cells| !cells.cells().any(|cell| build.is_opaque(cell)))
+        };
+        detail.on.is_none_or(|spot| self.spots.contains(&spot) && (self.roomy || has_room()))
+    }
+}
