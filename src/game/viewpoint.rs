@@ -136,14 +136,10 @@ fn switch(
         return;
     }
     let (from, subject) = (Rig::of(&player), subject(yard.build()));
-    let distance = subject.size().length() * 0.44 / (ORBIT_FOV / 2.0).tan();
-    let to = Rig {
-        focus: subject.centre(),
-        yaw: (from.yaw / STOP).round() * STOP,
-        pitch: -PI / 6.0,
-        distance,
-        fov: ORBIT_FOV,
-    };
+    let distance = subject.size().length() * 0.48 / (ORBIT_FOV / 2.0).tan();
+    // Low, so that the foot of the build is clear of the hotbar.
+    let focus = subject.centre().with_y(subject.min.y + 0.12 * subject.size().y);
+    let to = Rig { focus, yaw: (from.yaw / STOP).round() * STOP, pitch: -PI / 6.0, distance, fov: ORBIT_FOV };
     orbit.0 =
         Some(Orbiting { home: player.feet, from, to, glide: Timer::from_seconds(GLIDE_SECONDS, TimerMode::Once) });
 }

@@ -7,7 +7,7 @@ use super::Passes;
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
 use crate::rules::form_of;
-use crate::space::{CELL, Cell, CellBox, Side};
+use crate::space::{CELL, CellBox, Side};
 
 /// Adds a block among its neighbours, which join it, hide its faces and shade it.
 pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, passes: &mut Passes) {
@@ -23,10 +23,8 @@ pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, passes: &
     };
     let faces = form_of(build, block).faces.iter().filter(|face| !is_hidden(face));
     let frame = Frame::new(cells.bounds().centre() - origin, block.orientation);
-    let shaded = cells.grown(1).cells().any(|cell| build.is_opaque(cell));
-    let light = |position: Vec3, normal: Vec3| {
-        if shaded { ambient_light(build, cells.grown(1), origin + position + normal * CELL / 2.0) } else { u8::MAX }
-    };
+    let occluders = Occluders::within(build, cells.grown(1));
+    let light = |position: Vec3, normal: Vec3| occluders.light_at(origin + position + normal * CELL / 2.0);
     draw(catalog, block, faces, frame, light, passes);
 }
 
@@ -36,13 +34,34 @@ fn continues(build: &Build, block: Block, side: Side) -> bool {
     build.block_at(next.at).is_some_and(|other| Block { colour: block.colour, ..other } == next)
 }
 
-/// The light at a point, from the eight cells around it, on the greedy mesher's scale.
-fn ambient_light(build: &Build, within: CellBox, point: Vec3) -> u8 {
-    let point = (point / CELL - 0.5).clamp(within.min.0.as_vec3(), (within.end() - 1).as_vec3());
-    let around = CellBox::new(Cell(point.floor().as_ivec3()), IVec3::splat(2)).cells();
-    let weight = |cell: Cell| (1.0 - (cell.0.as_vec3() - point).abs()).element_product();
-    let blocked: f32 = around.filter(|&cell| build.is_opaque(cell)).map(weight).sum();
-    (255.0 * (1.0 - blocked * 4.0 / 3.0)).round() as u8
+/// Which cells around a block are opaque, looked up once for all its vertices.
+struct Occluders {
+    within: CellBox,
+    /// In the order of [`CellBox::cells`], and empty if none is.
+    opaque: SmallVec<[bool; 64]>,
+}
+
+impl Occluders {
+    fn within(build: &Build, within: CellBox) -> Self {
+        let opaque: SmallVec<_> = within.cells().map(|cell| build.is_opaque(cell)).collect();
+        Self { within, opaque: if opaque.contains(&true) { opaque } else { SmallVec::new() } }
+    }
+
+    /// The light at a point, from the eight cells around it, on the greedy mesher's scale.
+    fn light_at(&self, point: Vec3) -> u8 {
+        if self.opaque.is_empty() {
+            return u8::MAX;
+        }
+        let size = self.within.size;
+        let point = (point / CELL - 0.5 - self.within.min.0.as_vec3()).clamp(Vec3::ZERO, (size - 1).as_vec3());
+        let first = point.as_ivec3().min(size - 2);
+        let (part, strides) = (point - first.as_vec3(), IVec3::new(1, size.x * size.z, size.x));
+        let mix = |a: f32, b: f32, part: f32| a + (b - a) * part;
+        let row = |at: i32| mix(self.opaque[at as usize].into(), self.opaque[at as usize + 1].into(), part.x);
+        let layer = |at: i32| mix(row(at), row(at + strides.z), part.z);
+        let blocked = mix(layer(first.dot(strides)), layer(first.dot(strides) + strides.y), part.y);
+        (255.5 - 340.0 * blocked) as u8
+    }
 }
 
 pub(super) fn draw<'a>(

@@ -25,7 +25,7 @@ fn a_version_1_pack_opens_whole() {
     assert_eq!(packs.refresh(&version_1().join("packs")), []);
     let document = Document::load(&version_1().join("build.ron"), &Packs::default()).unwrap();
     let catalog = document.build.catalog();
-    assert_eq!(packs.kinds().len(), 3);
+    assert_eq!(packs.kinds().len(), 4);
     for kind in packs.kinds() {
         assert_eq!(catalog[catalog.find(kind.name()).unwrap()], *kind, "the build embeds the same kinds");
     }

@@ -77,10 +77,11 @@ impl Detail {
     pub(crate) fn draw(&self, facing: Side, sink: &mut Sink) {
         let axes = facing_axes(facing);
         for face in &self.faces {
-            let turned = face
-                .corners
-                .iter()
-                .map(|own| (Corner { position: axes * own.position, normal: axes * own.normal, ..*own }, u8::MAX));
+            let turned = face.corners.iter().map(|own| {
+                // Shaded where it meets the wall, which makes it stand out in any light.
+                let light = if own.position.z == 1.0 { 70 } else { u8::MAX };
+                (Corner { position: axes * own.position, normal: axes * own.normal, ..*own }, light)
+            });
             sink(Layer::Detail, &turned.collect::<smallvec::SmallVec<[_; 4]>>(), face.paint);
         }
     }

@@ -79,6 +79,8 @@ pub(crate) struct Wing {
     pub clear: [bool; 2],
     /// Whether the trim at the foot and at the top carries on past the corner.
     pub continued: [bool; 2],
+    /// Whether each edge of the roof is a hip or a ridge: those opposite its centre, middle and corner.
+    pub crests: [bool; 3],
     pub top: Top,
     pub foot: Foot,
 }
@@ -93,6 +95,7 @@ impl Wing {
             buried: [0; 2],
             clear,
             continued,
+            crests: [false, true, false],
             top: Top::Roof([1, 0, 0]),
             foot: Foot::Ground,
         }
@@ -110,7 +113,7 @@ impl Wing {
         }
         match self.top {
             Top::House => {}
-            Top::Roof(levels) => pen.roof(levels, style),
+            Top::Roof(levels) => pen.roof(levels, self.crests, style),
             Top::Terrace { railed } => pen.terrace(railed, style),
         }
         if !matches!(self.foot, Foot::House | Foot::Ground) {
@@ -146,7 +149,7 @@ impl Wing {
         let mut band = |profile: &[Vec2], end: usize, paint| pen.sweep(profile, turn, !self.continued[end], paint);
         match self.foot {
             Foot::Ground => {
-                band(&[vec2(out(0.05, 0), -1.0), vec2(out(0.05, 0), -0.68), vec2(1.0, -0.63)], 0, style.stone)
+                band(&[vec2(out(0.025, 0), -1.0), vec2(out(0.025, 0), -0.68), vec2(1.0, -0.63)], 0, style.stone)
             }
             Foot::House => {}
             _ => band(
@@ -172,7 +175,7 @@ impl Wing {
         if turn == Turn::Outer {
             let edge = 1.0 + FLUSH / 2.0;
             pen.flat(
-                &[vec3(edge, -1.0, 0.87), vec3(edge, 1.0, 0.87), vec3(edge, 1.0, edge), vec3(edge, -1.0, edge)],
+                &[vec3(edge, -1.0, 0.87), vec3(edge, 0.9, 0.87), vec3(edge, 0.9, edge), vec3(edge, -1.0, edge)],
                 style.trim,
             );
         }
@@ -258,19 +261,15 @@ impl Pen<'_, '_> {
     }
 
     /// One triangle. The levels at its points make it part of a slope, a hip or a valley.
-    fn roof(&mut self, levels: [usize; 3], style: &Style) {
+    fn roof(&mut self, levels: [usize; 3], crests: [bool; 3], style: &Style) {
         let [centre, middle, corner] = roof_points(levels);
         self.shaded(Layer::Shell, &[(centre, LIT), (corner, LIT), (middle, LIT)], style.roof);
 
         // Half of a capping, along each edge from which the triangle falls away.
         let (lift, capping) = (Vec3::Y * 0.05, Paint { texture: None, ..style.roof });
-        let is_hip =
-            (levels[0] > levels[1] && levels[1] == levels[2]) || (levels[2] > levels[1] && levels[1] == levels[0]);
-        if is_hip {
-            self.flat(&[centre + lift, corner + lift, corner.lerp(middle, 0.1), centre.lerp(middle, 0.1)], capping);
-        }
-        if levels[0] == levels[1] && levels[1] > levels[2] {
-            self.flat(&[middle + lift, centre + lift, centre.lerp(corner, 0.09), middle.lerp(corner, 0.09)], capping);
+        let edges = [(corner, middle, centre), (centre, corner, middle), (middle, centre, corner)];
+        for ((from, to, lower), _) in edges.into_iter().zip(crests).filter(|(_, is_crest)| *is_crest) {
+            self.flat(&[from + lift, to + lift, to.lerp(lower, 0.09), from.lerp(lower, 0.09)], capping);
         }
     }
 

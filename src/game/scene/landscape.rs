@@ -140,6 +140,10 @@ impl Scenery {
         } else {
             spin(into, &arc(-FRAC_PI_2, 6), 9, &crown, FOLIAGE[index as usize / 3 % FOLIAGE.len()]);
         }
+        let aside = Vec3::Y.cross(TO_SUN).normalize() * 0.16 * size;
+        let trunk = [-aside, aside, aside + Vec3::Y * size, Vec3::Y * size - aside]
+            .map(|offset| (Corner::plain(foot + offset, TO_SUN), u8::MAX));
+        self.shadows.polygon(trunk.into_iter(), Colour::WHITE, 0);
         let flat =
             |step: u8| Quat::from_axis_angle(TO_SUN, TAU * f32::from(step) / 8.0) * TO_SUN.any_orthonormal_vector();
         self.shadows.polygon((0..8).map(|step| (crown(flat(step)), u8::MAX)), Colour::WHITE, 0);

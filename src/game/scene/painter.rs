@@ -69,7 +69,7 @@ impl Painter<'_, '_> {
         entity
     }
 
-    /// Blocks on show, each in its place, drawn together as one.
+    /// Blocks on show, each in its place, drawn as one and without their backs and undersides.
     pub(in crate::game) fn display(&mut self, catalog: &Catalog, blocks: &[(Block, Transform)]) -> EntityCommands<'_> {
         let mut passes = Passes::default();
         for &(block, place) in blocks {
@@ -77,7 +77,11 @@ impl Painter<'_, '_> {
                 centre: place.translation,
                 axes: Mat3::from_quat(place.rotation) * Mat3::from_diagonal(place.scale),
             };
-            draw_loose(catalog, block, &catalog[block.kind].showcase().0, frame, &mut passes);
+            let mut faces = catalog[block.kind].showcase().0;
+            faces.retain(|face| {
+                face.corners.iter().any(|corner| (place.rotation * corner.normal).z > -0.5 && corner.normal.y > -0.99)
+            });
+            draw_loose(catalog, block, &faces, frame, &mut passes);
         }
         let mut entity = self.passes(passes, Finish::Shelved);
         for &(block, place) in blocks.iter().filter(|(block, _)| !catalog[block.kind].sprites.is_empty()) {

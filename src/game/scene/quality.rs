@@ -43,12 +43,14 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
     commands.spawn((
         Camera3d::default(),
         Camera {
-            // The horizon's colour, for the sliver between the ground and the sky.
-            clear_color: ClearColorConfig::Custom(Color::linear_rgb(0.93, 0.83, 0.72)),
+            // The sky and the ground cover everything.
+            clear_color: ClearColorConfig::None,
             output_mode: CameraOutputMode::Write { blend_state: None, clear_color: ClearColorConfig::None },
             ..default()
         },
         Projection::from(PerspectiveProjection { near: 0.05, far: 5000.0, ..default() }),
+        // Even in the low preset: a software adapter writes half floats faster than it encodes sRGB.
+        Hdr,
         (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single, NoIndirectDrawing),
     ));
     commands.spawn((
@@ -80,8 +82,8 @@ fn apply_preset(
     surfaces.iter_mut().for_each(|(_, surface)| surface.variant.high = high);
     let mut camera = commands.entity(*camera);
     if high {
-        camera.insert((Msaa::Sample4, Hdr, Bloom { intensity: 0.07, ..Bloom::NATURAL }, RenderLayers::default()));
+        camera.insert((Msaa::Sample4, Bloom { intensity: 0.07, ..Bloom::NATURAL }, RenderLayers::default()));
     } else {
-        camera.insert((Msaa::Off, RenderLayers::default().union(&LOW_ONLY))).remove::<(Hdr, Bloom)>();
+        camera.insert((Msaa::Off, RenderLayers::default().union(&LOW_ONLY))).remove::<Bloom>();
     }
 }

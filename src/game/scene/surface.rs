@@ -124,11 +124,11 @@ impl Material for Surface {
         }
     }
 
-    /// Among what is blended, the ground comes first, and then what lies on it.
+    /// Among what is blended, the sky comes first, then the ground, then what lies on it.
     fn depth_bias(&self) -> f32 {
         match self.variant.role {
-            Role::Ground => -3e4,
-            Role::Sky => -2e4,
+            Role::Sky => -3e4,
+            Role::Ground => -2e4,
             Role::Shade | Role::Pool => -1e4,
             _ => 0.0,
         }

@@ -50,7 +50,7 @@ fn show(
     mut texts: Query<&mut Text>,
     mut rate: Local<f32>,
 ) {
-    *rate = new_rate.unwrap_or(*rate);
+    *rate = new_rate.inspect(|rate| debug!("{rate:.1} frames a second")).unwrap_or(*rate);
     let (visibility, children) = *panel;
     if *visibility == Visibility::Hidden {
         return;

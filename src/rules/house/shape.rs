@@ -95,6 +95,7 @@ impl<'a> Shape<'a> {
             buried: [ahead, ahead + aside].map(|towards| if lower_roof { self.level(towards - IVec3::Y) } else { 0 }),
             clear: [false; 2],
             continued: [false; 2],
+            crests: [false; 3],
             top: match self.cover(IVec3::ZERO) {
                 Some(Cover::Roof) => Top::Roof([IVec3::ZERO, ahead, ahead + aside].map(|towards| self.level(towards))),
                 Some(Cover::Terrace) => Top::Terrace { railed: self.is_railed(out, along) },
@@ -102,6 +103,11 @@ impl<'a> Shape<'a> {
             },
             foot: self.foot(out, along),
         };
+        if let Top::Roof([centre, middle, corner]) = wing.top {
+            let is_hip = middle + self.level(aside) < centre + corner && middle == self.level(aside);
+            wing.crests =
+                [centre < middle.min(corner), is_hip, corner.max(self.level(ahead - aside)) < centre.min(middle)];
+        }
         if is_walled {
             let (next, next_side) = match turn {
                 Turn::Outer => (IVec3::ZERO, along),

@@ -24,7 +24,7 @@ pub(super) enum Bearing {
     /// The next wall in line, as seen from outside.
     Left,
     Right,
-    /// Above, below, round an inner corner, or the next roof.
+    /// Above, below, round a corner, or the next roof.
     Near,
 }
 
@@ -67,6 +67,7 @@ impl Site {
                     [right, right.opposite()]
                         .map(|along| (Bearing::Near, site(out.step() + along.step(), along.opposite()))),
                 );
+                around.extend([right, right.opposite()].map(|side| (Bearing::Near, site(IVec3::ZERO, side))));
                 around
             }
         };

@@ -96,6 +96,14 @@ fn an_l_shaped_roof_has_a_hip_two_ridges_and_a_valley() {
         wings_of(&town([[1, 0, 1], [2, 0, 1], [1, 0, 2]]), [1, 0, 1]).into_iter().map(|(top, _)| top).collect();
     let count = |levels| tops.iter().filter(|&&top| top == Top::Roof(levels)).count();
     assert_eq!((count([1, 0, 0]), count([1, 1, 0])), (4, 4));
+
+    let crests = |build: &Build| {
+        Shape::of(build, house([1, 0, 1]).at)
+            .wings()
+            .fold([0; 3], |all, wing| [0, 1, 2].map(|i| all[i] + u8::from(wing.crests[i])))
+    };
+    assert_eq!(crests(&town([[1, 0, 1], [2, 0, 1], [1, 0, 2]])), [0, 2, 4]);
+    assert_eq!(crests(&town([[0, 0, 1], [1, 0, 1], [2, 0, 1]])), [0, 0, 4], "a straight slope has no hip");
 }
 
 #[test]
@@ -151,6 +159,7 @@ pub(crate) fn assert_rules_hold(build: &Build) {
                     && own.tolerates(detail(out.step() + right.step(), right.opposite())),
                 "{name}"
             );
+            assert!(own.tolerates(detail(IVec3::ZERO, right)), "{name}");
             assert!(detail(IVec3::ZERO, Side::Up).tolerates(detail(out.step(), Side::Up)), "the top of {}", house.at);
             let floor = cells(house.at - IVec3::Y)
                 .beside(out)

@@ -22,7 +22,9 @@ fn vertex(@location(0) position: vec3<f32>) -> Fragment {
     if length(position) < 0.9 {
         colour = SUN;
     }
-    let clip = view.clip_from_world * vec4(direction, 0.0);
+    // The rim reaches down past the ground's far edge.
+    let dip = select(0.0, (view.world_position.y + 10.0) / 2000.0, height == 0.0);
+    let clip = view.clip_from_world * vec4(direction - vec3(0.0, dip, 0.0), 0.0);
     return Fragment(vec4(clip.xy, 0.0, clip.w), colour);
 }
 
