@@ -192,6 +192,8 @@ pub(crate) enum Spot {
     Doorstep,
     /// A wall with nothing to step onto.
     Upstairs,
+    /// A wall whose lower half a roof may rise against. No other detail goes there.
+    OverRoof,
     /// Any pitched roof.
     Roof,
     /// A pitched roof that has an eave, which the detail faces.

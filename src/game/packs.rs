@@ -8,7 +8,7 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
 use super::screen::Screen;
-use super::yard::{Request, Yard};
+use super::yard::{Entered, Request, Yard};
 use super::{Folders, Notice, Step};
 use crate::catalog::{Catalog, Kind};
 use crate::edit::Edit;
@@ -20,6 +20,7 @@ const INTERVAL: Duration = Duration::from_millis(500);
 pub(super) fn plugin(app: &mut App) {
     // The folder is made so that players can find it. Without it there are simply no packs.
     app.add_systems(Startup, |folders: Res<Folders>| _ = std::fs::create_dir_all(folders.packs()));
+    app.add_systems(Update, mention_updates.run_if(on_message::<Entered>).in_set(Step::Show));
     app.add_systems(Update, watch.run_if(not(in_state(Screen::Loading))).in_set(Step::Act));
 }
 
@@ -31,6 +32,13 @@ impl Installed {
     pub(super) fn updates_for(&self, catalog: &Catalog) -> Vec<Arc<Kind>> {
         let differs = |kind: &Arc<Kind>| catalog.find(kind.name()).is_none_or(|id| catalog[id] != **kind);
         self.0.kinds().into_iter().filter(differs).collect()
+    }
+}
+
+fn mention_updates(yard: Res<Yard>, installed: Res<Installed>, mut notices: MessageWriter<Notice>) {
+    if let Some(kind) = installed.updates_for(yard.build().catalog()).first() {
+        notices
+            .write(Notice::news(format!("This build keeps its own {}. B offers the one in your packs.", kind.name())));
     }
 }
 

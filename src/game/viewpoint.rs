@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::Step;
 use super::input::{Action, Controls};
 use super::player::{self, Player};
-use super::yard::{Entered, Yard};
+use super::yard::{Changed, Entered, Yard};
 use crate::build::Build;
 use crate::rules::REACH;
 use crate::rules::carry::Eye;
@@ -15,6 +15,8 @@ use crate::space::{Bounds, CellBox, Ray};
 
 /// The angle between two of the orbit's stops.
 const STOP: f32 = FRAC_PI_4;
+/// Room above the blocks for a roof, and for the next storey.
+const HEADROOM: f32 = 3.0;
 const GLIDE_SECONDS: f32 = 0.55;
 const WALKING_FOV: f32 = 62_f32.to_radians();
 /// A longer lens, which makes the build look like a model.
@@ -22,7 +24,7 @@ const ORBIT_FOV: f32 = 36_f32.to_radians();
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Viewpoint>().init_resource::<Orbit>();
-    app.add_systems(Update, (switch, steer, look_out).chain().after(player::Moving).in_set(Step::Move));
+    app.add_systems(Update, (switch, follow, steer, look_out).chain().after(player::Moving).in_set(Step::Move));
 }
 
 #[derive(Resource, Clone, Copy, Debug)]
@@ -50,6 +52,8 @@ struct Orbiting {
     from: Rig,
     to: Rig,
     glide: Timer,
+    /// Whether the camera keeps the build in view, as it does until the player pans or zooms.
+    follows: bool,
 }
 
 /// A camera that looks at a point.
@@ -107,16 +111,20 @@ impl Orbiting {
     }
 }
 
-/// What there is to look at: the blocks, and at least the middle of the first parcel's ground.
-fn subject(build: &Build) -> Bounds {
+/// The rig that shows all the blocks from a direction, and at least a parcel's worth of ground.
+fn framing(build: &Build, yaw: f32, pitch: f32) -> Rig {
     /// Past this many blocks, their parcels are close enough.
     const FEW: u64 = 100_000;
     let cells = match build.count() {
         ..FEW => build.blocks().map(|block| block.cells(build.catalog())).reduce(CellBox::union),
         _ => build.parcels().map(|parcel| parcel.cells()).reduce(CellBox::union),
     };
-    let bounds = cells.map_or(Bounds::around(Vec3::new(8.0, 0.0, 8.0), Vec3::ZERO), CellBox::bounds);
-    Bounds::around(bounds.centre(), bounds.size().max(Vec3::new(14.0, 0.0, 14.0)))
+    let subject = cells.map_or(Bounds::around(Vec3::new(8.0, 0.0, 8.0), Vec3::ZERO), CellBox::bounds);
+    let size = subject.size().max(Vec3::new(14.0, 0.0, 14.0)) + Vec3::Y * HEADROOM;
+    let extent = size.y * pitch.cos() - size.xz().length() * pitch.sin();
+    // Low, so that the foot of the build is clear of the hotbar.
+    let focus = subject.centre() - Vec3::Y * 0.04 * extent;
+    Rig { focus, yaw, pitch, distance: 0.62 * extent / (ORBIT_FOV / 2.0).tan(), fov: ORBIT_FOV }
 }
 
 fn switch(
@@ -135,13 +143,23 @@ fn switch(
         player.feet = orbiting.home;
         return;
     }
-    let (from, subject) = (Rig::of(&player), subject(yard.build()));
-    let distance = subject.size().length() * 0.48 / (ORBIT_FOV / 2.0).tan();
-    // Low, so that the foot of the build is clear of the hotbar.
-    let focus = subject.centre().with_y(subject.min.y + 0.12 * subject.size().y);
-    let to = Rig { focus, yaw: (from.yaw / STOP).round() * STOP, pitch: -PI / 6.0, distance, fov: ORBIT_FOV };
-    orbit.0 =
-        Some(Orbiting { home: player.feet, from, to, glide: Timer::from_seconds(GLIDE_SECONDS, TimerMode::Once) });
+    let (from, glide) = (Rig::of(&player), Timer::from_seconds(GLIDE_SECONDS, TimerMode::Once));
+    let to = framing(yard.build(), (from.yaw / STOP).round() * STOP, -PI / 6.0);
+    orbit.0 = Some(Orbiting { home: player.feet, from, to, glide, follows: true });
+}
+
+/// Draws back when a new block comes close to the top of the view.
+fn follow(mut changes: MessageReader<Changed>, yard: Res<Yard>, mut orbit: ResMut<Orbit>) {
+    let added = changes
+        .read()
+        .filter_map(|changed| if let Changed::Blocks(change) = changed { change.added().next() } else { None })
+        .last();
+    let (Some(block), Some(orbiting)) = (added, orbit.0.as_mut().filter(|orbiting| orbiting.follows)) else { return };
+    let (eye, bounds) = (orbiting.to.eye(), block.cells(yard.build().catalog()).bounds());
+    let seen = eye.rotation.inverse() * (bounds.centre().with_y(bounds.max.y + HEADROOM / 2.0) - eye.position);
+    if seen.y > -seen.z * 0.9 * (ORBIT_FOV / 2.0).tan() {
+        orbiting.glide_to(framing(yard.build(), orbiting.to.yaw, orbiting.to.pitch));
+    }
 }
 
 fn steer(
@@ -160,8 +178,10 @@ fn steer(
     for step in steps {
         // From between two stops, the next is the one on that side.
         let stop = (orbiting.to.yaw / STOP + 0.51 * step).round();
-        orbiting.glide_to(Rig { yaw: stop * STOP, ..orbiting.to });
+        let turned = Rig { yaw: stop * STOP, ..orbiting.to };
+        orbiting.glide_to(if orbiting.follows { framing(yard.build(), turned.yaw, turned.pitch) } else { turned });
     }
+    orbiting.follows &= controls.wheel == 0.0 && !(controls.drag != Vec2::ZERO && controls.is_running());
     if controls.drag != Vec2::ZERO {
         orbiting.stop_here();
         let (rig, drag) = (&mut orbiting.to, controls.drag / window.height());

@@ -25,6 +25,17 @@ pub(crate) const WALLS: [Side; 4] = [Side::East, Side::West, Side::North, Side::
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Details(pub [u8; 5]);
 
+impl Details {
+    /// After a quarter turn of the house about an upright direction.
+    pub(crate) fn turned(self, pivot: Side) -> Self {
+        let mut turned = self;
+        for wall in WALLS.into_iter().filter(|_| pivot.axis() == 1) {
+            turned.0[wall.turned_about(pivot) as usize] = self.0[wall as usize];
+        }
+        turned
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Style {
     pub wall: Paint,

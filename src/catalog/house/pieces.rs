@@ -15,7 +15,7 @@ use crate::catalog::{Corner, Paint, Solid, side_uv};
 use crate::space::{Bounds, CELL, Side};
 
 /// A roof's height at the eave, at the ridge over one house, and over the middle of several.
-const ROOF_LEVELS: [f32; 3] = [0.0, 0.96, 1.42];
+const ROOF_LEVELS: [f32; 3] = [0.0, 0.96, 1.2];
 const RAILING: f32 = 0.5;
 /// How far trim stands out from a wall that has a block against it: enough to be seen.
 const FLUSH: f32 = 0.006;

@@ -36,10 +36,12 @@ impl Compiler<'_> {
         let is_kept =
             |old: &&DetailSpec| !spec.bare && spec.details.iter().all(|new| new.name.trim().to_lowercase() != old.name);
 
+        let roof_spec = spec.roof.as_ref().or(usual.roof.as_ref()).cloned().unwrap_or_default();
         let mut details = vec![Detail::plain()];
         for detail in usual.details.iter().filter(is_kept).chain(&spec.details) {
-            let compiled =
-                self.detail(detail, &details).map_err(|cause| KindError::Detail(detail.name.clone(), cause))?;
+            let compiled = self
+                .detail(detail, &details, &roof_spec)
+                .map_err(|cause| KindError::Detail(detail.name.clone(), cause))?;
             details.push(compiled);
             if details.len() > MAX_DETAILS + 1 {
                 return Err(KindError::TooMany("details", MAX_DETAILS));
@@ -64,9 +66,9 @@ impl Compiler<'_> {
         })
     }
 
-    fn detail(&mut self, spec: &DetailSpec, others: &[Detail]) -> Result<Detail, String> {
+    fn detail(&mut self, spec: &DetailSpec, others: &[Detail], roof: &PaintSpec) -> Result<Detail, String> {
         let (name, weight) = (spec.name.trim().to_lowercase(), spec.weight.unwrap_or(1.0));
-        let on_wall = matches!(spec.on, Spot::Wall | Spot::Doorstep | Spot::Upstairs);
+        let on_wall = matches!(spec.on, Spot::Wall | Spot::Doorstep | Spot::Upstairs | Spot::OverRoof);
         if others.iter().any(|other| other.name == name) {
             return Err("a detail needs a name of its own".to_owned());
         }
@@ -97,9 +99,13 @@ impl Compiler<'_> {
             ..Detail::plain()
         };
         for (cut, specs) in [(Cut::None, &spec.boxes), (Cut::Slope, &spec.slopes), (Cut::Gable, &spec.gables)] {
-            let plain_by_default =
-                |part: &BoxSpec| BoxSpec { texture: part.texture.clone().or(Some("plain".to_owned())), ..part.clone() };
-            let specs: Vec<_> = specs.iter().map(plain_by_default).collect();
+            let painted = |part: &BoxSpec| {
+                let is_roof = part.texture.as_deref() == Some("roof");
+                let (texture, colour) =
+                    if is_roof { (&roof.texture, roof.colour) } else { (&part.texture, part.colour) };
+                BoxSpec { texture: texture.clone().or(Some("plain".to_owned())), colour, ..part.clone() }
+            };
+            let specs: Vec<_> = specs.iter().map(painted).collect();
             for part in self.boxes_within(&specs, room).map_err(|error| error.to_string())? {
                 let first = part.min / SIXTEENTHS;
                 let cells = CellBox::new(Cell(first + origin * SIZE), (part.max + SIXTEENTHS - 1) / SIXTEENTHS - first);

@@ -3,17 +3,20 @@
 //! Every open build has a path, even before it is first saved. Only a save writes there. Unsaved
 //! work goes to an autosave of its own, which the next opening of that path picks up.
 
+mod names;
 mod recent;
 #[cfg(test)]
 mod tests;
+mod versions;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::PoisonError;
 
+pub(crate) use names::file_stem;
+use names::real_path;
 use recent::Recent;
 
-use super::{Document, FileError, Home, Packs, Pose, disk, format};
+use super::{Document, FileError, Home, Packs, Pose, disk};
 
 /// A build that comes with the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,35 +161,6 @@ impl Home {
         }
     }
 
-    /// Writes a file. What an editor or another window has put there meanwhile becomes a build of its own.
-    fn replace(
-        &self,
-        path: &Path,
-        name: &str,
-        write: impl FnOnce() -> Result<(), FileError>,
-    ) -> Result<Option<String>, FileError> {
-        let mut remark = None;
-        if self.is_foreign(path) {
-            let copy = self.new_path(&format!("{name} (other version)"));
-            disk::write_whole(&copy, &disk::read(path, format::MAX_BYTES)?)?;
-            self.note(path, disk::stamp(path));
-            remark = Some(format!("Something else had changed this build. That version is now {}", copy.display()));
-        }
-        write()?;
-        self.note(path, disk::stamp(path));
-        Ok(remark)
-    }
-
-    fn note(&self, path: &Path, stamp: Option<disk::Stamp>) {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner).extend(stamp.map(|stamp| (path.to_owned(), stamp)));
-    }
-
-    /// Whether there is a file here that is not as this game last saw it.
-    fn is_foreign(&self, path: &Path) -> bool {
-        path.is_file()
-            && self.seen.lock().unwrap_or_else(PoisonError::into_inner).get(path) != disk::stamp(path).as_ref()
-    }
-
     /// Makes this the last build, and keeps the player's pose without touching its file.
     pub(crate) fn remember(&self, path: &Path, pose: &Pose) -> Result<(), FileError> {
         Recent::load(self).unwrap_or_default().with(path, pose).save(self)
@@ -207,49 +181,5 @@ impl Home {
         others.retain(|path| !paths.contains(path));
         paths.extend(others);
         paths.into_iter().map(|path| Listed { has_unsaved_work: self.autosave_of(&path).exists(), path }).collect()
-    }
-
-    /// The path in the builds folder that a name comes to, whether or not it is taken.
-    pub(crate) fn path_for(&self, name: &str) -> PathBuf {
-        real_path(&self.builds()).join(file_stem(name) + ".ron")
-    }
-
-    /// A path in the builds folder for a build's name, which no other build has.
-    pub(crate) fn new_path(&self, name: &str) -> PathBuf {
-        disk::unused_path(&real_path(&self.builds()), &file_stem(name), "ron", |path| self.is_taken(path))
-    }
-
-    fn is_taken(&self, path: &Path) -> bool {
-        path.exists() || self.autosave_of(path).exists()
-    }
-
-    fn autosave_of(&self, path: &Path) -> PathBuf {
-        // FNV-1a, since the name must stay the same from one release to the next.
-        let bytes = path.as_os_str().as_encoded_bytes().iter();
-        let hash =
-            bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        let stem = file_stem(&path.file_stem().unwrap_or_default().to_string_lossy());
-        self.autosaves().join(format!("{stem}-{hash:016x}.ron"))
-    }
-}
-
-/// One spelling for each file, whether or not it exists yet.
-fn real_path(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let through = |known: &Path| {
-        Some(known.canonicalize().ok()?.components().chain(path.strip_prefix(known).ok()?.components()).collect())
-    };
-    path.ancestors().find_map(through).unwrap_or_else(|| path.clone())
-}
-
-/// A file name for any text, which is safe on every platform and cannot lead to another folder.
-pub(crate) fn file_stem(name: &str) -> String {
-    let safe = name.chars().map(|c| if c.is_alphanumeric() || "-_'(),&+!".contains(c) { c } else { ' ' });
-    let stem = safe.take(48).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
-    let device = stem.trim_end_matches(|c: char| c.is_ascii_digit()).to_uppercase();
-    match &*device {
-        _ if stem.is_empty() => "Build".to_owned(),
-        "CON" | "PRN" | "AUX" | "NUL" | "COM" | "LPT" => stem + " build",
-        _ => stem,
     }
 }

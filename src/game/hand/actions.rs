@@ -126,6 +126,7 @@ impl Builder<'_> {
             return self.refuse(reason);
         }
         held.block.orientation = held.block.orientation.turned(pivot);
+        held.block.details = held.block.details.turned(pivot);
     }
 
     fn set_mode(&mut self, mode: Mode) {

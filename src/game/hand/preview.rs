@@ -103,7 +103,7 @@ fn carry(
 fn outline_aim(mut outlines: Outlines, aim: Res<Aim>, hand: Res<Hand>, yard: Res<Yard>) {
     match aim.target {
         Target::Block(block) => {
-            let colour = Color::srgba(0.16, 0.12, 0.1, if hand.held.is_some() { 0.35 } else { 0.9 });
+            let colour = Color::srgba(0.16, 0.12, 0.1, if hand.held.is_some() { 0.3 } else { 0.6 });
             outlines.around(block.cells(yard.build().catalog()).bounds(), colour);
         }
         Target::Workshop(fixture) => outlines.around(fixture.bounds, Color::WHITE),

@@ -160,6 +160,8 @@ fn listen(
     if before != audience {
         controls.down.retain(|&key| !moves(key));
         controls.dragged = None;
+        // The orbit view has no cursor to take, so its first click already counts.
+        controls.engaged |= audience == Audience::Orbit;
     }
     (controls.look, controls.drag, controls.wheel) = (Vec2::ZERO, Vec2::ZERO, 0.0);
     controls.over_button = buttons.iter().any(Hovered::get);

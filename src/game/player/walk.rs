@@ -24,7 +24,8 @@ const GRAVITY: f32 = 22.0;
 /// How quickly the player takes up a new speed, and the eye a new height.
 const AGILITY: f32 = 16.0;
 const STEEPEST_SLOPE: f32 = 50_f32.to_radians();
-const SHOULDER: f32 = 0.19;
+/// How far to either side a blocked player looks for a way on.
+const SHOULDER: [f32; 2] = [0.08, 0.19];
 const LONGEST_STEP: f32 = 1.0 / 60.0;
 /// The most time that one frame moves the player by, which keeps them among their colliders.
 const LONGEST_FRAME: f32 = 0.15;
@@ -108,12 +109,14 @@ fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
     if progress(over) > progress(level) + 0.02 {
         return over;
     }
+    if progress(level) > 0.5 {
+        return level;
+    }
     // A shoulder that catches a door's frame slips round it.
-    let aside = across.cross(Vec3::Y);
-    let clears = |aside: &Vec3| {
-        progress(level) < 0.5 && progress(slide(slide(feet, aside.normalize() * SHOULDER), across)) > 0.9
-    };
-    [aside, -aside].into_iter().find(clears).map_or(level, |aside| slide(level, aside / 2.0))
+    let right = across.cross(Vec3::Y).normalize();
+    let mut shifts = SHOULDER.into_iter().flat_map(|shift| [right * shift, -right * shift]);
+    let clear = shifts.find(|&shift| progress(slide(slide(feet, shift), across)) > 0.9);
+    clear.map_or(level, |shift| slide(level, shift.clamp_length_max(across.length() / 2.0)))
 }
 
 impl Player {

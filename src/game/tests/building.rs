@@ -200,6 +200,10 @@ fn a_house_snaps_to_its_lattice_in_both_modes_and_e_rerolls_it() {
     let before = game.blocks();
     assert_ne!(game.key(KeyQ).look_at([7.0, 1.0, 4.0]).key(KeyE).blocks(), before);
     assert_eq!(game.shortcut(KeyZ).blocks(), before);
+
+    let [east, west, north, south, top] = before[1].details.0;
+    game.look_at([12.5, 1.0, 8.0]).click().key(KeyR).click();
+    assert_eq!(game.blocks()[1].details.0, [south, north, east, west, top], "its details turn with it");
 }
 
 #[test]

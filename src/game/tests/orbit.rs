@@ -4,6 +4,7 @@ use KeyCode::*;
 
 use super::*;
 use crate::game::hand::Landing;
+use crate::game::input::Controls;
 use crate::game::viewpoint::Viewpoint;
 
 impl Game {
@@ -70,6 +71,25 @@ fn the_camera_eases_to_exactly_its_stops_and_can_be_interrupted() {
     let caught = game.key(KeyA).frames(12).middle_drag(Vec2::Y * 9.0).stop();
     assert!(caught > 2.05 && caught < 2.95 && game.frames(30).stop() == caught, "{caught}");
     assert!((game.key(KeyA).frames(30).stop() - 2.0).abs() < 1e-5);
+}
+
+#[test]
+fn a_growing_tower_stays_in_view() {
+    let mut game = Game::orbiting("");
+    for storey in 0..8 {
+        let top = if storey == 0 { Vec3::new(7.0, 0.0, 7.0) } else { Vec3::new(7.0, 2.0 * storey as f32 + 0.4, 7.55) };
+        assert!(game.point_at(top).get::<Controls>().pointer().unwrap().y > 0.0, "storey {storey}");
+        game.click().frames(35);
+    }
+    assert_eq!(game.placed().last(), Some(&placed("house", [12, 28, 12])));
+}
+
+#[test]
+fn from_the_north_the_workshop_is_out_of_the_way() {
+    let mut game = Game::orbiting("");
+    assert!(!game.get::<Workshop>().is_put_away);
+    game.key(KeyD).key(KeyD).key(KeyD).key(KeyD).frames(35);
+    assert!(game.get::<Workshop>().is_put_away);
 }
 
 #[test]

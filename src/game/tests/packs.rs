@@ -59,6 +59,7 @@ fn an_embedded_kind_wins_until_the_player_updates_it_and_outlives_its_pack() {
     write_crate(&game, 2);
     let mut game = Game::start(game.home, None);
     assert_eq!(crate_width(game.frames(60)), Some(1));
+    assert!(game.was_told("keeps its own crate"));
     game.key(KeyB).choose("Update this build's blocks from your packs").shortcut(KeyS).until_told("Saved");
 
     fs::remove_dir_all(game.home.path().join("packs")).unwrap();

@@ -6,6 +6,7 @@ use super::widgets::*;
 use crate::game::Step;
 use crate::game::input::{Action, Controls};
 use crate::game::screen::Screen;
+use crate::game::viewpoint::Orbit;
 
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 
@@ -116,10 +117,10 @@ fn toggle(
 type OnlyInvitation = (With<Invitation>, Without<Help>);
 
 fn invite(
-    (controls, screen): (Res<Controls>, Res<State<Screen>>),
+    (controls, screen, orbit): (Res<Controls>, Res<State<Screen>>, Res<Orbit>),
     help: Single<&Visibility, With<Help>>,
     mut invitation: Single<&mut Visibility, OnlyInvitation>,
 ) {
-    let is_waiting = !controls.engaged && *screen == Screen::Scene && **help == Visibility::Hidden;
+    let is_waiting = !controls.engaged && !orbit.is_on() && *screen == Screen::Scene && **help == Visibility::Hidden;
     invitation.set_if_neq(if is_waiting { Visibility::Inherited } else { Visibility::Hidden });
 }

@@ -73,7 +73,11 @@ fn hints(
             hints.extend([key("Click", "pick up"), key("Right click", "remove"), key("Middle click", "copy")]);
         }
         (_, Some(held)) if orbiting && held.source == Source::Refilled => {
-            hints.push(key("Click", format!("add: {}", shortened(catalog[held.block.kind].name(), 32))));
+            hints.push(match landing {
+                Landing::At(_) => key("Click", format!("add: {}", shortened(catalog[held.block.kind].name(), 32))),
+                Landing::Refused { reason, .. } => (None, capitalised(&reason.to_string())),
+                Landing::Nowhere => (None, "Point inside the white line".to_owned()),
+            });
             hints.extend([
                 key("Right click", "remove"),
                 key("G", "colour"),

@@ -38,7 +38,7 @@ fn show(
     let held = portraits.hand.held.filter(|held| held.source == Source::Refilled).map(|held| held.block.kind);
     for (&Slot(index), mut resting, children) in &mut slots {
         let kind = hotbar.kind(index, portraits.yard.build().catalog());
-        let is_lit = index == hotbar.chosen && (*screen == Screen::Browser || (held.is_some() && held == kind));
+        let is_lit = if *screen == Screen::Browser { index == hotbar.chosen } else { held.is_some() && held == kind };
         resting.set_if_neq(Resting(if is_lit { GOLD } else { PAPER }));
 
         let image = kind.map_or(bevy::image::TRANSPARENT_IMAGE_HANDLE, |kind| portraits.of(kind));

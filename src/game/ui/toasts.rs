@@ -51,15 +51,15 @@ fn show(
             Tone::Refusal => (GOLD, INK, 3.0),
             Tone::Problem => (ACCENT, Color::WHITE, 14.0),
         };
+        // The font draws a backtick over the letter before it.
+        let words = shortened(&notice.text, 600).replace('`', "'");
         let toast = Toast { notice: notice.clone(), timer: Timer::from_seconds(seconds, TimerMode::Once) };
         let look = (
             Node { max_width: px(760), ..padded(default(), 14.0, 7.0) },
             BackgroundColor(background),
             Pickable::IGNORE,
         );
-        let entity = commands
-            .spawn((toast, look, ChildOf(*stack), children![text(shortened(&notice.text, 600), 15.0, ink)]))
-            .id();
+        let entity = commands.spawn((toast, look, ChildOf(*stack), children![text(words, 15.0, ink)])).id();
         shown.push((entity, notice.clone(), default()));
     }
 }

@@ -10,7 +10,8 @@ use super::Step;
 use super::hand::{Hand, Mode};
 use super::player::compound;
 use super::scene::Painter;
-use super::yard::Yard;
+use super::viewpoint::{Orbit, Viewpoint};
+use super::yard::{Entered, Yard};
 use crate::catalog::{Colour, KindId};
 use crate::mesh::Obstacle;
 use crate::space::{Bounds, Ray};
@@ -35,12 +36,14 @@ pub(super) const PALETTE: [(&str, Colour); 15] = [
 ];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Workshop>().add_systems(Update, furnish.in_set(Step::Show));
+    app.init_resource::<Workshop>().add_systems(Update, (furnish, put_away).chain().in_set(Step::Show));
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Workshop {
     pub fixtures: Vec<Fixture>,
+    /// Whether it is hidden, since it would stand between the orbit view and the build.
+    pub is_put_away: bool,
     /// The boxes of the furniture.
     frame: Vec<Bounds>,
 }
@@ -64,7 +67,9 @@ pub(super) enum Purpose {
 impl Workshop {
     /// The nearest fixture within `reach` that the furniture does not hide, and its distance.
     pub(super) fn pick(&self, sight: Ray, reach: f32) -> Option<(Fixture, f32)> {
-        let distance = |bounds: Bounds| sight.through(bounds).map(|span| span.enter).filter(|&enter| enter >= 0.0);
+        let distance = |bounds: Bounds| {
+            sight.through(bounds).map(|span| span.enter).filter(|&enter| enter >= 0.0 && !self.is_put_away)
+        };
         let reach = self.frame.iter().copied().filter_map(distance).fold(reach, f32::min);
         let hits = self.fixtures.iter().filter_map(|&fixture| Some((fixture, distance(fixture.bounds)?)));
         hits.filter(|(_, distance)| *distance <= reach).min_by(|a, b| a.1.total_cmp(&b.1))
@@ -84,7 +89,7 @@ struct Stock {
 
 fn furnish(
     (yard, hand): (Res<Yard>, Res<Hand>),
-    mut entered: MessageReader<super::yard::Entered>,
+    mut entered: MessageReader<Entered>,
     (mut workshop, old): (ResMut<Workshop>, Query<Entity, With<Furniture>>),
     mut painter: Painter,
     mut shown: Local<Option<Stock>>,
@@ -117,6 +122,18 @@ fn furnish(
         shelved.push((hand.new_block(kind, catalog), place));
     }
     painter.display(catalog, &shelved).insert(Furniture);
-    *workshop = Workshop { fixtures, frame };
+    (workshop.fixtures, workshop.frame) = (fixtures, frame);
     *shown = Some(stock);
+}
+
+fn put_away(
+    orbit: Res<Orbit>,
+    viewpoint: Res<Viewpoint>,
+    mut workshop: ResMut<Workshop>,
+    mut furniture: Query<&mut Visibility, With<Furniture>>,
+) {
+    workshop.is_put_away = orbit.is_on() && viewpoint.eye.position.z < -1.0;
+    for mut visibility in &mut furniture {
+        visibility.set_if_neq(if workshop.is_put_away { Visibility::Hidden } else { Visibility::Inherited });
+    }
 }

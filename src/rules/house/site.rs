@@ -104,10 +104,12 @@ impl Site {
 
     fn wall_spots(self, build: &Build) -> &'static [Spot] {
         let (front, up) = (self.at + self.side.step() * SIZE, IVec3::Y * SIZE);
-        // A roof may rise against the wall, or an arch spring from it.
-        let lower_roof = || starting_at(build, front - up).is_some() && cover(build, front - up) == Cover::Roof;
-        if starting_at(build, front).is_some() || starting_at(build, front + up).is_some() || lower_roof() {
+        // An arch may spring from a wall under an overhang.
+        if starting_at(build, front).is_some() || starting_at(build, front + up).is_some() {
             return &[];
+        }
+        if starting_at(build, front - up).is_some() && cover(build, front - up) == Cover::Roof {
+            return &[Spot::OverRoof];
         }
         let doorway = turned(self.at, self.side, CellBox::new(Cell::new(1, 0, SIZE), IVec3::new(2, 1, 1)));
         let is_low = |block: Block| {

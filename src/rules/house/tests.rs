@@ -198,6 +198,14 @@ fn a_street_built_house_by_house_gets_doors_and_balconies_that_run_on() {
 }
 
 #[test]
+fn a_tower_has_high_windows_over_the_roofs_around_it() {
+    let build = town([[1, 0, 1], [1, 1, 1], [0, 0, 1], [2, 0, 1], [1, 0, 0], [1, 0, 2]]);
+    let tower = starting_at(&build, house([1, 1, 1]).at).unwrap();
+    let spot = |wall: Side| style(&build, tower).unwrap().details[usize::from(tower.details.0[wall as usize])].on;
+    assert_eq!(WALLS.map(spot), [Some(Spot::OverRoof); 4]);
+}
+
+#[test]
 fn an_edit_leaves_the_far_side_alone_and_a_reroll_can_be_undone() {
     let mut editor = Editor::new(roomy());
     street(&mut editor, "house", 16);

@@ -2,7 +2,7 @@
 // instruction for a pixel shows in the frame rate.
 
 #import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
-#import blockyard::light::{HORIZON, ambient, glow, haze, lighting, linear, sun_reach, sunlight}
+#import blockyard::light::{HORIZON, LOOKING_DOWN, ambient, glow, haze, lighting, linear, sun_reach, sunlight}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var textures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var texture_sampler: sampler;
@@ -47,7 +47,7 @@ fn vertex(in: Vertex) -> Fragment {
 
     var out: Fragment;
     out.clip = view.clip_from_world * world;
-    out.lit = vec4(albedo * ambient(normal), haze(out.clip.w, lighting.yard.x));
+    out.lit = vec4(albedo * ambient(normal), haze(out.clip.w - LOOKING_DOWN * view.world_position.y, lighting.yard.x));
 #ifndef BARE
     out.uv_and_seam = vec4(in.uv.xy, select(vec2(0.5), in.seam.xy / in.seam.zw, in.seam.zw > vec2(0.0)));
     out.layer = i32(in.uv.z);

@@ -4,7 +4,7 @@
 // The low preset's fragments read no uniforms, which are slow without a GPU.
 
 #import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
-#import blockyard::light::{HORIZON, ambient, glow, haze, lighting, sun_reach, sunlight}
+#import blockyard::light::{HORIZON, LOOKING_DOWN, ambient, glow, haze, lighting, sun_reach, sunlight}
 
 const UP = vec3(0.0, 1.0, 0.0);
 const MEADOW = vec3(0.235, 0.39, 0.135);
@@ -44,7 +44,7 @@ fn vertex(in: Vertex) -> Fragment {
     light += sunlight(UP);
 #endif
     let clip = view.clip_from_world * vec4(world, 1.0);
-    return Fragment(clip, vec3(world.xz - lighting.yard.xz / 2.0, clip.w), lighting.yard.xz / 2.0, light);
+    return Fragment(clip, vec3(world.xz - lighting.yard.xz / 2.0, clip.w - LOOKING_DOWN * view.world_position.y), lighting.yard.xz / 2.0, light);
 #endif
 }
 
@@ -56,7 +56,7 @@ fn grass(at: vec2<f32>, half_yard: vec2<f32>, distance: f32) -> vec3<f32> {
     let past_border = outside - 0.1 * sharpness;
 
     let line = saturate(1.2 - abs(fract(at * 2.0 + 0.5) - 0.5) * 0.5 * sharpness) * min(0.016 * sharpness, vec2(1.0));
-    let grid = max(line.x, line.y) * saturate(0.3 - distance / 70.0);
+    let grid = max(line.x, line.y) * clamp(0.3 - distance / 70.0, 0.0, 0.3);
     let chalk = max(grid, saturate(0.5 + max(outside.x, outside.y)));
     return mix(mix(LAWN, CHALK, chalk), MEADOW, saturate(0.5 + max(past_border.x, past_border.y)));
 }

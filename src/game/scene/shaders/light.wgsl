@@ -26,6 +26,8 @@ const SUNLIGHT: vec3<f32> = vec3(0.82, 0.64, 0.38);
 const SKYLIGHT: vec3<f32> = vec3(0.53, 0.61, 0.76);
 const BOUNCE: vec3<f32> = vec3(0.52, 0.47, 0.45);
 const HORIZON: vec3<f32> = vec3(0.93, 0.83, 0.72);
+// Each metre of the eye's height takes this much off a distance, so a view from above stays clear.
+const LOOKING_DOWN: f32 = 1.7;
 
 fn linear(srgb: vec3<f32>) -> vec3<f32> {
     return srgb * (srgb * (srgb * 0.305 + 0.682) + 0.013);

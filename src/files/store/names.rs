@@ -1,0 +1,51 @@
+//! From a build's name to its path, and from that to its autosave's.
+
+use std::path::{Path, PathBuf};
+
+use crate::files::{Home, disk};
+
+impl Home {
+    /// The path in the builds folder that a name comes to, whether or not it is taken.
+    pub(crate) fn path_for(&self, name: &str) -> PathBuf {
+        real_path(&self.builds()).join(file_stem(name) + ".ron")
+    }
+
+    /// A path in the builds folder for a build's name, which no other build has.
+    pub(crate) fn new_path(&self, name: &str) -> PathBuf {
+        disk::unused_path(&real_path(&self.builds()), &file_stem(name), "ron", |path| self.is_taken(path))
+    }
+
+    pub(super) fn is_taken(&self, path: &Path) -> bool {
+        path.exists() || self.autosave_of(path).exists()
+    }
+
+    pub(super) fn autosave_of(&self, path: &Path) -> PathBuf {
+        // FNV-1a, since the name must stay the same from one release to the next.
+        let bytes = path.as_os_str().as_encoded_bytes().iter();
+        let hash =
+            bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        let stem = file_stem(&path.file_stem().unwrap_or_default().to_string_lossy());
+        self.autosaves().join(format!("{stem}-{hash:016x}.ron"))
+    }
+}
+
+/// One spelling for each file, whether or not it exists yet.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through = |known: &Path| {
+        Some(known.canonicalize().ok()?.components().chain(path.strip_prefix(known).ok()?.components()).collect())
+    };
+    path.ancestors().find_map(through).unwrap_or_else(|| path.clone())
+}
+
+/// A file name for any text, which is safe on every platform and cannot lead to another folder.
+pub(crate) fn file_stem(name: &str) -> String {
+    let safe = name.chars().map(|c| if c.is_alphanumeric() || "-_'(),&+!".contains(c) { c } else { ' ' });
+    let stem = safe.take(48).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+    let device = stem.trim_end_matches(|c: char| c.is_ascii_digit()).to_uppercase();
+    match &*device {
+        _ if stem.is_empty() => "Build".to_owned(),
+        "CON" | "PRN" | "AUX" | "NUL" | "COM" | "LPT" => stem + " build",
+        _ => stem,
+    }
+}
