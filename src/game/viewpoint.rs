@@ -124,7 +124,7 @@ fn framing(build: &Build, yaw: f32, pitch: f32) -> Rig {
     let extent = size.y * pitch.cos() - size.xz().length() * pitch.sin();
     // Low, so that the foot of the build is clear of the hotbar.
     let focus = subject.centre() - Vec3::Y * 0.04 * extent;
-    Rig { focus, yaw, pitch, distance: 0.62 * extent / (ORBIT_FOV / 2.0).tan(), fov: ORBIT_FOV }
+    Rig { focus, yaw, pitch, distance: 0.56 * extent / (ORBIT_FOV / 2.0).tan(), fov: ORBIT_FOV }
 }
 
 fn switch(
