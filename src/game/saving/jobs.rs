@@ -105,11 +105,6 @@ impl Disk {
     pub(in crate::game) fn progress(&self) -> Option<(&'static str, Duration)> {
         self.running.as_ref().map(|running| (running.label, running.since.elapsed()))
     }
-
-    fn give_up_loading(&mut self) {
-        self.waiting.retain(|job| !matches!(job, Job::Load(_)));
-        self.loading = false;
-    }
 }
 
 /// Takes in the result of a finished job, and starts the next.
@@ -119,14 +114,14 @@ pub(super) fn advance(world: &mut World) {
         disk.running = None;
         conclude(world, outcome);
     }
-    let (home, packs) = (world.resource::<Folders>().0.clone(), world.resource::<Installed>().0.clone());
     let mut disk = world.resource_mut::<Disk>();
     if disk.running.is_none()
         && let Some(job) = disk.waiting.pop_front()
     {
+        let (home, packs) = (world.resource::<Folders>().0.clone(), world.resource::<Installed>().0.clone());
         let (label, since) = (job.label(), Instant::now());
         let task = AsyncComputeTaskPool::get().spawn(async move { job.run(&home, &packs) });
-        disk.running = Some(Running { task, label, since });
+        world.resource_mut::<Disk>().running = Some(Running { task, label, since });
     }
 }
 
@@ -170,7 +165,9 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
 
 fn stop_loading(world: &mut World) {
     if world.resource::<Disk>().loading {
-        world.resource_mut::<Disk>().give_up_loading();
+        let mut disk = world.resource_mut::<Disk>();
+        disk.waiting.retain(|job| !matches!(job, Job::Load(_)));
+        disk.loading = false;
         world.resource_mut::<NextState<Screen>>().set(Screen::Scene);
     }
 }
