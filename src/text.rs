@@ -59,6 +59,11 @@ fn line_after(before: &[u8]) -> usize {
     1 + before.iter().filter(|&&byte| byte == b'\n').count()
 }
 
+/// A name as it is compared: in any letter case, and whatever the spaces around it.
+pub(crate) fn folded(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
 fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }

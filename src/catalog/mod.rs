@@ -26,6 +26,8 @@ pub(crate) use picture::{Opacity, Picture};
 use rustc_hash::FxHashMap;
 pub(crate) use sprite::{Clip, Sprite};
 
+use crate::text::folded;
+
 /// Names a kind within one [`Catalog`]. Files name kinds by string instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KindId(u16);
@@ -78,7 +80,7 @@ impl Catalog {
 
     /// The kind with this name, in any letter case.
     pub fn find(&self, name: &str) -> Option<KindId> {
-        self.names.get(name).or_else(|| self.names.get(&name.trim().to_lowercase())).copied()
+        self.names.get(name).or_else(|| self.names.get(&folded(name))).copied()
     }
 
     /// Every kind that has a name, in the order of definition.
@@ -98,10 +100,7 @@ impl Catalog {
     /// Whether placeholders have stood for a kind of this name. They take one cell, so a build that
     /// had both them and the real kind might not fit together when it is next opened.
     pub(crate) fn has_placeholders_for(&self, name: &str) -> bool {
-        self.entries
-            .iter()
-            .filter_map(|entry| entry.kind.foreign())
-            .any(|foreign| foreign.name.trim().to_lowercase() == name)
+        self.entries.iter().filter_map(|entry| entry.kind.foreign()).any(|foreign| folded(&foreign.name) == name)
     }
 
     pub(crate) fn make_sure_of_room(&self, kinds: usize) -> Result<(), CatalogFull> {

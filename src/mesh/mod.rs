@@ -45,9 +45,7 @@ impl SectionMesh {
 
     fn of_houses(build: &Build, lot: LotPos) -> Self {
         let mut mesh = Self::default();
-        for block in house::within(build, CellBox::new(lot.cells().min, lot.cells().size + house::SIZE - 1))
-            .filter(|block| LotPos::of(block.at) == lot)
-        {
+        for block in house::starting_in(build, lot.cells()) {
             let centre = block.frame(build.catalog()).centre - lot.cells().min.corner();
             draw_house(build, block, centre, &mut mesh.passes);
         }
@@ -101,7 +99,7 @@ pub fn sections(build: &Build) -> Vec<Section> {
     let parcels = around.filter(|pos| pos.0.y == 0).chain(build.parcels()).map(Section::Blocks);
     let lots = build
         .parcels()
-        .flat_map(|pos| house::within(build, pos.cells()))
+        .flat_map(|pos| house::starting_in(build, pos.cells()))
         .map(|house| Section::Houses(LotPos::of(house.at)));
     let mut seen = rustc_hash::FxHashSet::default();
     parcels.chain(lots).filter(|&section| seen.insert(section)).collect()

@@ -12,6 +12,7 @@ pub(crate) use super::schema::Spot;
 use super::{Corner, Face, Paint};
 use crate::solver::Relation;
 use crate::space::{CellBox, Side};
+use crate::text::folded;
 
 /// The edge of a house, in cells.
 pub(crate) const SIZE: i32 = 4;
@@ -111,7 +112,8 @@ pub(crate) fn wings() -> impl Iterator<Item = (Side, Side)> {
 impl Style {
     /// The place of the detail with this name.
     pub(crate) fn find(&self, name: &str) -> Option<u8> {
-        self.details.iter().position(|detail| detail.name == name.trim().to_lowercase()).map(|place| place as u8)
+        let name = folded(name);
+        self.details.iter().position(|detail| detail.name == name).map(|place| place as u8)
     }
 
     /// A house on its own with the first of each sort of detail, centred, and its size.

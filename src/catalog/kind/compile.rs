@@ -10,6 +10,7 @@ use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
 use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, SpriteSpec, Triple};
 use crate::catalog::{Clip, Opacity, Paint, Picture, Sprite, house};
 use crate::space::{CELL, Orientation, Side, Sides};
+use crate::text::folded;
 
 const MAX_CELLS: i32 = 32;
 const MAX_BOXES: usize = 1024;
@@ -84,7 +85,7 @@ pub(in crate::catalog) fn compile(
     origin: Origin,
     source: &mut dyn Pictures,
 ) -> Result<Kind, KindError> {
-    let name = spec.name.trim().to_lowercase();
+    let name = folded(&spec.name);
     if !(1..=64).contains(&name.chars().count()) {
         return Err(KindError::Name);
     }
@@ -108,8 +109,7 @@ pub(in crate::catalog) fn compile(
 
     let house = spec.house.as_ref().map(|house| compiler.house(house, solid)).transpose()?.map(Box::new);
 
-    let lower = |names: &[String]| names.iter().map(|name| name.trim().to_lowercase()).collect::<Vec<_>>();
-    let mut groups = lower(&spec.groups);
+    let mut groups = all_folded(&spec.groups);
     groups.push(name.clone());
     groups.extend(solid.map(|_| SOLID.to_owned()));
     let masks = if spec.joins.is_some() { 64 } else { 1 };
@@ -122,12 +122,16 @@ pub(in crate::catalog) fn compile(
         model,
         solid,
         groups,
-        joins_to: spec.joins.as_ref().map_or_else(Vec::new, |joins| lower(&joins.to)),
+        joins_to: spec.joins.as_ref().map_or_else(Vec::new, |joins| all_folded(&joins.to)),
         sprites,
         house,
         forms: vec![OnceLock::new(); masks * spec.states.len().max(1)],
         origin,
     })
+}
+
+pub(super) fn all_folded(names: &[String]) -> Vec<String> {
+    names.iter().map(|name| folded(name)).collect()
 }
 
 fn check_states(spec: &KindSpec) -> Result<(), KindError> {

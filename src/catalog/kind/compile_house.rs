@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3, Vec4};
 
-use super::compile::{Compiler, KindError};
+use super::compile::{Compiler, KindError, all_folded};
 use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
 use crate::catalog::house::{Detail, ROOF_CELLS, SIZE, Spot, Style};
 use crate::catalog::pack::usual_house;
@@ -11,6 +11,7 @@ use crate::catalog::schema::{BoxSpec, DetailSpec, HouseSpec, PaintSpec};
 use crate::catalog::{Face, Paint, cuboid};
 use crate::solver::Relation;
 use crate::space::{Bounds, Cell, CellBox, Side};
+use crate::text::folded;
 
 /// With the plain one, as many as the solver's sets hold.
 const MAX_DETAILS: usize = 63;
@@ -33,8 +34,7 @@ impl Compiler<'_> {
         let is_plain = self.size == IVec3::splat(SIZE) && self.spec.states.is_empty() && self.spec.sprites.is_empty();
         let [wall, ..] = solid.filter(|_| is_plain).ok_or(KindError::NotAHouse)?;
         let usual = usual_house();
-        let is_kept =
-            |old: &&DetailSpec| !spec.bare && spec.details.iter().all(|new| new.name.trim().to_lowercase() != old.name);
+        let is_kept = |old: &&DetailSpec| !spec.bare && spec.details.iter().all(|new| folded(&new.name) != old.name);
 
         let roof_spec = spec.roof.as_ref().or(usual.roof.as_ref()).cloned().unwrap_or_default();
         let mut details = vec![Detail::plain()];
@@ -67,7 +67,7 @@ impl Compiler<'_> {
     }
 
     fn detail(&mut self, spec: &DetailSpec, others: &[Detail], roof: &PaintSpec) -> Result<Detail, String> {
-        let (name, weight) = (spec.name.trim().to_lowercase(), spec.weight.unwrap_or(1.0));
+        let (name, weight) = (folded(&spec.name), spec.weight.unwrap_or(1.0));
         let on_wall = matches!(spec.on, Spot::Wall | Spot::Doorstep | Spot::Upstairs | Spot::OverRoof);
         if others.iter().any(|other| other.name == name) {
             return Err("a detail needs a name of its own".to_owned());
@@ -85,8 +85,7 @@ impl Compiler<'_> {
         } else {
             (IVec3::Y, IVec3::new(SIZE, ROOF_CELLS, SIZE))
         };
-        let lower = |names: &[String]| names.iter().map(|name| name.trim().to_lowercase()).collect::<Vec<_>>();
-        let groups = [lower(&spec.groups), vec![name.clone()]].concat();
+        let groups = [all_folded(&spec.groups), vec![name.clone()]].concat();
         let (left, right) = (spec.left.clone(), spec.right.clone());
         let mut detail = Detail {
             name,
@@ -95,7 +94,7 @@ impl Compiler<'_> {
             left,
             right,
             groups,
-            apart: lower(&spec.apart),
+            apart: all_folded(&spec.apart),
             ..Detail::plain()
         };
         for (cut, specs) in [(Cut::None, &spec.boxes), (Cut::Slope, &spec.slopes), (Cut::Gable, &spec.gables)] {

@@ -14,6 +14,7 @@ use super::house::Style;
 use super::schema::{KindSpec, Shape};
 use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, round};
 use crate::space::{CELL, Side, Sides};
+use crate::text::folded;
 
 /// The group of the kinds that are one opaque box filling their cells.
 const SOLID: &str = "solid";
@@ -109,7 +110,7 @@ impl Kind {
 
     /// The state with this name, in any letter case.
     pub fn state(&self, name: &str) -> Option<State> {
-        self.states().find(|(_, known)| known.to_lowercase() == name.trim().to_lowercase()).map(|(state, _)| state)
+        self.states().find(|(_, known)| known.to_lowercase() == folded(name)).map(|(state, _)| state)
     }
 
     /// The kind's states and their names. Most kinds have none.

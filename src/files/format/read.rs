@@ -39,8 +39,7 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
     let file: BuildFile = text::parse_versioned(text, VERSION, |file: &BuildFile| file.version)?;
     // Entries that were saved as placeholders may not fit at the size of a kind installed since.
     assemble(&file, text, packs.kinds()).or_else(|fault| {
-        let is_named =
-            |kind: &Arc<Kind>| file.blocks.iter().any(|entry| entry.kind.trim().to_lowercase() == kind.name());
+        let is_named = |kind: &Arc<Kind>| file.blocks.iter().any(|entry| text::folded(&entry.kind) == kind.name());
         let (named, others): (Vec<_>, _) = packs.kinds().into_iter().partition(is_named);
         if named.is_empty() { Err(fault) } else { assemble(&file, text, others).map_err(|_| fault) }
     })

@@ -27,7 +27,7 @@ fn add_pools(mut painter: Painter) {
         };
         discs.polygon((0..8).map(|step| (corner(step), u8::MAX)), Colour::WHITE, 0);
     }
-    let root = painter.commands.spawn((Transform::default(), Visibility::default())).id();
+    let root = painter.root();
     painter.part(root, discs, Role::Pool);
 }
 

@@ -29,7 +29,7 @@ pub(in crate::game) struct Painter<'w, 's> {
 }
 
 impl Painter<'_, '_> {
-    fn root(&mut self) -> Entity {
+    pub(super) fn root(&mut self) -> Entity {
         self.commands.spawn((Transform::default(), Visibility::default())).id()
     }
 

@@ -16,17 +16,18 @@ use crate::game::packs::Installed;
 use crate::game::screen::Screen;
 use crate::game::yard::{Request, Yard};
 use crate::game::{Folders, Step};
+use crate::text::folded;
 
 /// Pictures drawn in one frame, so that a pack of thousands does not stall the game.
 const TILES_A_FRAME: usize = 40;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Browser), spawn);
-    let systems = (take_first, (read_search, refill, add_tiles).chain(), show_tabs, offer_updates);
+    let systems = (read_search, take_first, refill, add_tiles, show_tabs, offer_updates);
     app.add_systems(Update, systems.chain().run_if(in_state(Screen::Browser)).in_set(Step::Show));
 }
 
-#[derive(Component, Clone, Default, PartialEq)]
+#[derive(Component, Default)]
 struct Filter {
     category: Option<String>,
     search: String,
@@ -127,7 +128,7 @@ fn read_search(field: Single<(Entity, &EditableText)>, mut filter: Single<&mut F
     if focus.get() != Some(entity) {
         focus.set(entity, FocusCause::Navigated);
     }
-    let search = field.value().to_string().trim().to_lowercase();
+    let search = folded(&field.value().to_string());
     if filter.search != search {
         filter.search = search;
     }
@@ -184,13 +185,12 @@ impl Taking<'_> {
 /// Enter takes the first match, once the search has taken in every letter that was typed before it.
 fn take_first(
     mut actions: MessageReader<Action>,
-    (filter, field): (Single<&Filter>, Single<&EditableText>),
+    filter: Single<&Filter>,
     mut taking: Taking,
     mut screen: ResMut<NextState<Screen>>,
     mut confirmed: Local<bool>,
 ) {
     if std::mem::replace(&mut *confirmed, actions.read().any(|action| *action == Action::Confirm)) {
-        let filter = Filter { search: field.value().to_string().trim().to_lowercase(), ..filter.clone() };
         if let Some(&first) = filter.apply(taking.yard.build().catalog()).first().filter(|_| !filter.search.is_empty())
         {
             taking.take(first);

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::site::{Bearing, Site};
-use super::{shaped_by, starting_at, style, within};
+use super::{shaped_by, starting_at, starting_in, style, within};
 use crate::build::{Block, Build, Op, Transaction};
 use crate::catalog::KindId;
 use crate::catalog::house::{Details, Style};
@@ -52,7 +52,7 @@ pub(crate) fn complete(build: &mut Build, undetailed: &[CellBox]) {
         return;
     }
     for parcel in build.parcels().collect::<Vec<_>>() {
-        let houses = within(build, parcel.cells()).filter(|house| house.at.parcel() == parcel);
+        let houses = starting_in(build, parcel.cells());
         let changes = by_kind(build, houses).flat_map(|(mut plan, houses)| {
             for site in houses.iter().flat_map(|house| Site::all_of(house.at)) {
                 if fresh.contains(&site.at) {

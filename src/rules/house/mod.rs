@@ -18,8 +18,7 @@ pub(crate) use tests::assert_rules_hold;
 
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
-pub(crate) use crate::catalog::house::SIZE;
-use crate::catalog::house::{ROOF_CELLS, Sink, Style};
+use crate::catalog::house::{ROOF_CELLS, SIZE, Sink, Style};
 use crate::space::{Cell, CellBox, Side, Sides};
 
 /// How many cells away a block can still change a house's shape or what its details may be.
@@ -51,12 +50,17 @@ pub(super) fn neighbours(build: &Build, house: Block) -> Sides {
 /// The houses that reach into a region.
 ///
 /// Every house covers exactly one point of the lattice, so only those are looked at.
-pub(crate) fn within(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
+fn within(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
     let (first, last) =
         (region.min.0.div_euclid(IVec3::splat(SIZE)), (region.end() + SIZE - 2).div_euclid(IVec3::splat(SIZE)));
     let points = CellBox::new(Cell(first), last - first + 1).cells().map(|point| Cell(point.0 * SIZE));
     let blocks = points.filter_map(|point| build.block_at(point));
     blocks.filter(move |&block| style(build, block).is_some() && cells(block.at).intersection(region).is_some())
+}
+
+/// The houses whose minimum corners are in a region, so that regions side by side share none.
+pub(crate) fn starting_in(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
+    within(build, region).filter(move |house| region.contains(house.at))
 }
 
 /// The houses whose look may depend on what is in a region.
@@ -88,8 +92,11 @@ pub(crate) fn draw(build: &Build, house: Block, sink: &mut Sink) {
     for site in Site::all_of(house.at) {
         // A lifted neighbour, or a house that is being carried, can leave a detail with no place.
         let detail = &style.details[usize::from(site.choice(house))];
-        if !detail.faces.is_empty() && site.surroundings(build).allow(build, detail) {
-            detail.draw(site.facing(build), sink);
+        if !detail.faces.is_empty()
+            && let surroundings = site.surroundings(build)
+            && surroundings.allow(build, detail)
+        {
+            detail.draw(surroundings.facing, sink);
         }
     }
 }

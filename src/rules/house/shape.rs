@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use super::{SIZE, above, cells, starting_at};
 use crate::build::Build;
-use crate::catalog::house::{Foot, Top, Turn, Wing, wings};
+use crate::catalog::house::{Foot, Top, Turn, WALLS, Wing, wings};
 use crate::space::{Cell, CellBox, Side};
 
 /// What is on top of a house.
@@ -187,7 +187,7 @@ impl<'a> Shape<'a> {
                 _ => Foot::Air,
             };
         }
-        let is_held = [Side::East, Side::West, Side::North, Side::South].into_iter().any(|side| holds(side, here));
+        let is_held = WALLS.into_iter().any(|side| holds(side, here));
         let under = |down: i32| self.corner_cell(out, along, -down);
         let floor = (1..=SIZE + 1).find(|&down| under(down).0.y < 0 || self.build.block_at(under(down)).is_some());
         match floor.filter(|&down| down > 1 && self.build.is_opaque(under(down))) {

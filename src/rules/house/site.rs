@@ -32,7 +32,7 @@ pub(super) enum Bearing {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Surroundings {
     at: Cell,
-    facing: Side,
+    pub facing: Side,
     /// The sorts of detail that suit it. There are none where it is hidden or cramped.
     spots: &'static [Spot],
     /// Whether every cell that a detail could take is empty.
@@ -75,7 +75,7 @@ impl Site {
     }
 
     /// The way that its detail faces. On top, that is an eave if there is one.
-    pub(super) fn facing(self, build: &Build) -> Side {
+    fn facing(self, build: &Build) -> Side {
         if self.side != Side::Up {
             return self.side;
         }
