@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::hint::black_box;
+use std::time::{Duration, Instant};
 
 use blockyard::build::{Block, Build};
 use blockyard::catalog::Colour;
@@ -89,6 +90,56 @@ fn houses(c: &mut Criterion) {
     });
 }
 
+fn stacks(c: &mut Criterion) {
+    let with_gravity = |entries: &str| {
+        Editor::new(load(&format!("(version: 1, parcels: (5, 4, 5), gravity: true, blocks: [{entries}])")).build)
+    };
+    let run = |at: [i32; 3], repeat: [i32; 3], fixed: bool| {
+        format!("(kind: \"voxel\", at: {}, repeat: {}, fixed: {fixed}),", Cell(at.into()), Cell(repeat.into()))
+    };
+    // Times the edit alone, and not the undo that follows it.
+    let mut removal = |name: &str, entries: String, at: [i32; 3], moves: usize| {
+        let mut editor = with_gravity(&entries);
+        let edit = Edit::Remove(editor.build().block_at(Cell(at.into())).unwrap());
+        let mut once = || {
+            let start = Instant::now();
+            let (change, took) = (editor.apply(edit.clone()).unwrap(), start.elapsed());
+            assert_eq!(change.added().count(), moves);
+            editor.undo();
+            took
+        };
+        c.bench_function(&format!("stacks/{name}"), |b| {
+            b.iter_custom(|times| (0..times).map(|_| once()).sum::<Duration>())
+        });
+    };
+
+    let pillar = run([0, 0, 0], [1, 20, 1], false);
+    removal(
+        "an anchored floor of 10000 collapses",
+        pillar.clone() + &run([0, 20, 0], [100, 1, 100], true),
+        [0, 19, 0],
+        10_000,
+    );
+    let tower = pillar + &run([0, 20, 0], [10, 1, 10], true) + &run([0, 21, 0], [10, 99, 10], false);
+    removal("a tower of 10000 collapses", tower, [0, 19, 0], 10_000);
+    for side in [4, 100] {
+        let name = format!("take one from a stack among {} blocks", side * side * 50);
+        removal(&name, run([0, 0, 0], [side, 50, side], false), [2, 25, 2], 24);
+    }
+    for span in [10, 100] {
+        for side in [1, 100] {
+            let towers = run([0, 0, 0], [1, 5, 1], false) + &run([span + 1, 0, 0], [1, 5, 1], false);
+            let entries = towers + &run([1, 4, 0], [span, 1, 1], true) + &run([0, 0, 10], [side, 50, side], false);
+            removal(
+                &format!("a span of {span} loses a tower among {} blocks", side * side * 50),
+                entries,
+                [0, 4, 0],
+                0,
+            );
+        }
+    }
+}
+
 fn loading(c: &mut Criterion) {
     let text = hills_text(10);
     let document = load(&text);
@@ -99,5 +150,5 @@ fn loading(c: &mut Criterion) {
     group.bench_function(format!("write {blocks} blocks"), |b| b.iter(|| document.to_ron()));
 }
 
-criterion_group!(benches, resolving, editing, meshing, houses, loading);
+criterion_group!(benches, resolving, editing, meshing, houses, stacks, loading);
 criterion_main!(benches);

@@ -9,6 +9,8 @@ use proptest::test_runner::RngSeed;
 
 use crate::build::{Block, Build};
 use crate::catalog::{Catalog, Colour, Kind, KindId, Pack};
+use crate::edit::Editor;
+use crate::files::{Document, Packs};
 use crate::space::{Cell, Orientation, Side};
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
@@ -51,6 +53,28 @@ pub(crate) fn build_of(blocks: impl IntoIterator<Item = Block>) -> Build {
     build
 }
 
+fn document_of(gravity: bool, entries: &str) -> Document {
+    Document::from_ron(&format!("(version: 1, gravity: {gravity}, blocks: [{entries}])"), &Packs::default()).unwrap()
+}
+
+/// A file with these entries and gravity on, as it loads.
+pub(crate) fn settled(entries: &str) -> Document {
+    document_of(true, entries)
+}
+
+pub(crate) fn editor_of(gravity: bool, entries: &str) -> Editor {
+    Editor::new(document_of(gravity, entries).build)
+}
+
+/// Each block in words, such as "cube 4 0 4 fixed".
+pub(crate) fn placed(build: &Build) -> Vec<String> {
+    let words = |block: Block| {
+        let IVec3 { x, y, z } = block.at.0;
+        format!("{} {x} {y} {z}{}", build.catalog()[block.kind].name(), if block.fixed { " fixed" } else { "" })
+    };
+    build.blocks().map(words).collect()
+}
+
 /// A block of any built-in kind, on the ground or where all eight parcels of a roomy build meet.
 pub(crate) fn any_block() -> impl Strategy<Value = Block> {
     let catalog = Catalog::built_in();
@@ -62,6 +86,8 @@ pub(crate) fn any_block() -> impl Strategy<Value = Block> {
         let up = if catalog[id].is_upright() { Side::Up } else { Side::ALL[up] };
         let mut block = Block::new(id, Cell(at.into()), Colour([shade * 100; 3]));
         block.orientation = if mirrored { Orientation::new(up, turns).mirrored() } else { Orientation::new(up, turns) };
+        block.cracks = shade * u8::from(used);
+        block.squashed = catalog[id].elasticity().min(shade);
         block.state = catalog[id].used(block.state).filter(|_| used).map_or(block.state, |(state, _)| state);
         block
     })

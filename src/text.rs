@@ -64,6 +64,13 @@ pub(crate) fn folded(name: &str) -> String {
     name.trim().to_lowercase()
 }
 
+/// Such as "1 block" or "12,000 blocks".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    let mut digits = count.to_string();
+    (1..digits.len()).rev().skip(2).step_by(3).for_each(|place| digits.insert(place, ','));
+    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }

@@ -1,6 +1,8 @@
 //! A block, and the frame of reference that it gives its model.
 
-use glam::{Mat3, Vec3};
+use std::num::NonZeroU32;
+
+use glam::{IVec3, Mat3, Vec3};
 
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, Colour, KindId, State};
@@ -20,11 +22,19 @@ pub struct Block {
     pub colour: Colour,
     /// Such as whether a door is open.
     pub state: State,
-    /// Whether it is exempt from gravity.
+    /// Whether it is anchored, and so held by any supported block that it touches.
     pub fixed: bool,
     /// What the solver chose, if this is a house.
     pub(crate) details: Details,
+    pub(crate) weld: Option<Weld>,
+    /// How many blows it has taken.
+    pub(crate) cracks: u8,
+    /// How many cells of its height it has lost under a weight.
+    pub(crate) squashed: u8,
 }
+
+/// A number that the blocks of one welded piece share.
+pub(crate) type Weld = NonZeroU32;
 
 impl Block {
     /// An upright block in its kind's first state.
@@ -37,6 +47,9 @@ impl Block {
             state: State::default(),
             fixed: false,
             details: Details::default(),
+            weld: None,
+            cracks: 0,
+            squashed: 0,
         }
     }
 
@@ -45,18 +58,36 @@ impl Block {
         Self { at, ..self }
     }
 
-    /// The cells that it occupies.
+    /// The cells that it occupies. For a flat thing the box has no height.
     pub fn cells(self, catalog: &Catalog) -> CellBox {
-        CellBox::new(self.at, self.orientation.size(catalog[self.kind].size()))
+        let own = catalog[self.kind].size() - IVec3::Y * i32::from(self.squashed);
+        CellBox::new(self.at, self.orientation.size(own))
     }
 
-    /// The same block without what the solver chose for it.
-    pub(crate) fn undetailed(self) -> Self {
-        Self { details: Details::default(), ..self }
+    /// The cells that it is drawn in: those that it occupies, or the one that a flat thing lies in.
+    pub(crate) fn room(self, catalog: &Catalog) -> CellBox {
+        CellBox::new(self.at, self.cells(catalog).size.max(IVec3::ONE))
+    }
+
+    /// The same block after `within` is turned or mirrored, and put back with the same minimum corner.
+    pub(crate) fn transformed(self, within: CellBox, by: Orientation, catalog: &Catalog) -> Self {
+        let kind = &catalog[self.kind];
+        Self {
+            at: by.cells(self.room(catalog), within).min,
+            // Plain boxes that are turned alike are meshed and saved as one.
+            orientation: if kind.is_featureless() { self.orientation } else { self.orientation.then(by) },
+            details: kind.house.as_ref().map_or(self.details, |style| style.transformed(self.details, by)),
+            ..self
+        }
+    }
+
+    /// The same block without all that the rules have done to it.
+    pub(crate) fn pristine(self) -> Self {
+        Self { orientation: self.orientation, state: self.state, ..Self::new(self.kind, self.at, self.colour) }
     }
 
     pub(crate) fn frame(self, catalog: &Catalog) -> Frame {
-        Frame::new(self.cells(catalog).bounds().centre(), self.orientation)
+        Frame::new(self.room(catalog).bounds().centre(), self.orientation)
     }
 
     /// Words for a message, such as "the cube at (4, 0, 0)".

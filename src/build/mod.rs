@@ -3,6 +3,8 @@
 //! Programs change a build through [`crate::edit`], which checks every change and can undo it.
 
 mod block;
+mod group;
+mod layer;
 mod parcel;
 mod refusal;
 #[cfg(test)]
@@ -13,17 +15,24 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use block::Block;
-pub(crate) use block::Frame;
+pub(crate) use block::{Frame, Weld};
 use glam::IVec3;
+pub use group::Group;
+use layer::Layer;
 pub(crate) use parcel::{Parcel, Pattern, Rows, bit_run, set_bits};
 pub use refusal::Refusal;
-pub(crate) use transaction::{Op, Transaction};
+use smallvec::{SmallVec, smallvec};
+pub(crate) use transaction::{Effects, Motion, Op, Transaction};
 
-use crate::catalog::{Catalog, KindId};
-use crate::space::{Cell, CellBox, PARCEL, ParcelPos, Side};
+use crate::catalog::{Catalog, Kind, KindId};
+use crate::space::{Cell, CellBox, ParcelPos, Side};
 
-const MAX_PARCELS: i32 = 16;
+pub(crate) const MAX_PARCELS: i32 = 16;
 pub(crate) const MAX_BLOCKS: u64 = 20_000_000;
+/// Of blocks that one edit handles one by one, which keeps its undo step within history's budget.
+pub(crate) const MAX_AT_ONCE: usize = 2_000_000;
+/// Of blocks in a welded piece, or in a knight's load.
+pub(crate) const MAX_PIECE: usize = 4096;
 
 /// Blocks that never overlap, with the kinds that they may be.
 ///
@@ -31,18 +40,38 @@ pub(crate) const MAX_BLOCKS: u64 = 20_000_000;
 #[derive(Clone, Debug)]
 pub struct Build {
     catalog: Arc<Catalog>,
-    size: IVec3,
-    parcels: Vec<Option<Arc<Parcel>>>,
-    count: u64,
+    blocks: Layer,
+    flats: Layer,
+    census: Census,
+    /// No piece has a higher number, short of those that only a typed file would give.
+    last_weld: u32,
     pub(crate) gravity: bool,
     /// Where the houses' details start from.
     pub(crate) seed: u64,
 }
 
+/// How many blocks there are, and how many of the sorts whose rules cost nothing in their absence.
+#[derive(Clone, Copy, Debug, Default)]
+struct Census {
+    all: i64,
+    flat: i64,
+    houses: i64,
+    elastic: i64,
+}
+
+impl Census {
+    fn add(&mut self, kind: &Kind, count: i64) {
+        self.all += count;
+        self.flat += count * i64::from(kind.is_flat());
+        self.houses += count * i64::from(kind.house.is_some());
+        self.elastic += count * i64::from(kind.elasticity() > 0);
+    }
+}
+
 /// One empty parcel, with the built-in kinds.
 impl Default for Build {
     fn default() -> Self {
-        Self::empty(IVec3::ONE, Catalog::built_in())
+        Self::empty(IVec3::ONE, Arc::new(Catalog::built_in()))
     }
 }
 
@@ -50,12 +79,12 @@ impl Build {
     /// An empty build of `size` parcels, each axis from 1 to 16.
     pub fn new(size: IVec3, catalog: Catalog) -> Result<Self, Refusal> {
         let allowed = size.min_element() >= 1 && size.max_element() <= MAX_PARCELS;
-        allowed.then(|| Self::empty(size, catalog)).ok_or(Refusal::Size)
+        allowed.then(|| Self::empty(size, Arc::new(catalog))).ok_or(Refusal::Size)
     }
 
-    fn empty(size: IVec3, catalog: Catalog) -> Self {
-        let parcels = vec![None; size.element_product() as usize];
-        Self { catalog: Arc::new(catalog), size, parcels, count: 0, gravity: false, seed: 0 }
+    fn empty(size: IVec3, catalog: Arc<Catalog>) -> Self {
+        let (blocks, flats) = (Layer::new(size), Layer::new(size));
+        Self { catalog, blocks, flats, census: Census::default(), last_weld: 0, gravity: false, seed: 0 }
     }
 
     /// The kinds that blocks here may be.
@@ -69,73 +98,119 @@ impl Build {
 
     /// The size in parcels.
     pub fn size(&self) -> IVec3 {
-        self.size
+        self.blocks.size
     }
 
     /// All the cells in which blocks may be.
     pub fn cells(&self) -> CellBox {
-        CellBox::new(Cell::default(), self.size * PARCEL)
+        self.blocks.cells()
     }
 
-    /// The number of blocks.
+    /// The number of blocks, flat things included.
     pub fn count(&self) -> u64 {
-        self.count
+        self.census.all as u64
+    }
+
+    /// Whether blocks fall.
+    pub fn gravity(&self) -> bool {
+        self.gravity
+    }
+
+    pub(crate) fn has_flats(&self) -> bool {
+        self.census.flat > 0
+    }
+
+    pub(crate) fn has_houses(&self) -> bool {
+        self.census.houses > 0
+    }
+
+    pub(crate) fn has_elastic_blocks(&self) -> bool {
+        self.census.elastic > 0
     }
 
     /// The block that occupies a cell.
     pub fn block_at(&self, cell: Cell) -> Option<Block> {
-        Some(self.parcel(cell.parcel())?.pattern_at(cell.local())?.block_over(cell))
+        self.blocks.at(cell)
     }
 
-    /// Whether the cells are all inside the build, and all empty.
+    /// The flat thing that lies at the bottom of a cell, whether or not a block hides it.
+    pub fn flat_at(&self, cell: Cell) -> Option<Block> {
+        self.flats.at(cell)
+    }
+
+    /// What a block of this kind would find in a cell: a flat thing if it is flat, or else a block.
+    pub(crate) fn alike_at(&self, kind: &Kind, cell: Cell) -> Option<Block> {
+        self.layer(kind).at(cell)
+    }
+
+    fn layer(&self, kind: &Kind) -> &Layer {
+        if kind.is_flat() { &self.flats } else { &self.blocks }
+    }
+
+    /// Whether the cells are all inside the build, and no block occupies any.
     pub fn is_free(&self, cells: CellBox) -> bool {
         self.cells().encloses(cells) && self.is_vacant(cells)
     }
 
     /// Whether no block reaches into the cells, which may lie outside the build.
     pub(crate) fn is_vacant(&self, cells: CellBox) -> bool {
-        cells.pieces().all(|(pos, piece)| self.parcel(pos).is_none_or(|parcel| parcel.is_free(piece)))
+        self.blocks.is_vacant(cells)
     }
 
-    /// Every block, in an order that depends only on where the blocks are.
+    /// Every block and then every flat thing, in an order that depends only on where they are.
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
-        self.blocks_in(self.cells())
+        self.blocks_in(self.cells()).chain(self.flats_in(self.cells()))
     }
 
-    /// Each block that reaches into a region, once.
+    /// Each block that occupies a cell of a region, once.
     pub fn blocks_in(&self, region: CellBox) -> impl Iterator<Item = Block> {
-        let pieces = region.intersection(self.cells()).into_iter().flat_map(CellBox::pieces);
-        pieces.filter_map(|(pos, piece)| Some((pos, self.parcel(pos)?, piece))).flat_map(move |(pos, parcel, piece)| {
-            parcel.occupied_in(piece).filter_map(move |local| {
-                let cell = pos.origin() + local;
-                let block = parcel.pattern(parcel.place(local)).block_over(cell);
-                (block.at.0.max(region.min.0) == cell.0).then_some(block)
-            })
-        })
+        self.blocks.within(region)
+    }
+
+    /// Each block that occupies a cell of a region and is not solid, once.
+    pub(crate) fn models_in(&self, region: CellBox) -> impl Iterator<Item = Block> {
+        self.blocks.among(region, |parcel, y, z| parcel.occupied[y][z] & !parcel.opaque[y][z])
+    }
+
+    /// Each flat thing that lies in a region.
+    pub fn flats_in(&self, region: CellBox) -> impl Iterator<Item = Block> {
+        self.has_flats().then(|| self.flats.within(region)).into_iter().flatten()
+    }
+
+    /// Each block that shares a face with one side of a box.
+    pub(crate) fn beside(&self, cells: CellBox, side: Side) -> impl Iterator<Item = Block> {
+        let layer = cells.beside(side);
+        layer.cells().filter_map(move |cell| self.block_at(cell).filter(|block| block.at.0.max(layer.min.0) == cell.0))
+    }
+
+    /// Each block that shares a face with a box.
+    pub(crate) fn touching(&self, cells: CellBox) -> impl Iterator<Item = Block> {
+        Side::ALL.into_iter().flat_map(move |side| self.beside(cells, side))
+    }
+
+    /// The height just above the first occupied cell under this one, or else that of the ground.
+    pub(crate) fn floor_under(&self, cell: Cell) -> i32 {
+        self.blocks.floor_under(cell)
     }
 
     /// The parcels that hold any part of a block.
     pub fn parcels(&self) -> impl Iterator<Item = ParcelPos> {
-        self.cells().parcels().filter(|&pos| self.parcel(pos).is_some())
+        self.cells().parcels().filter(|&pos| self.parcel(pos).or(self.flats.parcel(pos)).is_some())
     }
 
+    /// A parcel's blocks, without its flat things.
     pub(crate) fn parcel(&self, pos: ParcelPos) -> Option<&Parcel> {
-        self.parcels[self.slot(pos)?].as_deref()
-    }
-
-    fn slot(&self, ParcelPos(at): ParcelPos) -> Option<usize> {
-        let inside = at.min_element() >= 0 && at.cmplt(self.size).all();
-        inside.then(|| ((at.y * self.size.z + at.z) * self.size.x + at.x) as usize)
+        self.blocks.parcel(pos)
     }
 
     /// Whether exactly this block is in the build.
     pub(crate) fn holds(&self, block: Block) -> bool {
-        self.block_at(block.at) == Some(block)
+        self.catalog.get(block.kind).and_then(|kind| self.alike_at(kind, block.at)) == Some(block)
     }
 
-    /// The block as it is in the build, where an edit nearby may have changed a house's details.
+    /// The block as it is in the build, where edits nearby may have anchored, cracked or detailed it.
     pub(crate) fn find(&self, block: Block) -> Option<Block> {
-        self.block_at(block.at).filter(|found| found.undetailed() == block.undetailed())
+        self.alike_at(self.catalog.get(block.kind)?, block.at).filter(|found| found.pristine() == block.pristine())
     }
 
     /// Whether a cell is part of a solid block, or of the ground.
@@ -145,91 +220,117 @@ impl Build {
     }
 
     pub(crate) fn kinds_in_use(&self) -> BTreeSet<KindId> {
-        self.parcels.iter().flatten().flat_map(|parcel| parcel.patterns()).map(|pattern| pattern.block.kind).collect()
+        self.blocks.patterns().chain(self.flats.patterns()).map(|pattern| pattern.block.kind).collect()
     }
 
-    /// A snapshot without one block.
-    pub(crate) fn without(&self, block: Block) -> Self {
+    /// A snapshot without those of some blocks that are in it.
+    pub(crate) fn without(&self, blocks: impl IntoIterator<Item = Block>) -> Self {
         let mut build = self.clone();
-        if let Some(block) = self.find(block) {
-            build.replay(Op::Remove(block));
+        for block in blocks {
+            build.find(block).inspect(|&block| build.replay(Op::Remove(block)));
         }
         build
     }
 
+    /// A build of just these blocks, in the corner at its origin, to draw them by.
+    pub(crate) fn of_only(&self, group: &Group) -> Self {
+        let mut build = Self::empty(Cell(group.size() - 1).parcel().0 + 1, self.catalog.clone());
+        group.moved_to(Cell::default()).blocks().for_each(|block| build.replay(Op::Add(block)));
+        build
+    }
+
+    /// A number for a new piece.
+    pub(crate) fn new_weld(&mut self) -> Weld {
+        let weld = Weld::MIN.saturating_add(self.last_weld);
+        self.last_weld = weld.get();
+        weld
+    }
+
+    /// The blocks that one stands for: its kind's parts, stacked, or else itself.
+    pub(crate) fn parts_of(&self, whole: Block) -> Result<SmallVec<[Block; 1]>, Refusal> {
+        let names = self.catalog.get(whole.kind).ok_or(Refusal::NoSuchKind)?.parts();
+        if names.is_empty() {
+            return Ok(smallvec![whole]);
+        }
+        let mut at = whole.at;
+        let part = |name: &String| {
+            let kind = self.catalog.find(name).ok_or(Refusal::NoSuchKind)?;
+            let part = Block { orientation: whole.orientation, ..Block::new(kind, at, whole.colour) };
+            at.0.y = at.0.y.saturating_add(self.catalog[kind].size().y);
+            Ok(Block { fixed: whole.fixed && part.at == whole.at, ..part })
+        };
+        names.iter().map(part).collect()
+    }
+
     /// Adds `repeat` equal blocks side by side, or none of them. Each count must be positive.
     pub(crate) fn add_run(&mut self, block: Block, repeat: IVec3) -> Result<(), Refusal> {
-        let region = self.check(block, repeat)?;
-        self.fill(region, block);
-        self.count += repeat.as_u64vec3().element_product();
+        self.check(block, repeat)?;
+        self.fill(block, repeat);
+        let number = block.weld.map(Weld::get).filter(|&number| number < u32::MAX / 2);
+        self.last_weld = self.last_weld.max(number.unwrap_or(0));
         Ok(())
     }
 
-    /// The cells that a run would fill, if it may be added.
-    fn check(&self, block: Block, repeat: IVec3) -> Result<CellBox, Refusal> {
+    /// Whether a run may be added.
+    pub(crate) fn check(&self, block: Block, repeat: IVec3) -> Result<(), Refusal> {
         let catalog = self.catalog();
-        if !catalog.is_current(block.kind) || !catalog[block.kind].has_state(block.state) {
-            return Err(Refusal::NoSuchKind);
-        }
-        if catalog[block.kind].is_upright() && block.orientation.up() != Side::Up {
+        let is_sound = |kind: &&Kind| {
+            kind.has_state(block.state) && kind.parts().is_empty() && block.squashed <= kind.elasticity()
+        };
+        let kind = catalog.get(block.kind).filter(|_| catalog.is_current(block.kind));
+        let kind = kind.filter(is_sound).ok_or(Refusal::NoSuchKind)?;
+        if kind.is_upright() && block.orientation.up() != Side::Up {
             return Err(Refusal::NotUpright(block.describe(catalog)));
+        }
+        if block.weld.is_some() && !kind.is_weldable() {
+            return Err(Refusal::NotWeldable(block.describe(catalog)));
         }
         if block.at.0.y < 0 {
             return Err(Refusal::Underground(block.describe(catalog)));
         }
-        let size = block.cells(catalog).size;
+        let size = block.room(catalog).size;
         let region = CellBox::new(block.at, size.saturating_mul(repeat));
         if !self.cells().encloses(region) {
             return Err(Refusal::Outside(block.describe(catalog)));
         }
-        if self.count + repeat.as_u64vec3().element_product() > MAX_BLOCKS {
+        if self.count() + repeat.as_u64vec3().element_product() > MAX_BLOCKS {
             return Err(Refusal::TooManyBlocks);
         }
-        if !self.is_free(region)
-            && let Some(old) = self.blocks_in(region).next()
+        if !self.layer(kind).is_vacant(region)
+            && let Some(old) = self.layer(kind).within(region).next()
         {
             let new = Pattern::of(block, size).block_over(Cell(old.at.0.max(block.at.0)));
             return Err(Refusal::Overlap(new.describe(catalog), old.describe(catalog)));
         }
-        Ok(region)
+        Ok(())
     }
 
     /// Does again what was once checked.
     pub(crate) fn replay(&mut self, op: Op) {
         match op {
-            Op::Add(block) => {
-                self.fill(block.cells(&self.catalog), block);
-                self.count += 1;
-            }
+            Op::Add(block) => self.fill(block, IVec3::ONE),
             Op::Remove(block) => self.remove_run(block, IVec3::ONE),
             Op::Detail(house, details) => {
                 self.replay(Op::Remove(house));
                 self.replay(Op::Add(Block { details, ..house }));
             }
             Op::Rename { to, .. } => self.catalog_mut().name(to),
+            Op::Gravity(on) => self.gravity = on,
         }
     }
 
-    fn fill(&mut self, region: CellBox, block: Block) {
-        let pattern = Pattern::of(block, block.cells(&self.catalog).size);
-        let opaque = self.catalog[block.kind].solid().is_some();
-        for (pos, piece) in region.pieces() {
-            if let Some(slot) = self.slot(pos) {
-                Arc::make_mut(self.parcels[slot].get_or_insert_default()).fill(piece, pattern, opaque);
-            }
-        }
+    fn fill(&mut self, block: Block, repeat: IVec3) {
+        let (kind, size) = (&self.catalog[block.kind], block.room(&self.catalog).size);
+        self.census.add(kind, repeat.element_product().into());
+        let layer = if kind.is_flat() { &mut self.flats } else { &mut self.blocks };
+        layer.fill(CellBox::new(block.at, size * repeat), Pattern::of(block, size), kind.solid().is_some());
     }
 
     /// Removes `repeat` equal blocks that lie side by side. They must all be there.
     pub(crate) fn remove_run(&mut self, block: Block, repeat: IVec3) {
-        self.count -= repeat.as_u64vec3().element_product();
-        for (pos, piece) in CellBox::new(block.at, block.cells(&self.catalog).size * repeat).pieces() {
-            if let Some(slot) = self.slot(pos) {
-                self.parcels[slot].take_if(|parcel| {
-                    Arc::make_mut(parcel).clear(piece);
-                    parcel.is_empty()
-                });
-            }
-        }
+        let (kind, size) = (&self.catalog[block.kind], block.room(&self.catalog).size);
+        self.census.add(kind, (-repeat.element_product()).into());
+        let layer = if kind.is_flat() { &mut self.flats } else { &mut self.blocks };
+        layer.clear(CellBox::new(block.at, size * repeat));
     }
 }

@@ -39,7 +39,8 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     pub(super) fn of(block: Block, size: IVec3) -> Self {
-        Self { block: block.moved_to(Cell(block.at.0.rem_euclid(size))), size }
+        let first = if size == IVec3::ONE { IVec3::ZERO } else { block.at.0.rem_euclid(size) };
+        Self { block: block.moved_to(Cell(first)), size }
     }
 
     /// The repeat that covers a cell of the world.
@@ -79,6 +80,11 @@ impl Default for Parcel {
     }
 }
 
+/// Gives some of the bits of a parcel's row, by Y and Z.
+pub(super) trait Row: Fn(&Parcel, usize, usize) -> u32 + Copy {}
+
+impl<F: Fn(&Parcel, usize, usize) -> u32 + Copy> Row for F {}
+
 /// The Y and Z of each row that a box crosses.
 fn rows_of(piece: CellBox) -> impl Iterator<Item = (usize, usize)> {
     let (min, end) = (piece.min.0.as_usizevec3(), piece.end().as_usizevec3());
@@ -99,10 +105,15 @@ impl Parcel {
         rows_of(piece).all(|(y, z)| self.occupied[y][z] & run == 0)
     }
 
-    pub(super) fn occupied_in(&self, piece: CellBox) -> impl Iterator<Item = IVec3> {
+    pub(super) fn cells_in(&self, piece: CellBox, row: impl Row) -> impl Iterator<Item = IVec3> {
         let run = bit_run(piece.min.0.x, piece.size.x);
         rows_of(piece)
-            .flat_map(move |(y, z)| set_bits(self.occupied[y][z] & run).map(move |x| IVec3::new(x, y as i32, z as i32)))
+            .flat_map(move |(y, z)| set_bits(row(self, y, z) & run).map(move |x| IVec3::new(x, y as i32, z as i32)))
+    }
+
+    /// The highest occupied cell of a column that is no higher than `from`.
+    pub(super) fn highest(&self, from: IVec3) -> Option<i32> {
+        (0..=from.y).rev().find(|&y| self.occupied[y as usize][from.z as usize] >> from.x & 1 == 1)
     }
 
     /// A number that an occupied cell shares with exactly the cells of the same pattern.

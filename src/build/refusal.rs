@@ -1,6 +1,6 @@
 //! Why a build did not change.
 
-use super::{MAX_BLOCKS, MAX_PARCELS};
+use super::{MAX_AT_ONCE, MAX_BLOCKS, MAX_PARCELS, MAX_PIECE};
 use crate::catalog::CatalogFull;
 
 /// A reason that a player can read. Each text names a block, as in "the cube at (4, 0, 0)".
@@ -34,6 +34,30 @@ pub enum Refusal {
     /// Its surroundings leave the house no choice.
     #[error("{0} has no room for other details")]
     NoOtherDetails(String),
+    /// A flat thing would fall onto another, and there is no bare surface near for it to slide to.
+    #[error("{0} would have nowhere to fall")]
+    NowhereToFall(String),
+    /// Flat things, cushions and placeholders cannot be welded.
+    #[error("{0} cannot be welded")]
+    NotWeldable(String),
+    /// The two pieces share no face.
+    #[error("{0} does not touch {1}")]
+    NotTouching(String, String),
+    /// The block is not part of a welded piece.
+    #[error("{0} is not welded to anything")]
+    NotWelded(String),
+    /// A welded piece, or a knight's load, would have too many blocks.
+    #[error("that is more than the limit of {MAX_PIECE} blocks in one piece")]
+    PieceTooLarge,
+    /// The hammer cannot harm the block.
+    #[error("{0} is too tough for the hammer")]
+    TooTough(String),
+    /// The block has no legs, or the step is too far, too steep or too cramped.
+    #[error("{0} cannot step there")]
+    NoStep(String),
+    /// One edit would change too many blocks.
+    #[error("that would change more than the limit of {} million blocks at once", MAX_AT_ONCE / 1_000_000)]
+    TooManyAtOnce,
     /// The build would have too many blocks.
     #[error("that is more than the limit of {} million blocks", MAX_BLOCKS / 1_000_000)]
     TooManyBlocks,

@@ -12,7 +12,7 @@ fn a_block_across_eight_parcels_is_one_block_from_each_of_its_cells() {
     let build = build_of([cube]);
     assert!(cube.cells(build.catalog()).cells().all(|cell| build.block_at(cell) == Some(cube)));
     assert_eq!((build.blocks().collect::<Vec<_>>(), build.parcels().count()), (vec![cube], 8));
-    assert_eq!(build.without(cube).parcels().count(), 0, "an empty parcel costs nothing");
+    assert_eq!(build.without([cube]).parcels().count(), 0, "an empty parcel costs nothing");
 }
 
 #[test]

@@ -29,6 +29,12 @@ impl ModelBox {
         Self { min: a.min(b), max: a.max(b), paints, ..self }
     }
 
+    /// Fits the box to a kind whose height has changed. It keeps some height of its own.
+    pub(super) fn rescale_height(&mut self, from: i32, to: i32) {
+        self.min.y = self.min.y * to / from;
+        self.max.y = (self.max.y * to / from).max(self.min.y + 1);
+    }
+
     /// Whether this box covers all of one side of another.
     fn hides(&self, other: &Self, side: Side) -> bool {
         let (mut min, mut max, axis) = (other.min, other.max, side.axis());

@@ -24,6 +24,7 @@ pub use kind::{Kind, State};
 pub(crate) use pack::{EmbeddedPack, Pack};
 pub(crate) use picture::{Opacity, Picture};
 use rustc_hash::FxHashMap;
+pub(crate) use schema::Blast;
 pub(crate) use sprite::{Clip, Sprite};
 
 use crate::text::folded;
@@ -59,6 +60,8 @@ struct Entry {
     kind: Arc<Kind>,
     /// Where each of the kind's own textures is among the catalog's.
     textures: Vec<u32>,
+    /// Whether its name stands for it.
+    is_named: bool,
 }
 
 impl Catalog {
@@ -87,14 +90,18 @@ impl Catalog {
     pub fn kinds(&self) -> impl Iterator<Item = (KindId, &Kind)> {
         (0..=u16::MAX)
             .zip(&self.entries)
+            .filter(|(_, entry)| entry.is_named)
             .map(|(id, entry)| (KindId(id), &*entry.kind))
-            .filter(|(id, kind)| self.names.get(kind.name()) == Some(id))
+    }
+
+    /// The kind with this id, unless the id is from a larger catalog.
+    pub(crate) fn get(&self, id: KindId) -> Option<&Kind> {
+        self.entries.get(id.index()).map(|entry| &*entry.kind)
     }
 
     /// Whether new blocks may be of this kind: it is ours, and no newer version has its name.
     pub(crate) fn is_current(&self, id: KindId) -> bool {
-        let entry = self.entries.get(id.index());
-        entry.is_some_and(|entry| entry.kind.foreign().is_some() || self.names.get(entry.kind.name()) == Some(&id))
+        self.entries.get(id.index()).is_some_and(|entry| entry.is_named || entry.kind.foreign().is_some())
     }
 
     /// Whether placeholders have stood for a kind of this name. They take one cell, so a build that
@@ -111,13 +118,16 @@ impl Catalog {
     pub(crate) fn add(&mut self, kind: Arc<Kind>) -> Result<KindId, CatalogFull> {
         let id = u16::try_from(self.entries.len()).map_err(|_| CatalogFull)?;
         let textures = kind.textures.iter().map(|picture| self.intern(picture)).collect();
-        self.entries.push(Entry { kind, textures });
+        self.entries.push(Entry { kind, textures, is_named: false });
         Ok(KindId(id))
     }
 
     /// Makes `id` the kind that its name stands for.
     pub(crate) fn name(&mut self, id: KindId) {
-        self.names.insert(self[id].name().to_owned(), id);
+        if let Some(old) = self.names.insert(self[id].name().to_owned(), id) {
+            self.entries[old.index()].is_named = false;
+        }
+        self.entries[id.index()].is_named = true;
     }
 
     /// Adds a kind under its name, in place of any that had it.

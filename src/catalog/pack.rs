@@ -9,7 +9,7 @@ use ron::value::RawValue;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::kind::{KindError, Origin, Pictures, compile};
+use super::kind::{KindError, Origin, Pictures, compile, with_parts};
 use super::picture::PixelBudget;
 use super::schema::{BoxSpec, HouseSpec, KindSpec, PackFile, VERSION};
 use super::{Colour, Kind, Picture};
@@ -75,8 +75,9 @@ impl Pack {
         let mut kinds = Vec::new();
         for (index, spec) in specs.iter().enumerate() {
             let fault = |clue, cause: String| Flaw { index, clue, cause: format!("kind {:?}: {cause}", spec.name) };
-            let kind =
-                compile(spec, origin.clone(), &mut shelf).map_err(|error| fault(error.clue(), error.to_string()))?;
+            let kind = with_parts(spec, &specs[..index])
+                .and_then(|spec| compile(&spec, origin.clone(), &mut shelf))
+                .map_err(|error| fault(error.clue(), error.to_string()))?;
             if !names.insert(kind.name().to_owned()) {
                 return Err(fault(None, "the pack already has a kind with this name".to_owned()));
             }

@@ -56,6 +56,32 @@ pub(super) struct KindSpec {
     pub sprites: Vec<SpriteSpec>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub house: Option<HouseSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub toughness: Option<u8>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weight: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub elasticity: u8,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub firmness: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blast: Option<Blast>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub figure: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub climbs: Option<u8>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parts: Vec<String>,
+}
+
+/// What a kind does when it is set off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Blast {
+    /// The greatest toughness that it breaks.
+    pub power: u8,
+    /// In cells, from the block's centre.
+    pub radius: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -45,7 +45,9 @@ impl<'a> Summary<'a> {
             *kinds.entry(build.catalog()[block.kind].name()).or_default() += 1;
             colours.insert(block.colour);
             cells += own.volume();
-            extent = Some(extent.map_or(own, |so_far| so_far.union(own)));
+            if own.volume() > 0 {
+                extent = Some(extent.map_or(own, |so_far| so_far.union(own)));
+            }
         }
         let size = extent.map_or([0; 3], |extent| extent.size.into());
         Self {

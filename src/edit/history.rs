@@ -2,7 +2,10 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashSet;
+
 use super::Change;
+use crate::build::{Block, Op};
 use crate::catalog::KindId;
 
 const BUDGET: usize = 256 << 20;
@@ -13,8 +16,7 @@ pub struct Revision(u64);
 
 #[derive(Debug)]
 pub(super) struct History {
-    /// Each step, and the revision that it leads to.
-    steps: VecDeque<(Change, Revision)>,
+    steps: VecDeque<Step>,
     /// How many of the steps are in effect. The rest can be redone.
     done: usize,
     /// The revision before the oldest step.
@@ -30,8 +32,44 @@ impl Default for History {
     }
 }
 
-fn bytes_of(change: &Change) -> usize {
-    size_of_val(change.ops()) + size_of::<(Change, Revision, [usize; 2])>()
+#[derive(Debug)]
+struct Step {
+    change: Change,
+    /// What knights have done since. Only its outcome is kept, however long they walk.
+    gone: FxHashSet<Block>,
+    come: FxHashSet<Block>,
+    /// Where the step leads.
+    revision: Revision,
+}
+
+impl Step {
+    fn bytes(&self) -> usize {
+        let (effects, strolled) = (self.change.effects(), self.gone.len() + self.come.len());
+        size_of::<Self>()
+            + size_of_val(self.change.ops())
+            + size_of_val(&*effects.motions)
+            + (effects.broken.len() + strolled) * size_of::<Block>()
+    }
+
+    fn fold(&mut self, op: Op) {
+        match op {
+            Op::Add(block) => _ = self.gone.remove(&block) || self.come.insert(block),
+            Op::Remove(block) => _ = self.come.remove(&block) || self.gone.insert(block),
+            Op::Detail(house, details) => {
+                self.fold(Op::Remove(house));
+                self.fold(Op::Add(Block { details, ..house }));
+            }
+            Op::Rename { .. } | Op::Gravity(_) => {}
+        }
+    }
+
+    fn whole(&self) -> Change {
+        if self.gone.is_empty() && self.come.is_empty() {
+            return self.change.clone();
+        }
+        let stroll = self.gone.iter().copied().map(Op::Remove).chain(self.come.iter().copied().map(Op::Add));
+        Change::new(self.change.ops().iter().copied().chain(stroll).collect(), self.change.effects().clone())
+    }
 }
 
 impl History {
@@ -40,52 +78,82 @@ impl History {
     }
 
     pub(super) fn revision(&self) -> Revision {
-        self.done.checked_sub(1).map_or(self.oldest, |last| self.steps[last].1)
+        self.done.checked_sub(1).map_or(self.oldest, |last| self.steps[last].revision)
     }
 
-    /// Adds a step in place of any that could be redone. The newest is kept whatever its size.
+    /// Adds a step in place of any that could be redone.
     pub(super) fn push(&mut self, change: Change) {
-        self.bytes += bytes_of(&change);
-        self.bytes -= self.steps.drain(self.done..).map(|(undone, _)| bytes_of(&undone)).sum::<usize>();
+        self.forget_undone();
+        let (gone, come, revision) = Default::default();
+        self.keep(Step { change, gone, come, revision });
+    }
+
+    /// Makes a change of blocks part of the latest step, or the first step if there is none.
+    pub(super) fn fold(&mut self, change: &Change) {
+        if self.done == 0 {
+            self.push(Change::default());
+        }
+        self.forget_undone();
+        if let Some(mut latest) = self.steps.pop_back() {
+            self.bytes -= latest.bytes();
+            change.ops().iter().for_each(|&op| latest.fold(op));
+            self.keep(latest);
+        }
+    }
+
+    fn forget_undone(&mut self) {
+        self.bytes -= self.steps.drain(self.done..).map(|undone| undone.bytes()).sum::<usize>();
+    }
+
+    /// The newest step is kept whatever its size.
+    fn keep(&mut self, step: Step) {
+        self.bytes += step.bytes();
         self.newest.0 += 1;
-        self.steps.push_back((change, self.newest));
+        self.steps.push_back(Step { revision: self.newest, ..step });
         while self.bytes > self.budget
             && self.steps.len() > 1
-            && let Some((forgotten, revision)) = self.steps.pop_front()
+            && let Some(forgotten) = self.steps.pop_front()
         {
-            self.bytes -= bytes_of(&forgotten);
-            self.oldest = revision;
+            self.bytes -= forgotten.bytes();
+            self.oldest = forgotten.revision;
         }
         self.done = self.steps.len();
     }
 
     pub(super) fn undo(&mut self) -> Option<Change> {
         self.done = self.done.checked_sub(1)?;
-        Some(self.steps[self.done].0.clone())
+        Some(self.steps[self.done].whole())
     }
 
     pub(super) fn redo(&mut self) -> Option<Change> {
-        let (change, _) = self.steps.get(self.done)?;
+        let change = self.steps.get(self.done)?.whole();
         self.done += 1;
-        Some(change.clone())
+        Some(change)
+    }
+
+    #[cfg(test)]
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// The kind of every block in any step.
     pub(super) fn kinds(&self) -> impl Iterator<Item = KindId> {
-        self.steps.iter().flat_map(|(change, _)| change.ops()).filter_map(|op| Some(op.block()?.kind))
+        let changed = self.steps.iter().flat_map(|step| step.change.ops()).filter_map(|op| op.block());
+        changed.chain(self.steps.iter().flat_map(|step| &step.gone).copied()).map(|block| block.kind)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::build::Op;
     use crate::testing::block;
 
     #[test]
     fn past_its_budget_history_forgets_the_oldest_steps() {
-        let step = |x| Change::new(vec![Op::Add(block("voxel", [x, 0, 0]))]);
-        let mut history = History::within(3 * bytes_of(&step(0)));
+        let step = |x| Change::new(vec![Op::Add(block("voxel", [x, 0, 0]))], Default::default());
+        let mut one = History::default();
+        one.push(step(0));
+        let mut history = History::within(3 * one.bytes);
         (0..5).for_each(|x| history.push(step(x)));
         assert_eq!(std::iter::from_fn(|| history.undo()).collect::<Vec<_>>(), [step(4), step(3), step(2)]);
         assert_ne!(history.revision(), Revision::default(), "the start is out of reach");

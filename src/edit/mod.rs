@@ -1,35 +1,55 @@
 //! The one door through which a build changes, and the history behind it.
 
+mod blocks;
 mod change;
 mod history;
+mod kinds;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+use blocks::found;
 pub use change::Change;
 pub(crate) use change::{regions_showing, sections_showing};
 use history::History;
 pub use history::Revision;
-use rustc_hash::FxHashMap;
 
-use crate::build::{Block, Build, Refusal, Transaction};
-use crate::catalog::house::Details;
-use crate::catalog::{Kind, KindId};
-use crate::rules::house;
+use crate::build::{Block, Build, Group, Refusal, Transaction};
+use crate::catalog::Kind;
+use crate::rules::stack::{self, Hanging};
+use crate::rules::{harm, house, knight, weld};
+use crate::space::Cell;
 
 /// Something to do to a build. It is applied whole, or refused.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {
-    /// Adds a block.
+    /// Adds a block. With gravity on it rests, anchors or drops, whatever its `fixed` says.
     Place(Block),
-    /// Takes a block away.
+    /// Takes a block away, with all that is welded to it.
     Remove(Block),
-    /// Replaces the first block with the second. They may share cells.
+    /// Replaces the first block with the second. They may share cells. What is welded to it goes along.
     Move(Block, Block),
-    /// Takes a block to its next state: opens a door, puts out a fire. A house gets other details.
+    /// Takes a block to its next state: opens a door, puts out a fire. A house gets other details, and
+    /// a bomb goes off.
     Use(Block),
+    /// Adds copies of some blocks.
+    PlaceGroup(Group),
+    /// Takes some blocks away.
+    RemoveGroup(Group),
+    /// Replaces the first blocks with the second, which are usually the same ones turned or moved.
+    MoveGroup(Group, Group),
+    /// Switches gravity. Turning it on anchors what hangs together with the ground, and drops the rest.
+    Gravity(bool),
+    /// Joins the pieces of two blocks, which must touch, into one.
+    Weld(Block, Block),
+    /// Takes a block's piece apart.
+    Unweld(Block),
+    /// Hits a block with the hammer.
+    Strike(Block),
+    /// Legs take one step to a cell, with their load. It becomes part of the latest undo step.
+    Step(Block, Cell),
     /// Adds kinds, or brings those of the same names up to date together with their blocks.
     UpdateKinds(Vec<Arc<Kind>>),
 }
@@ -57,17 +77,31 @@ impl Editor {
         self.history.revision()
     }
 
-    /// Applies an edit as one undo step. An edit that changes nothing takes no step.
+    /// Applies an edit, and all that follows from it, as one undo step.
+    ///
+    /// An edit that changes nothing takes no step.
     pub fn apply(&mut self, edit: Edit) -> Result<Change, Refusal> {
+        let is_stroll = matches!(edit, Edit::Step(..));
         let change = match edit {
-            Edit::Place(block) => self.transact(|build| build.add(block)),
-            Edit::Remove(block) => self.transact(|build| build.remove(block)),
-            Edit::Move(from, to) if from == to && self.build.find(from).is_some() => Ok(Change::default()),
-            Edit::Move(from, to) => self.transact(|build| build.remove(from).and_then(|()| build.add(to))),
-            Edit::Use(block) => self.transact(|build| use_block(build, block)),
+            Edit::Place(block) => self.transact(|t| blocks::put_down(t, [Block { weld: None, ..block }].into_iter())),
+            Edit::Remove(block) => {
+                self.transact(|t| blocks::remove(t, weld::piece(t.build(), found(t.build(), block)?).into_iter()))
+            }
+            Edit::Move(from, to) => self.transact(|t| blocks::carry_piece(t, from, to)),
+            Edit::Use(block) => self.transact(|t| blocks::use_block(t, block)),
+            Edit::PlaceGroup(group) => self.transact(|t| blocks::place(t, &group)),
+            Edit::RemoveGroup(group) => self.transact(|t| blocks::remove(t, group.blocks())),
+            Edit::MoveGroup(from, to) => self.transact(|t| blocks::carry(t, &from, &to)),
+            Edit::Gravity(on) => self.transact(|t| blocks::set_gravity(t, on)),
+            Edit::Weld(a, b) => self.transact(|t| weld::join(t, found(t.build(), a)?, found(t.build(), b)?)),
+            Edit::Unweld(block) => self.transact(|t| weld::take_apart(t, found(t.build(), block)?)),
+            Edit::Strike(block) => self.transact(|t| harm::strike(t, found(t.build(), block)?)),
+            Edit::Step(legs, to) => self.transact(|t| knight::step(t, legs, to)),
             Edit::UpdateKinds(kinds) => self.update_kinds(kinds),
         }?;
-        if !change.is_empty() {
+        if is_stroll {
+            self.history.fold(&change);
+        } else if !change.is_empty() {
             self.history.push(change.clone());
         }
         Ok(change)
@@ -91,68 +125,23 @@ impl Editor {
     fn transact(&mut self, steps: impl FnOnce(&mut Transaction) -> Result<(), Refusal>) -> Result<Change, Refusal> {
         let mut transaction = Transaction::new(&mut self.build);
         steps(&mut transaction)?;
+        stack::settle(&mut transaction, Hanging::Falls)?;
+        transaction.condense();
         house::follow(&mut transaction);
-        Ok(Change::new(transaction.commit()))
-    }
-
-    /// A kind that neither the build nor its history mentions is simply defined. It costs no undo
-    /// step, and leaves what can be redone alone.
-    fn update_kinds(&mut self, kinds: Vec<Arc<Kind>>) -> Result<Change, Refusal> {
-        if let Some(kind) = kinds.iter().find(|kind| self.build.catalog().has_placeholders_for(kind.name())) {
-            return Err(Refusal::Placeholders(kind.name().to_owned()));
-        }
-        let mut mentioned = self.build.kinds_in_use();
-        mentioned.extend(self.history.kinds());
-        let by_name: FxHashMap<_, _> = kinds.iter().map(|kind| (kind.name(), kind)).collect();
-        let (mut used, mut unused) = (Vec::new(), Vec::new());
-        for kind in kinds.iter().filter(|kind| Arc::ptr_eq(kind, by_name[kind.name()])) {
-            match self.build.catalog().find(kind.name()) {
-                Some(old) if self.build.catalog()[old] == **kind => {}
-                Some(old) if mentioned.contains(&old) => used.push((old, kind.clone())),
-                _ => unused.push(kind.clone()),
-            }
-        }
-        self.build.catalog().make_sure_of_room(used.len() + unused.len())?;
-        let change = self.transact(|build| replace_kinds(build, used))?;
-        for kind in unused {
-            self.build.catalog_mut().define(kind)?;
-        }
-        Ok(change)
+        Ok(Change::of(transaction))
     }
 }
 
-fn use_block(build: &mut Transaction, block: Block) -> Result<(), Refusal> {
-    let block = build.build().find(block).ok_or(Refusal::NoSuchBlock)?;
-    if build.build().catalog()[block.kind].house.is_some() {
-        return house::reroll(build, block)
-            .then_some(())
-            .ok_or_else(|| Refusal::NoOtherDetails(block.describe(build.build().catalog())));
+/// The build as it is while some of its blocks are carried, and how it came to that. Once they have
+/// `left` their place, what they held has come down.
+pub(crate) fn lifted(build: &Build, blocks: &Group, left: bool) -> (Build, Change) {
+    let mut lifted = build.clone();
+    let mut transaction = Transaction::new(&mut lifted);
+    // Either refusal comes again when the blocks are put down.
+    blocks::remove(&mut transaction, blocks.blocks()).ok();
+    if left {
+        stack::settle(&mut transaction, Hanging::Falls).ok();
     }
-    build.remove(block)?;
-    let catalog = build.build().catalog();
-    let (state, _) =
-        catalog[block.kind].used(block.state).ok_or_else(|| Refusal::NotUsable(block.describe(catalog)))?;
-    build.add(Block { state, ..block })
-}
-
-fn replace_kinds(build: &mut Transaction, kinds: Vec<(KindId, Arc<Kind>)>) -> Result<(), Refusal> {
-    if kinds.is_empty() {
-        return Ok(());
-    }
-    let mut newer = FxHashMap::default();
-    for (old, kind) in kinds {
-        newer.insert(old, build.supersede(old, kind)?);
-    }
-    // All leave before any returns, since one kind may grow into the room that another gives up.
-    let blocks: Vec<_> = build.build().blocks().filter(|block| newer.contains_key(&block.kind)).collect();
-    blocks.iter().try_for_each(|&block| build.remove(block))?;
-    blocks.into_iter().try_for_each(|block| {
-        let (catalog, kind) = (build.build().catalog(), newer[&block.kind]);
-        let state = catalog[block.kind].state_name(block.state).and_then(|name| catalog[kind].state(name));
-        let styles = catalog[block.kind].house.as_ref().zip(catalog[kind].house.as_ref());
-        let details = styles.map(|(old, new)| {
-            Details(block.details.0.map(|own| new.find(&old.details[usize::from(own)].name).unwrap_or(0)))
-        });
-        build.add(Block { kind, state: state.unwrap_or_default(), details: details.unwrap_or_default(), ..block })
-    })
+    let change = Change::of(transaction);
+    (lifted, change)
 }

@@ -79,6 +79,29 @@ fn undo_never_brings_back_a_block_of_an_outdated_kind() {
     }
 }
 
+#[test]
+fn knights_steps_fold_into_the_latest_step_and_a_long_stroll_costs_no_more_than_a_short_one() {
+    let mut editor = crate::testing::editor_of(false, r#"(kind: "knight", at: (0, 0, 0))"#);
+    let start = blocks(&editor);
+    editor.apply(Edit::Place(block("cube", [9, 0, 9]))).unwrap();
+    let (placed, mut bytes) = (editor.revision(), Vec::new());
+    for x in 1..30 {
+        editor.apply(Edit::Step(blocks(&editor)[0], Cell::new(x, 0, 0))).unwrap();
+        bytes.push(editor.history.bytes());
+    }
+    assert!(bytes.iter().all(|&later| later == bytes[0]) && editor.revision() != placed);
+    let end = blocks(&editor);
+    editor.undo();
+    assert_eq!((blocks(&editor), editor.undo()), (start.clone(), None));
+    editor.redo();
+    assert_eq!(blocks(&editor), end);
+
+    editor.undo();
+    editor.apply(Edit::Step(start[0], Cell::new(1, 0, 0))).unwrap();
+    editor.undo();
+    assert_eq!(blocks(&editor), start, "with nothing to fold into, a stroll is a step of its own");
+}
+
 /// A choice of edit, which block it is done to, and a new block.
 type Step = (u8, Index, Block);
 

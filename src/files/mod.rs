@@ -31,6 +31,8 @@ pub struct Document {
     /// What the player calls it. This is only ever text, and may be empty.
     pub name: String,
     pub(crate) pose: Pose,
+    /// How many blocks gravity moved as the file was read.
+    pub(crate) fallen: usize,
 }
 
 /// How the player left a build, beyond its blocks.
@@ -80,10 +82,12 @@ impl Document {
         disk::write_with_backup(path, text.as_bytes())
     }
 
-    /// What the player should know of a build that did load: the kinds that it lacks.
+    /// What the player should know of a build that did load: the kinds that it lacks, and what fell.
     pub fn warnings(&self) -> Vec<String> {
         let foreign = self.build.kinds_in_use().into_iter().filter_map(|id| self.build.catalog()[id].foreign());
         let names: BTreeSet<_> = foreign.map(|foreign| &foreign.name).collect();
+        let fallen = (self.fallen > 0)
+            .then(|| format!("gravity is on, and moved {} to rest", text::counted(self.fallen, "block")));
         names
             .iter()
             .map(|name| {
@@ -91,6 +95,7 @@ impl Document {
                     "no kind called {name:?} is installed, or it does not fit here; its blocks are kept as placeholders"
                 )
             })
+            .chain(fallen)
             .collect()
     }
 }

@@ -5,6 +5,7 @@
 
 mod hand;
 mod input;
+mod knights;
 mod notice;
 mod packs;
 mod player;
@@ -13,6 +14,7 @@ mod scene;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod tools;
 mod ui;
 mod viewpoint;
 mod workshop;
@@ -84,7 +86,15 @@ impl Start {
             viewpoint::plugin,
             workshop::plugin,
         ));
-        app.add_plugins((hand::plugin, saving::plugin, packs::plugin, scene::plugin, ui::plugin));
+        app.add_plugins((
+            hand::plugin,
+            tools::plugin,
+            knights::plugin,
+            saving::plugin,
+            packs::plugin,
+            scene::plugin,
+            ui::plugin,
+        ));
         app.insert_resource(Folders(self.home));
         app.insert_resource(packs::Installed(self.packs));
         app.insert_resource(scene::Preferences(self.settings));

@@ -24,6 +24,7 @@ pub(super) enum Screen {
     Loading,
     Browser,
     Palette,
+    Tools,
 }
 
 fn switch(mut actions: MessageReader<Action>, screen: Res<State<Screen>>, mut next: ResMut<NextState<Screen>>) {
@@ -31,9 +32,10 @@ fn switch(mut actions: MessageReader<Action>, screen: Res<State<Screen>>, mut ne
         let wanted = match (action, screen.get()) {
             (_, Screen::Loading) => continue,
             (Action::Escape, Screen::Scene) => Screen::Menu,
-            (Action::Escape, _) | (Action::Palette, Screen::Palette) => Screen::Scene,
+            (Action::Escape, _) | (Action::Palette, Screen::Palette) | (Action::Tools, Screen::Tools) => Screen::Scene,
             (Action::Browser, Screen::Scene | Screen::Palette) => Screen::Browser,
             (Action::Palette, Screen::Scene) => Screen::Palette,
+            (Action::Tools, Screen::Scene | Screen::Palette) => Screen::Tools,
             (Action::Open, _) => Screen::Open,
             (Action::SaveAs, _) => Screen::SaveAs,
             _ => continue,

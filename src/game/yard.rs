@@ -2,28 +2,44 @@
 
 use std::path::PathBuf;
 
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::input::Action;
 use super::{Notice, Step};
-use crate::build::{Block, Build};
-use crate::edit::{Change, Edit, Editor, Revision};
+use crate::build::{Build, Effects, Group};
+use crate::edit::{Change, Edit, Editor, Revision, lifted};
 use crate::files::{Opened, Pose};
+use crate::text::counted;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Request>().add_message::<Changed>().add_message::<Entered>();
+    app.add_message::<Request>().add_message::<Changed>().add_message::<Happened>().add_message::<Entered>();
     app.add_systems(Update, (apply.in_set(Step::Edit), name_window.in_set(Step::Show)));
 }
 
 #[derive(Resource)]
 pub(super) struct Yard {
     editor: Editor,
-    /// The block that is being moved, and the build without it.
-    lifted: Option<(Block, Build)>,
+    lifted: Option<Lifted>,
     pub name: String,
     pub path: PathBuf,
     /// The point in history that the file holds, if it holds any.
     pub saved: Option<Revision>,
+}
+
+/// Blocks that are being moved. They stay in the build until they are put down.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Lift {
+    pub blocks: Group,
+    /// Whether they have left their place, so that what they held has come down.
+    pub left: bool,
+}
+
+struct Lifted {
+    lift: Lift,
+    /// The build without them, and how it differs from the real one.
+    build: Build,
+    change: Change,
 }
 
 #[derive(Message, Clone, Debug)]
@@ -32,9 +48,20 @@ pub(super) struct Request(pub Edit);
 #[derive(Message, Clone, Debug)]
 pub(super) enum Changed {
     Blocks(Change),
-    /// The block was lifted or let go, so it looks different though the build is the same.
-    Lifted(Block),
+    /// Blocks were lifted or let go, so this much looks different though the build is the same.
+    Lifted(Change),
 }
+
+impl Changed {
+    pub(super) fn change(&self) -> &Change {
+        let (Self::Blocks(change) | Self::Lifted(change)) = self;
+        change
+    }
+}
+
+/// Something for the scene to act out.
+#[derive(Message, Clone, Debug)]
+pub(super) struct Happened(pub Effects);
 
 /// Another build is open. Whatever was made from the last one is out of date.
 #[derive(Message, Clone, Debug)]
@@ -46,20 +73,33 @@ impl Yard {
         self.editor.build()
     }
 
-    /// The build as it is drawn and aimed at: without the block that is being moved.
+    /// The build as it is drawn and aimed at: without the blocks that are being moved.
     pub(super) fn standing(&self) -> &Build {
-        self.lifted.as_ref().map_or(self.editor.build(), |(_, build)| build)
+        self.lifted.as_ref().map_or(self.editor.build(), |lifted| &lifted.build)
     }
 
-    pub(super) fn lifted(&self) -> Option<Block> {
-        self.lifted.as_ref().map(|(block, _)| *block)
+    pub(super) fn lifted(&self) -> Option<&Lift> {
+        self.lifted.as_ref().map(|lifted| &lifted.lift)
     }
 
-    /// Sets which block is being moved, and gives those whose look that changes.
-    pub(super) fn lift(&mut self, block: Option<Block>) -> impl Iterator<Item = Changed> + use<> {
-        let before = self.lifted();
-        self.lifted = block.map(|block| (block, self.build().without(block)));
-        before.into_iter().chain(block).map(Changed::Lifted)
+    /// Sets which blocks are being moved, and gives what looks different for that.
+    pub(super) fn lift(&mut self, lift: Option<Lift>) -> impl Iterator<Item = Changed> + use<> {
+        let before = self.lifted.take();
+        self.lifted = lift.map(|lift| {
+            let (build, change) = lifted(self.build(), &lift.blocks, lift.left);
+            Lifted { lift, build, change }
+        });
+        let changes = [before.map(|before| before.change), self.lifted.as_ref().map(|now| now.change.clone())];
+        changes.into_iter().flatten().map(Changed::Lifted)
+    }
+
+    /// What came down when the blocks that are being moved left their place.
+    pub(super) fn fallen(&self) -> Option<&Effects> {
+        self.lifted.as_ref().map(|lifted| lifted.change.effects())
+    }
+
+    pub(super) fn holds(&self, blocks: &Group) -> bool {
+        blocks.blocks().all(|block| self.build().holds(block))
     }
 
     pub(super) fn revision(&self) -> Revision {
@@ -86,15 +126,23 @@ pub(super) fn enter(world: &mut World, Opened { document, path, recovered, warni
 fn apply(
     mut yard: ResMut<Yard>,
     (mut requests, mut actions): (MessageReader<Request>, MessageReader<Action>),
-    mut changes: MessageWriter<Changed>,
+    (mut changes, mut happenings): (MessageWriter<Changed>, MessageWriter<Happened>),
     mut notices: MessageWriter<Notice>,
 ) {
     let mut outcomes = Vec::new();
     for Request(edit) in requests.read() {
-        outcomes.push(yard.editor.apply(edit.clone()).map_err(|refusal| match edit {
-            Edit::UpdateKinds(_) => Notice::problem(format!("Your blocks were not updated: {refusal}")),
-            _ => Notice::refusal(refusal),
-        }));
+        match (yard.editor.apply(edit.clone()), edit) {
+            (Ok(change), _) => {
+                notices.write_batch(report(edit, &change).map(Notice::news));
+                outcomes.push(Ok(change));
+            }
+            // Another knight got there first. This one will think again.
+            (Err(_), Edit::Step(..)) => {}
+            (Err(refusal), Edit::UpdateKinds(_)) => {
+                outcomes.push(Err(Notice::problem(format!("Your blocks were not updated: {refusal}"))))
+            }
+            (Err(refusal), _) => outcomes.push(Err(Notice::refusal(refusal))),
+        }
     }
     // While a block is being moved, the hand takes an undo to mean "put it back".
     for action in actions.read() {
@@ -109,7 +157,14 @@ fn apply(
     for outcome in outcomes {
         match outcome {
             Ok(change) => {
-                let still_there = yard.lifted().filter(|&block| yard.build().holds(block));
+                // What fell as a block was carried off does not fall again as it is put down.
+                let seen: HashSet<_> =
+                    yard.fallen().iter().flat_map(|fallen| &fallen.motions).map(|motion| motion.block).collect();
+                let mut effects = change.effects().clone();
+                effects.motions.retain(|motion| !seen.contains(&motion.block));
+                happenings.write(Happened(effects));
+
+                let still_there = yard.lifted().filter(|lift| yard.holds(&lift.blocks)).cloned();
                 changes.write_batch(yard.lift(still_there).chain([Changed::Blocks(change)]));
             }
             Err(notice) => _ = notices.write(notice),
@@ -117,9 +172,24 @@ fn apply(
     }
 }
 
+/// What to tell of an edit whose outcome may not all be in view.
+fn report(edit: &Edit, change: &Change) -> Option<String> {
+    let Effects { motions, broken, blasts } = change.effects();
+    match edit {
+        Edit::Gravity(false) => Some("Gravity is off: blocks stay where they are put".to_owned()),
+        Edit::Gravity(true) if motions.is_empty() => {
+            Some("Gravity is on: blocks fall unless something holds them".to_owned())
+        }
+        Edit::Gravity(true) => Some(format!("Gravity is on, and {} came down", counted(motions.len(), "block"))),
+        _ if !blasts.is_empty() => Some(format!("The blast broke {}", counted(broken.len() - blasts.len(), "block"))),
+        _ => None,
+    }
+}
+
 fn name_window(yard: Res<Yard>, mut window: Single<&mut Window>) {
     if yard.is_changed() {
         let name: String = yard.name.chars().filter(|c| !c.is_control()).take(80).collect();
-        window.title = format!("{}{name} - Blockyard", if yard.has_unsaved_work() { "*" } else { "" });
+        let title = format!("{}{name} - Blockyard", if yard.has_unsaved_work() { "*" } else { "" });
+        window.reborrow().map_unchanged(|window| &mut window.title).set_if_neq(title);
     }
 }

@@ -5,6 +5,7 @@
 
 mod buffers;
 mod collision;
+mod cracks;
 mod greedy;
 mod model;
 mod occupancy;
@@ -19,9 +20,9 @@ use glam::Vec3;
 use occupancy::Occupancy;
 pub(crate) use portrait::portrait;
 
-use crate::build::{Block, Build, Frame, set_bits};
+use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
-use crate::rules::{form_of, house};
+use crate::rules::{drawn_frame, form_of, house};
 use crate::space::{CellBox, LotPos, PARCEL, ParcelPos, Section};
 
 /// The triangles of one section, in metres from its origin.
@@ -54,33 +55,38 @@ impl SectionMesh {
 
     fn of_blocks(build: &Build, pos: ParcelPos) -> Self {
         let mut mesh = Self::default();
-        let parcel = build.parcel(pos);
-        if parcel.is_none() && (pos.0.y != 0 || !build.cells().contains(pos.origin())) {
+        if !build.cells().contains(pos.origin()) {
             return mesh;
         }
-        let occupancy = Occupancy::around(build, pos);
-        if pos.0.y == 0 {
-            greedy::shade_ground(&occupancy, ground_of(build, pos), &mut mesh.shade);
-        }
-        let Some(parcel) = parcel else { return mesh };
-
-        let opaque = &mut mesh.passes[Opacity::Opaque];
-        greedy::quads(&occupancy, parcel, |quad| quad.draw(build.catalog(), parcel, pos, opaque));
-        for (y, z) in (0..PARCEL).flat_map(|y| (0..PARCEL).map(move |z| (y, z))) {
-            let models = parcel.occupied[y as usize][z as usize] & !parcel.opaque[y as usize][z as usize];
-            for local in set_bits(models).map(|x| glam::IVec3::new(x, y, z)) {
-                let cell = pos.origin() + local;
-                let block = parcel.pattern(parcel.place(local)).block_over(cell);
-                if block.at == cell {
-                    model::draw_in_place(build, block, pos.origin().corner(), &mut mesh.passes);
-                }
+        let (catalog, origin, parcel) = (build.catalog(), pos.origin().corner(), build.parcel(pos));
+        if parcel.is_some() || pos.0.y == 0 {
+            let occupancy = Occupancy::around(build, pos);
+            if pos.0.y == 0 {
+                greedy::shade_ground(&occupancy, ground_of(build, pos), &mut mesh.shade);
+            }
+            if let Some(parcel) = parcel {
+                let opaque = &mut mesh.passes[Opacity::Opaque];
+                greedy::quads(&occupancy, parcel, |quad| quad.draw(catalog, parcel, pos, opaque));
             }
         }
-        let has_sprites = |kind| !build.catalog()[kind].sprites.is_empty();
-        if parcel.patterns().any(|pattern| has_sprites(pattern.block.kind)) {
-            mesh.animated.extend(
-                build.blocks_in(pos.cells()).filter(|block| block.at.parcel() == pos && has_sprites(block.kind)),
-            );
+
+        let is_own = |block: &Block| block.at.parcel() == pos;
+        let flats = build.flats_in(pos.cells()).filter(|flat| !build.is_opaque(flat.at));
+        for block in build.models_in(pos.cells()).filter(is_own).chain(flats) {
+            model::draw_in_place(build, block, origin, &mut mesh.passes);
+            mesh.animated.extend((!catalog[block.kind].sprites.is_empty()).then_some(block));
+        }
+
+        // The greedy mesher knows of neither cracks nor sprites.
+        let is_adorned = |block: &Block| {
+            catalog[block.kind].solid().is_some() && (block.cracks > 0 || !catalog[block.kind].sprites.is_empty())
+        };
+        if parcel.is_some_and(|parcel| parcel.patterns().any(|pattern| is_adorned(&pattern.block))) {
+            for block in build.blocks_in(pos.cells()).filter(is_own).filter(is_adorned) {
+                let frame = Frame::new(block.frame(catalog).centre - origin, block.orientation);
+                cracks::draw(block, form_of(build, block).faces.iter(), frame, &mut mesh.passes);
+                mesh.animated.extend((!catalog[block.kind].sprites.is_empty()).then_some(block));
+            }
         }
         mesh
     }
@@ -114,12 +120,13 @@ fn draw_house(build: &Build, block: Block, centre: Vec3, passes: &mut Passes) {
     });
 }
 
-/// Adds a block around the origin, as its neighbours would shape it. It need not be in the build.
-pub(crate) fn draw_joined(build: &Build, block: Block, passes: &mut Passes) {
+/// Adds a block as its neighbours would shape it, measured from `origin`. It need not be in the build.
+pub(crate) fn draw_joined(build: &Build, block: Block, origin: Vec3, passes: &mut Passes) {
+    let frame = Frame::new(drawn_frame(build, block).centre - origin, block.orientation);
     if build.catalog()[block.kind].house.is_some() {
-        return draw_house(build, block, Vec3::ZERO, passes);
+        return draw_house(build, block, frame.centre, passes);
     }
-    draw_loose(build.catalog(), block, &form_of(build, block).faces, Frame::new(Vec3::ZERO, block.orientation), passes);
+    draw_loose(build.catalog(), block, &form_of(build, block).faces, frame, passes);
 }
 
 /// The ground that a parcel shades, in its own coordinates: one cell more at the build's edge.

@@ -7,12 +7,13 @@ use super::Passes;
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
 use crate::rules::form_of;
+use crate::rules::stack::sag;
 use crate::space::{CELL, CellBox, Side};
 
 /// Adds a block among its neighbours, which join it, hide its faces and shade it.
 pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, passes: &mut Passes) {
     let catalog = build.catalog();
-    let cells = block.cells(catalog);
+    let (cells, sag) = (block.room(catalog), sag(build, block));
     let beside = |own: Side| cells.beside(block.orientation.side(own)).cells();
     let covered = Side::ALL.map(|own| beside(own).all(|cell| build.is_opaque(cell)));
     let is_hidden = |face: &Face| {
@@ -22,7 +23,7 @@ pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, passes: &
         })
     };
     let faces = form_of(build, block).faces.iter().filter(|face| !is_hidden(face));
-    let frame = Frame::new(cells.bounds().centre() - origin, block.orientation);
+    let frame = Frame::new(cells.bounds().centre() - origin - Vec3::Y * sag, block.orientation);
     let occluders = Occluders::within(build, cells.grown(1));
     let light = |position: Vec3, normal: Vec3| occluders.light_at(origin + position + normal * CELL / 2.0);
     draw(catalog, block, faces, frame, light, passes);
@@ -67,11 +68,12 @@ impl Occluders {
 pub(super) fn draw<'a>(
     catalog: &Catalog,
     block: Block,
-    faces: impl Iterator<Item = &'a Face>,
+    faces: impl Iterator<Item = &'a Face> + Clone,
     frame: Frame,
     light: impl Fn(Vec3, Vec3) -> u8,
     passes: &mut Passes,
 ) {
+    super::cracks::draw(block, faces.clone(), frame, passes);
     let mirrored = block.orientation.is_mirrored();
     for face in faces {
         let placed = face.corners.iter().map(|own| {

@@ -30,7 +30,7 @@ fn naive_faces(build: &Build) -> Faces {
 
 fn greedy_faces(build: &Build) -> Faces {
     let mut faces = Faces::new();
-    for pos in build.parcels() {
+    for pos in build.parcels().filter(|&pos| build.parcel(pos).is_some()) {
         greedy::quads(&Occupancy::around(build, pos), build.parcel(pos).unwrap(), |quad| {
             let look = |cell: Cell| build.block_at(pos.origin() + cell.0).map(|block| block.moved_to(Cell::default()));
             for cell in quad.cells.cells() {

@@ -1,6 +1,6 @@
 //! Which sides of a block join its neighbours. This is always derived, and never stored.
 
-use crate::build::{Block, Build};
+use crate::build::{Block, Build, Frame};
 use crate::catalog::Form;
 use crate::space::{CellBox, Side, Sides};
 
@@ -8,7 +8,7 @@ use crate::space::{CellBox, Side, Sides};
 ///
 /// Two joining kinds meet where their faces coincide and either names a group of the other, so
 /// such a join is always mutual. Any other kind is joined if it covers the whole face. A house
-/// joins the houses whose faces line up with its own.
+/// joins the houses whose faces line up with its own, and a flat thing only flat things.
 pub fn joins(build: &Build, block: Block) -> Sides {
     if build.catalog()[block.kind].house.is_some() {
         return super::house::neighbours(build, block);
@@ -19,24 +19,35 @@ pub fn joins(build: &Build, block: Block) -> Sides {
 
 /// The model that a block has among its neighbours.
 pub(crate) fn form_of(build: &Build, block: Block) -> &Form {
-    build.catalog()[block.kind].form(block.state, block.orientation.inverse().sides(joins(build, block)))
+    build.catalog()[block.kind].form(
+        block.state,
+        block.orientation.inverse().sides(joins(build, block)),
+        block.squashed,
+    )
+}
+
+/// Where a block's model is drawn.
+pub(crate) fn drawn_frame(build: &Build, block: Block) -> Frame {
+    let mut frame = block.frame(build.catalog());
+    frame.centre.y -= super::stack::sag(build, block);
+    frame
 }
 
 fn joins_on(build: &Build, block: Block, side: Side) -> bool {
     let catalog = build.catalog();
-    let (kind, cells) = (&catalog[block.kind], block.cells(catalog));
+    let (kind, cells) = (&catalog[block.kind], block.room(catalog));
     let layer = cells.beside(side);
     if layer.min.0.y < 0 {
         return kind.reaches_for_ground();
     }
     layer.cells().all(|cell| {
-        build.block_at(cell).is_some_and(|other| {
+        build.alike_at(kind, cell).is_some_and(|other| {
             let theirs = &catalog[other.kind];
             if theirs.joining_sides().is_empty() {
                 return kind.reaches_for(theirs);
             }
             other.orientation.sides(theirs.joining_sides()).has(side.opposite())
-                && faces_coincide(cells, other.cells(catalog), side)
+                && faces_coincide(cells, other.room(catalog), side)
                 && (kind.reaches_for(theirs) || theirs.reaches_for(kind))
         })
     })

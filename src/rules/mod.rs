@@ -2,13 +2,17 @@
 
 pub(crate) mod body;
 pub mod carry;
+pub(crate) mod harm;
 pub(crate) mod house;
 mod join;
+pub mod knight;
 mod pick;
+pub mod stack;
+pub mod weld;
 
-pub(crate) use join::form_of;
 pub use join::joins;
-pub(crate) use pick::{Hit, pick, pick_usable};
+pub(crate) use join::{drawn_frame, form_of};
+pub(crate) use pick::{Hit, pick, pick_support, pick_usable};
 
 /// How far the player can reach, in metres.
 pub(crate) const REACH: f32 = 30.0;

@@ -1,9 +1,10 @@
 //! What a ray meets first, going by each block's shape and not by its cells.
 
-use super::{form_of, house};
+use super::stack::TALLEST_FIGURE;
+use super::{drawn_frame, form_of, house};
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
-use crate::space::Ray;
+use crate::space::{Cell, Ray};
 
 /// Where a ray ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,8 +14,17 @@ pub(crate) struct Hit {
     pub distance: f32,
 }
 
-/// The first block or ground within `reach`.
+/// The first block, flat thing or ground within `reach`.
 pub(crate) fn pick(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
+    pick_among(build, ray, reach, build.has_flats())
+}
+
+/// The same, looking through flat things to what they lie on.
+pub(crate) fn pick_support(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
+    pick_among(build, ray, reach, false)
+}
+
+fn pick_among(build: &Build, ray: Ray, reach: f32, flats: bool) -> Option<Hit> {
     let to_ground = -ray.origin().y / ray.direction().y;
     let mut nearest = (0.0..=reach).contains(&to_ground).then_some(Hit { block: None, distance: to_ground });
     let mut last = None;
@@ -25,16 +35,28 @@ pub(crate) fn pick(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
             break;
         }
         let found = build.block_at(crossing.cell).or_else(|| house::beneath(build, crossing.cell));
-        let Some(block) = found.filter(|&block| last.replace(block) != Some(block)) else {
-            continue;
-        };
-        if let Some(distance) = distance_to(build, block, ray)
-            && distance <= nearest.map_or(reach, |hit| hit.distance)
-        {
-            nearest = Some(Hit { block: Some(block), distance });
+        let fresh = found.filter(|&block| last.replace(block) != Some(block));
+        let flat = flats.then(|| build.flat_at(crossing.cell).filter(|_| !build.is_opaque(crossing.cell))).flatten();
+        let sunk = found.into_iter().flat_map(|block| sunk_into(build, block, crossing.cell, flats));
+        for block in fresh.into_iter().chain(flat).chain(sunk) {
+            if let Some(distance) = distance_to(build, block, ray)
+                && distance <= nearest.map_or(reach, |hit| hit.distance)
+            {
+                nearest = Some(Hit { block: Some(block), distance });
+            }
         }
     }
     nearest
+}
+
+/// What stands on a model in one of its columns, and so may be drawn down in its cells.
+fn sunk_into(build: &Build, model: Block, cell: Cell, flats: bool) -> impl Iterator<Item = Block> {
+    let catalog = build.catalog();
+    let top = move |block: Block| Cell(cell.0.with_y(block.cells(catalog).end().y));
+    let figure = move |cell: Cell| build.block_at(cell).filter(|block| catalog[block.kind].is_figure());
+    let first = catalog[model.kind].solid().is_none().then(|| top(model));
+    let tops = std::iter::successors(first, move |&cell| figure(cell).map(top)).take(TALLEST_FIGURE as usize);
+    tops.flat_map(move |cell| figure(cell).into_iter().chain(build.flat_at(cell).filter(|_| flats)))
 }
 
 /// The first block that can be used and whose cells the ray enters within `reach`, whatever its shape.
@@ -44,7 +66,7 @@ pub(crate) fn pick_usable(build: &Build, ray: Ray, reach: f32) -> Option<Block> 
 }
 
 fn distance_to(build: &Build, block: Block, ray: Ray) -> Option<f32> {
-    let frame = block.frame(build.catalog());
+    let frame = drawn_frame(build, block);
     let own = Ray::new(frame.to_own(ray.origin()), frame.direction_to_own(ray.direction()));
     let solids = form_of(build, block).solids.iter().map(|solid| solid.hit(own));
     let sprites = build.catalog()[block.kind].sprites.iter().map(|sprite| Solid::Box(sprite.target()).hit(own));

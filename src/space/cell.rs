@@ -155,6 +155,11 @@ impl CellBox {
         Self::new(self.min - IVec3::splat(cells), self.size + 2 * cells)
     }
 
+    /// The box moved by `offset`.
+    pub fn shifted(self, offset: IVec3) -> Self {
+        Self::new(self.min + offset, self.size)
+    }
+
     /// The layer of cells just outside one side.
     pub fn beside(mut self, side: Side) -> Self {
         let axis = side.axis();
@@ -166,8 +171,11 @@ impl CellBox {
     /// Every cell, X varying fastest and Y slowest.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let (min, end) = (self.min.0, self.end());
-        (min.y..end.y)
-            .flat_map(move |y| (min.z..end.z).flat_map(move |z| (min.x..end.x).map(move |x| Cell::new(x, y, z))))
+        std::iter::successors((self.size.min_element() > 0).then_some(self.min), move |&Cell(last)| match last + 1 {
+            next if next.x < end.x => Some(Cell(last.with_x(next.x))),
+            next if next.z < end.z => Some(Cell::new(min.x, last.y, next.z)),
+            next => (next.y < end.y).then_some(Cell(min.with_y(next.y))),
+        })
     }
 
     /// Every parcel that the box reaches into.

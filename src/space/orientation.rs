@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Mat3, Vec3};
 
-use super::{Side, Sides};
+use super::{CellBox, Side, Sides};
 
 /// How a block is turned, and whether it is mirrored.
 ///
@@ -61,6 +61,16 @@ impl Orientation {
         Self(self.0.map(|side| side.turned_about(pivot)))
     }
 
+    /// The mirror that exchanges a side of the world with its opposite.
+    pub fn mirror(across: Side) -> Self {
+        Self(Self::UPRIGHT.0.map(|side| if side.axis() == across.axis() { side.opposite() } else { side }))
+    }
+
+    /// After the whole world is turned or mirrored `by` another orientation.
+    pub fn then(self, by: Self) -> Self {
+        Self(self.0.map(|side| by.side(side)))
+    }
+
     /// The orientation that undoes this one.
     pub fn inverse(self) -> Self {
         let mut axes = self.0;
@@ -83,8 +93,18 @@ impl Orientation {
 
     /// The size in the world of a block whose own size is `own`.
     pub fn size(self, own: IVec3) -> IVec3 {
+        self.step(own).abs()
+    }
+
+    fn step(self, own: IVec3) -> IVec3 {
         let [x, y, z] = self.0.map(Side::step);
-        (x * own.x + y * own.y + z * own.z).abs()
+        x * own.x + y * own.y + z * own.z
+    }
+
+    /// Where some cells of a box go when the box is turned, and keeps its minimum corner.
+    pub(crate) fn cells(self, cells: CellBox, within: CellBox) -> CellBox {
+        let [from, to] = [cells.min.0, cells.end()].map(|corner| self.step(corner - within.min.0));
+        CellBox::new(within.min + (from.min(to) - self.step(within.size).min(IVec3::ZERO)), self.size(cells.size))
     }
 
     /// A direction in the block's own frame, as seen in the world.

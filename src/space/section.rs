@@ -1,6 +1,7 @@
 //! The parts in which a build is meshed.
 
 use glam::IVec3;
+use rustc_hash::FxHashMap;
 
 use super::{Cell, CellBox, ParcelPos};
 
@@ -15,13 +16,28 @@ pub struct LotPos(pub IVec3);
 impl LotPos {
     /// The lot that a cell is in.
     pub fn of(cell: Cell) -> Self {
-        Self(cell.0.div_euclid(IVec3::splat(LOT)))
+        Self(cell.0 >> LOT.ilog2())
     }
 
     /// All the lot's cells.
     pub fn cells(self) -> CellBox {
         CellBox::new(Cell(self.0 * LOT), IVec3::splat(LOT))
     }
+}
+
+/// Few boxes that cover all of these: themselves if they are few, or else one for each lot.
+pub(crate) fn gathered(mut boxes: impl Iterator<Item = CellBox>) -> Vec<CellBox> {
+    const FEW: usize = 64;
+    let mut covering: Vec<_> = boxes.by_ref().take(FEW).collect();
+    let mut places = FxHashMap::default();
+    for cells in boxes {
+        let place = *places.entry(LotPos::of(cells.min)).or_insert_with(|| {
+            covering.push(cells);
+            covering.len() - 1
+        });
+        covering[place] = covering[place].union(cells);
+    }
+    covering
 }
 
 /// What is meshed as one.

@@ -12,11 +12,32 @@ fn version_1() -> PathBuf {
 fn a_version_1_build_opens_whole() {
     let home = tempfile::tempdir().unwrap();
     let expected: serde_json::Value = include_str!("../frozen/v1/build.json").parse().unwrap();
-    assert_eq!(crate::info(home.path(), version_1().join("build.ron").to_str().unwrap()), expected);
+    let weightless = include_str!("../frozen/v1/build.ron").replace("gravity: true", "gravity: false");
+    std::fs::write(home.path().join("build.ron"), &weightless).unwrap();
+    assert_eq!(crate::info(home.path(), "build.ron"), expected);
 
-    let document = Document::load(&version_1().join("build.ron"), &Packs::default()).unwrap();
+    let document = Document::from_ron(&weightless, &Packs::default()).unwrap();
     assert_eq!(document.warnings().len(), 1, "only the windmill is unknown");
-    assert_eq!(document.to_ron().unwrap(), include_str!("../frozen/v1/build.ron"));
+    assert_eq!(document.to_ron().unwrap(), weightless);
+
+    // The sample has gravity on and blocks in the air. They come down, and none is lost.
+    let plan = |info: serde_json::Value| {
+        let column = |block: &serde_json::Value| {
+            [&block["kind"], &block["at"][0], &block["at"][2], &block["size"], &block["colour"]]
+                .map(ToString::to_string)
+        };
+        let mut columns: Vec<_> = info["list"].as_array().unwrap().iter().map(column).collect();
+        columns.sort();
+        columns
+    };
+    assert_eq!(plan(crate::info(home.path(), version_1().join("build.ron").to_str().unwrap())), plan(expected));
+}
+
+#[test]
+fn a_version_1_build_of_stacks_opens_whole() {
+    let document = Document::load(&version_1().join("stacks.ron"), &Packs::default()).unwrap();
+    assert_eq!(document.warnings(), [""; 0]);
+    assert_eq!(document.to_ron().unwrap(), include_str!("../frozen/v1/stacks.ron"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub(crate) use pieces::{Foot, Layer, Sink, Top, Turn, Wing};
 pub(crate) use super::schema::Spot;
 use super::{Corner, Face, Paint};
 use crate::solver::Relation;
-use crate::space::{CellBox, Side};
+use crate::space::{CellBox, Orientation, Side};
 use crate::text::folded;
 
 /// The edge of a house, in cells.
@@ -25,17 +25,6 @@ pub(crate) const WALLS: [Side; 4] = [Side::East, Side::West, Side::North, Side::
 /// style's. The first of those is plain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Details(pub [u8; 5]);
-
-impl Details {
-    /// After a quarter turn of the house about an upright direction.
-    pub(crate) fn turned(self, pivot: Side) -> Self {
-        let mut turned = self;
-        for wall in WALLS.into_iter().filter(|_| pivot.axis() == 1) {
-            turned.0[wall.turned_about(pivot) as usize] = self.0[wall as usize];
-        }
-        turned
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Style {
@@ -114,6 +103,26 @@ impl Style {
     pub(crate) fn find(&self, name: &str) -> Option<u8> {
         let name = folded(name);
         self.details.iter().position(|detail| detail.name == name).map(|place| place as u8)
+    }
+
+    /// A house's details after it is turned or mirrored, and still upright.
+    pub(crate) fn transformed(&self, details: Details, by: Orientation) -> Details {
+        let mut moved = details;
+        for wall in WALLS {
+            moved.0[by.side(wall) as usize] = details.0[wall as usize];
+        }
+        if by.is_mirrored() { Details(moved.0.map(|detail| self.counterpart(detail))) } else { moved }
+    }
+
+    /// The detail that runs on to the left as this one does to the right, or else this one.
+    fn counterpart(&self, place: u8) -> u8 {
+        let own = &self.details[usize::from(place)];
+        let running = |left, right| {
+            let places = (0..=u8::MAX).zip(&self.details);
+            places.filter(move |(_, other)| (other.on, &other.left, &other.right) == (own.on, left, right))
+        };
+        let mut pairs = running(&own.left, &own.right).zip(running(&own.right, &own.left));
+        pairs.find(|((alike, _), _)| *alike == place).map_or(place, |(_, (opposite, _))| opposite)
     }
 
     /// A house on its own with the first of each sort of detail, centred, and its size.

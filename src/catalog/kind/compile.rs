@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{BVec3, IVec2, IVec3, UVec2};
 
-use super::{Kind, Model, Origin, SOLID};
+use super::{FLAT, Kind, Model, Origin, SOLID, attributes};
 use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
 use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, SpriteSpec, Triple};
 use crate::catalog::{Clip, Opacity, Paint, Picture, Sprite, house};
@@ -22,7 +22,7 @@ const MAX_FRAMES: u32 = 4096;
 pub(in crate::catalog) enum KindError {
     #[error("a name must have 1 to 64 characters")]
     Name,
-    #[error("`size` must be 1 to {MAX_CELLS} cells on each axis")]
+    #[error("`size` must be 1 to {MAX_CELLS} cells on each axis, or (1, 0, 1) for a flat thing")]
     Size,
     #[error(
         "the box from {from:?} to {to:?} must have `from` below `to` on each axis, and lie within (0, 0, 0) to {limit:?}"
@@ -48,6 +48,10 @@ pub(in crate::catalog) enum KindError {
     NoSuchClip(String),
     #[error("a house must be one opaque box of 4 × 4 × 4 cells, with no joins, states or sprites")]
     NotAHouse,
+    #[error("`{0}` {1}")]
+    Attribute(&'static str, &'static str),
+    #[error("the part {0:?} must be an earlier kind in this pack, made of boxes alone and one cell wide and deep")]
+    Part(String),
     #[error("detail {0:?}: {1}")]
     Detail(String, String),
     #[error("picture {0:?}: {1}")]
@@ -64,9 +68,11 @@ impl KindError {
             Self::Box { to, .. } => Some(format!("to: {to:?}")),
             Self::StateTwice(name)
             | Self::NoSuchClip(name)
+            | Self::Part(name)
             | Self::Detail(name, _)
             | Self::Picture(name, _)
             | Self::Sprite(name, _) => Some(format!("{name:?}")),
+            Self::Attribute(field, _) => Some(format!("{field}:")),
             Self::NotSquare | Self::NoArms => Some("joins:".to_owned()),
             Self::CaseSide => Some("cases:".to_owned()),
             _ => None,
@@ -90,17 +96,22 @@ pub(in crate::catalog) fn compile(
         return Err(KindError::Name);
     }
     let size = spec.size.map_or(IVec3::splat(if spec.house.is_some() { house::SIZE } else { 1 }), IVec3::from);
-    if size.min_element() < 1 || size.max_element() > MAX_CELLS {
+    if size != FLAT && (size.min_element() < 1 || size.max_element() > MAX_CELLS) {
         return Err(KindError::Size);
     }
     check_states(spec)?;
 
-    let mut compiler = Compiler { spec, size, source, pictures: BTreeMap::new(), textures: Vec::new(), boxes: 0 };
+    attributes::check(spec, size)?;
+    let room = size.max(IVec3::ONE);
+    let mut compiler = Compiler { spec, size: room, source, pictures: BTreeMap::new(), textures: Vec::new(), boxes: 0 };
     let model = compiler.model()?;
     let sprites = spec.sprites.iter().map(|sprite| compiler.sprite(sprite)).collect::<Result<_, _>>()?;
     let solid = match &model {
         Model::Boxes { fixed, states, .. }
-            if spec.joins.is_none() && !spec.passable && states.iter().all(Vec::is_empty) =>
+            if spec.joins.is_none()
+                && !spec.passable
+                && attributes::is_rigid(spec)
+                && states.iter().all(Vec::is_empty) =>
         {
             solid_paints(fixed, size)
         }
@@ -125,7 +136,7 @@ pub(in crate::catalog) fn compile(
         joins_to: spec.joins.as_ref().map_or_else(Vec::new, |joins| all_folded(&joins.to)),
         sprites,
         house,
-        forms: vec![OnceLock::new(); masks * spec.states.len().max(1)],
+        forms: vec![OnceLock::new(); masks * spec.states.len().max(1) * (1 + usize::from(spec.elasticity))],
         origin,
     })
 }
@@ -184,7 +195,8 @@ impl Compiler<'_> {
         let fixed = if has_boxes || !spec.sprites.is_empty() {
             self.boxes(&spec.boxes)?
         } else {
-            self.boxes(&[BoxSpec { to: (self.size * SIXTEENTHS).into(), ..BoxSpec::default() }])?
+            let height = if spec.size == Some(FLAT.into()) { 1 } else { self.size.y * SIXTEENTHS };
+            self.boxes(&[BoxSpec { to: (self.size * SIXTEENTHS).with_y(height).into(), ..BoxSpec::default() }])?
         };
         let states = spec.states.iter().map(|state| self.boxes(&state.boxes)).collect::<Result<Vec<_>, _>>()?;
         let (mut arms, mut cases) = (Box::default(), Vec::new());

@@ -1,11 +1,13 @@
 //! A kind of block: its size, its forms and what it can do.
 
+mod attributes;
 mod compile;
 mod compile_house;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+pub(super) use attributes::with_parts;
 pub(super) use compile::{KindError, Pictures, compile};
 use glam::{IVec3, Vec3};
 
@@ -18,6 +20,8 @@ use crate::text::folded;
 
 /// The group of the kinds that are one opaque box filling their cells.
 const SOLID: &str = "solid";
+/// The size of every flat thing.
+const FLAT: IVec3 = IVec3::new(1, 0, 1);
 
 /// Which of its kind's states a block is in, such as a door's `open`. The first is the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,7 +50,7 @@ pub struct Kind {
     pub(crate) sprites: Vec<Sprite>,
     /// A house is solid like any box, but is drawn as its neighbours shape it.
     pub(crate) house: Option<Box<Style>>,
-    /// By state, then by sides mask. Each is built when first seen.
+    /// By the height lost, then by state, then by sides mask. Each is built when first seen.
     forms: Vec<OnceLock<Box<Form>>>,
     pub(crate) origin: Origin,
 }
@@ -79,6 +83,7 @@ pub(crate) struct Foreign {
     pub repeat: IVec3,
     pub has_colour: bool,
     pub state: Option<String>,
+    pub squashed: u8,
     pub details: Option<Box<[String]>>,
 }
 
@@ -93,9 +98,19 @@ impl Kind {
         &self.name
     }
 
-    /// The size in cells, before any turning.
+    /// The size in cells, before any turning. A flat thing's height is 0.
     pub fn size(&self) -> IVec3 {
         self.size
+    }
+
+    /// The cells that its model is drawn in, which for a flat thing is one.
+    pub(crate) fn room(&self) -> IVec3 {
+        self.size.max(IVec3::ONE)
+    }
+
+    /// Whether it lies on a surface and takes no cell.
+    pub fn is_flat(&self) -> bool {
+        self.size.y == 0
     }
 
     /// The colour of a block for which none was chosen.
@@ -105,7 +120,7 @@ impl Kind {
 
     /// Whether the kind only turns, and never tips over.
     pub fn is_upright(&self) -> bool {
-        self.spec.upright || self.house.is_some()
+        self.spec.upright || self.house.is_some() || self.is_flat() || self.is_figure() || self.elasticity() > 0
     }
 
     /// The state with this name, in any letter case.
@@ -138,7 +153,13 @@ impl Kind {
 
     /// What E would do to a block of this kind, if anything.
     pub(crate) fn verb(&self, state: State) -> Option<&str> {
-        if self.house.is_some() { Some("other details") } else { self.used(state).map(|(_, verb)| verb) }
+        if self.house.is_some() {
+            Some("other details")
+        } else if self.blast().is_some() {
+            Some("set off")
+        } else {
+            self.used(state).map(|(_, verb)| verb)
+        }
     }
 
     /// The step, in cells, of the places at which a hand puts it down.
@@ -156,7 +177,7 @@ impl Kind {
 
     /// Whether the player walks through it.
     pub(crate) fn is_passable(&self) -> bool {
-        self.spec.passable
+        self.spec.passable || self.is_flat()
     }
 
     pub(crate) fn is_on_pile(&self) -> bool {
@@ -206,40 +227,49 @@ impl Kind {
         self.joins_to.iter().any(|group| group == SOLID)
     }
 
-    /// The form in a state, joined on some of its own sides.
-    pub(crate) fn form(&self, state: State, joined: Sides) -> &Form {
+    /// The form in a state, joined on some of its own sides, and `squashed` cells lower than its full height.
+    pub(crate) fn form(&self, state: State, joined: Sides, squashed: u8) -> &Form {
         let joined = joined & self.joining_sides();
-        let masks = self.forms.len() / self.spec.states.len().max(1);
-        self.forms[state.index() * masks + usize::from(joined.bits())].get_or_init(|| {
-            Box::new(match &self.model {
-                Model::Round(shape, paint) => round::form(*shape, self.size.as_vec3() * CELL, *paint),
-                Model::Boxes { fixed, arms, cases, states } => {
-                    let mut parts = match cases.iter().find(|(mask, _)| *mask == joined) {
-                        Some((_, whole)) => whole.clone(),
-                        None => {
-                            let arms = joined.each().flat_map(|side| arms[side as usize].iter().flatten());
-                            fixed.iter().chain(arms).copied().collect()
-                        }
-                    };
-                    parts.extend(states.get(state.index()).into_iter().flatten());
-                    boxes::form(&parts, self.size)
-                }
-            })
-        })
+        let (states, masks) = (self.spec.states.len().max(1), if self.spec.joins.is_some() { 64 } else { 1 });
+        self.forms[(usize::from(squashed) * states + state.index()) * masks + usize::from(joined.bits())].get_or_init(
+            || {
+                Box::new(match &self.model {
+                    Model::Round(shape, paint) => {
+                        round::form(*shape, (self.room() - IVec3::Y * i32::from(squashed)).as_vec3() * CELL, *paint)
+                    }
+                    Model::Boxes { fixed, arms, cases, states } => {
+                        let mut parts = match cases.iter().find(|(mask, _)| *mask == joined) {
+                            Some((_, whole)) => whole.clone(),
+                            None => {
+                                let arms = joined.each().flat_map(|side| arms[side as usize].iter().flatten());
+                                fixed.iter().chain(arms).copied().collect()
+                            }
+                        };
+                        parts.extend(states.get(state.index()).into_iter().flatten());
+                        let size = self.room() - IVec3::Y * i32::from(squashed);
+                        parts.iter_mut().for_each(|part| part.rescale_height(self.room().y, size.y));
+                        boxes::form(&parts, size)
+                    }
+                })
+            },
+        )
     }
 
     /// What shows the kind best on its own, and its size in metres. A narrow joining kind is a row of three.
     pub(crate) fn showcase(&self) -> (Vec<Face>, Vec3) {
-        let (size, across) = (self.size.as_vec3() * CELL, Sides::EAST | Sides::WEST);
+        let (size, across) = (self.room().as_vec3() * CELL, Sides::EAST | Sides::WEST);
         if let Some(style) = &self.house {
             return style.showcase();
         }
-        if self.size.x > 1 || !self.joining_sides().contains(across) {
-            return (self.form(State::default(), across).faces.clone(), size);
+        if self.size.x > 1 || self.is_flat() || !self.joining_sides().contains(across) {
+            return (
+                self.form(State::default(), if self.is_flat() { Sides::empty() } else { across }, 0).faces.clone(),
+                size,
+            );
         }
         let mut faces = Vec::new();
         for (step, joined) in [(-CELL, Sides::EAST), (0.0, across | Sides::UP), (CELL, Sides::WEST)] {
-            for mut face in self.form(State::default(), joined).faces.iter().cloned() {
+            for mut face in self.form(State::default(), joined, 0).faces.iter().cloned() {
                 face.corners.iter_mut().for_each(|corner| corner.position.x += step);
                 faces.push(face);
             }

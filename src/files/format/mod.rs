@@ -15,7 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub(super) use write::write;
 
 use super::View;
-use crate::build::{MAX_BLOCKS, Refusal};
+use crate::build::{MAX_BLOCKS, Refusal, Weld};
 use crate::catalog::{Colour, EmbeddedPack};
 use crate::space::Side;
 
@@ -62,6 +62,11 @@ struct Entry<'a> {
     details: Option<Box<[String]>>,
     #[serde(default)]
     fixed: bool,
+    weld: Option<Weld>,
+    #[serde(default)]
+    cracks: u8,
+    #[serde(default)]
+    squashed: u8,
 }
 
 /// The sides, in the order of [`Side::ALL`].

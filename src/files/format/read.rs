@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{BuildFile, Entry, VERSION};
-use crate::build::{Block, Build, Refusal};
+use crate::build::{Block, Build, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, CatalogFull, EmbeddedPack, Foreign, Kind, KindId, State};
 use crate::files::{Document, Packs, Pose};
-use crate::rules::house;
+use crate::rules::stack::{self, Hanging};
+use crate::rules::{house, weld};
 use crate::space::{Cell, CellBox, Orientation, Side};
 use crate::text::{self, Fault};
 
@@ -28,6 +29,8 @@ enum EntryError {
     Details,
     #[error("a {0} has no detail called {1:?}")]
     Detail(String, String),
+    #[error("a {0} can be squashed by at most {1}")]
+    Squashed(String, u8),
     #[error("{0}, whose cells end before {1}; a larger `parcels` makes room")]
     Outside(Refusal, Cell),
     #[error(transparent)]
@@ -64,16 +67,41 @@ fn assemble(file: &BuildFile, text: &str, installed: Vec<Arc<Kind>>) -> Result<D
     for (index, entry) in file.blocks.iter().enumerate() {
         let (block, cells) = add(&mut build, entry, &mut placeholders)
             .map_err(|error| Fault::new(line_of_entry(text, index), format!("entry {}: {error}", index + 1)))?;
-        undetailed.extend((entry.details.is_none() && build.catalog()[block.kind].house.is_some()).then_some(cells));
+        if entry.details.is_none() && build.catalog()[block.kind].house.is_some() {
+            // It may yet fall.
+            undetailed.push(if file.gravity {
+                cells.union(cells.shifted(IVec3::NEG_Y * cells.min.0.y))
+            } else {
+                cells
+            });
+        }
     }
 
+    let fallen = settle(&mut build, file).map_err(|refusal| Fault::new(None, refusal))?;
     house::complete(&mut build, &undetailed);
 
     let used = build.kinds_in_use();
     let is_free = |kind: &Arc<Kind>| build.catalog().find(kind.name()).is_none_or(|id| !used.contains(&id));
     let free: Vec<_> = shadowed.into_iter().filter(is_free).collect();
     define_all(build.catalog_mut(), free)?;
-    Ok(Document { build, name: file.name.clone(), pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone() } })
+    Ok(Document {
+        build,
+        name: file.name.clone(),
+        pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone() },
+        fallen,
+    })
+}
+
+/// Tells pieces apart, and lets fall what the file's own `fixed` flags do not hold. Counts what fell.
+fn settle(build: &mut Build, file: &BuildFile) -> Result<usize, Refusal> {
+    let has_pieces = file.blocks.iter().any(|entry| entry.weld.is_some());
+    let welded = has_pieces.then(|| build.blocks().filter(|block| block.weld.is_some()).take(MAX_AT_ONCE).collect());
+    let mut transaction = Transaction::new(build);
+    weld::tell_apart(&mut transaction, welded.unwrap_or_default())?;
+    if file.gravity {
+        stack::settle_all(&mut transaction, Hanging::Falls)?;
+    }
+    Ok(transaction.commit().1.motions.len())
 }
 
 fn define_all(catalog: &mut Catalog, kinds: Vec<Arc<Kind>>) -> Result<(), Fault> {
@@ -101,14 +129,40 @@ fn add(
         orientation: if entry.mirrored { orientation.mirrored() } else { orientation },
         state,
         fixed: entry.fixed,
+        weld: entry.weld,
+        cracks: entry.cracks,
+        squashed: squashed(&build.catalog()[kind], entry)?,
         details: details_of(&build.catalog()[kind], entry)?,
         ..Block::new(kind, Cell(entry.at.into()), entry.colour.unwrap_or(build.catalog()[kind].colour()))
     };
-    build.add_run(block, repeat).map_err(|refusal| match refusal {
+    add_all(build, block, repeat).map_err(|refusal| match refusal {
         Refusal::Outside(_) if block.at.0.min_element() >= 0 => EntryError::Outside(refusal, Cell(build.cells().end())),
         _ => refusal.into(),
     })?;
     Ok((block, CellBox::new(block.at, block.cells(build.catalog()).size * repeat)))
+}
+
+/// Adds a run, or for a kind that stands for a stack of parts, each row of each part.
+fn add_all(build: &mut Build, block: Block, repeat: IVec3) -> Result<(), Refusal> {
+    if build.catalog()[block.kind].parts().is_empty() {
+        return build.add_run(block, repeat);
+    }
+    let mut next = block;
+    for _ in 0..repeat.y {
+        for part in build.parts_of(next)? {
+            build.add_run(part, repeat.with_y(1))?;
+            next.at.0.y = part.cells(build.catalog()).end().y;
+        }
+    }
+    Ok(())
+}
+
+fn squashed(kind: &Kind, entry: &Entry) -> Result<u8, EntryError> {
+    match entry.squashed {
+        _ if kind.foreign().is_some() => Ok(0),
+        cells if cells > kind.elasticity() => Err(EntryError::Squashed(kind.name().to_owned(), kind.elasticity())),
+        cells => Ok(cells),
+    }
 }
 
 fn details_of(kind: &Kind, entry: &Entry) -> Result<Details, EntryError> {
@@ -142,6 +196,7 @@ fn placeholder(
         repeat,
         has_colour: entry.colour.is_some(),
         state,
+        squashed: entry.squashed,
         details: entry.details.clone(),
     };
     if let Some(&id) = known.get(&foreign) {

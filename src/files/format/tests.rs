@@ -44,6 +44,9 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (r#"(kind: "house", at: (8, 0, 8), details: ["", "", "moat", "", ""])"#, "no detail called \"moat\""),
         (r#"(kind: "house", at: (8, 0, 8), details: ["door"])"#, "names five"),
         (r#"(kind: "voxel", at: (0.5, 0, 0))"#, "at: (0.5"),
+        (r#"(kind: "cushion", at: (5, 0, 5), squashed: 2)"#, "squashed by at most 1"),
+        (r#"(kind: "coin", at: (5, 0, 5), weld: 1)"#, "cannot be welded"),
+        (r#"(kind: "knight", at: (5, 0, 5), repeat: (1, 2000000000, 1))"#, "outside the build"),
         (r#"(kind: "voxel")"#, "`at`"),
     ] {
         let error = Document::from_ron(&with_blocks(&format!("{cube}\n{entry}")), &Packs::default()).unwrap_err();
@@ -72,7 +75,7 @@ fn equal_neighbours_are_written_as_one_entry() {
 #[test]
 fn an_unknown_kind_is_one_cell_with_a_warning_and_is_saved_back_unchanged() {
     let entries = [
-        r##"(kind: "Wind Mill", at: (0, 0, 0), up: NegZ, turns: 2, colour: "#123456", state: "spinning", details: ["sail"], repeat: (4, 1, 1), fixed: true),"##,
+        r##"(kind: "Wind Mill", at: (0, 0, 0), up: NegZ, turns: 2, colour: "#123456", state: "spinning", details: ["sail"], weld: 4, cracks: 1, squashed: 2, repeat: (4, 1, 1), fixed: true),"##,
         r#"(kind: "Wind Mill", at: (1, 0, 0)),"#,
         r#"(kind: "Wind Mill", at: (2, 0, 0)),"#,
     ];
@@ -133,9 +136,13 @@ proptest! {
 
     #[test]
     fn save_then_load_is_the_identity(mut build in prop_oneof![any_build(), any_town()], name in any::<String>(), gravity: bool, yaw in -180.0..180.0_f32) {
-        build.gravity = gravity;
+        if gravity {
+            let mut editor = Editor::new(build);
+            editor.apply(Edit::Gravity(true)).unwrap();
+            build = editor.build().clone();
+        }
         let view = Some(View { feet: Vec3::new(yaw, 0.5, 3.0), yaw, pitch: yaw / 2.0, flying: gravity });
-        let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()] }, name };
+        let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()] }, name, fallen: 0 };
         let loaded = read(&saved.to_ron().unwrap());
         prop_assert_eq!(blocks(&loaded), blocks(&saved));
         prop_assert_eq!(loaded.to_ron(), saved.to_ron());

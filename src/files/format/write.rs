@@ -5,7 +5,7 @@ use std::fmt::Write;
 use glam::IVec3;
 
 use super::{MAX_BYTES, Up, VERSION, ViewEntry};
-use crate::build::{Block, Build};
+use crate::build::{Block, Build, Weld};
 use crate::catalog::{EmbeddedPack, Kind, State};
 use crate::files::Document;
 use crate::space::{Cell, CellBox, Side};
@@ -25,7 +25,7 @@ pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
     Ok(text)
 }
 
-fn whole(Document { build, name, pose }: &Document, packs: &[EmbeddedPack]) -> Result<String, ron::Error> {
+fn whole(Document { build, name, pose, .. }: &Document, packs: &[EmbeddedPack]) -> Result<String, ron::Error> {
     let mut out = format!("(\n    version: {VERSION},\n");
     writeln!(out, "    name: {},", ron::to_string(name)?)?;
     writeln!(out, "    parcels: {},", Cell(build.size()))?;
@@ -80,6 +80,14 @@ fn entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Result<(
     } else if let Some(names) = kind.foreign().and_then(|foreign| foreign.details.as_ref()) {
         write!(out, ", details: {}", text::write(names, 0)?)?;
     }
+    let squashed = kind.foreign().map_or(block.squashed, |foreign| foreign.squashed);
+    for (field, number) in
+        [("weld", block.weld.map_or(0, Weld::get)), ("cracks", block.cracks.into()), ("squashed", squashed.into())]
+    {
+        if number > 0 {
+            write!(out, ", {field}: {number}")?;
+        }
+    }
     if repeat != IVec3::ONE {
         write!(out, ", repeat: {}", Cell(repeat))?;
     }
@@ -94,7 +102,7 @@ fn runs(build: &Build) -> impl Iterator<Item = (Block, IVec3)> {
         if !left.holds(block) {
             return None;
         }
-        let (size, mut repeat) = (block.cells(build.catalog()).size, IVec3::ONE);
+        let (size, mut repeat) = (block.room(build.catalog()).size, IVec3::ONE);
         if build.catalog()[block.kind].foreign().is_none() {
             for side in [Side::East, Side::South, Side::Up] {
                 let is_there = |step: Cell| left.holds(block.moved_to(block.at + step.0 * size));

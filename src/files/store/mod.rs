@@ -26,10 +26,11 @@ pub(crate) struct Sample {
 }
 
 /// The first is what a new player starts in.
-pub(crate) const SAMPLES: [Sample; 5] = [
+pub(crate) const SAMPLES: [Sample; 6] = [
     Sample { name: "Starter yard", text: include_str!("../../../assets/builds/starter.ron") },
     Sample { name: "Village", text: include_str!("../../../assets/builds/village.ron") },
     Sample { name: "Garden", text: include_str!("../../../assets/builds/garden.ron") },
+    Sample { name: "Castle", text: include_str!("../../../assets/builds/castle.ron") },
     Sample { name: "Empty field", text: "(version: 1, parcels: (3, 1, 3), blocks: [])" },
     Sample { name: "Empty yard", text: EMPTY },
 ];

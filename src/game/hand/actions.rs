@@ -3,16 +3,18 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::aim::whole_of;
 use super::{Aim, Hand, Held, Landing, Mode, Source, Target};
-use crate::build::{Block, Refusal};
+use crate::build::{Block, Group, Refusal};
 use crate::edit::Edit;
 use crate::game::Notice;
 use crate::game::input::{Action, Controls};
+use crate::game::tools::{Tool, Wielded};
 use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::workshop::{Fixture, Purpose};
 use crate::game::yard::{Request, Yard};
-use crate::rules::carry::{Grip, NoPlace, Steady};
-use crate::space::{CELL, Side};
+use crate::rules::carry::{Grip, NoPlace};
+use crate::space::{CELL, Orientation, Side};
 
 #[derive(SystemParam)]
 pub(super) struct Builder<'w> {
@@ -26,18 +28,24 @@ pub(super) struct Builder<'w> {
     notices: MessageWriter<'w, Notice>,
 }
 
-pub(super) fn act(mut actions: MessageReader<Action>, mut builder: Builder) {
-    for action in actions.read() {
-        let is_moving = builder.hand.moving().is_some();
+pub(super) fn act(mut actions: MessageReader<Action>, mut builder: Builder, mut wielded: MessageWriter<Wielded>) {
+    for &action in actions.read() {
+        let (is_moving, tool) = (builder.hand.moving().is_some(), builder.hand.tool);
         match (action, builder.aim.target) {
+            (Action::Use, _) if !is_moving && (builder.aim.knight.is_some() || tool == Tool::Orders) => {
+                wielded.write(Wielded(Tool::Orders, action));
+            }
             (Action::Click, Target::Workshop(fixture)) => builder.press(fixture),
+            (Action::Click | Action::Remove, _) if tool != Tool::Hand => _ = wielded.write(Wielded(tool, action)),
             (Action::Click, _) if builder.hand.held.is_some() => builder.put_down(),
             (Action::Click, Target::Block(block)) => builder.pick_up(block),
             (Action::Remove | Action::Undo, _) if is_moving => builder.hand.held = None,
             (Action::Remove, Target::Block(block)) => builder.ask(Edit::Remove(block)),
             (Action::Copy, Target::Block(block)) => builder.copy(block),
+            (Action::Use, _) if is_moving && builder.yard.build().gravity() => builder.refuse("put this down first"),
             (Action::Use, _) => builder.aim.usable.into_iter().for_each(|block| builder.ask(Edit::Use(block))),
-            (Action::Orbit, _) if builder.orbit.is_on() => builder.fill_hand(),
+            (Action::Orbit, _) if builder.orbit.is_on() && tool == Tool::Hand => builder.fill_hand(),
+            (Action::EmptyHand, _) if tool != Tool::Hand => builder.hand.take_tool(Tool::Hand),
             (Action::EmptyHand, _) => builder.hand.held = None,
             (Action::Turn, _) => builder.turn(Side::Up),
             (Action::Tip, _) => builder.turn(Side::facing(builder.viewpoint.eye.rotation * Vec3::NEG_X)),
@@ -67,8 +75,9 @@ impl Builder<'_> {
             }
             Purpose::Paint(paint) => self.hand.set_paint(paint, catalog),
             Purpose::Mode(mode) => self.set_mode(mode),
+            Purpose::Gravity => self.ask(Edit::Gravity(!self.yard.build().gravity())),
             Purpose::Bin => match self.hand.held.take().map(|held| held.source) {
-                Some(Source::Build(original)) => self.ask(Edit::Remove(original)),
+                Some(Source::Build(original)) => self.ask(Edit::RemoveGroup(original)),
                 Some(_) => {}
                 None => self.refuse("put a block down on the bin to delete it"),
             },
@@ -91,17 +100,22 @@ impl Builder<'_> {
     }
 
     fn pick_up(&mut self, block: Block) {
-        let (eye, point) = (self.viewpoint.eye, self.aim.point);
-        let grip = Grip::take(eye, point, block.frame(self.yard.build().catalog()).to_own(point));
-        self.hand.held =
-            Some(Held { block, source: Source::Build(block), grip, steady: Steady::default(), unmoved: Some(eye) });
+        let (eye, point, build) = (self.viewpoint.eye, self.aim.point, self.yard.build());
+        if let Some(group) = Group::new(whole_of(build, block), build.catalog()) {
+            let grip = Grip::take(eye, point, point - group.cells().bounds().centre());
+            self.hand.held = Some(Held { unmoved: Some(eye), ..Held::new(group.clone(), Source::Build(group), grip) });
+        }
     }
 
     fn put_down(&mut self) {
-        match (*self.landing, self.hand.held.map(|held| held.source)) {
-            (Landing::At(block), Some(source)) => {
-                self.ask(self.hand.moving().map_or(Edit::Place(block), |original| Edit::Move(original, block)));
+        match (self.landing.clone(), self.hand.held.as_ref().map(|held| held.source.clone())) {
+            (Landing::At(group, _), Some(source)) => {
                 self.hand.held.take_if(|_| source != Source::Refilled);
+                self.ask(if let Source::Build(original) = source {
+                    Edit::MoveGroup(original, group)
+                } else {
+                    Edit::PlaceGroup(group)
+                });
             }
             (Landing::Refused { reason, .. }, _) => self.refuse(reason),
             _ => self.refuse(NoPlace::Outside),
@@ -109,24 +123,28 @@ impl Builder<'_> {
     }
 
     fn copy(&mut self, aimed: Block) {
-        let catalog = self.yard.build().catalog();
-        if catalog[aimed.kind].foreign().is_some() {
+        let (build, catalog) = (self.yard.standing(), self.yard.build().catalog());
+        let fresh = |old: Block| Block {
+            orientation: old.orientation,
+            weld: old.weld,
+            ..Block::new(old.kind, old.at, old.colour)
+        };
+        let blocks = whole_of(build, aimed);
+        if blocks.iter().any(|block| catalog[block.kind].foreign().is_some()) {
             return self.refuse(Refusal::NoSuchKind);
         }
-        let mut block = Block::new(aimed.kind, aimed.at, aimed.colour);
-        block.orientation = aimed.orientation;
-        self.hand.take_new(block, Source::Refilled, catalog);
+        if let Some(group) = Group::new(blocks.into_iter().map(fresh), catalog) {
+            self.hand.take(group, Source::Refilled);
+        }
     }
 
     fn turn(&mut self, pivot: Side) {
         let Some(held) = &mut self.hand.held else { return self.refuse("take a block first, then turn it") };
-        let kind = &self.yard.build().catalog()[held.block.kind];
-        if kind.is_upright() && pivot != Side::Up {
-            let reason = Refusal::NotUpright(format!("the {}", kind.name()));
-            return self.refuse(reason);
+        let by = Orientation::UPRIGHT.turned(pivot);
+        match held.group.transformed(by, self.yard.build().catalog()) {
+            Ok(group) => (held.group, held.turn) = (group, held.turn.then(by)),
+            Err(reason) => self.refuse(reason),
         }
-        held.block.orientation = held.block.orientation.turned(pivot);
-        held.block.details = held.block.details.turned(pivot);
     }
 
     fn set_mode(&mut self, mode: Mode) {

@@ -14,11 +14,13 @@ pub(super) use landing::Landing;
 pub(super) use preview::StandIn;
 
 use super::Step;
-use super::yard::{Changed, Entered, Yard};
-use crate::build::Block;
+use super::tools::Tool;
+use super::yard::{Changed, Entered, Happened, Lift, Yard};
+use crate::build::{Block, Group};
 use crate::catalog::{Catalog, Colour, KindId};
 use crate::rules::carry::{Eye, Grip, Steady};
-use crate::space::{CELL, Cell};
+use crate::space::{CELL, Cell, Orientation};
+use crate::text::counted;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Aim>()
@@ -30,17 +32,22 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (
             (aim::take_aim, landing::resolve).chain().in_set(Step::Aim),
-            (hotbar::choose_slot, actions::act, actions::push).chain().in_set(Step::Act),
+            (hotbar::choose_slot, actions::act, actions::push).chain().in_set(Acting).in_set(Step::Act),
             // Aiming again lets the frame of a click already show where the next block would go.
             (hotbar::restore, keep_up, aim::take_aim, landing::resolve).chain().in_set(Step::Settle),
         ),
     );
 }
 
-#[derive(Resource, Debug, Default)]
+/// After these systems the hand has had the frame's action, or has passed it on to a tool.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Acting;
+
+#[derive(Resource, Default)]
 pub(super) struct Hand {
     pub held: Option<Held>,
     pub mode: Mode,
+    tool: Tool,
     /// The colour of new blocks. With none, each kind has its own.
     paint: Option<Colour>,
 }
@@ -53,25 +60,45 @@ pub(super) enum Mode {
     Carry,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub(super) struct Held {
     /// Its place means nothing: see [`Landing`].
-    pub block: Block,
+    pub group: Group,
     pub source: Source,
     grip: Grip,
+    /// How it has been turned since it was gripped.
+    turn: Orientation,
     steady: Steady,
-    /// The eye that picked the block up, for as long as the block has not left its place.
+    /// The eye that picked it up, for as long as it has not left its place.
     unmoved: Option<Eye>,
+    /// What the present landing is the answer to.
+    asked: Option<landing::Question>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Source {
-    /// One new block.
+    /// New, and only once.
     Pile,
-    /// A new block after each that is put down.
+    /// New, and again after each time that it is put down.
     Refilled,
-    /// This block of the build, which stays there until the move is made.
-    Build(Block),
+    /// These blocks of the build, which stay there until the move is made.
+    Build(Group),
+}
+
+impl Held {
+    fn new(group: Group, source: Source, grip: Grip) -> Self {
+        Self { group, source, grip, turn: Orientation::UPRIGHT, steady: Steady::default(), unmoved: None, asked: None }
+    }
+
+    /// Such as "cube" or "12 blocks".
+    pub(super) fn name(&self, catalog: &Catalog) -> String {
+        let (first, count) = (self.group.first(), self.group.blocks().len());
+        match &catalog[first.kind] {
+            kind if count == 1 => kind.name().to_owned(),
+            kind if kind.climbs().is_some() && matches!(self.source, Source::Build(_)) => "knight".to_owned(),
+            _ => counted(count, "block"),
+        }
+    }
 }
 
 impl Mode {
@@ -88,12 +115,28 @@ impl Hand {
         self.paint
     }
 
-    /// Chooses the colour of new blocks, and of the one in the hand.
+    /// Chooses the colour of new blocks, and of those in the hand.
     pub(super) fn set_paint(&mut self, paint: Option<Colour>, catalog: &Catalog) {
         self.paint = paint;
         if let Some(held) = &mut self.held {
-            held.block.colour = paint.unwrap_or(catalog[held.block.kind].colour());
+            held.group =
+                held.group.restyled(|block| Block { colour: paint.unwrap_or(catalog[block.kind].colour()), ..block });
         }
+    }
+
+    pub(super) fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    /// Puts back any blocks that were being moved.
+    pub(super) fn take_tool(&mut self, tool: Tool) {
+        self.held.take_if(|held| matches!(held.source, Source::Build(_)));
+        self.tool = tool;
+    }
+
+    /// What is held, unless a tool has taken its place for now.
+    pub(super) fn carried(&self) -> Option<&Held> {
+        self.held.as_ref().filter(|_| self.tool.carries())
     }
 
     /// A block of this kind as the pile and the hotbar offer it.
@@ -101,37 +144,48 @@ impl Hand {
         Block::new(kind, Cell::default(), self.paint.unwrap_or(catalog[kind].colour()))
     }
 
-    /// Takes a block that is not in the build. Going from one to another keeps the distance.
+    /// Takes a block that is not in the build.
     pub(super) fn take_new(&mut self, block: Block, source: Source, catalog: &Catalog) {
-        let roomy = 3.0 + catalog[block.kind].size().max_element() as f32 * CELL;
-        let grip = Grip::ahead(self.held.map_or(roomy, |held| held.grip.distance()));
-        self.held = Some(Held { block, source, grip, steady: Steady::default(), unmoved: None });
+        self.take(Group::of(block, catalog), source);
     }
 
-    fn moving(&self) -> Option<Block> {
-        match self.held?.source {
-            Source::Build(original) => Some(original),
-            _ => None,
+    /// Holds blocks straight ahead. Going from one thing to another keeps the distance.
+    pub(super) fn take(&mut self, group: Group, source: Source) {
+        let roomy = 3.0 + group.size().max_element() as f32 * CELL;
+        let grip = Grip::ahead(self.held.as_ref().map_or(roomy, |held| held.grip.distance()));
+        self.held = Some(Held::new(group, source, grip));
+        if !self.tool.carries() {
+            self.tool = Tool::Hand;
         }
+    }
+
+    fn moving(&self) -> Option<Lift> {
+        let held = self.held.as_ref()?;
+        let Source::Build(original) = &held.source else { return None };
+        Some(Lift { blocks: original.clone(), left: held.unmoved.is_none() })
     }
 }
 
-/// Lets go of what the build no longer has, and tells the yard which block is being moved.
+/// Lets go of what the build no longer has, and tells the yard which blocks are being moved.
 fn keep_up(
     mut entered: MessageReader<Entered>,
-    mut hand: ResMut<Hand>,
-    mut yard: ResMut<Yard>,
-    mut changes: MessageWriter<Changed>,
+    (mut hand, mut yard): (ResMut<Hand>, ResMut<Yard>),
+    (mut changes, mut happenings): (MessageWriter<Changed>, MessageWriter<Happened>),
 ) {
-    if entered.read().count() > 0 || hand.moving().is_some_and(|original| !yard.build().holds(original)) {
-        hand.held = None;
+    if entered.read().count() > 0 {
+        (hand.held, hand.tool) = (None, Tool::Hand);
     }
     let catalog = yard.build().catalog();
-    if let Some(held) = hand.held.filter(|held| !catalog.is_current(held.block.kind)) {
-        let newer = catalog.find(catalog[held.block.kind].name());
-        hand.held = newer.map(|kind| Held { block: Block::new(kind, held.block.at, held.block.colour), ..held });
+    let is_outdated =
+        |held: &&Held| yard.is_changed() && held.group.blocks().any(|block| !catalog.is_current(block.kind));
+    if yard.is_changed() && hand.moving().is_some_and(|lift| !yard.holds(&lift.blocks)) {
+        hand.held = None;
+    } else if let Some(held) = hand.held.as_ref().filter(is_outdated).cloned() {
+        let newer = |old: Block| Some(Block::new(catalog.find(catalog[old.kind].name())?, old.at, old.colour));
+        hand.held = held.group.single().and_then(newer).map(|block| Held { group: Group::of(block, catalog), ..held });
     }
-    if hand.moving() != yard.lifted() {
+    if hand.moving().as_ref() != yard.lifted() {
         changes.write_batch(yard.lift(hand.moving()));
+        happenings.write_batch(yard.fallen().cloned().map(Happened));
     }
 }

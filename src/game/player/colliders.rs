@@ -1,4 +1,4 @@
-//! Colliders for the blocks near the player.
+//! Colliders for the blocks near the player, and near debris.
 //!
 //! They come in patches much smaller than a parcel, so that an edit among thousands of fences
 //! rebuilds only a few of them. The ground needs none: the player's height is simply clamped.
@@ -10,9 +10,10 @@ use bevy_rapier3d::prelude::Collider;
 use super::Player;
 use crate::edit::regions_showing;
 use crate::game::Step;
+use crate::game::scene::Debris;
 use crate::game::yard::{Changed, Entered, Yard};
 use crate::mesh::{Obstacle, obstacles};
-use crate::space::{Cell, CellBox};
+use crate::space::{Cell, CellBox, PARCEL, gathered};
 
 /// The edge of a patch, in cells.
 const PATCH: i32 = 8;
@@ -39,31 +40,45 @@ fn forget_changed(
     yard: Res<Yard>,
     mut patches: ResMut<Patches>,
 ) {
-    for changed in changes.read() {
-        let Changed::Blocks(change) = changed else { continue };
-        for block in change.added().chain(change.removed()) {
-            for region in regions_showing(yard.build(), block.cells(yard.build().catalog())) {
-                patches.forget(&mut commands, |patch| patch.intersection(region).is_some());
-            }
-        }
+    let build = yard.standing();
+    let blocks = changes.read().flat_map(|changed| changed.change().added().chain(changed.change().removed()));
+    // A block, and a model beside it that it changes, are each at most a parcel long.
+    let near = patches
+        .0
+        .keys()
+        .map(|&first| CellBox::new(first, IVec3::splat(PATCH)).grown(2 * PARCEL))
+        .reduce(CellBox::union);
+    let changed = blocks
+        .map(|block| block.room(build.catalog()))
+        .filter(|cells| near.is_some_and(|near| near.contains(cells.min)));
+    for region in gathered(changed).into_iter().flat_map(|cells| regions_showing(build, cells)) {
+        patches.forget(&mut commands, |patch| patch.intersection(region).is_some());
     }
 }
 
-pub(super) fn follow_player(
+pub(super) fn surround(
     mut commands: Commands,
     mut entered: MessageReader<Entered>,
     (yard, player): (Res<Yard>, Res<Player>),
+    debris: Query<&Transform, (With<Debris>, With<Collider>)>,
     mut patches: ResMut<Patches>,
 ) {
-    let own = Cell::containing(player.body().centre()).0.div_euclid(IVec3::splat(PATCH));
-    let near = CellBox::new(Cell(own * PATCH), IVec3::splat(PATCH)).grown(PATCH);
+    let around = |point: Vec3, cells: i32| CellBox::new(Cell::containing(point), IVec3::ONE).grown(cells);
+    let chips = debris.iter().map(|chip| around(chip.translation, 2));
+    let wanted: Vec<_> = chips.chain([around(player.body().centre(), PATCH)]).collect();
     let is_new_build = entered.read().count() > 0;
-    patches.forget(&mut commands, |patch| is_new_build || !near.grown(PATCH).encloses(patch));
-    for first in CellBox::new(Cell(own), IVec3::ONE).grown(1).cells().map(|patch| Cell(patch.0 * PATCH)) {
-        patches.0.entry(first).or_insert_with(|| {
-            let collider = compound(obstacles(yard.build(), CellBox::new(first, IVec3::splat(PATCH))))?;
-            Some(commands.spawn((collider, Transform::default())).id())
-        });
+    patches.forget(&mut commands, |patch| {
+        is_new_build || wanted.iter().all(|cells| cells.grown(PATCH).intersection(patch).is_none())
+    });
+
+    for cells in wanted {
+        let [first, last] = [cells.min.0, cells.end() - 1].map(|cell| cell.div_euclid(IVec3::splat(PATCH)));
+        for first in CellBox::new(Cell(first), last - first + 1).cells().map(|patch| Cell(patch.0 * PATCH)) {
+            patches.0.entry(first).or_insert_with(|| {
+                let collider = compound(obstacles(yard.standing(), CellBox::new(first, IVec3::splat(PATCH))))?;
+                Some(commands.spawn((collider, Transform::default())).id())
+            });
+        }
     }
 }
 

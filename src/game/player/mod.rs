@@ -6,7 +6,7 @@ mod walk;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{NoUserData, PhysicsSet, RapierPhysicsPlugin};
+use bevy_rapier3d::prelude::{Group, NoUserData, PhysicsSet, RapierPhysicsPlugin, TimestepMode};
 
 pub(super) use self::colliders::compound;
 use super::input::{Action, Controls};
@@ -21,6 +21,8 @@ use crate::space::Bounds;
 const EYE_HEIGHT: f32 = 1.6;
 /// Radians for each step of the mouse.
 pub(super) const SENSITIVITY: f32 = 0.0022;
+/// The colliders that the player passes through.
+pub(super) const INTANGIBLE: Group = Group::GROUP_2;
 const STEEPEST: f32 = FRAC_PI_2 - 0.001;
 /// In the first parcel, with room ahead and the workshop beyond that.
 const START: View = View { feet: Vec3::new(8.0, 0.0, 9.0), yaw: 0.0, pitch: -14.0, flying: false };
@@ -29,6 +31,8 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Player>().add_plugins(colliders::plugin);
     // Colliders are made, handed to Rapier and walked on in one schedule, so none is a frame late.
     app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default().in_schedule(Update));
+    // Debris keeps its speed down to fifteen frames a second.
+    app.insert_resource(TimestepMode::Variable { max_dt: 1.0 / 15.0, time_scale: 1.0, substeps: 1 });
     app.configure_sets(
         Update,
         (PhysicsSet::SyncBackend, PhysicsSet::StepSimulation, PhysicsSet::Writeback).in_set(Step::Move),
@@ -36,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         (
-            (arrive, get_free, colliders::follow_player).chain().before(PhysicsSet::SyncBackend).in_set(Step::Move),
+            (arrive, get_free, colliders::surround).chain().before(PhysicsSet::SyncBackend).in_set(Step::Move),
             (look, walk::walk).chain().after(PhysicsSet::Writeback).in_set(Moving).in_set(Step::Move),
             switch_flying.in_set(Step::Act),
         ),
@@ -102,9 +106,9 @@ fn arrive(mut entered: MessageReader<Entered>, yard: Res<Yard>, mut player: ResM
     }
 }
 
-/// An undo, a load or a door may have put a block where the player is.
+/// An undo, a load, a fall or a door may have put a block where the player is.
 fn get_free(yard: Res<Yard>, mut player: ResMut<Player>) {
-    let free = body::nearest_free(yard.build(), player.feet);
+    let free = body::nearest_free(yard.standing(), player.feet);
     if free != player.feet {
         (player.feet, player.velocity) = (free, Vec3::ZERO);
     }

@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::control::KinematicCharacterController as Controller;
 use bevy_rapier3d::rapier::math::Pose;
 
-use super::{Player, roaming_room};
+use super::{INTANGIBLE, Player, roaming_room};
 use crate::game::input::{Action, Controls};
 use crate::game::yard::Yard;
 use crate::rules::body;
@@ -53,13 +53,16 @@ pub(super) fn walk(
         direction: (Quat::from_rotation_y(player.yaw) * movement.with_y(0.0).normalize_or_zero()).with_y(movement.y),
         running: controls.is_running(),
         jump: actions.read().any(|action| *action == Action::Jump) || movement.y > 0.0,
-        at_ladder: body::can_climb(yard.build(), player.feet),
+        at_ladder: body::can_climb(yard.standing(), player.feet),
         room: roaming_room(yard.build()),
     };
     let frame = time.delta_secs().min(LONGEST_FRAME);
     let steps = (frame / LONGEST_STEP).ceil();
 
-    let (broad_phase, filter) = (&simulation.as_mut().broad_phase, QueryFilter::default());
+    let (broad_phase, filter) = (
+        &simulation.as_mut().broad_phase,
+        QueryFilter::default().groups(CollisionGroups::new(Group::ALL, !INTANGIBLE)),
+    );
     RapierQueryPipelineMut::new_scoped(
         broad_phase,
         &mut colliders,

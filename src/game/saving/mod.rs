@@ -79,7 +79,7 @@ impl Work<'_> {
     }
 
     fn document(&self) -> Document {
-        Document { build: self.yard.build().clone(), name: self.yard.name.clone(), pose: self.pose() }
+        Document { build: self.yard.build().clone(), name: self.yard.name.clone(), pose: self.pose(), fallen: 0 }
     }
 
     fn save(&self, name: String, path: PathBuf) -> Job {

@@ -7,8 +7,8 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::sprites::Animated;
-use super::{Finish, Painter};
+use super::Painter;
+use crate::build::Block;
 use crate::game::Step;
 use crate::game::yard::{Changed, Entered, Yard};
 
@@ -30,17 +30,16 @@ fn begin(mut changes: MessageReader<Changed>, yard: Res<Yard>, mut painter: Pain
     let build = yard.standing();
     for changed in changes.read() {
         let Changed::Blocks(change) = changed else { continue };
-        let landing = change.added().next().is_some();
+        let (landing, effects) = (change.added().next().is_some(), change.effects());
+        let has_own_show = |block: &Block| {
+            effects.broken.contains(block) || effects.motions.iter().any(|motion| motion.block == *block)
+        };
         let blocks: Vec<_> = change.added().chain(change.removed().filter(|_| !landing)).take(MOST + 1).collect();
-        for &block in blocks.iter().filter(|_| blocks.len() <= MOST) {
-            let bounds = block.cells(build.catalog()).bounds();
+        for &block in blocks.iter().filter(|block| blocks.len() <= MOST && !has_own_show(block)) {
+            let bounds = block.room(build.catalog()).bounds();
             let timer = Timer::from_seconds(if landing { 0.3 } else { 0.14 }, TimerMode::Once);
-            let mut copy = painter.block(build, block, Finish::Plain);
-            copy.insert((
-                Flourish { timer, landing, size: bounds.size() },
-                Transform::from_translation(bounds.centre()),
-            ));
-            copy.remove::<Animated>();
+            let flourish = Flourish { timer, landing, size: bounds.size() };
+            painter.likeness(build, block).insert((flourish, Transform::from_translation(bounds.centre())));
         }
     }
 }

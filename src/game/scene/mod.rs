@@ -1,5 +1,7 @@
 //! Drawing the build and the world around it.
 
+mod debris;
+mod flights;
 mod flourish;
 mod glow;
 mod landscape;
@@ -12,7 +14,10 @@ mod surface;
 mod textures;
 
 use bevy::prelude::*;
-pub(super) use outlines::Outlines;
+pub(super) use debris::Debris;
+#[cfg(test)]
+pub(super) use flights::Aloft;
+pub(super) use outlines::{CHOSEN, Outlines, REFUSED};
 pub(super) use painter::{Finish, Painter};
 pub(super) use quality::{Preferences, Preset};
 pub(super) use sections::Sections;
@@ -25,5 +30,12 @@ const TO_SUN: Vec3 = Vec3::new(-0.62, 0.54, 0.569);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, sections::plugin));
-    app.add_plugins((sprites::plugin, glow::plugin, flourish::plugin, outlines::plugin));
+    app.add_plugins((
+        sprites::plugin,
+        glow::plugin,
+        flourish::plugin,
+        flights::plugin,
+        debris::plugin,
+        outlines::plugin,
+    ));
 }

@@ -5,7 +5,13 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use crate::build::{Block, Build};
+use crate::rules::stack::sag;
 use crate::space::Bounds;
+
+/// For what the player has chosen, and for where something will go.
+pub(in crate::game) const CHOSEN: Color = Color::srgb(1.0, 0.82, 0.15);
+pub(in crate::game) const REFUSED: Color = Color::srgb(0.9, 0.15, 0.1);
 
 pub(super) fn plugin(app: &mut App) {
     let line = GizmoLineConfig { width: 2.0, ..default() };
@@ -36,6 +42,37 @@ impl Outlines<'_, '_> {
 
     pub(in crate::game) fn through_walls(&mut self, bounds: Bounds, colour: Color) {
         self.seen_through.cube(cube(bounds), colour);
+    }
+
+    /// The box that a block is drawn in.
+    pub(in crate::game) fn bounds_of(build: &Build, block: Block) -> Bounds {
+        let mut bounds = block.cells(build.catalog()).bounds().shifted(Vec3::NEG_Y * sag(build, block));
+        bounds.max.y = bounds.max.y.max(bounds.min.y + 0.06);
+        bounds
+    }
+
+    pub(in crate::game) fn blocks(&mut self, build: &Build, blocks: impl IntoIterator<Item = Block>, colour: Color) {
+        blocks.into_iter().for_each(|block| self.around(Self::bounds_of(build, block), colour));
+    }
+
+    /// A rectangle with its diagonals.
+    pub(in crate::game) fn brace(&mut self, [a, b, c, d]: [Vec3; 4], colour: Color) {
+        self.seen_through.linestrip([a, b, c, d, a, c, b, d], colour);
+    }
+
+    /// A cross that lies on a surface.
+    pub(in crate::game) fn cross(&mut self, centre: Vec3, colour: Color) {
+        for arm in [Vec3::new(0.25, 0.0, 0.25), Vec3::new(0.25, 0.0, -0.25)] {
+            self.seen_through.line(centre - arm, centre + arm, colour);
+        }
+    }
+
+    pub(in crate::game) fn trail(&mut self, points: impl Iterator<Item = Vec3>, colour: Color) {
+        self.seen_through.linestrip(points, colour);
+    }
+
+    pub(in crate::game) fn arrow(&mut self, from: Vec3, to: Vec3, colour: Color) {
+        self.seen.arrow(from, to, colour).with_tip_length(0.18);
     }
 
     /// A line down from a point, and a rectangle where it ends.

@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use super::quality::LOW_ONLY;
 use super::sprites::Animated;
 use super::surface::{Role, Surfaces, to_mesh};
-use crate::build::{Block, Build, Frame};
-use crate::catalog::{Catalog, Opacity};
-use crate::mesh::{Buffers, Passes, draw_joined, draw_loose};
+use crate::build::{Block, Build, Frame, Group};
+use crate::catalog::{Catalog, Face, Opacity};
+use crate::mesh::{Buffers, Passes, SectionMesh, draw_joined, draw_loose, sections};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::game) enum Finish {
@@ -59,14 +59,57 @@ impl Painter<'_, '_> {
         self.commands.entity(root)
     }
 
-    /// A block around the entity's origin, as its neighbours shape it, and with its sprites unless
-    /// it is a ghost.
-    pub(in crate::game) fn block(&mut self, build: &Build, block: Block, finish: Finish) -> EntityCommands<'_> {
+    /// Blocks as their neighbours shape them, measured from `origin`, with their sprites unless they
+    /// are ghosts.
+    pub(in crate::game) fn blocks(
+        &mut self,
+        build: &Build,
+        blocks: impl Iterator<Item = Block> + Clone,
+        origin: Vec3,
+        finish: Finish,
+    ) -> EntityCommands<'_> {
         let mut passes = Passes::default();
-        draw_joined(build, block, &mut passes);
+        blocks.clone().for_each(|block| draw_joined(build, block, origin, &mut passes));
         let mut entity = self.passes(passes, finish);
-        entity.insert_if(Animated(block), || finish != Finish::Ghost);
+        add_sprites(&mut entity, build.catalog(), blocks.filter(|_| finish != Finish::Ghost), origin);
         entity
+    }
+
+    /// A group around the entity's origin. One block is shaped by the build, and several by each other.
+    pub(in crate::game) fn group(&mut self, build: &Build, group: &Group, finish: Finish) -> EntityCommands<'_> {
+        if group.single().is_some() {
+            return self.blocks(build, group.blocks(), group.cells().bounds().centre(), finish);
+        }
+        let (root, apart, centre) = (self.root(), build.of_only(group), group.cells().bounds().size() / 2.0);
+        for section in sections(&apart) {
+            let SectionMesh { passes, animated, .. } = SectionMesh::of(&apart, section);
+            let origin = section.origin().corner();
+            let mut part = self.passes(passes, finish);
+            add_sprites(&mut part, build.catalog(), animated.into_iter().filter(|_| finish != Finish::Ghost), origin);
+            part.insert((Transform::from_translation(origin - centre), ChildOf(root)));
+        }
+        self.commands.entity(root)
+    }
+
+    /// A block as its neighbours shape it, around the entity's origin and without its sprites.
+    pub(super) fn likeness(&mut self, build: &Build, block: Block) -> EntityCommands<'_> {
+        let mut passes = Passes::default();
+        draw_joined(build, block, block.frame(build.catalog()).centre, &mut passes);
+        self.passes(passes, Finish::Plain)
+    }
+
+    /// Some faces, painted as a block's.
+    pub(super) fn faces(
+        &mut self,
+        catalog: &Catalog,
+        block: Block,
+        faces: &[Face],
+        frame: Frame,
+        finish: Finish,
+    ) -> EntityCommands<'_> {
+        let mut passes = Passes::default();
+        draw_loose(catalog, block, faces, frame, &mut passes);
+        self.passes(passes, finish)
     }
 
     /// Blocks on show, each in its place, drawn as one and without their backs and undersides.
@@ -107,5 +150,11 @@ impl Painter<'_, '_> {
         // The shaders of these put them elsewhere than their meshes say.
         part.insert_if(NoFrustumCulling, || matches!(role, Role::Flattened | Role::Pool | Role::Sky));
         Some(part)
+    }
+}
+
+fn add_sprites(parent: &mut EntityCommands, catalog: &Catalog, blocks: impl Iterator<Item = Block>, origin: Vec3) {
+    for block in blocks.filter(|block| !catalog[block.kind].sprites.is_empty()) {
+        parent.with_child((Animated(block), Transform::from_translation(block.frame(catalog).centre - origin)));
     }
 }

@@ -5,29 +5,41 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
+use super::flights::Aloft;
 use super::sprites::Animated;
 use super::surface::Role;
 use super::{Finish, Painter};
-use crate::build::Block;
-use crate::catalog::Catalog;
+use crate::build::{Block, Build, Op};
+use crate::catalog::{Catalog, KindId};
 use crate::edit::sections_showing;
 use crate::game::Step;
 use crate::game::yard::{Changed, Entered, Yard};
 use crate::mesh::{self, SectionMesh};
-use crate::space::{Cell, Section};
+use crate::space::{Cell, LotPos, Section};
 
 /// A single block touches no more than these, and so appears in the frame of its click.
 const PARCELS_AT_ONCE: usize = 8;
 const SECTIONS_AT_ONCE: usize = 64;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Sections>().add_systems(Update, (mesh_dirty, show_finished).chain().in_set(Step::Show));
+    app.init_resource::<Sections>()
+        .add_systems(Update, (mesh_dirty, show_finished).chain().in_set(Meshing).in_set(Step::Show));
 }
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Meshing;
 
 #[derive(Resource, Default)]
 pub(in crate::game) struct Sections {
     shown: HashMap<Section, Shown>,
     meshing: HashMap<Section, Task<SectionMesh>>,
+    drawn: Option<Drawn>,
+}
+
+/// What the meshes show, or soon will: the standing build without the blocks that are in flight.
+struct Drawn {
+    build: Build,
+    aloft: HashSet<Block>,
 }
 
 #[derive(Default)]
@@ -35,7 +47,7 @@ struct Shown {
     entity: Option<Entity>,
     triangles: usize,
     /// These outlive the mesh, so that a fire burns on while blocks change around it.
-    animated: HashMap<Cell, (Block, Entity)>,
+    animated: HashMap<(Cell, KindId), (Block, Entity)>,
 }
 
 impl Sections {
@@ -52,9 +64,9 @@ impl Sections {
         let triangles = mesh.buffers().map(|buffers| buffers.indices.len() / 3).sum();
         let mut old = self.shown.remove(&section).unwrap_or_default();
         let animated = mesh.animated.into_iter().map(|block| {
-            let entity = match old.animated.get(&block.at) {
-                Some(&(before, entity)) if before.kind == block.kind && before.orientation == block.orientation => {
-                    old.animated.remove(&block.at);
+            let entity = match old.animated.get(&(block.at, block.kind)) {
+                Some(&(before, entity)) if before.orientation == block.orientation => {
+                    old.animated.remove(&(block.at, block.kind));
                     painter.commands.entity(entity).insert_if(Animated(block), || before != block);
                     entity
                 }
@@ -63,7 +75,7 @@ impl Sections {
                     .spawn((Animated(block), Transform::from_translation(block.frame(catalog).centre)))
                     .id(),
             };
-            (block.at, (block, entity))
+            ((block.at, block.kind), (block, entity))
         });
         let animated = animated.collect();
         old.despawn(&mut painter.commands);
@@ -87,23 +99,26 @@ impl Shown {
 
 fn mesh_dirty(
     (mut changes, mut entered): (MessageReader<Changed>, MessageReader<Entered>),
-    yard: Res<Yard>,
+    (yard, aloft): (Res<Yard>, Res<Aloft>),
     mut sections: ResMut<Sections>,
     mut painter: Painter,
 ) {
-    let build = yard.standing();
-    let mut dirty = HashSet::new();
-    if entered.read().count() > 0 {
-        changes.clear();
-        std::mem::take(&mut *sections).shown.into_values().for_each(|shown| shown.despawn(&mut painter.commands));
-        dirty.extend(mesh::sections(build));
+    let is_new_build = entered.read().count() > 0;
+    if !is_new_build && changes.is_empty() && !aloft.is_changed() {
+        return;
     }
-    for changed in changes.read() {
-        match changed {
-            Changed::Blocks(change) => dirty.extend(change.dirty_sections(build)),
-            Changed::Lifted(block) => dirty.extend(sections_showing(build, *block)),
+    let build = &yard.standing().without(aloft.0.iter().copied());
+    let dirty: Vec<_> = match sections.drawn.take().filter(|_| !is_new_build) {
+        Some(before) => {
+            differences(&before.build, build, changes.read(), before.aloft.symmetric_difference(&aloft.0).copied())
         }
-    }
+        None => {
+            changes.clear();
+            std::mem::take(&mut *sections).shown.into_values().for_each(|shown| shown.despawn(&mut painter.commands));
+            mesh::sections(build)
+        }
+    };
+    sections.drawn = Some(Drawn { build: build.clone(), aloft: aloft.0.clone() });
 
     let parcels = dirty.iter().filter(|section| matches!(section, Section::Blocks(_))).count();
     if parcels <= PARCELS_AT_ONCE && dirty.len() <= SECTIONS_AT_ONCE {
@@ -120,6 +135,30 @@ fn mesh_dirty(
                 .insert(section, AsyncComputeTaskPool::get().spawn(async move { SectionMesh::of(&build, section) }));
         }
     }
+}
+
+/// The sections that differ between two builds, given all that may. A knight that walks on differs in none.
+fn differences<'a>(
+    before: &Build,
+    now: &Build,
+    changes: impl Iterator<Item = &'a Changed>,
+    others: impl Iterator<Item = Block>,
+) -> Vec<Section> {
+    let mut lots = Vec::new();
+    let changed = changes.flat_map(|changed| changed.change().ops()).filter_map(|&op| match op {
+        Op::Detail(house, _) => {
+            lots.push(Section::Houses(LotPos::of(house.at)));
+            None
+        }
+        _ => op.block(),
+    });
+    let differs = |block: &Block| {
+        let kind = &now.catalog()[block.kind];
+        before.alike_at(kind, block.at) != now.alike_at(kind, block.at)
+    };
+    let mut dirty = sections_showing(now, changed.chain(others).filter(differs));
+    dirty.extend(lots);
+    dirty.into_iter().collect()
 }
 
 fn show_finished(yard: Res<Yard>, mut sections: ResMut<Sections>, mut painter: Painter) {

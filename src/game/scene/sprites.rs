@@ -188,11 +188,14 @@ fn advance(time: Res<Time<Real>>, mut planes: Query<(&mut Playing, &mut MeshTag)
 fn face_the_eye(
     viewpoint: Res<Viewpoint>,
     mut planes: Query<(&Playing, &ChildOf, &mut Transform)>,
-    parents: Query<&Transform, Without<Playing>>,
+    placed: Query<(&Transform, Option<&ChildOf>), Without<Playing>>,
 ) {
     let eye = viewpoint.eye;
     for (playing, parent, mut transform) in &mut planes {
-        let Ok(parent) = parents.get(parent.parent()) else { continue };
+        // Global transforms are a frame old, and what was just spawned has none.
+        let lineage =
+            std::iter::successors(placed.get(parent.parent()).ok(), |(_, above)| placed.get((*above)?.parent()).ok());
+        let parent = lineage.fold(Transform::IDENTITY, |own, (above, _)| *above * own);
         let (axes, to_eye) =
             (playing.orientation.matrix(), eye.position - parent.transform_point(transform.translation));
         let to_own = axes.transpose() * Mat3::from_quat(parent.rotation.inverse());

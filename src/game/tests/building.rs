@@ -16,7 +16,7 @@ const CUBE_FACE: [f32; 3] = [8.0, 0.5, 5.5];
 const WALL: &str = r#"(kind: "voxel", at: (8, 0, 12), repeat: (16, 8, 1))"#;
 
 fn stand_ins(game: &mut Game) -> Vec<StandIn> {
-    game.app.world_mut().query::<&StandIn>().iter(game.app.world()).copied().collect()
+    game.app.world_mut().query::<&StandIn>().iter(game.app.world()).cloned().collect()
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn ray_mode_stops_at_a_wall_and_carry_mode_goes_beyond_it() {
 fn in_carry_mode_a_block_does_not_jump_and_comes_along_on_a_walk() {
     let mut game = Game::with(CUBE);
     game.key(Tab).look_at([7.6, 0.9, 5.5]).click();
-    assert_eq!(*game.get::<Landing>(), Landing::At(game.blocks()[0]));
+    assert!(matches!(game.get::<Landing>(), Landing::At(group, _) if group.first() == game.blocks()[0]));
     game.hold(KeyD, 0.7).frames(30).click();
     let walked = ((game.feet() - Vec3::new(8.0, 0.0, 9.0)) * 2.0).round().as_ivec3();
     assert!(walked.x >= 5);
@@ -144,7 +144,7 @@ fn turning_and_tipping_reach_all_24_orientations_but_a_fence_only_turns() {
     for key in [KeyR, KeyT, KeyT, KeyT].repeat(3).into_iter().chain([KeyR, KeyT, KeyR]).cycle().take(30) {
         game.key(key);
         for _ in 0..4 {
-            seen.insert(game.key(KeyR).get::<Hand>().held.unwrap().block.orientation);
+            seen.insert(game.key(KeyR).held().orientation);
         }
     }
     assert_eq!(seen.len(), 24);

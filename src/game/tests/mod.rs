@@ -5,6 +5,7 @@ mod files;
 mod orbit;
 mod packs;
 mod sprites;
+mod stacks;
 mod walking;
 
 use std::path::{Path, PathBuf};
@@ -217,7 +218,20 @@ impl Game {
     }
 
     fn held_kind(&self) -> Option<&str> {
-        self.get::<Hand>().held.map(|held| self.get::<Yard>().build().catalog()[held.block.kind].name())
+        self.get::<Hand>()
+            .held
+            .as_ref()
+            .map(|held| self.get::<Yard>().build().catalog()[held.group.first().kind].name())
+    }
+
+    fn held(&self) -> Block {
+        self.get::<Hand>().held.as_ref().unwrap().group.first()
+    }
+
+    /// Whether any text on the screen has these words.
+    fn shows(&mut self, words: &str) -> bool {
+        let world = self.app.world_mut();
+        world.query::<&Text>().iter(world).any(|text| text.contains(words))
     }
 
     fn blocks(&self) -> Vec<Block> {

@@ -47,7 +47,7 @@ impl Game {
 #[test]
 fn a_click_adds_on_the_face_under_the_cursor_and_a_right_click_removes_but_not_the_ground() {
     let mut game = Game::orbiting("");
-    assert!(matches!(game.point_at([7.0, 0.0, 7.0]).get::<Landing>(), Landing::At(_)), "it is shown beforehand");
+    assert!(matches!(game.point_at([7.0, 0.0, 7.0]).get::<Landing>(), Landing::At(..)), "it is shown beforehand");
     game.click().point_at([7.0, 2.5, 7.5]).click().point_at([7.0, 1.0, 8.0]).click();
     assert_eq!(
         game.placed(),

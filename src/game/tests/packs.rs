@@ -37,7 +37,7 @@ fn saving_a_pack_updates_its_blocks_and_undo_takes_that_back() {
     let mut game = with_a_crate();
     write_crate(&game, 2);
     game.until("the crate grows", |game| crate_width(game) == Some(2));
-    assert_eq!(game.blocks()[0].kind, game.get::<Hand>().held.unwrap().block.kind);
+    assert_eq!(game.blocks()[0].kind, game.held().kind);
     assert_eq!(crate_width(game.shortcut(KeyZ).frames(60)), Some(1));
     assert_eq!(game.look_at([9.25, 0.0, 5.25]).click().placed().len(), 3, "the hand follows the kind back");
 }

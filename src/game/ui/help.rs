@@ -37,8 +37,9 @@ const CONTROLS: [Section; 3] = [
             ("R, T", "turn, tip over"),
             ("Tab", "Ray or Carry Mode"),
             ("Wheel", "carry distance"),
-            ("E", "open, light, reroll"),
+            ("E", "use: door, bomb, knight"),
             ("B, G", "all blocks, colours"),
+            ("X", "tools and gravity"),
         ],
     ),
     (

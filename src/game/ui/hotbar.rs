@@ -35,7 +35,11 @@ fn show(
     mut slots: Query<(&Slot, &mut Resting, &Children)>,
     mut pictures: Query<&mut ImageNode>,
 ) {
-    let held = portraits.hand.held.filter(|held| held.source == Source::Refilled).map(|held| held.block.kind);
+    let held = portraits
+        .hand
+        .carried()
+        .filter(|held| held.source == Source::Refilled)
+        .and_then(|held| Some(held.group.single()?.kind));
     for (&Slot(index), mut resting, children) in &mut slots {
         let kind = hotbar.kind(index, portraits.yard.build().catalog());
         let is_lit = if *screen == Screen::Browser { index == hotbar.chosen } else { held.is_some() && held == kind };

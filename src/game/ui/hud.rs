@@ -61,9 +61,10 @@ fn show_status(
     let activity = match disk.progress() {
         Some((label, lasted)) if lasted > PATIENCE => format!("{label}… {} s", lasted.as_secs()),
         _ if *drawing_for > PATIENCE => format!("Drawing… {} parts to go", sections.pending()),
-        _ if orbit.is_on() => "Orbit view  ·  V to walk  ·  F1 help".to_owned(),
-        _ => format!("{}  ·  V orbit view  ·  F1 help", hand.mode.name()),
+        _ if orbit.is_on() => "Orbit view  ·  X tools  ·  V to walk  ·  F1 help".to_owned(),
+        _ => format!("{}  ·  X tools  ·  V orbit view  ·  F1 help", hand.mode.name()),
     };
     let unsaved = if yard.has_unsaved_work() { " (unsaved)" } else { "" };
-    status.set_if_neq(Text(format!("{}{unsaved}  ·  {activity}", shortened(&yard.name, 32))));
+    let gravity = if yard.build().gravity() { "  ·  Gravity" } else { "" };
+    status.set_if_neq(Text(format!("{}{unsaved}{gravity}  ·  {activity}", shortened(&yard.name, 32))));
 }

@@ -13,6 +13,7 @@ mod portraits;
 mod screenshot;
 mod statistics;
 mod toasts;
+mod tools;
 mod widgets;
 
 use bevy::prelude::*;
@@ -27,6 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         palette::plugin,
         screenshot::plugin,
         orbit::plugin,
+        tools::plugin,
     ));
     app.add_systems(Update, fit_window);
 }

@@ -6,12 +6,16 @@ use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 
 use super::widgets::*;
+use crate::build::Build;
 use crate::game::Step;
+use crate::game::hand::Aim;
 use crate::game::input::Action;
 use crate::game::player::Player;
 use crate::game::scene::{Preset, Sections};
 use crate::game::yard::Yard;
+use crate::rules::stack::{Stack, stacks};
 use crate::space::Cell;
+use crate::text::counted;
 
 /// The frame rate is the mean over this long.
 const PERIOD: Duration = Duration::from_secs(2);
@@ -44,7 +48,7 @@ fn count_frames(time: Res<Time<Real>>, mut frames: Local<u32>, mut lasted: Local
 
 fn show(
     In(new_rate): In<Option<f32>>,
-    (yard, sections, player): (Res<Yard>, Res<Sections>, Res<Player>),
+    (yard, sections, player, aim): (Res<Yard>, Res<Sections>, Res<Player>, Res<Aim>),
     (preset, adapter): (Res<Preset>, Option<Res<RenderAdapterInfo>>),
     panel: Single<(&Visibility, &Children), With<Statistics>>,
     mut texts: Query<&mut Text>,
@@ -56,14 +60,34 @@ fn show(
         return;
     }
     let (build, adapter) = (yard.build(), adapter.as_ref().map_or("no adapter", |adapter| &adapter.name));
-    let lines = [
+    let mut lines = vec![
         format!("{:.0} frames a second", *rate),
         format!("{} blocks, {} triangles", build.count(), sections.triangles()),
         format!("{} of {} parcels in use", build.parcels().count(), build.size().element_product()),
         format!("Standing in cell {}", Cell::containing(player.feet)),
         format!("{:?} preset on {adapter}", preset.0),
     ];
+    let aimed = aim.block().map(|block| {
+        let room = block.room(build.catalog());
+        Cell::containing(aim.point).0.clamp(room.min.0, room.end() - 1)
+    });
+    lines.extend(
+        aimed.or(aim.air.map(|cell| cell.0)).into_iter().flat_map(|at| describe_column(yard.standing(), at.x, at.z)),
+    );
     if let Some(mut text) = texts.iter_many_mut(children).fetch_next() {
         text.set_if_neq(Text(lines.join("\n")));
     }
+}
+
+/// A line for each of a column's stacks, the highest first.
+fn describe_column(build: &Build, x: i32, z: i32) -> Vec<String> {
+    const MOST: usize = 6;
+    let line = |Stack { base, height, room, blocks }: &Stack| {
+        let names: Vec<_> = blocks.iter().take(MOST).map(|block| build.catalog()[block.kind].name()).collect();
+        let more = if blocks.len() > MOST { ", …" } else { "" };
+        format!("  from {base}: height {height}, room {room}   {}{more}", shortened(&names.join(", "), 60))
+    };
+    let stacks = stacks(build, x, z);
+    let heading = format!("Column ({x}, {z}) has {}", counted(stacks.len(), "stack"));
+    [heading].into_iter().chain(stacks.iter().take(2 * MOST).rev().map(line)).collect()
 }

@@ -104,20 +104,20 @@ impl Layout {
         self.label(sign, "BLOCKS", DARK);
     }
 
-    /// The colours, with the two mode buttons under them.
+    /// The colours, with the two mode buttons and the gravity switch under them.
     fn board(&mut self, stock: &Stock) {
         let (west, east, face) = (10.5, 13.7, -1.6);
-        self.build(between([west, 0.3, face], [east, 4.1, face - 0.12]), DARK);
+        self.build(between([west, 0.3, face], [east, 4.6, face - 0.12]), DARK);
         for x in [west - 0.15, east] {
-            self.build(between([x, 0.0, face + 0.04], [x + 0.15, 4.75, face - 0.16]), TIMBER);
+            self.build(between([x, 0.0, face + 0.04], [x + 0.15, 5.25, face - 0.16]), TIMBER);
         }
-        let sign = between([west, 4.1, face + 0.02], [east, 4.7, face - 0.12]);
+        let sign = between([west, 4.6, face + 0.02], [east, 5.2, face - 0.12]);
         self.build(sign, CREAM);
         self.label(sign, "COLOURS", DARK);
 
         let paints = PALETTE.iter().map(|(_, colour)| Some(*colour)).chain([None]);
         for (index, paint) in paints.enumerate() {
-            let centre = Vec3::new(west + 0.46 + 0.76 * (index % 4) as f32, 3.7 - 0.66 * (index / 4) as f32, face);
+            let centre = Vec3::new(west + 0.46 + 0.76 * (index % 4) as f32, 4.2 - 0.66 * (index / 4) as f32, face);
             let bounds = Bounds::around(centre, Vec3::new(0.76, 0.66, 0.24));
             self.fixtures.push(Fixture { bounds, purpose: Purpose::Paint(paint) });
             if paint == stock.paint {
@@ -137,12 +137,26 @@ impl Layout {
         }
 
         for (x, mode, text) in [(west + 0.14, Mode::Ray, "RAY"), (west + 1.66, Mode::Carry, "CARRY")] {
-            let is_on = mode == stock.mode;
-            let bounds = between([x, 0.6, face], [x + 1.4, 1.15, face + 0.16]);
-            self.fixtures.push(Fixture { bounds, purpose: Purpose::Mode(mode) });
-            self.draw(bounds, if is_on { GOLD } else { Colour::hex(0x94826f) });
-            self.label(bounds, text, if is_on { DARK } else { CREAM });
+            self.switch(
+                between([x, 1.2, face], [x + 1.4, 1.75, face + 0.16]),
+                Purpose::Mode(mode),
+                text,
+                mode == stock.mode,
+            );
         }
+        let text = if stock.gravity { "GRAVITY ON" } else { "GRAVITY OFF" };
+        self.switch(
+            between([west + 0.14, 0.5, face], [east - 0.14, 1.02, face + 0.16]),
+            Purpose::Gravity,
+            text,
+            stock.gravity,
+        );
+    }
+
+    fn switch(&mut self, bounds: Bounds, purpose: Purpose, text: &str, is_on: bool) {
+        self.fixtures.push(Fixture { bounds, purpose });
+        self.draw(bounds, if is_on { GOLD } else { Colour::hex(0x94826f) });
+        self.label(bounds, text, if is_on { DARK } else { CREAM });
     }
 
     /// A crossed mat on the floor, and a sign behind it.

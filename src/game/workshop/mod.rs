@@ -1,4 +1,4 @@
-//! The workshop just north of the build: the pile, the colour board, the mode buttons and the bin.
+//! The workshop just north of the build: the pile, the colour board, the switches and the bin.
 
 mod layout;
 mod lettering;
@@ -61,6 +61,7 @@ pub(super) enum Purpose {
     /// With no colour, each kind has its own.
     Paint(Option<Colour>),
     Mode(Mode),
+    Gravity,
     Bin,
 }
 
@@ -85,6 +86,7 @@ struct Stock {
     pile: Vec<KindId>,
     paint: Option<Colour>,
     mode: Mode,
+    gravity: bool,
 }
 
 fn furnish(
@@ -99,7 +101,7 @@ fn furnish(
     }
     let catalog = yard.build().catalog();
     let pile = catalog.kinds().filter(|(_, kind)| kind.is_on_pile()).map(|(id, _)| id).collect();
-    let stock = Stock { pile, paint: hand.paint(), mode: hand.mode };
+    let stock = Stock { pile, paint: hand.paint(), mode: hand.mode, gravity: yard.build().gravity() };
     if entered.read().count() == 0 && shown.as_ref() == Some(&stock) {
         return;
     }

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::{NoPlace, Search};
-use crate::rules::{Hit, REACH, pick};
+use crate::rules::{Hit, REACH, pick_support};
 use crate::space::{CELL, Cell, CellBox, Line, Ray, Side};
 
 /// How far, in cells, a block is drawn into line with an aimed block of its own size.
@@ -30,7 +30,7 @@ impl Search<'_> {
 
     /// The place against whatever `sight` meets within `reach`, with no regard for the way there.
     pub fn on_surface(self, sight: Ray, reach: f32) -> Result<Cell, NoPlace> {
-        let hit = pick(self.build, sight, reach).ok_or(NoPlace::Outside)?;
+        let hit = pick_support(self.build, sight, reach).ok_or(NoPlace::Outside)?;
         let at =
             if self.lattice > 1 { self.lattice_place(sight.at(hit.distance - 0.01)) } else { self.against(sight, hit) };
         self.first_fit([at].into_iter())
@@ -41,7 +41,7 @@ impl Search<'_> {
         let inside = sight.through(self.build.cells().bounds()).filter(|span| span.enter < REACH)?;
         let far = inside.leave.min(REACH);
         // The ground is exactly where the ray leaves the build, give or take rounding.
-        let hit = pick(self.build, sight, far + 0.001);
+        let hit = pick_support(self.build, sight, far + 0.001);
         Some((inside.enter.max(0.0), hit.map_or(far, |hit| hit.distance), hit))
     }
 
@@ -85,6 +85,9 @@ impl Search<'_> {
         // that we see past, such as the ground beside a fence's post, go one cell further.
         let spare = i32::from(self.build.block_at(under_crosshair).is_some());
         let mut slides = CellBox::new(under_crosshair - (self.size - 1), self.size).grown(spare);
+        slides = slides
+            .intersection(CellBox::new(centred, IVec3::ONE).grown(self.leeway()))
+            .unwrap_or(CellBox::new(centred, IVec3::ONE));
         (slides.min.0[axis], slides.size[axis]) = (centred.0[axis], 1);
         let off = |at: &Cell| at.0.as_vec3().distance_squared(wanted);
         slides.cells().filter(|&at| self.fits(at)).min_by(|a, b| off(a).total_cmp(&off(b))).unwrap_or(centred)

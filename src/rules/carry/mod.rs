@@ -11,7 +11,7 @@ mod tests;
 use glam::{IVec3, Vec3};
 pub(crate) use grip::{Eye, Grip, Steady};
 
-use crate::build::Build;
+use crate::build::{Build, Group};
 use crate::space::{Bounds, CELL, Cell, CellBox, Line, PARCEL, Ray};
 
 /// Why a carried block has no place.
@@ -34,6 +34,8 @@ pub enum NoPlace {
 pub struct Search<'a> {
     build: &'a Build,
     size: IVec3,
+    /// The boxes that must be free, where they are more than one.
+    shape: &'a [CellBox],
     body: Option<CellBox>,
     lattice: i32,
 }
@@ -41,7 +43,22 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// A search for `size` free cells, each from 1 to the size of a parcel.
     pub fn new(build: &'a Build, size: IVec3) -> Self {
-        Self { build, size: size.clamp(IVec3::ONE, build.cells().size), body: None, lattice: 1 }
+        Self { build, size: size.clamp(IVec3::ONE, build.cells().size), shape: &[], body: None, lattice: 1 }
+    }
+
+    /// A search for a place for a group of any shape, which may go around what is there.
+    pub fn for_group(build: &'a Build, group: &'a Group) -> Self {
+        let shape = if group.shape().len() > 1 { group.shape() } else { &[] };
+        Self { shape, ..Self::new(build, group.size()) }
+    }
+
+    /// How many cells aside a place is looked for. Each try of an intricate shape costs more.
+    fn leeway(self) -> i32 {
+        match self.shape.len() {
+            0..=64 => PARCEL,
+            65..=4096 => 2,
+            _ => 0,
+        }
     }
 
     /// The same search, kept out of the player's body.
@@ -92,7 +109,7 @@ impl<'a> Search<'a> {
 
     /// Whether the block is free at `at`, or would be within half its size across the line.
     fn can_pass(self, at: Cell, along: usize) -> bool {
-        let mut slack = (self.size + 1) / 2;
+        let mut slack = ((self.size + 1) / 2).min(IVec3::splat(self.leeway()));
         slack[along] = 0;
         CellBox::new(at - slack, 2 * slack + 1).cells().any(|aside| self.is_free(aside))
     }
@@ -112,10 +129,16 @@ impl<'a> Search<'a> {
     }
 
     fn is_free(self, at: Cell) -> bool {
-        self.build.is_free(CellBox::new(at, self.size))
+        self.build.cells().encloses(CellBox::new(at, self.size)) && self.all(at, |cells| self.build.is_vacant(cells))
+    }
+
+    /// Whether something that holds for the parts of a box if it holds for the whole, holds for the shape.
+    fn all(self, at: Cell, holds: impl Fn(CellBox) -> bool) -> bool {
+        holds(CellBox::new(at, self.size))
+            || (!self.shape.is_empty() && self.shape.iter().all(|cells| holds(cells.shifted(at.0))))
     }
 
     fn fits(self, at: Cell) -> bool {
-        self.body.is_none_or(|body| body.intersection(CellBox::new(at, self.size)).is_none()) && self.is_free(at)
+        self.body.is_none_or(|body| self.all(at, |cells| body.intersection(cells).is_none())) && self.is_free(at)
     }
 }

@@ -58,7 +58,7 @@ fn ray_mode_does_not_slip_through_a_diagonal_wall() {
 
 #[test]
 fn ray_mode_stops_at_a_window_that_is_too_small_and_passes_one_that_is_not() {
-    let build = walled(20).without(block("voxel", [16, 3, 20]));
+    let build = walled(20).without([block("voxel", [16, 3, 20])]);
     let through = |size| aim(&build, size, [8.25, 1.75, 14.0], [8.25, 1.75, 0.0]).unwrap()[2];
     assert_eq!((through(CUBE), through(IVec3::ONE)), (21, 0));
 }

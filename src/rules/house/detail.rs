@@ -11,7 +11,7 @@ use crate::build::{Block, Build, Op, Transaction};
 use crate::catalog::KindId;
 use crate::catalog::house::{Details, Style};
 use crate::solver::{Problem, Relation, Variants, scramble};
-use crate::space::{Cell, CellBox};
+use crate::space::{Cell, CellBox, gathered};
 
 const BACKTRACKS: u32 = 200;
 /// How many times the sites around a contradiction are freed too, before it ends in plain walls.
@@ -21,11 +21,16 @@ const PLAIN: u8 = 0;
 /// Brings the details around everything that a transaction has done into line with the rules.
 pub(crate) fn follow(transaction: &mut Transaction) {
     let build = transaction.build();
+    if !build.has_houses() {
+        return;
+    }
     let touched =
         transaction.ops().iter().filter(|op| matches!(op, Op::Add(_) | Op::Remove(_))).filter_map(|op| op.block());
     let mut seen = FxHashSet::default();
-    let houses =
-        touched.flat_map(|block| shaped_by(build, block.cells(build.catalog()))).filter(|house| seen.insert(house.at));
+    let houses = gathered(touched.map(|block| block.room(build.catalog())))
+        .into_iter()
+        .flat_map(|cells| shaped_by(build, cells))
+        .filter(|house| seen.insert(house.at));
     let changes = by_kind(build, houses).flat_map(|(mut plan, houses)| {
         for site in houses.iter().flat_map(|house| Site::all_of(house.at)) {
             // A plain site is a new one, or one that has come to light. Its neighbours in line are
@@ -48,7 +53,7 @@ pub(crate) fn follow(transaction: &mut Transaction) {
 pub(crate) fn complete(build: &mut Build, undetailed: &[CellBox]) {
     let fresh: FxHashSet<_> =
         undetailed.iter().flat_map(|&region| within(build, region)).map(|house| house.at).collect();
-    if !build.kinds_in_use().iter().any(|&kind| build.catalog()[kind].house.is_some()) {
+    if !build.has_houses() {
         return;
     }
     for parcel in build.parcels().collect::<Vec<_>>() {

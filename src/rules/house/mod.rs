@@ -37,6 +37,16 @@ fn style(build: &Build, block: Block) -> Option<&Style> {
     build.catalog()[block.kind].house.as_deref()
 }
 
+/// The block in a cell, unless it is a figure. A house keeps its door while a knight stands before it.
+fn fixture_at(build: &Build, cell: Cell) -> Option<Block> {
+    build.block_at(cell).filter(|block| !build.catalog()[block.kind].is_figure())
+}
+
+/// Whether the cells hold nothing but figures.
+fn is_clear(build: &Build, cells: CellBox) -> bool {
+    build.is_vacant(cells) || build.blocks_in(cells).all(|block| build.catalog()[block.kind].is_figure())
+}
+
 /// The house whose minimum corner is exactly here.
 fn starting_at(build: &Build, at: Cell) -> Option<Block> {
     build.block_at(at).filter(|&block| block.at == at && style(build, block).is_some())
@@ -65,7 +75,7 @@ pub(crate) fn starting_in(build: &Build, region: CellBox) -> impl Iterator<Item 
 
 /// The houses whose look may depend on what is in a region.
 pub(crate) fn shaped_by(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
-    within(build, region.grown(INFLUENCE))
+    build.has_houses().then(|| within(build, region.grown(INFLUENCE))).into_iter().flatten()
 }
 
 /// The house whose roof may be in this empty cell.

@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::{SIZE, above, cells, starting_at};
+use super::{SIZE, above, cells, fixture_at, is_clear, starting_at};
 use crate::build::Build;
 use crate::catalog::house::{Foot, Top, Turn, WALLS, Wing, wings};
 use crate::space::{Cell, CellBox, Side};
@@ -17,7 +17,7 @@ pub(super) enum Cover {
 
 /// The cover of a house here. Any block in the way of its roof makes that a terrace.
 pub(super) fn cover(build: &Build, at: Cell) -> Cover {
-    if build.is_vacant(above(at)) {
+    if is_clear(build, above(at)) {
         Cover::Roof
     } else if starting_at(build, at + IVec3::Y * SIZE).is_some() {
         Cover::House
@@ -122,7 +122,7 @@ impl<'a> Shape<'a> {
             for (end, height) in [0, SIZE - 1].into_iter().enumerate() {
                 let corner = self.corner_cell(out, along, height) + ahead + aside;
                 wing.clear[end] = self.is_clear(self.at, out, height);
-                let corner_is_free = turn != Turn::Outer || self.build.block_at(corner).is_none();
+                let corner_is_free = turn != Turn::Outer || fixture_at(self.build, corner).is_none();
                 wing.continued[end] =
                     is_alike[end] && wing.clear[end] == self.is_clear(next_at, next_side, height) && corner_is_free;
             }
@@ -132,7 +132,7 @@ impl<'a> Shape<'a> {
 
     /// Whether the row of cells before a wall, at a height within the house, is empty.
     fn is_clear(&self, house: Cell, side: Side, height: i32) -> bool {
-        self.build.is_vacant(CellBox::new(house + IVec3::Y * height, IVec3::new(SIZE, 1, SIZE)).beside(side))
+        is_clear(self.build, CellBox::new(house + IVec3::Y * height, IVec3::new(SIZE, 1, SIZE)).beside(side))
     }
 
     /// The cell at the wing's corner, at a height from the house's floor.
@@ -150,10 +150,10 @@ impl<'a> Shape<'a> {
     fn is_railed(&self, out: Side, along: Side) -> bool {
         let edge = self.edge_cells(out, along, SIZE);
         let is_floor = |cell: Cell| {
-            self.build.is_opaque(cell + out.step()) || self.build.block_at(cell + out.step() - IVec3::Y).is_some()
+            self.build.is_opaque(cell + out.step()) || fixture_at(self.build, cell + out.step() - IVec3::Y).is_some()
         };
         let has_drop = self.cover(out.step()) == Some(Cover::Roof) || !edge.into_iter().all(is_floor);
-        has_drop && edge.into_iter().all(|cell| self.build.is_vacant(CellBox::new(cell, IVec3::new(1, 2, 1))))
+        has_drop && edge.into_iter().all(|cell| is_clear(self.build, CellBox::new(cell, IVec3::new(1, 2, 1))))
     }
 
     fn stands(&self, house: Cell) -> bool {
@@ -168,7 +168,7 @@ impl<'a> Shape<'a> {
             return Foot::Ground;
         }
         let has_room = |house: Cell| {
-            house.0.y >= 2 && self.build.is_vacant(CellBox::new(house - IVec3::Y * 2, IVec3::new(SIZE, 2, SIZE)))
+            house.0.y >= 2 && is_clear(self.build, CellBox::new(house - IVec3::Y * 2, IVec3::new(SIZE, 2, SIZE)))
         };
         let holds = |side: Side, from: IVec3| self.has(from + side.step()) && self.has(from + side.step() - IVec3::Y);
         let spans = |side: Side, from: IVec3| holds(side, from) && holds(side.opposite(), from);
@@ -189,7 +189,7 @@ impl<'a> Shape<'a> {
         }
         let is_held = WALLS.into_iter().any(|side| holds(side, here));
         let under = |down: i32| self.corner_cell(out, along, -down);
-        let floor = (1..=SIZE + 1).find(|&down| under(down).0.y < 0 || self.build.block_at(under(down)).is_some());
+        let floor = (1..=SIZE + 1).find(|&down| under(down).0.y < 0 || fixture_at(self.build, under(down)).is_some());
         match floor.filter(|&down| down > 1 && self.build.is_opaque(under(down))) {
             Some(down) if !is_held && !self.has(out.step()) && !self.has(aside) => Foot::Post(down - 1),
             _ => Foot::Air,

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::shape::{Cover, cover};
-use super::{SIZE, above, cells, starting_at};
+use super::{SIZE, above, cells, fixture_at, is_clear, starting_at};
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
 use crate::catalog::house::{Detail, Spot, WALLS, facing_axes};
@@ -85,7 +85,7 @@ impl Site {
     }
 
     fn has_eave(self, build: &Build, side: Side) -> bool {
-        starting_at(build, self.at + side.step() * SIZE).is_none() && build.is_vacant(above(self.at).beside(side))
+        starting_at(build, self.at + side.step() * SIZE).is_none() && is_clear(build, above(self.at).beside(side))
     }
 
     pub(super) fn surroundings(self, build: &Build) -> Surroundings {
@@ -99,7 +99,7 @@ impl Site {
             },
             out => (self.wall_spots(build), cells(self.at).beside(out).union(cells(self.at + out.step()).beside(out))),
         };
-        Surroundings { at: self.at, facing, spots, roomy: !spots.is_empty() && build.is_vacant(room) }
+        Surroundings { at: self.at, facing, spots, roomy: !spots.is_empty() && is_clear(build, room) }
     }
 
     fn wall_spots(self, build: &Build) -> &'static [Spot] {
@@ -119,12 +119,12 @@ impl Site {
         };
         let is_step = |cell: Cell| {
             build.is_opaque(cell - IVec3::Y)
-                && build.block_at(cell).is_none_or(is_low)
-                && build.block_at(cell + IVec3::Y).is_none()
+                && fixture_at(build, cell).is_none_or(is_low)
+                && fixture_at(build, cell + IVec3::Y).is_none()
         };
         if doorway.cells().all(is_step) {
             &[Spot::Wall, Spot::Doorstep]
-        } else if self.at.0.y > 0 && build.is_vacant(cells(self.at - IVec3::Y).beside(self.side)) {
+        } else if self.at.0.y > 0 && is_clear(build, cells(self.at - IVec3::Y).beside(self.side)) {
             &[Spot::Wall, Spot::Upstairs]
         } else {
             &[Spot::Wall]
@@ -143,7 +143,7 @@ impl Surroundings {
     pub(super) fn allow(&self, build: &Build, detail: &Detail) -> bool {
         let cells = |own: Option<CellBox>| own.map(|own| turned(self.at, self.facing, own));
         let has_room = || {
-            cells(detail.takes).is_none_or(|cells| build.is_vacant(cells))
+            cells(detail.takes).is_none_or(|cells| is_clear(build, cells))
                 && cells(detail.shows_in).is_none_or(|cells| !cells.cells().any(|cell| build.is_opaque(cell)))
         };
         detail.on.is_none_or(|spot| self.spots.contains(&spot) && (self.roomy || has_room()))

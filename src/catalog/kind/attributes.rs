@@ -1,0 +1,131 @@
+//! What a kind weighs, withstands and can do, and kinds that are a stack of others.
+
+use std::borrow::Cow;
+
+use glam::IVec3;
+
+use super::{FLAT, Kind, KindError};
+use crate::catalog::Paint;
+use crate::catalog::boxes::SIXTEENTHS;
+use crate::catalog::schema::{Blast, BoxSpec, KindSpec};
+use crate::text::folded;
+
+/// That of wood, which the plain shapes are.
+const USUAL_TOUGHNESS: u8 = 3;
+const MAX_RADIUS: u8 = 16;
+const MAX_CLIMB: u8 = 16;
+
+impl Kind {
+    /// The force that it takes to harm a block, and the number of blows that break it.
+    pub fn toughness(&self) -> u8 {
+        self.spec.toughness.unwrap_or(USUAL_TOUGHNESS)
+    }
+
+    /// What a block weighs, where a cell of wood weighs 1.
+    pub fn weight(&self) -> u32 {
+        self.spec.weight.unwrap_or(self.size.element_product() as u32)
+    }
+
+    /// How many cells of its height a block can lose under a weight.
+    pub fn elasticity(&self) -> u8 {
+        self.spec.elasticity
+    }
+
+    /// The weight that it takes for each of those cells.
+    pub(crate) fn firmness(&self) -> u32 {
+        self.spec.firmness.unwrap_or(self.size.element_product() as u32)
+    }
+
+    /// For legs, the greatest rise or drop that they can step, in cells.
+    pub fn climbs(&self) -> Option<u8> {
+        self.spec.climbs
+    }
+
+    /// Whether it is a part of a figure, such as a knight's legs, body or head.
+    pub(crate) fn is_figure(&self) -> bool {
+        self.spec.figure || self.spec.climbs.is_some()
+    }
+
+    /// Whether a knight will stand on it. It will not on a fence, a fire or a roof.
+    pub(crate) fn is_footing(&self) -> bool {
+        !self.spec.upright && !self.spec.passable && self.house.is_none() && !self.is_figure()
+    }
+
+    /// Whether it keeps touching what it touches, as the blocks of a piece must.
+    pub(crate) fn is_weldable(&self) -> bool {
+        !self.is_flat() && self.elasticity() == 0
+    }
+
+    pub(crate) fn blast(&self) -> Option<Blast> {
+        self.spec.blast
+    }
+
+    /// The names of the kinds that it stands for, from the bottom up. A build holds only those.
+    pub(crate) fn parts(&self) -> &[String] {
+        &self.spec.parts
+    }
+
+    /// Whether it looks the same however it is turned.
+    pub(crate) fn is_featureless(&self) -> bool {
+        let is_plain =
+            |paints: &[Paint; 6]| paints.iter().all(|paint| *paint == paints[0]) && paints[0].texture.is_none();
+        self.size == IVec3::splat(self.size.x)
+            && self.solid.as_ref().is_some_and(is_plain)
+            && self.house.is_none()
+            && self.sprites.is_empty()
+    }
+}
+
+/// Whether the kind keeps its shape and its place, as one that hides its neighbours' faces must.
+pub(super) fn is_rigid(spec: &KindSpec) -> bool {
+    spec.elasticity == 0 && !spec.figure && spec.climbs.is_none()
+}
+
+pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
+    let is_column = size.x == 1 && size.z == 1 && size != FLAT;
+    let faults = [
+        (spec.toughness == Some(0), "toughness", "must be at least 1"),
+        (spec.firmness == Some(0), "firmness", "must be at least 1"),
+        (i32::from(spec.elasticity) >= size.y.max(1), "elasticity", "must be less than the kind's height"),
+        (spec.elasticity > 0 && spec.joins.is_some(), "elasticity", "is not for a kind that joins"),
+        (spec.figure && !is_column, "figure", "is for a kind that is one cell wide and deep"),
+        (spec.climbs.is_some() && !is_column, "climbs", "is for a kind that is one cell wide and deep"),
+        (spec.climbs > Some(MAX_CLIMB), "climbs", "must be at most 16"),
+        (spec.blast.is_some_and(|blast| blast.radius > MAX_RADIUS), "blast", "must have a radius of at most 16"),
+        (size == FLAT && spec.shape.is_some(), "shape", "is not for a flat thing; give it `boxes`"),
+    ];
+    faults
+        .into_iter()
+        .find(|(is_wrong, ..)| *is_wrong)
+        .map_or(Ok(()), |(_, field, why)| Err(KindError::Attribute(field, why)))
+}
+
+/// The spec, with the size and the model of its parts if it has any.
+pub(in crate::catalog) fn with_parts<'a>(
+    spec: &'a KindSpec,
+    earlier: &[KindSpec],
+) -> Result<Cow<'a, KindSpec>, KindError> {
+    if spec.parts.is_empty() {
+        return Ok(Cow::Borrowed(spec));
+    }
+    let (mut height, mut boxes) = (0, Vec::new());
+    for name in &spec.parts {
+        let is_fit = |part: &&KindSpec| {
+            matches!(part.size, None | Some((1, 1.., 1))) && !part.boxes.is_empty() && part.parts.is_empty()
+        };
+        let part = earlier.iter().find(|part| folded(&part.name) == folded(name)).filter(is_fit);
+        let part = part.ok_or_else(|| KindError::Part(name.clone()))?;
+        let raised = |(x, y, z)| (x, y + height * SIXTEENTHS, z);
+        boxes.extend(part.boxes.iter().map(|own| BoxSpec {
+            from: raised(own.from),
+            to: raised(own.to),
+            texture: own.texture.clone().or(part.texture.clone()),
+            ..own.clone()
+        }));
+        height += part.size.map_or(1, |(_, y, _)| y);
+        if height > crate::space::PARCEL {
+            return Err(KindError::Size);
+        }
+    }
+    Ok(Cow::Owned(KindSpec { size: Some((1, height, 1)), upright: true, boxes, ..spec.clone() }))
+}

@@ -1,0 +1,120 @@
+//! The chips of broken blocks, and the smoke of a bomb. They are only for show, and soon fade.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::{Collider, CollisionGroups, Damping, Group, RigidBody, Velocity};
+
+use super::{Finish, Painter};
+use crate::build::{Block, Frame};
+use crate::catalog::{Colour, Paint, cuboid};
+use crate::game::Step;
+use crate::game::player::INTANGIBLE;
+use crate::game::yard::{Entered, Happened, Yard};
+use crate::rules::form_of;
+use crate::solver::scramble;
+use crate::space::{Bounds, Orientation, Side};
+
+/// Of chips and puffs at any time.
+const MOST: usize = 96;
+const FADE_SECONDS: f32 = 0.7;
+const SMOKE: [u32; 4] = [0xffe08a, 0xff9a45, 0xf6f1e7, 0xffc25e];
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, lay_ground).add_systems(Update, (scatter, fade).chain().in_set(Step::Show));
+}
+
+/// Its one child is what shows, so that this can shrink without its collider.
+#[derive(Component)]
+pub(in crate::game) struct Debris(Timer);
+
+fn lay_ground(mut commands: Commands) {
+    commands.spawn((
+        Collider::cuboid(2000.0, 1.0, 2000.0),
+        CollisionGroups::new(INTANGIBLE, Group::ALL),
+        Transform::from_xyz(0.0, -1.0, 0.0),
+    ));
+}
+
+/// Any point within a half of the origin on each axis, and the same one for the same block and index.
+fn anywhere(block: Block, index: usize) -> Vec3 {
+    let [x, y, z, ..] =
+        scramble(block.at.0.dot(IVec3::new(1, 512, 512 * 512)) as u64 ^ (index as u64) << 32).to_le_bytes();
+    Vec3::new(x.into(), y.into(), z.into()) / 255.0 - 0.5
+}
+
+fn scatter(
+    mut happenings: MessageReader<Happened>,
+    yard: Res<Yard>,
+    present: Query<(), With<Debris>>,
+    mut painter: Painter,
+) {
+    let (build, catalog) = (yard.build(), yard.build().catalog());
+    let mut spawn = |block: Block, paint: Paint, size: Vec3, seconds: f32, body: &dyn Fn(&mut EntityCommands)| {
+        let bounds = Bounds::around(Vec3::ZERO, size);
+        let faces = Side::ALL.map(|side| cuboid(bounds, side, bounds, paint));
+        let whole = Block { cracks: 0, orientation: Orientation::UPRIGHT, ..block };
+        let look =
+            painter.faces(catalog, whole, &faces, Frame::new(Vec3::ZERO, whole.orientation), Finish::Shelved).id();
+        body(
+            painter
+                .commands
+                .spawn((Debris(Timer::from_seconds(seconds, TimerMode::Once)), Visibility::default()))
+                .add_child(look),
+        );
+    };
+
+    let mut room = MOST.saturating_sub(present.count());
+    for Happened(effects) in happenings.read() {
+        for (&bomb, index) in effects.blasts.iter().flat_map(|bomb| std::iter::repeat(bomb).zip(0..14)).take(room / 2) {
+            let (centre, away) = (bomb.frame(catalog).centre, anywhere(bomb, index) + Vec3::Y * 0.3);
+            let paint = Paint { texture: None, colour: Some(Colour::hex(SMOKE[index % SMOKE.len()])) };
+            let place = Transform::from_translation(centre + away).with_rotation(Quat::from_scaled_axis(away * 9.0));
+            let drift =
+                (Velocity { linear: away * 14.0, angular: away * 6.0 }, Damping { linear_damping: 4.0, ..default() });
+            spawn(bomb, paint, Vec3::splat(0.9), FADE_SECONDS + 0.1, &|puff| {
+                _ = puff.insert((RigidBody::KinematicVelocityBased, place, drift))
+            });
+            room -= 1;
+        }
+        let each = (room / effects.broken.len().max(1)).clamp(1, 8);
+        let shown = effects.broken.iter().step_by(effects.broken.len().div_ceil(room.max(1)).max(1));
+        for (&block, index) in shown.flat_map(|block| std::iter::repeat(block).zip(0..each)).take(room) {
+            let (bounds, off) = (block.room(catalog).bounds(), anywhere(block, index));
+            let (at, size) = (
+                bounds.centre() + off * bounds.size() * 0.7,
+                (0.24 + 0.2 * off) * bounds.size().min_element().min(1.2),
+            );
+            let blasts = effects.blasts.iter().map(|bomb| at - bomb.frame(catalog).centre);
+            let push = blasts
+                .min_by(|a, b| a.length().total_cmp(&b.length()))
+                .map_or(Vec3::ZERO, |away| away.normalize_or_zero() * 5.0);
+            let paint = form_of(build, block).faces.first().map_or(Paint::default(), |face| face.paint);
+            spawn(block, paint, size, 2.4 + off.x, &|chip| {
+                chip.insert((
+                    RigidBody::Dynamic,
+                    Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
+                    Transform::from_translation(at),
+                ));
+                chip.insert(Velocity { linear: push + off * 3.0 + Vec3::Y * 2.5, angular: off * 14.0 });
+                chip.insert(CollisionGroups::new(INTANGIBLE, Group::ALL));
+            });
+            room -= 1;
+        }
+    }
+}
+
+fn fade(
+    mut commands: Commands,
+    mut entered: MessageReader<Entered>,
+    time: Res<Time>,
+    mut debris: Query<(Entity, &mut Debris, &Children)>,
+    mut looks: Query<&mut Transform, Without<Debris>>,
+) {
+    let is_new_build = entered.read().count() > 0;
+    for (entity, mut debris, children) in &mut debris {
+        if debris.0.tick(time.delta()).is_finished() || is_new_build {
+            commands.entity(entity).despawn();
+        } else if let Some(mut look) = looks.iter_many_mut(children).fetch_next() {
+            look.scale = Vec3::splat((debris.0.remaining_secs() / FADE_SECONDS).min(1.0));
+        }
+    }
+}

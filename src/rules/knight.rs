@@ -1,0 +1,149 @@
+//! Knights: legs that walk from stack to stack with all that is on them.
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
+use super::stack::{Load, TALLEST_FIGURE};
+use crate::build::{Block, Build, Refusal, Transaction};
+use crate::space::{Cell, CellBox, Orientation, Side};
+
+const WAYS: [Side; 4] = [Side::East, Side::West, Side::North, Side::South];
+
+/// The legs of the figure that a block is part of.
+pub fn legs_of(build: &Build, part: Block) -> Option<Block> {
+    let catalog = build.catalog();
+    let beneath = std::iter::successors(build.find(part), |above| build.block_at(above.at - IVec3::Y));
+    let mut figure = beneath.take(TALLEST_FIGURE as usize).take_while(|block| catalog[block.kind].is_figure());
+    figure.find(|block| catalog[block.kind].climbs().is_some())
+}
+
+/// The shortest way for some legs to the cell `goal`, as the cell of each step, if there is a way.
+pub fn route(build: &Build, legs: Block, goal: Cell) -> Option<Vec<Cell>> {
+    Knight::on(build, legs).ok()?.route(goal)
+}
+
+/// Legs and their load, where they stand in a build.
+pub(crate) struct Knight<'a> {
+    build: &'a Build,
+    legs: Block,
+    climbs: i32,
+    load: Load,
+    avoided: Option<CellBox>,
+}
+
+impl<'a> Knight<'a> {
+    pub(crate) fn on(build: &'a Build, legs: Block) -> Result<Self, Refusal> {
+        let legs = build.find(legs).ok_or(Refusal::NoSuchBlock)?;
+        let climbs =
+            build.catalog()[legs.kind].climbs().ok_or_else(|| Refusal::NoStep(legs.describe(build.catalog())))?;
+        Ok(Self { build, legs, climbs: climbs.into(), load: Load::borne_by(build, legs)?, avoided: None })
+    }
+
+    /// The same knight, kept out of some cells.
+    pub(crate) fn avoiding(self, avoided: Option<CellBox>) -> Self {
+        Self { avoided, ..self }
+    }
+
+    pub(crate) fn blocks(&self) -> &[Block] {
+        self.load.blocks()
+    }
+
+    /// Whether the cell is the top of a stack that can be stood on, and has room for the whole load.
+    fn can_stand(&self, cell: Cell) -> bool {
+        let (catalog, offset) = (self.build.catalog(), cell.0 - self.legs.at.0);
+        let is_footing = |under: Block| catalog[under.kind].is_footing() && !self.load.has(under);
+        let is_in = |cells: CellBox| {
+            self.blocks().iter().any(|block| block.room(catalog).shifted(offset).intersection(cells).is_some())
+        };
+        (cell.0.y == 0 || self.build.block_at(cell - IVec3::Y).is_some_and(is_footing))
+            && self.load.fits(self.build, offset)
+            && !self.avoided.is_some_and(is_in)
+    }
+
+    /// Where one step from a cell can lead.
+    pub(crate) fn steps(&self, from: Cell) -> impl Iterator<Item = Cell> {
+        let heights = move |side: Side| (-self.climbs..=self.climbs).map(move |rise| from + side.step().with_y(rise));
+        WAYS.into_iter().flat_map(heights).filter(|&cell| self.can_stand(cell))
+    }
+
+    /// Searches from both ends, so that it soon ends if either is shut in. Every step can be taken back.
+    pub(crate) fn route(&self, goal: Cell) -> Option<Vec<Cell>> {
+        let start = self.legs.at;
+        if start == goal {
+            return Some(Vec::new());
+        }
+        if !self.build.cells().contains(goal) || !self.can_stand(goal) {
+            return None;
+        }
+        let mut ends =
+            [start, goal].map(|cell| Search { came_from: FxHashMap::from_iter([(cell, None)]), edge: vec![cell] });
+        let meeting = loop {
+            let [out, back] = &mut ends;
+            let (near, far) = if out.came_from.len() <= back.came_from.len() { (out, back) } else { (back, out) };
+            near.spread(self);
+            near.edge.first()?;
+            if let Some(&meeting) = near.edge.iter().find(|cell| far.came_from.contains_key(cell)) {
+                break meeting;
+            }
+        };
+        let [mut way, rest] =
+            ends.map(|end| std::iter::successors(Some(meeting), |cell| end.came_from[cell]).collect::<Vec<_>>());
+        way.reverse();
+        Some([&way[1..], &rest[1..]].concat())
+    }
+}
+
+struct Search {
+    came_from: FxHashMap<Cell, Option<Cell>>,
+    edge: Vec<Cell>,
+}
+
+impl Search {
+    fn spread(&mut self, knight: &Knight) {
+        for from in std::mem::take(&mut self.edge) {
+            for cell in knight.steps(from) {
+                self.came_from.entry(cell).or_insert_with(|| {
+                    self.edge.push(cell);
+                    Some(from)
+                });
+            }
+        }
+    }
+}
+
+/// Pops legs and their load off one stack and pushes them onto the next. Figures turn to face that way.
+pub(crate) fn step(transaction: &mut Transaction, legs: Block, to: Cell) -> Result<(), Refusal> {
+    let (knight, catalog) = (Knight::on(transaction.build(), legs)?, transaction.build().catalog());
+    if !knight.steps(legs.at).any(|cell| cell == to) {
+        return Err(Refusal::NoStep(legs.describe(catalog)));
+    }
+    let offset = to.0 - legs.at.0;
+    let faces_onwards = |turned: &Orientation| turned.side(Side::South).step() == offset.with_y(0);
+    let facing = (0..4).map(|turns| Orientation::new(Side::Up, turns)).find(faces_onwards).unwrap_or_default();
+    let moved = |&block: &Block| {
+        let orientation = if catalog[block.kind].is_figure() { facing } else { block.orientation };
+        (block, Block { at: block.at + offset, orientation, fixed: false, ..block })
+    };
+    let moves: Vec<_> = knight.blocks().iter().map(moved).collect();
+    transaction.shift(&moves);
+    duck(transaction, &moves.into_iter().map(|(_, block)| block).collect::<Vec<_>>());
+    Ok(())
+}
+
+/// Fixes in place what a knight has just come to stand under, or it would carry that away.
+///
+/// With gravity on there is no need: whatever hangs there is anchored, or rests on something else.
+pub(crate) fn duck(transaction: &mut Transaction, arrived: &[Block]) {
+    let build = transaction.build();
+    if build.gravity() || !arrived.iter().any(|block| build.catalog()[block.kind].is_figure()) {
+        return;
+    }
+    let own: rustc_hash::FxHashSet<_> = arrived.iter().collect();
+    let above = arrived.iter().flat_map(|block| build.beside(block.cells(build.catalog()), Side::Up));
+    let is_ceiling = |block: &Block| !own.contains(block) && build.catalog()[block.kind].foreign().is_none();
+    for block in above.filter(is_ceiling).collect::<Vec<_>>() {
+        if transaction.build().holds(block) {
+            transaction.replace(block, Block { fixed: true, ..block });
+        }
+    }
+}

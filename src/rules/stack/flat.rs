@@ -1,0 +1,79 @@
+//! Flat things, which always lie on a surface, one to a cell.
+
+use glam::{IVec3, Vec3};
+
+use super::fall::Falls;
+use crate::build::{Block, Build, Motion, Refusal, Transaction};
+use crate::rules::form_of;
+use crate::space::{CELL, Cell, Ray, Side};
+
+/// How many cells a flat thing may slide when it lands on another.
+const SLIDE: i32 = 16;
+/// How many blocks of a figure, or of figures on each other, sink together.
+pub(crate) const TALLEST_FIGURE: i32 = 12;
+
+/// The flat things on top of a block.
+pub(super) fn on(build: &Build, block: Block) -> impl Iterator<Item = Block> {
+    let cells = build.has_flats().then(|| block.cells(build.catalog()).beside(Side::Up).cells());
+    cells.into_iter().flatten().filter_map(|cell| build.flat_at(cell))
+}
+
+/// The cell above the first surface under a cell, and the block whose top that is.
+fn surface(build: &Build, mut cell: Cell) -> (Cell, Option<Block>) {
+    loop {
+        cell.0.y = build.floor_under(cell);
+        match build.block_at(cell - IVec3::Y) {
+            Some(around) if around.cells(build.catalog()).contains(cell) => cell.0.y = around.at.0.y,
+            under => return (cell, under),
+        }
+    }
+}
+
+/// Each flat thing that will move, lowest first, and the cell that it is bound for.
+pub(super) fn landings(build: &Build, mut flats: Vec<Block>, falls: &Falls) -> Vec<(Block, Cell)> {
+    flats.sort_unstable_by_key(|flat| [flat.at.0.y, flat.at.0.z, flat.at.0.x]);
+    flats.dedup();
+    let landing = |flat: Block| {
+        let (cell, under) = surface(build, flat.at);
+        (flat, cell - IVec3::Y * under.map_or(0, |under| falls.distance(under)))
+    };
+    flats.into_iter().map(landing).filter(|(flat, cell)| flat.at != *cell).collect()
+}
+
+/// Moves them, once the blocks have landed. One whose cell is taken slides to the nearest bare surface.
+pub(super) fn land(transaction: &mut Transaction, landings: Vec<(Block, Cell)>) -> Result<(), Refusal> {
+    landings.iter().try_for_each(|&(flat, _)| transaction.remove(flat))?;
+    for (flat, cell) in landings {
+        let build = transaction.build();
+        let open = around(cell).filter(|&beside| build.cells().contains(beside) && build.block_at(beside).is_none());
+        let mut places = [cell].into_iter().chain(open.map(|beside| surface(build, beside).0));
+        let at = places.find(|&place| build.flat_at(place).is_none());
+        let block = flat.moved_to(at.ok_or_else(|| Refusal::NowhereToFall(flat.describe(build.catalog())))?);
+        transaction.add(block)?;
+        transaction.effects.motions.push(Motion { block, from: flat.at });
+    }
+    Ok(())
+}
+
+/// The cells at the same height, by the number of steps to them.
+fn around(cell: Cell) -> impl Iterator<Item = Cell> {
+    let ring = |far: i32| (0..far).flat_map(move |b| [(far - b, b), (-b, far - b), (b - far, -b), (b, b - far)]);
+    (1..=SLIDE).flat_map(ring).map(move |(x, z)| cell + IVec3::new(x, 0, z))
+}
+
+/// How far below its cells a flat thing or a figure is drawn, in metres, so that it does not hover
+/// over paving or a stair.
+pub(crate) fn sag(build: &Build, block: Block) -> f32 {
+    let catalog = build.catalog();
+    if !catalog[block.kind].is_flat() && !catalog[block.kind].is_figure() {
+        return 0.0;
+    }
+    let beneath = std::iter::successors(Some(block), |above| build.block_at(above.at - IVec3::Y));
+    let floor = beneath.skip(1).take(TALLEST_FIGURE as usize).find(|under| !catalog[under.kind].is_figure());
+    floor.filter(|floor| catalog[floor.kind].solid().is_none()).map_or(0.0, |floor| {
+        let (frame, top) = (floor.frame(catalog), floor.cells(catalog).bounds().max.y);
+        let down = Ray::new(frame.to_own(block.at.centre().with_y(top + CELL)), frame.direction_to_own(Vec3::NEG_Y));
+        let hits = form_of(build, floor).solids.iter().filter_map(|solid| solid.hit(down));
+        hits.min_by(f32::total_cmp).map_or(0.0, |distance| distance - CELL)
+    })
+}

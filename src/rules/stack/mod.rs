@@ -1,0 +1,154 @@
+//! Stacks: how a column's blocks lie on each other, and what gravity makes of an edit.
+//!
+//! A block is *held* if it is on the ground, lies on a held block, is welded to one, or is `fixed`
+//! and touches one. What is not held falls, all at once, and sticks to nothing on the way.
+
+mod cushion;
+mod fall;
+mod flat;
+mod load;
+mod support;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use flat::{TALLEST_FIGURE, sag};
+use glam::IVec3;
+pub(crate) use load::Load;
+
+use crate::build::{Block, Build, Group, Op, Refusal, Transaction};
+use crate::space::{Cell, CellBox, Side};
+
+/// Blocks that lie one on another in a column, and the room above them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stack {
+    /// Where it begins: at the ground, or at the underside of a block that is fixed in place.
+    pub base: i32,
+    /// The cells that its blocks take.
+    pub height: i32,
+    /// The cells that are left before the next stack, or the top of the build.
+    pub room: i32,
+    /// From the bottom up, with the flat things among them.
+    pub blocks: Vec<Block>,
+}
+
+/// The stacks of a column, from the ground up. A column outside the build has none.
+///
+/// A block is fixed in place here if it is anchored, or has nothing beneath it in this column, as
+/// the middle of a plank across a gap has not.
+pub fn stacks(build: &Build, x: i32, z: i32) -> Vec<Stack> {
+    let column = CellBox::new(Cell::new(x, 0, z), IVec3::new(1, build.cells().size.y, 1));
+    if !build.cells().encloses(column) {
+        return Vec::new();
+    }
+    let mut contents: Vec<_> = build.flats_in(column).chain(build.blocks_in(column)).collect();
+    contents.sort_by_key(|block| block.at.0.y);
+
+    let begin = |base| Stack { base, height: 0, room: column.size.y - base, blocks: Vec::new() };
+    let (mut stacks, mut last) = (Vec::new(), begin(0));
+    for block in contents {
+        let (bottom, height) = (block.at.0.y, block.cells(build.catalog()).size.y);
+        if height > 0 && bottom > 0 && (block.fixed || bottom > last.base + last.height) {
+            last.room = bottom - last.base - last.height;
+            stacks.push(std::mem::replace(&mut last, begin(bottom)));
+        }
+        (last.height, last.room) = (last.height + height, last.room - height);
+        last.blocks.push(block);
+    }
+    stacks.push(last);
+    stacks
+}
+
+/// What becomes of something that is put down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Rest,
+    Anchor,
+    /// By this many cells.
+    Drop(i32),
+}
+
+/// What would become of a group if it were put down where it is, in a build that has settled.
+pub(crate) fn fate(build: &Build, group: &Group) -> Fate {
+    let is_flat = group.single().is_some_and(|block| build.catalog()[block.kind].is_flat());
+    let boxes = || group.shape().iter().map(|cells| cells.shifted(group.cells().min.0));
+    let touches = |side| boxes().any(|cells| !build.is_vacant(cells.beside(side)));
+    if !(build.gravity() || is_flat) || group.cells().min.0.y == 0 || touches(Side::Down) {
+        Fate::Rest
+    } else if !is_flat && Side::ALL.into_iter().any(touches) {
+        Fate::Anchor
+    } else {
+        let gaps = boxes().flat_map(underside).map(|cell| cell.0.y - build.floor_under(cell));
+        Fate::Drop(gaps.min().unwrap_or(0))
+    }
+}
+
+/// A box's lowest cells.
+fn underside(cells: CellBox) -> impl Iterator<Item = Cell> {
+    CellBox::new(cells.min, cells.size.with_y(1)).cells()
+}
+
+/// What happens to a block that nothing holds, but that touches a held one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hanging {
+    Falls,
+    /// As one that has just been put there does.
+    Anchors,
+}
+
+/// Lets gravity act on all that a transaction has done since it last did. Flat things always fall.
+pub(crate) fn settle(transaction: &mut Transaction, hanging: Hanging) -> Result<(), Refusal> {
+    let since = transaction.settled;
+    fall_after_changes(transaction, hanging)?;
+    let cushions = cushion::under(transaction.build(), &transaction.ops()[since..]);
+    cushion::spring(transaction, cushions)
+}
+
+/// Lets gravity act on the whole build.
+pub(crate) fn settle_all(transaction: &mut Transaction, hanging: Hanging) -> Result<(), Refusal> {
+    let build = transaction.build();
+    let (loose, flats) = (support::loose(build, support::overhanging(build))?, build.flats_in(build.cells()).collect());
+    let_go(transaction, loose, flats, hanging)?;
+    let cushions = cushion::all(transaction.build());
+    cushion::spring(transaction, cushions)
+}
+
+fn fall_after_changes(transaction: &mut Transaction, hanging: Hanging) -> Result<(), Refusal> {
+    let (build, ops) = (transaction.build(), &transaction.ops()[transaction.settled..]);
+    let added = ops.iter().filter_map(|op| if let Op::Add(block) = *op { Some(block) } else { None });
+    let removed = ops.iter().filter_map(|op| if let Op::Remove(block) = *op { Some(block) } else { None });
+    let is_flat = |block: &Block| build.catalog()[block.kind].is_flat();
+    let (added, removed) = (added.filter(|&block| build.holds(block)), removed.filter(|block| !is_flat(block)));
+
+    let (mut loose, mut flats) = (Vec::new(), Vec::new());
+    if build.has_flats() {
+        flats.extend(added.clone().filter(is_flat).chain(removed.clone().flat_map(|block| flat::on(build, block))));
+    }
+    if build.gravity() {
+        let leaning = removed.flat_map(|block| support::leaning_on(build, block));
+        loose = support::loose(build, added.filter(|block| !is_flat(block)).chain(leaning))?;
+    }
+    let_go(transaction, loose, flats, hanging)
+}
+
+/// Brings down loose blocks and what lies on them, and any of `flats` that lie on nothing.
+fn let_go(
+    transaction: &mut Transaction,
+    mut loose: Vec<Block>,
+    mut flats: Vec<Block>,
+    hanging: Hanging,
+) -> Result<(), Refusal> {
+    if hanging == Hanging::Anchors {
+        for block in support::anchor(transaction.build(), &mut loose) {
+            transaction.replace(block, Block { fixed: true, ..block });
+        }
+    }
+    let build = transaction.build();
+    let falls = fall::Falls::of(build, loose);
+    flats.extend(falls.blocks().flat_map(|block| flat::on(build, block)));
+    let landings = flat::landings(build, flats, &falls);
+    transaction.shift(&falls.moves());
+    flat::land(transaction, landings)?;
+    transaction.settled = transaction.ops().len();
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! Welded pieces. A piece is the blocks that have one number and hang together by their faces.
+
+use rustc_hash::FxHashSet;
+
+use crate::build::{Block, Build, MAX_PIECE, Refusal, Transaction, Weld};
+
+/// The blocks of a block's piece, starting with itself. A block that is not welded is a piece alone.
+pub fn piece(build: &Build, block: Block) -> Vec<Block> {
+    let mut piece = vec![block];
+    if block.weld.is_some() {
+        let (mut seen, mut followed) = (FxHashSet::from_iter([block.at]), 0);
+        while let Some(last) = piece.get(followed).filter(|_| piece.len() <= MAX_PIECE) {
+            let touching = build.touching(last.cells(build.catalog()));
+            piece.extend(touching.filter(|other| other.weld == block.weld && seen.insert(other.at)));
+            followed += 1;
+        }
+    }
+    piece
+}
+
+/// The blocks of both pieces, if they may be welded into one.
+pub(crate) fn joinable(build: &Build, first: Block, second: Block) -> Result<Vec<Block>, Refusal> {
+    let catalog = build.catalog();
+    let is_unfit = |block: &Block| !catalog[block.kind].is_weldable() || catalog[block.kind].foreign().is_some();
+    if let Some(unfit) = [first, second].into_iter().find(is_unfit) {
+        return Err(Refusal::NotWeldable(unfit.describe(catalog)));
+    }
+    let mut blocks = piece(build, first);
+    let own: FxHashSet<_> = blocks.iter().map(|block| block.at).collect();
+    if !own.contains(&second.at) {
+        let others = piece(build, second);
+        if !others.iter().flat_map(|block| build.touching(block.cells(catalog))).any(|block| own.contains(&block.at)) {
+            return Err(Refusal::NotTouching(second.describe(catalog), first.describe(catalog)));
+        }
+        blocks.extend(others);
+    }
+    if blocks.len() > MAX_PIECE { Err(Refusal::PieceTooLarge) } else { Ok(blocks) }
+}
+
+pub(crate) fn join(transaction: &mut Transaction, first: Block, second: Block) -> Result<(), Refusal> {
+    let blocks = joinable(transaction.build(), first, second)?;
+    if blocks.len() > 1 {
+        let weld = first.weld.unwrap_or_else(|| transaction.new_weld());
+        number(transaction, &blocks, Some(weld));
+    }
+    Ok(())
+}
+
+pub(crate) fn take_apart(transaction: &mut Transaction, block: Block) -> Result<(), Refusal> {
+    block.weld.ok_or_else(|| Refusal::NotWelded(block.describe(transaction.build().catalog())))?;
+    number(transaction, &piece(transaction.build(), block), None);
+    Ok(())
+}
+
+fn number(transaction: &mut Transaction, blocks: &[Block], weld: Option<Weld>) {
+    blocks.iter().for_each(|&block| transaction.replace(block, Block { weld, ..block }));
+}
+
+/// Gives each piece among these blocks a number of its own, so that no two fuse when they meet.
+pub(crate) fn tell_apart(transaction: &mut Transaction, blocks: Vec<Block>) -> Result<(), Refusal> {
+    let (mut seen, mut numbers) = (FxHashSet::default(), FxHashSet::default());
+    for block in blocks {
+        if block.weld.is_none() || seen.contains(&block.at) {
+            continue;
+        }
+        let piece = piece(transaction.build(), block);
+        if piece.len() > MAX_PIECE {
+            return Err(Refusal::PieceTooLarge);
+        }
+        seen.extend(piece.iter().map(|block| block.at));
+        // A placeholder's entry is saved as it was read.
+        let is_known = piece.iter().all(|block| transaction.build().catalog()[block.kind].foreign().is_none());
+        if is_known && (piece.len() == 1 || !numbers.insert(block.weld)) {
+            let weld = (piece.len() > 1).then(|| transaction.new_weld());
+            number(transaction, &piece, weld);
+        }
+    }
+    Ok(())
+}
+
+/// Mends the numbers of what is left of pieces that have lost these blocks.
+pub(crate) fn mend(transaction: &mut Transaction, lost: &[Block]) -> Result<(), Refusal> {
+    let build = transaction.build();
+    let stumps = lost
+        .iter()
+        .filter(|block| block.weld.is_some())
+        .flat_map(|block| build.touching(block.cells(build.catalog())).filter(move |other| other.weld == block.weld));
+    tell_apart(transaction, stumps.collect())
+}
