@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use blockyard::build::{Block, Build};
 use blockyard::catalog::Colour;
-use blockyard::edit::{Edit, Editor};
+use blockyard::edit::{Edit, Editor, Layout, Shape};
 use blockyard::files::{Document, Packs};
 use blockyard::glam::{IVec3, Vec3};
 use blockyard::mesh::SectionMesh;
@@ -140,6 +140,37 @@ fn stacks(c: &mut Criterion) {
     }
 }
 
+fn filling(c: &mut Criterion) {
+    let mut editor = Editor::new(load("(version: 1, parcels: (4, 1, 4), blocks: [])").build);
+    let voxel = Block::new(editor.build().catalog().find("voxel").unwrap(), Cell::default(), Colour::WHITE);
+    let fill = Edit::Lay(Layout::new(Shape::Box, voxel, Cell::new(99, 9, 99)));
+    for (name, times_undo) in [("fill 100000 cells", false), ("undo that", true)] {
+        let mut once = || {
+            let start = Instant::now();
+            editor.apply(fill.clone()).unwrap();
+            let (filled, start) = (start.elapsed(), Instant::now());
+            assert_eq!(editor.undo().unwrap().removed().count(), 100_000);
+            if times_undo { start.elapsed() } else { filled }
+        };
+        c.bench_function(&format!("edit/{name}"), |b| {
+            b.iter_custom(|times| (0..times).map(|_| once()).sum::<Duration>())
+        });
+    }
+}
+
+/// The model that `BLOCKYARD_BENCH_VOX` names, if it names one.
+fn model(c: &mut Criterion) {
+    let Some(path) = std::env::var_os("BLOCKYARD_BENCH_VOX") else { return };
+    let (folder, packs) = (tempfile::tempdir().unwrap(), Packs::default());
+    let (document, ron) = (Document::load(path.as_ref(), &packs).unwrap(), folder.path().join("model.ron"));
+    document.save(&ron).unwrap();
+    let mut group = c.benchmark_group("model");
+    group.sample_size(10);
+    group.bench_function("read the .vox", |b| b.iter(|| Document::load(path.as_ref(), &packs).unwrap()));
+    group.bench_function("save as RON", |b| b.iter(|| document.save(&ron).unwrap()));
+    group.bench_function("load the RON", |b| b.iter(|| Document::load(&ron, &packs).unwrap()));
+}
+
 fn loading(c: &mut Criterion) {
     let text = hills_text(10);
     let document = load(&text);
@@ -150,5 +181,5 @@ fn loading(c: &mut Criterion) {
     group.bench_function(format!("write {blocks} blocks"), |b| b.iter(|| document.to_ron()));
 }
 
-criterion_group!(benches, resolving, editing, meshing, houses, stacks, loading);
+criterion_group!(benches, resolving, editing, meshing, houses, stacks, filling, model, loading);
 criterion_main!(benches);

@@ -37,12 +37,34 @@ impl Layer {
         self.parcels.iter().flatten().flat_map(|parcel| parcel.patterns())
     }
 
+    pub(super) fn extent(&self) -> Option<CellBox> {
+        let own = self.cells().parcels().filter_map(|pos| Some(self.parcel(pos)?.extent()?.shifted(pos.origin().0)));
+        own.reduce(CellBox::union)
+    }
+
+    /// Takes another size, and moves every parcel by some cells.
+    pub(super) fn resize(&mut self, size: IVec3, shift: IVec3) {
+        let old = std::mem::replace(self, Self::new(size));
+        for (pos, parcel) in old.cells().parcels().zip(old.parcels) {
+            if let Some((slot, mut parcel)) = self.slot((pos.origin() + shift).parcel()).zip(parcel) {
+                if parcel.patterns().any(|pattern| shift % pattern.size != IVec3::ZERO) {
+                    Arc::make_mut(&mut parcel).rephase(shift);
+                }
+                self.parcels[slot] = Some(parcel);
+            }
+        }
+    }
+
     pub(super) fn at(&self, cell: Cell) -> Option<Block> {
         Some(self.parcel(cell.parcel())?.pattern_at(cell.local())?.block_over(cell))
     }
 
     pub(super) fn is_vacant(&self, cells: CellBox) -> bool {
-        cells.pieces().all(|(pos, piece)| self.parcel(pos).is_none_or(|parcel| parcel.is_free(piece)))
+        let mut is_vacant = true;
+        cells.for_each_piece(|pos, piece| {
+            is_vacant = is_vacant && self.parcel(pos).is_none_or(|parcel| parcel.is_free(piece))
+        });
+        is_vacant
     }
 
     /// Each block that reaches into a region, once.
@@ -76,16 +98,16 @@ impl Layer {
     }
 
     pub(super) fn fill(&mut self, region: CellBox, pattern: Pattern, opaque: bool) {
-        for (pos, piece) in region.pieces() {
+        region.for_each_piece(|pos, piece| {
             if let Some(slot) = self.slot(pos) {
                 Arc::make_mut(self.parcels[slot].get_or_insert_default()).fill(piece, pattern, opaque);
             }
-        }
+        });
     }
 
     /// Empties cells that all have one pattern.
     pub(super) fn clear(&mut self, region: CellBox) {
-        for (pos, piece) in region.pieces() {
+        region.for_each_piece(|pos, piece| {
             if let Some(slot) = self.slot(pos) {
                 self.parcels[slot].take_if(|parcel| {
                     let parcel = Arc::make_mut(parcel);
@@ -93,6 +115,6 @@ impl Layer {
                     parcel.is_empty()
                 });
             }
-        }
+        });
     }
 }

@@ -152,6 +152,22 @@ impl Build {
         self.cells().encloses(cells) && self.is_vacant(cells)
     }
 
+    /// Whether a block's place is inside the build and not taken.
+    pub(crate) fn has_room_for(&self, block: Block) -> bool {
+        let room = block.room(&self.catalog);
+        self.cells().encloses(room) && self.layer(&self.catalog[block.kind]).is_vacant(room)
+    }
+
+    /// The smallest box that holds every occupied cell.
+    pub fn extent(&self) -> Option<CellBox> {
+        self.blocks.extent()
+    }
+
+    /// The smallest box that holds every block and flat thing.
+    pub(crate) fn reach(&self) -> Option<CellBox> {
+        self.blocks.extent().into_iter().chain(self.flats.extent()).reduce(CellBox::union)
+    }
+
     /// Whether no block reaches into the cells, which may lie outside the build.
     pub(crate) fn is_vacant(&self, cells: CellBox) -> bool {
         self.blocks.is_vacant(cells)
@@ -232,7 +248,7 @@ impl Build {
         build
     }
 
-    /// A build of just these blocks, in the corner at its origin, to draw them by.
+    /// A build of just these blocks, in the corner at its origin.
     pub(crate) fn of_only(&self, group: &Group) -> Self {
         let mut build = Self::empty(Cell(group.size() - 1).parcel().0 + 1, self.catalog.clone());
         group.moved_to(Cell::default()).blocks().for_each(|block| build.replay(Op::Add(block)));
@@ -315,6 +331,10 @@ impl Build {
                 self.replay(Op::Add(Block { details, ..house }));
             }
             Op::Rename { to, .. } => self.catalog_mut().name(to),
+            Op::Resize(side, layers) => {
+                let (size, shift) = (self.size() + side.step().abs() * layers, op.shift().unwrap_or_default());
+                [&mut self.blocks, &mut self.flats].into_iter().for_each(|layer| layer.resize(size, shift));
+            }
             Op::Gravity(on) => self.gravity = on,
         }
     }

@@ -4,7 +4,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::Block;
-use crate::space::{Cell, CellBox, PARCEL};
+use crate::space::{Cell, CellBox, PARCEL, ParcelPos};
 
 const SIDE: usize = PARCEL as usize;
 
@@ -62,6 +62,8 @@ pub(crate) struct Parcel {
     places: FxHashMap<Pattern, u16>,
     /// Places whose pattern no cell uses any more.
     spare: Vec<u16>,
+    /// The place that was last filled with, which is most often the next as well.
+    latest: u16,
     pub occupied: Rows,
     /// The cells of solid blocks, which hide their neighbours' faces.
     pub opaque: Rows,
@@ -74,6 +76,7 @@ impl Default for Parcel {
             patterns: Vec::new(),
             places: FxHashMap::default(),
             spare: Vec::new(),
+            latest: 0,
             occupied: Rows::default(),
             opaque: Rows::default(),
         }
@@ -134,16 +137,39 @@ impl Parcel {
         self.places.keys()
     }
 
-    /// Fills free cells.
-    pub(super) fn fill(&mut self, piece: CellBox, pattern: Pattern, opaque: bool) {
-        let place = *self.places.entry(pattern).or_insert_with(|| {
+    pub(super) fn extent(&self) -> Option<CellBox> {
+        let rows = rows_of(ParcelPos::default().cells()).map(|(y, z)| (y as i32, z as i32, self.occupied[y][z]));
+        let run = |(y, z, bits): (i32, i32, u32)| {
+            let first = bits.trailing_zeros() as i32;
+            CellBox::new(Cell::new(first, y, z), IVec3::new(bits.ilog2() as i32 + 1 - first, 1, 1))
+        };
+        rows.filter(|&(.., bits)| bits != 0).map(run).reduce(CellBox::union)
+    }
+
+    /// Keeps the patterns true of a parcel that has moved by some cells.
+    pub(super) fn rephase(&mut self, shift: IVec3) {
+        let moved = |Pattern { block, size }| Pattern::of(block.moved_to(block.at + shift), size);
+        self.patterns.iter_mut().for_each(|(pattern, _)| *pattern = moved(*pattern));
+        self.places = self.places.drain().map(|(pattern, place)| (moved(pattern), place)).collect();
+    }
+
+    fn place_for(&mut self, pattern: Pattern) -> u16 {
+        *self.places.entry(pattern).or_insert_with(|| {
             let place = self.spare.pop().unwrap_or_else(|| {
                 self.patterns.push((pattern, 0));
                 (self.patterns.len() - 1) as u16
             });
             self.patterns[usize::from(place)].0 = pattern;
             place
-        });
+        })
+    }
+
+    /// Fills free cells.
+    pub(super) fn fill(&mut self, piece: CellBox, pattern: Pattern, opaque: bool) {
+        let is_as_before =
+            self.patterns.get(usize::from(self.latest)).is_some_and(|(latest, uses)| *uses > 0 && *latest == pattern);
+        let place = if is_as_before { self.latest } else { self.place_for(pattern) };
+        self.latest = place;
         self.patterns[usize::from(place)].1 += piece.volume() as u16;
         let run = bit_run(piece.min.0.x, piece.size.x);
         for (y, z) in rows_of(piece) {

@@ -55,6 +55,12 @@ pub enum Refusal {
     /// The block has no legs, or the step is too far, too steep or too cramped.
     #[error("{0} cannot step there")]
     NoStep(String),
+    /// Not one of the blocks to be laid has a free place.
+    #[error("there is no room for a single block of that size")]
+    NoRoom,
+    /// Blocks from another build are of a kind that has another size in this one.
+    #[error("this build's {0} has another size")]
+    OtherSize(String),
     /// One edit would change too many blocks.
     #[error("that would change more than the limit of {} million blocks at once", MAX_AT_ONCE / 1_000_000)]
     TooManyAtOnce,

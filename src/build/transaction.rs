@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Block, Build, Refusal, Weld};
+use super::{Block, Build, MAX_PARCELS, Refusal, Weld};
 use crate::catalog::house::Details;
 use crate::catalog::{Kind, KindId};
-use crate::space::Cell;
+use crate::space::{Cell, PARCEL, Side};
 
 /// The smallest change to a build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,14 +24,22 @@ pub(crate) enum Op {
     },
     /// Gravity is switched to this from the opposite.
     Gravity(bool),
+    /// The build gains a layer of parcels on a side, or loses an empty one.
+    Resize(Side, i32),
 }
 
 impl Op {
     pub(crate) fn block(self) -> Option<Block> {
         match self {
             Self::Add(block) | Self::Remove(block) | Self::Detail(block, _) => Some(block),
-            Self::Rename { .. } | Self::Gravity(_) => None,
+            Self::Rename { .. } | Self::Gravity(_) | Self::Resize(..) => None,
         }
+    }
+
+    /// For a change of size, how far every block moves.
+    pub(crate) fn shift(self) -> Option<IVec3> {
+        let Self::Resize(side, layers) = self else { return None };
+        Some((-side.step()).max(IVec3::ZERO) * layers * PARCEL)
     }
 
     pub(crate) fn inverse(self) -> Self {
@@ -40,6 +48,7 @@ impl Op {
             Self::Remove(block) => Self::Add(block),
             Self::Detail(house, details) => Self::Detail(Block { details, ..house }, house.details),
             Self::Rename { from, to } => Self::Rename { from: to, to: from },
+            Self::Resize(side, layers) => Self::Resize(side, -layers),
             Self::Gravity(on) => Self::Gravity(!on),
         }
     }
@@ -131,6 +140,14 @@ impl<'a> Transaction<'a> {
 
     pub(crate) fn switch_gravity(&mut self) {
         self.run(Op::Gravity(!self.build.gravity));
+    }
+
+    pub(crate) fn grow(&mut self, side: Side) -> Result<(), Refusal> {
+        if side == Side::Down || self.build.size()[side.axis()] == MAX_PARCELS {
+            return Err(Refusal::Size);
+        }
+        self.run(Op::Resize(side, 1));
+        Ok(())
     }
 
     pub(crate) fn new_weld(&mut self) -> Weld {

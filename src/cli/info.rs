@@ -10,7 +10,7 @@ use crate::build::Build;
 use crate::catalog::Colour;
 use crate::files::Document;
 use crate::rules::joins;
-use crate::space::{Cell, CellBox};
+use crate::space::Cell;
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -39,17 +39,13 @@ struct Listed<'a> {
 impl<'a> Summary<'a> {
     fn of(build: &'a Build, with_list: bool) -> Self {
         let (mut kinds, mut colours) = (BTreeMap::new(), FxHashSet::default());
-        let (mut cells, mut extent) = (0, None::<CellBox>);
+        let mut cells = 0;
         for block in build.blocks() {
-            let own = block.cells(build.catalog());
             *kinds.entry(build.catalog()[block.kind].name()).or_default() += 1;
             colours.insert(block.colour);
-            cells += own.volume();
-            if own.volume() > 0 {
-                extent = Some(extent.map_or(own, |so_far| so_far.union(own)));
-            }
+            cells += block.cells(build.catalog()).volume();
         }
-        let size = extent.map_or([0; 3], |extent| extent.size.into());
+        let size = build.extent().map_or([0; 3], |extent| extent.size.into());
         Self {
             blocks: build.count(),
             cells,

@@ -1,21 +1,23 @@
 //! Arguments and subcommands. `docs/commands.md` describes them.
 
+mod camera;
 mod info;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use camera::Camera;
 use clap::error::ErrorKind::InvalidValue;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::files::{Document, FileError, Home, Packs, has_extension};
+use crate::files::{Document, Export, FileError, Home, Packs, has_extension};
 
 /// A block-building game in which you build while standing in the scene.
 #[derive(Parser)]
 #[command(name = "blockyard", version, override_usage = "blockyard [FILE]\n       blockyard <COMMAND>")]
 struct Arguments {
-    /// The build to open. A .ron that does not exist starts empty. Without one, your last build.
+    /// The build or .vox to open. A .ron that does not exist starts empty. Without one, your last build.
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -25,7 +27,7 @@ struct Arguments {
 enum Command {
     /// Check a build and describe it.
     Info {
-        /// The build.
+        /// A .ron or a .vox.
         file: PathBuf,
         /// Print one JSON object.
         #[arg(long)]
@@ -34,14 +36,24 @@ enum Command {
         #[arg(long)]
         blocks: bool,
     },
-    /// Write a build as a clean, self-contained .ron file.
+    /// Write a build as a clean .ron, as MagicaVoxel's .vox or as glTF's .glb.
     Convert {
-        /// The build to read.
+        /// The .ron or .vox to read.
         #[arg(value_name = "IN")]
         from: PathBuf,
         /// The file to write.
         #[arg(value_name = "OUT")]
         to: PathBuf,
+    },
+    /// Take a picture of a build, with no window.
+    Render {
+        /// A .ron or a .vox.
+        file: PathBuf,
+        /// The .png to write.
+        #[arg(value_name = "OUT")]
+        to: PathBuf,
+        #[command(flatten)]
+        camera: Camera,
     },
 }
 
@@ -59,15 +71,14 @@ enum Failure {
 pub fn run() -> ExitCode {
     let (arguments, home) = (Arguments::parse(), Home::locate());
     let outcome = match arguments.command {
-        Some(_) if arguments.file.is_some() => {
-            Arguments::command().error(InvalidValue, "give either a FILE to play or a command").exit()
-        }
+        Some(_) if arguments.file.is_some() => misuse("give either a FILE to play or a command"),
         Some(Command::Info { file, json, blocks }) => describe(&home, &file, json, blocks),
-        Some(Command::Convert { to, .. }) if !has_extension(&to, "ron") => Arguments::command()
-            .error(InvalidValue, format!("cannot write {}: OUT must end in .ron", to.display()))
-            .exit(),
-        Some(Command::Convert { from, to }) => {
-            load(&home, &from).and_then(|document| document.save(&to)).map_err(Failure::from)
+        Some(Command::Convert { from, to }) => convert(&home, &from, &to),
+        Some(Command::Render { to, .. }) if !has_extension(&to, "png") => {
+            misuse(format_args!("cannot write {}: OUT must end in .png", to.display()))
+        }
+        Some(Command::Render { file, to, camera }) => {
+            load(&home, &file).map_err(Failure::from).and_then(|document| render(document, &to, camera))
         }
         None => play(home, arguments.file.as_deref()),
     };
@@ -95,6 +106,26 @@ fn load(home: &Home, path: &Path) -> Result<Document, FileError> {
     Ok(document)
 }
 
+/// Ends the program as any other bad argument does.
+fn misuse(message: impl std::fmt::Display) -> ! {
+    Arguments::command().error(InvalidValue, message).exit()
+}
+
+fn convert(home: &Home, from: &Path, to: &Path) -> Result<(), Failure> {
+    let format = Export::of(to);
+    if format.is_none() && !has_extension(to, "ron") {
+        misuse(format_args!("cannot write {}: OUT must end in .ron, .vox or .glb", to.display()));
+    }
+    if format.is_some() && from.canonicalize().is_ok_and(|from| to.canonicalize().is_ok_and(|to| from == to)) {
+        misuse(format_args!("cannot write {}: that would replace the file that is read", to.display()));
+    }
+    let document = load(home, from)?;
+    let remarks =
+        format.map_or_else(|| document.save(to).map(|()| Vec::new()), |format| document.export(format, to))?;
+    remarks.iter().for_each(|remark| tell("warning", format_args!("{}: {remark}", to.display())));
+    Ok(())
+}
+
 fn describe(home: &Home, path: &Path, json: bool, blocks: bool) -> Result<(), Failure> {
     let (document, mut out) = (load(home, path)?, io::BufWriter::new(io::stdout().lock()));
     let print = if json { info::print_json } else { info::print_text };
@@ -107,12 +138,27 @@ fn play(home: Home, file: Option<&Path>) -> Result<(), Failure> {
     let start = crate::game::Start::new(home, file)?;
     let has = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(has) {
-        return Err(Failure::Game("there is no display to open a window on; `info` and `convert` need none"));
+        return Err(Failure::Game("there is no display to open a window on; `info`, `convert` and `render` need none"));
     }
     crate::game::play(start).is_success().then_some(()).ok_or(Failure::Game("the game stopped early"))
 }
 
+#[cfg(feature = "game")]
+fn render(document: Document, to: &Path, Camera { size, angle, pitch }: Camera) -> Result<(), Failure> {
+    let pixels = crate::game::render(document, size, angle.to_radians(), -pitch.to_radians()).map_err(Failure::Game)?;
+    Ok(crate::files::write_png(to, size.x, size.y, &pixels)?)
+}
+
+#[cfg(not(feature = "game"))]
+const NO_ENGINE: Failure =
+    Failure::Game("this program was built without the `game` feature, so it has only `info` and `convert`");
+
+#[cfg(not(feature = "game"))]
+fn render(_: Document, _: &Path, _: Camera) -> Result<(), Failure> {
+    Err(NO_ENGINE)
+}
+
 #[cfg(not(feature = "game"))]
 fn play(_: Home, _: Option<&Path>) -> Result<(), Failure> {
-    Err(Failure::Game("this program was built without the `game` feature, so it has only `info` and `convert`"))
+    Err(NO_ENGINE)
 }

@@ -3,8 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
+use crate::catalog::Colour;
 use crate::rules::stack::{self, Hanging};
 use crate::rules::{harm, house, knight, weld};
+use crate::space::Side;
 
 /// The block as it is in the build.
 pub(super) fn found(build: &Build, block: Block) -> Result<Block, Refusal> {
@@ -60,7 +62,7 @@ pub(super) fn carry(transaction: &mut Transaction, from: &Group, to: &Group) -> 
         return to.blocks().try_for_each(|block| transaction.add(block));
     }
     stack::settle(transaction, Hanging::Falls)?;
-    put_down(transaction, to.blocks())
+    place(transaction, to)
 }
 
 /// Moves a block, and the rest of its piece as if they were one.
@@ -79,6 +81,56 @@ pub(super) fn carry_piece(transaction: &mut Transaction, from: Block, to: Block)
     let blocks = [Block { weld: old.weld, ..to }].into_iter().chain(moved.blocks().skip(1));
     let moved = Group::new(blocks, catalog).unwrap_or_else(|| moved.clone());
     carry(transaction, &piece, &moved)
+}
+
+pub(super) fn paint(transaction: &mut Transaction, group: &Group, colour: Option<Colour>) -> Result<(), Refusal> {
+    for block in group.blocks() {
+        let block = found(transaction.build(), block)?;
+        let kind = &transaction.build().catalog()[block.kind];
+        // A placeholder's entry is saved as it was read.
+        if kind.foreign().is_none() {
+            transaction.replace(block, Block { colour: colour.unwrap_or(kind.colour()), ..block });
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn replace(transaction: &mut Transaction, group: &Group, new: Block) -> Result<(), Refusal> {
+    let before = transaction.build().clone();
+    let (catalog, kind) = (before.catalog(), before.catalog().get(new.kind).ok_or(Refusal::NoSuchKind)?);
+    let mut blocks = group.blocks().map(|block| found(&before, block)).collect::<Result<Vec<_>, _>>()?;
+    blocks.retain(|block| catalog[block.kind].is_flat() == kind.is_flat());
+    blocks.sort_unstable_by_key(|block| (block.at.0.y, block.at.0.z, block.at.0.x));
+    blocks.iter().try_for_each(|&block| transaction.remove(block))?;
+
+    let (start, mut others) = (transaction.ops().len(), Vec::new());
+    for &old in &blocks {
+        // A turn tells how a roof slopes or a door faces, unless the old kind has none to tell.
+        let keeps_turn =
+            !catalog[old.kind].is_featureless() && (!kind.is_upright() || old.orientation.up() == Side::Up);
+        let orientation = if keeps_turn && !kind.is_featureless() { old.orientation } else { new.orientation };
+        let same =
+            Block { at: old.at, orientation, fixed: old.fixed, weld: old.weld.filter(|_| kind.is_weldable()), ..new };
+        if same.room(catalog) == old.room(catalog) && kind.parts().is_empty() {
+            transaction.add(same)?
+        } else {
+            others.push(old)
+        }
+    }
+    for block in others.iter().flat_map(|old| old.room(catalog).cells()).map(|cell| new.moved_to(cell)) {
+        let was_taken = || block.room(catalog).cells().all(|cell| before.alike_at(kind, cell).is_some());
+        if transaction.build().has_room_for(block) && was_taken() {
+            before.parts_of(block)?.into_iter().try_for_each(|part| transaction.add(part))?;
+        }
+        if transaction.ops().len() - start > MAX_AT_ONCE {
+            return Err(Refusal::TooManyAtOnce);
+        }
+    }
+    if transaction.ops().len() == start {
+        return Err(Refusal::NoRoom);
+    }
+    weld::mend(transaction, &others)?;
+    stack::settle(transaction, Hanging::Anchors)
 }
 
 pub(super) fn use_block(transaction: &mut Transaction, block: Block) -> Result<(), Refusal> {

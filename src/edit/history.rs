@@ -59,7 +59,7 @@ impl Step {
                 self.fold(Op::Remove(house));
                 self.fold(Op::Add(Block { details, ..house }));
             }
-            Op::Rename { .. } | Op::Gravity(_) => {}
+            Op::Rename { .. } | Op::Gravity(_) | Op::Resize(..) => {}
         }
     }
 

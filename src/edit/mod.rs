@@ -4,6 +4,9 @@ mod blocks;
 mod change;
 mod history;
 mod kinds;
+mod layout;
+mod mirror;
+pub mod selection;
 #[cfg(test)]
 mod tests;
 
@@ -14,12 +17,14 @@ pub use change::Change;
 pub(crate) use change::{regions_showing, sections_showing};
 use history::History;
 pub use history::Revision;
+pub use layout::{Layout, Shape};
+pub use mirror::Mirror;
 
 use crate::build::{Block, Build, Group, Refusal, Transaction};
-use crate::catalog::Kind;
+use crate::catalog::{Colour, Kind};
 use crate::rules::stack::{self, Hanging};
 use crate::rules::{harm, house, knight, weld};
-use crate::space::Cell;
+use crate::space::{Cell, Side};
 
 /// Something to do to a build. It is applied whole, or refused.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +45,16 @@ pub enum Edit {
     RemoveGroup(Group),
     /// Replaces the first blocks with the second, which are usually the same ones turned or moved.
     MoveGroup(Group, Group),
+    /// Adds a line, a wall or a box of blocks.
+    Lay(Layout),
+    /// Gives some blocks a colour, or with none each its kind's own.
+    Paint(Group, Option<Colour>),
+    /// Puts blocks like this one in the place of others: one for one where the size is the same, and
+    /// elsewhere as many as their cells hold.
+    Replace(Group, Block),
+    /// Adds a layer of parcels on any side but below. To the west or the north, every block's place
+    /// changes by a parcel.
+    Grow(Side),
     /// Switches gravity. Turning it on anchors what hangs together with the ground, and drops the rest.
     Gravity(bool),
     /// Joins the pieces of two blocks, which must touch, into one.
@@ -92,6 +107,10 @@ impl Editor {
             Edit::PlaceGroup(group) => self.transact(|t| blocks::place(t, &group)),
             Edit::RemoveGroup(group) => self.transact(|t| blocks::remove(t, group.blocks())),
             Edit::MoveGroup(from, to) => self.transact(|t| blocks::carry(t, &from, &to)),
+            Edit::Lay(layout) => self.transact(|t| blocks::put_down(t, layout.blocks(t.build())?.into_iter())),
+            Edit::Paint(group, colour) => self.transact(|t| blocks::paint(t, &group, colour)),
+            Edit::Replace(group, block) => self.transact(|t| blocks::replace(t, &group, block)),
+            Edit::Grow(side) => self.transact(|t| t.grow(side)),
             Edit::Gravity(on) => self.transact(|t| blocks::set_gravity(t, on)),
             Edit::Weld(a, b) => self.transact(|t| weld::join(t, found(t.build(), a)?, found(t.build(), b)?)),
             Edit::Unweld(block) => self.transact(|t| weld::take_apart(t, found(t.build(), block)?)),
@@ -144,4 +163,10 @@ pub(crate) fn lifted(build: &Build, blocks: &Group, left: bool) -> (Build, Chang
     }
     let change = Change::of(transaction);
     (lifted, change)
+}
+
+/// The build as an edit would leave it, and what that would change.
+pub(crate) fn foreseen(build: &Build, edit: Edit) -> Result<(Build, Change), Refusal> {
+    let mut editor = Editor::new(build.clone());
+    editor.apply(edit).map(|change| (editor.build, change))
 }

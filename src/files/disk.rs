@@ -106,6 +106,15 @@ pub(crate) fn unused_path(folder: &Path, stem: &str, extension: &str, is_taken: 
     path
 }
 
+/// Writes rows of red, green and blue as a PNG.
+pub(crate) fn write_png(path: &Path, width: u32, height: u32, pixels: &[u8]) -> Result<(), FileError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    let encoded = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels));
+    encoded.map_err(|error| FileError::because(path, error)).and_then(|()| write_whole(path, &bytes))
+}
+
 /// Moves a file that cannot be used out of the way, and says what became of it.
 pub(super) fn set_aside(path: &Path, error: &FileError) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();

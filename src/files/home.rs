@@ -46,6 +46,14 @@ impl Home {
         self.data.join("packs")
     }
 
+    pub(crate) fn stamps(&self) -> PathBuf {
+        self.data.join("stamps")
+    }
+
+    pub(crate) fn exports(&self) -> PathBuf {
+        self.data.join("exports")
+    }
+
     pub(crate) fn pictures(&self) -> &Path {
         &self.pictures
     }

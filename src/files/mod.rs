@@ -3,23 +3,27 @@
 mod disk;
 mod error;
 mod format;
+mod glb;
 mod home;
 mod packs;
 mod settings;
 mod store;
+mod vox;
 
 use std::collections::BTreeSet;
+use std::error::Error;
 use std::path::Path;
 
-pub(crate) use disk::{has_extension, unused_path, write_whole};
+pub(crate) use disk::{has_extension, unused_path, write_png, write_whole};
 pub use error::FileError;
 use glam::Vec3;
 pub(crate) use home::Home;
 pub use packs::Packs;
 pub(crate) use settings::{Graphics, Settings};
-pub(crate) use store::{Listed, Opened, SAMPLES, Sample, file_stem};
+pub(crate) use store::{Entry, Opened, SAMPLES, Sample, file_stem};
 
 use crate::build::Build;
+use crate::catalog::Catalog;
 use crate::text;
 
 /// All that a build's file holds.
@@ -33,6 +37,31 @@ pub struct Document {
     pub(crate) pose: Pose,
     /// How many blocks gravity moved as the file was read.
     pub(crate) fallen: usize,
+}
+
+/// A format in which other programs take a build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Export {
+    /// MagicaVoxel's: the occupied cells.
+    Vox,
+    /// Binary glTF: the build as it looks.
+    Glb,
+}
+
+impl Export {
+    /// The extension of its files, in lower case.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Vox => "vox",
+            Self::Glb => "glb",
+        }
+    }
+
+    /// The format that a file's name asks for, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        [Self::Vox, Self::Glb].into_iter().find(|format| has_extension(path, format.extension()))
+    }
 }
 
 /// How the player left a build, beyond its blocks.
@@ -70,10 +99,32 @@ impl Document {
         Ok(format::write(self)?)
     }
 
-    /// Reads a build's file.
+    /// Reads a build's file, or a MagicaVoxel file if its name ends in `.vox`.
     pub fn load(path: &Path, packs: &Packs) -> Result<Self, FileError> {
+        if has_extension(path, "vox") {
+            return Self::import(path, packs).map_err(|cause| FileError::because(path, cause));
+        }
         let bytes = disk::read(path, format::MAX_BYTES)?;
         text::decode(&bytes).and_then(|text| format::read(&text, packs)).map_err(|fault| FileError::at(path, fault))
+    }
+
+    fn import(path: &Path, packs: &Packs) -> Result<Self, Box<dyn Error>> {
+        let bytes = disk::read_plainly(path, vox::MAX_BYTES).map_err(|error| format!("cannot read it: {error}"))?;
+        let mut build = vox::read(&bytes, Catalog::built_in())?;
+        for kind in packs.kinds().into_iter().filter(|kind| kind.name() != "voxel") {
+            build.catalog_mut().define(kind)?;
+        }
+        Ok(Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..Self::new(build) })
+    }
+
+    /// Writes the build for another program, whole or not at all, and says what the format could not hold.
+    pub fn export(&self, format: Export, path: &Path) -> Result<Vec<String>, FileError> {
+        let made = match format {
+            Export::Vox => vox::write(&self.build),
+            Export::Glb => glb::write(&self.build, &self.name).map(|bytes| (bytes, Vec::new())),
+        };
+        let (bytes, remarks) = made.map_err(|error| FileError::because(path, format!("cannot write it: {error}")))?;
+        write_whole(path, &bytes).map(|()| remarks)
     }
 
     /// Writes a build's file, whole or not at all, and keeps what it replaces as `.bak`.
@@ -84,18 +135,18 @@ impl Document {
 
     /// What the player should know of a build that did load: the kinds that it lacks, and what fell.
     pub fn warnings(&self) -> Vec<String> {
-        let foreign = self.build.kinds_in_use().into_iter().filter_map(|id| self.build.catalog()[id].foreign());
-        let names: BTreeSet<_> = foreign.map(|foreign| &foreign.name).collect();
         let fallen = (self.fallen > 0)
             .then(|| format!("gravity is on, and moved {} to rest", text::counted(self.fallen, "block")));
-        names
-            .iter()
-            .map(|name| {
-                format!(
-                    "no kind called {name:?} is installed, or it does not fit here; its blocks are kept as placeholders"
-                )
-            })
-            .chain(fallen)
-            .collect()
+        self.missing_kinds().chain(fallen).collect()
+    }
+
+    pub(crate) fn missing_kinds(&self) -> impl Iterator<Item = String> {
+        let foreign = self.build.kinds_in_use().into_iter().filter_map(|id| self.build.catalog()[id].foreign());
+        let names: BTreeSet<_> = foreign.map(|foreign| &foreign.name).collect();
+        names.into_iter().map(|name| {
+            format!(
+                "no kind called {name:?} is installed, or it does not fit here; its blocks are kept as placeholders"
+            )
+        })
     }
 }

@@ -32,6 +32,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub(crate) fn with(graphics: Graphics) -> Self {
+        Self { graphics: Some(graphics), ..Self::default() }
+    }
+
     /// The saved settings. A file that cannot be used is set aside, and the error says so.
     pub(crate) fn load(home: &Home) -> Result<Self, String> {
         load_small(&home.settings_file(), VERSION, |settings: &Self| settings.version)

@@ -10,7 +10,7 @@ use super::screen::Screen;
 use super::viewpoint::Orbit;
 use super::yard::{Changed, Entered, Request, Yard};
 use super::{Notice, Step};
-use crate::build::Block;
+use crate::build::{Block, Build};
 use crate::edit::Edit;
 use crate::rules::knight::Knight;
 use crate::solver::scramble;
@@ -41,6 +41,16 @@ pub(super) struct Knights(Vec<Walker>);
 pub(super) enum Order {
     GoTo(Cell),
     Wander,
+}
+
+impl Order {
+    /// A goal on a cushion rises and sinks with it.
+    fn as_things_stand(self, build: &Build) -> Self {
+        let Self::GoTo(goal) = self else { return self };
+        let under = build.block_at(Cell(goal.0.with_y(build.floor_under(goal) - 1)));
+        let cushion = under.filter(|under| build.catalog()[under.kind].elasticity() > 0);
+        cushion.map_or(self, |cushion| Self::GoTo(Cell(goal.0.with_y(cushion.cells(build.catalog()).end().y))))
+    }
 }
 
 struct Walker {
@@ -137,6 +147,7 @@ fn walk(
         if !walker.wait.is_zero() {
             return true;
         }
+        walker.order = walker.order.as_things_stand(yard.build());
         match Knight::on(yard.build(), walker.legs).map_or(Decision::GiveUp, |knight| walker.decide(knight, player)) {
             Decision::Step(to) => {
                 requests.write(Request(Edit::Step(walker.legs, to)));

@@ -3,6 +3,7 @@
 //! Data flows one way: input → [`input::Action`] → [`yard::Request`] → [`yard::Changed`] → meshes,
 //! colliders, sprites and autosave.
 
+mod foresight;
 mod hand;
 mod input;
 mod knights;
@@ -12,6 +13,9 @@ mod player;
 mod saving;
 mod scene;
 mod screen;
+mod selection;
+mod still;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -28,6 +32,7 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use notice::Notice;
+pub(crate) use still::render;
 
 use crate::files::{FileError, Home, Opened, Packs, Settings};
 
@@ -48,6 +53,11 @@ enum Step {
     Settle,
     /// The scene and the UI catch up with everything.
     Show,
+}
+
+fn order_steps(app: &mut App) {
+    use Step::*;
+    app.configure_sets(Update, (Listen, Move, Aim, Act, Edit, Settle, Show).chain());
 }
 
 /// Where the player's files are.
@@ -75,8 +85,7 @@ impl Start {
 
     /// Adds the game to an app that has the engine's plugins.
     fn add_to(self, app: &mut App) {
-        use Step::*;
-        app.configure_sets(Update, (Listen, Move, Aim, Act, Edit, Settle, Show).chain());
+        order_steps(app);
         app.add_plugins((
             screen::plugin,
             notice::plugin,
@@ -89,12 +98,12 @@ impl Start {
         app.add_plugins((
             hand::plugin,
             tools::plugin,
+            selection::plugin,
+            symmetry::plugin,
+            foresight::plugin,
             knights::plugin,
-            saving::plugin,
-            packs::plugin,
-            scene::plugin,
-            ui::plugin,
         ));
+        app.add_plugins((saving::plugin, packs::plugin, scene::plugin, ui::plugin));
         app.insert_resource(Folders(self.home));
         app.insert_resource(packs::Installed(self.packs));
         app.insert_resource(scene::Preferences(self.settings));

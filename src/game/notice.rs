@@ -15,6 +15,8 @@ pub(super) struct Notice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tone {
     News,
+    /// News that takes a while to read.
+    Remark,
     /// Why a click or a key did nothing.
     Refusal,
     /// Trouble with a file. It stays longer, and goes to the log as well.
@@ -24,6 +26,10 @@ pub(super) enum Tone {
 impl Notice {
     pub(super) fn news(text: impl ToString) -> Self {
         Self { text: text.to_string(), tone: Tone::News }
+    }
+
+    pub(super) fn remark(text: impl ToString) -> Self {
+        Self { text: text.to_string(), tone: Tone::Remark }
     }
 
     /// A reason, such as an error's text, made to start like a sentence.

@@ -20,7 +20,7 @@ const INTERVAL: Duration = Duration::from_millis(500);
 pub(super) fn plugin(app: &mut App) {
     // The folder is made so that players can find it. Without it there are simply no packs.
     app.add_systems(Startup, |folders: Res<Folders>| _ = std::fs::create_dir_all(folders.packs()));
-    app.add_systems(Update, mention_updates.run_if(on_message::<Entered>).in_set(Step::Show));
+    app.add_systems(Update, mention_updates.in_set(Step::Show));
     app.add_systems(Update, watch.run_if(not(in_state(Screen::Loading))).in_set(Step::Act));
 }
 
@@ -35,8 +35,16 @@ impl Installed {
     }
 }
 
-fn mention_updates(yard: Res<Yard>, installed: Res<Installed>, mut notices: MessageWriter<Notice>) {
-    if let Some(kind) = installed.updates_for(yard.build().catalog()).first() {
+fn mention_updates(
+    mut entered: MessageReader<Entered>,
+    yard: Res<Yard>,
+    installed: Res<Installed>,
+    mut notices: MessageWriter<Notice>,
+) {
+    let catalog = yard.build().catalog();
+    if entered.read().filter(|entered| entered.shift().is_none()).count() > 0
+        && let Some(kind) = installed.updates_for(catalog).iter().find(|kind| catalog.find(kind.name()).is_some())
+    {
         notices
             .write(Notice::news(format!("This build keeps its own {}. B offers the one in your packs.", kind.name())));
     }

@@ -25,6 +25,12 @@ pub(super) enum Screen {
     Browser,
     Palette,
     Tools,
+    /// What to do with the selection.
+    Selection,
+    NameStamp,
+    Stamps,
+    Export,
+    Grow,
 }
 
 fn switch(mut actions: MessageReader<Action>, screen: Res<State<Screen>>, mut next: ResMut<NextState<Screen>>) {
@@ -33,9 +39,9 @@ fn switch(mut actions: MessageReader<Action>, screen: Res<State<Screen>>, mut ne
             (_, Screen::Loading) => continue,
             (Action::Escape, Screen::Scene) => Screen::Menu,
             (Action::Escape, _) | (Action::Palette, Screen::Palette) | (Action::Tools, Screen::Tools) => Screen::Scene,
-            (Action::Browser, Screen::Scene | Screen::Palette) => Screen::Browser,
-            (Action::Palette, Screen::Scene) => Screen::Palette,
-            (Action::Tools, Screen::Scene | Screen::Palette) => Screen::Tools,
+            (Action::Browser, Screen::Scene) => Screen::Browser,
+            (Action::Palette, Screen::Scene | Screen::Selection) => Screen::Palette,
+            (Action::Tools, Screen::Scene) => Screen::Tools,
             (Action::Open, _) => Screen::Open,
             (Action::SaveAs, _) => Screen::SaveAs,
             _ => continue,

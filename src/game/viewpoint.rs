@@ -11,7 +11,7 @@ use super::yard::{Changed, Entered, Yard};
 use crate::build::Build;
 use crate::rules::REACH;
 use crate::rules::carry::Eye;
-use crate::space::{Bounds, CellBox, Ray};
+use crate::space::{Bounds, CELL, CellBox, Ray};
 
 /// The angle between two of the orbit's stops.
 const STOP: f32 = FRAC_PI_4;
@@ -113,13 +113,7 @@ impl Orbiting {
 
 /// The rig that shows all the blocks from a direction, and at least a parcel's worth of ground.
 fn framing(build: &Build, yaw: f32, pitch: f32) -> Rig {
-    /// Past this many blocks, their parcels are close enough.
-    const FEW: u64 = 100_000;
-    let cells = match build.count() {
-        ..FEW => build.blocks().map(|block| block.cells(build.catalog())).reduce(CellBox::union),
-        _ => build.parcels().map(|parcel| parcel.cells()).reduce(CellBox::union),
-    };
-    let subject = cells.map_or(Bounds::around(Vec3::new(8.0, 0.0, 8.0), Vec3::ZERO), CellBox::bounds);
+    let subject = build.reach().map_or(Bounds::around(Vec3::new(8.0, 0.0, 8.0), Vec3::ZERO), CellBox::bounds);
     let size = subject.size().max(Vec3::new(14.0, 0.0, 14.0)) + Vec3::Y * HEADROOM;
     let extent = size.y * pitch.cos() - size.xz().length() * pitch.sin();
     // Low, so that the foot of the build is clear of the hotbar.
@@ -133,8 +127,14 @@ fn switch(
     mut player: ResMut<Player>,
     mut orbit: ResMut<Orbit>,
 ) {
-    if entered.read().count() > 0 {
-        orbit.0 = None;
+    for entered in entered.read() {
+        let shifted = |(mut orbiting, shift): (Orbiting, IVec3)| {
+            for point in [&mut orbiting.home, &mut orbiting.from.focus, &mut orbiting.to.focus] {
+                *point += shift.as_vec3() * CELL;
+            }
+            orbiting
+        };
+        orbit.0 = orbit.0.take().zip(entered.shift()).map(shifted);
     }
     if !actions.read().any(|action| *action == Action::Orbit) {
         return;
@@ -195,7 +195,7 @@ fn steer(
     }
     if controls.wheel != 0.0 {
         orbiting.to.distance =
-            (orbiting.to.distance * 0.88_f32.powf(controls.wheel)).clamp(4.0, 2.0 * room.size().x.max(room.size().z));
+            (orbiting.to.distance * 0.88_f32.powf(controls.wheel)).clamp(4.0, 2.0 * room.size().max_element());
     }
 }
 

@@ -4,7 +4,7 @@ use std::array;
 
 use glam::{IVec3, Vec2, Vec4};
 
-use super::{Buffers, Occupancy};
+use super::{Buffers, Occupancy, Setting};
 use crate::build::{Parcel, bit_run, set_bits};
 use crate::catalog::{Catalog, Colour, Corner, side_uv};
 use crate::space::{CELL, Cell, CellBox, PARCEL, ParcelPos, Side};
@@ -70,7 +70,7 @@ pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel, mut emit: impl FnMut
             let mut visible: [u32; SIDE] =
                 array::from_fn(|v| ((occupancy.row(axis, depth, v as i32) & !front(v as i32)) >> 1) as u32);
             for v in (0..PARCEL).filter(|&v| visible[v as usize] != 0) {
-                let rows = [v - 1, v, v + 1].map(front);
+                let rows = if occupancy.setting == Setting::Yard { [v - 1, v, v + 1].map(front) } else { [0; 3] };
                 for u in set_bits(visible[v as usize]) {
                     keys[v as usize][u as usize] = (parcel.place(point(u, v, depth)), Shade::behind(rows, u));
                 }
@@ -96,11 +96,11 @@ pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel, mut emit: impl FnMut
 
 impl Quad {
     /// Textures and seams follow the first block's own frame, and repeat over the others. A house
-    /// hides and shades its neighbours like any box, but draws its own walls.
+    /// hides and shades its neighbours like any box, but draws all of itself that is above the ground.
     pub(super) fn draw(self, catalog: &Catalog, parcel: &Parcel, pos: ParcelPos, into: &mut Buffers) {
         let block = parcel.pattern(parcel.place(self.cells.min.0)).block_over(pos.origin() + self.cells.min.0);
         let (kind, frame) = (&catalog[block.kind], block.frame(catalog));
-        if kind.house.is_some() {
+        if kind.house.is_some() && (self.side, block.at.0.y) != (Side::Down, 0) {
             return;
         }
         let own_side = block.orientation.inverse().side(self.side);

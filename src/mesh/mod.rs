@@ -6,6 +6,7 @@
 mod buffers;
 mod collision;
 mod cracks;
+mod export;
 mod greedy;
 mod model;
 mod occupancy;
@@ -16,6 +17,7 @@ mod tests;
 pub use buffers::Buffers;
 pub(crate) use buffers::Passes;
 pub(crate) use collision::{Obstacle, obstacles};
+pub(crate) use export::{Batch, batches};
 use glam::Vec3;
 use occupancy::Occupancy;
 pub(crate) use portrait::portrait;
@@ -35,11 +37,24 @@ pub struct SectionMesh {
     pub(crate) animated: Vec<Block>,
 }
 
+/// What a build is meshed for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Setting {
+    /// On the ground, which hides its underside, and with shade in its corners.
+    Yard,
+    /// As a model for another program.
+    Alone,
+}
+
 impl SectionMesh {
     /// Meshes one section of a build.
     pub fn of(build: &Build, section: Section) -> Self {
+        Self::in_setting(build, section, Setting::Yard)
+    }
+
+    fn in_setting(build: &Build, section: Section, setting: Setting) -> Self {
         match section {
-            Section::Blocks(parcel) => Self::of_blocks(build, parcel),
+            Section::Blocks(parcel) => Self::of_blocks(build, parcel, setting),
             Section::Houses(lot) => Self::of_houses(build, lot),
         }
     }
@@ -53,15 +68,15 @@ impl SectionMesh {
         mesh
     }
 
-    fn of_blocks(build: &Build, pos: ParcelPos) -> Self {
+    fn of_blocks(build: &Build, pos: ParcelPos, setting: Setting) -> Self {
         let mut mesh = Self::default();
         if !build.cells().contains(pos.origin()) {
             return mesh;
         }
         let (catalog, origin, parcel) = (build.catalog(), pos.origin().corner(), build.parcel(pos));
         if parcel.is_some() || pos.0.y == 0 {
-            let occupancy = Occupancy::around(build, pos);
-            if pos.0.y == 0 {
+            let occupancy = Occupancy::around(build, pos, setting);
+            if pos.0.y == 0 && setting == Setting::Yard {
                 greedy::shade_ground(&occupancy, ground_of(build, pos), &mut mesh.shade);
             }
             if let Some(parcel) = parcel {
@@ -73,7 +88,7 @@ impl SectionMesh {
         let is_own = |block: &Block| block.at.parcel() == pos;
         let flats = build.flats_in(pos.cells()).filter(|flat| !build.is_opaque(flat.at));
         for block in build.models_in(pos.cells()).filter(is_own).chain(flats) {
-            model::draw_in_place(build, block, origin, &mut mesh.passes);
+            model::draw_in_place(build, block, origin, setting, &mut mesh.passes);
             mesh.animated.extend((!catalog[block.kind].sprites.is_empty()).then_some(block));
         }
 

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 use smallvec::SmallVec;
 
-use super::Passes;
+use super::{Passes, Setting};
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
 use crate::rules::form_of;
@@ -11,11 +11,12 @@ use crate::rules::stack::sag;
 use crate::space::{CELL, CellBox, Side};
 
 /// Adds a block among its neighbours, which join it, hide its faces and shade it.
-pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, passes: &mut Passes) {
+pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, setting: Setting, passes: &mut Passes) {
     let catalog = build.catalog();
     let (cells, sag) = (block.room(catalog), sag(build, block));
     let beside = |own: Side| cells.beside(block.orientation.side(own)).cells();
-    let covered = Side::ALL.map(|own| beside(own).all(|cell| build.is_opaque(cell)));
+    let covered = Side::ALL
+        .map(|own| beside(own).all(|cell| build.is_opaque(cell) && (cell.0.y >= 0 || setting == Setting::Yard)));
     let is_hidden = |face: &Face| {
         face.flush.is_some_and(|own| {
             let glass = catalog[block.kind].opacity(face.paint) == Opacity::Translucent;

@@ -4,6 +4,7 @@ use std::array;
 
 use glam::IVec3;
 
+use super::Setting;
 use crate::build::Build;
 use crate::space::{PARCEL, ParcelPos};
 
@@ -11,6 +12,7 @@ const PADDED: usize = PARCEL as usize + 2;
 
 /// Coordinates are the parcel's own, from −1 to 32; bit 0 of a row is coordinate −1.
 pub(super) struct Occupancy {
+    pub setting: Setting,
     /// By Y and Z, with X as the bit.
     along_x: [[u64; PADDED]; PADDED],
     /// By Y and X, with Z as the bit.
@@ -18,7 +20,7 @@ pub(super) struct Occupancy {
 }
 
 impl Occupancy {
-    pub(super) fn around(build: &Build, pos: ParcelPos) -> Self {
+    pub(super) fn around(build: &Build, pos: ParcelPos, setting: Setting) -> Self {
         let parcels: [[[_; 3]; 3]; 3] = array::from_fn(|y| {
             array::from_fn(|z| {
                 array::from_fn(|x| build.parcel(ParcelPos(pos.0 + IVec3::new(x as i32, y as i32, z as i32) - 1)))
@@ -28,7 +30,7 @@ impl Occupancy {
         let split = |index: usize| (index.div_ceil(PARCEL as usize), (index + PARCEL as usize - 1) % PARCEL as usize);
         let along_x = array::from_fn(|y| {
             array::from_fn(|z| {
-                if y == 0 && pos.0.y == 0 {
+                if y == 0 && pos.0.y == 0 && setting == Setting::Yard {
                     return (1 << PADDED) - 1;
                 }
                 let ((parcel_y, y), (parcel_z, z)) = (split(y), split(z));
@@ -37,7 +39,7 @@ impl Occupancy {
                 west >> (PARCEL - 1) | own << 1 | (east & 1) << (PARCEL + 1)
             })
         });
-        Self { along_x, along_z: along_x.map(transposed) }
+        Self { setting, along_x, along_z: along_x.map(transposed) }
     }
 
     /// A row of the slice at `depth` along `axis`. The bits run along the first axis of the

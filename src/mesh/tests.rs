@@ -31,7 +31,7 @@ fn naive_faces(build: &Build) -> Faces {
 fn greedy_faces(build: &Build) -> Faces {
     let mut faces = Faces::new();
     for pos in build.parcels().filter(|&pos| build.parcel(pos).is_some()) {
-        greedy::quads(&Occupancy::around(build, pos), build.parcel(pos).unwrap(), |quad| {
+        greedy::quads(&Occupancy::around(build, pos, Setting::Yard), build.parcel(pos).unwrap(), |quad| {
             let look = |cell: Cell| build.block_at(pos.origin() + cell.0).map(|block| block.moved_to(Cell::default()));
             for cell in quad.cells.cells() {
                 assert_eq!(look(cell), look(quad.cells.min), "unlike blocks are merged");

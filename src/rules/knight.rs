@@ -66,6 +66,16 @@ impl<'a> Knight<'a> {
         WAYS.into_iter().flat_map(heights).filter(|&cell| self.can_stand(cell))
     }
 
+    /// Those of the steps that can still be taken when a cushion at either end has given way.
+    fn sure_steps(&self, from: Cell) -> impl Iterator<Item = Cell> {
+        let give = |cell: Cell| {
+            let under = self.build.block_at(cell - IVec3::Y).filter(|_| self.build.gravity() && cell != self.legs.at);
+            under.map_or(0, |under| i32::from(self.build.catalog()[under.kind].elasticity() - under.squashed))
+        };
+        let own = give(from);
+        self.steps(from).filter(move |&to| (to.0.y - from.0.y + own).max(from.0.y - to.0.y + give(to)) <= self.climbs)
+    }
+
     /// Searches from both ends, so that it soon ends if either is shut in. Every step can be taken back.
     pub(crate) fn route(&self, goal: Cell) -> Option<Vec<Cell>> {
         let start = self.legs.at;
@@ -101,7 +111,7 @@ struct Search {
 impl Search {
     fn spread(&mut self, knight: &Knight) {
         for from in std::mem::take(&mut self.edge) {
-            for cell in knight.steps(from) {
+            for cell in knight.sure_steps(from) {
                 self.came_from.entry(cell).or_insert_with(|| {
                     self.edge.push(cell);
                     Some(from)
@@ -140,7 +150,10 @@ pub(crate) fn duck(transaction: &mut Transaction, arrived: &[Block]) {
     }
     let own: rustc_hash::FxHashSet<_> = arrived.iter().collect();
     let above = arrived.iter().flat_map(|block| build.beside(block.cells(build.catalog()), Side::Up));
-    let is_ceiling = |block: &Block| !own.contains(block) && build.catalog()[block.kind].foreign().is_none();
+    let is_ceiling = |block: &Block| {
+        let kind = &build.catalog()[block.kind];
+        !own.contains(block) && !kind.is_figure() && kind.foreign().is_none()
+    };
     for block in above.filter(is_ceiling).collect::<Vec<_>>() {
         if transaction.build().holds(block) {
             transaction.replace(block, Block { fixed: true, ..block });

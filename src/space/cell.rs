@@ -185,6 +185,15 @@ impl CellBox {
         Self::new(Cell(first), last - first + 1).cells().map(|cell| ParcelPos(cell.0))
     }
 
+    /// As [`pieces`](Self::pieces), but quicker for the usual box, which lies in one parcel.
+    pub(crate) fn for_each_piece(self, mut visit: impl FnMut(ParcelPos, Self)) {
+        if self.min.parcel() == Cell(self.end() - 1).parcel() && self.size.min_element() > 0 {
+            visit(self.min.parcel(), Self::new(Cell(self.min.local()), self.size));
+        } else {
+            self.pieces().for_each(|(pos, piece)| visit(pos, piece));
+        }
+    }
+
     /// The box cut along parcel borders, each piece in its parcel's own coordinates.
     pub(crate) fn pieces(self) -> impl Iterator<Item = (ParcelPos, Self)> {
         self.parcels().filter_map(move |parcel| {

@@ -21,6 +21,16 @@ impl Line {
         Self { cell: from, step: (to.0 - from.0).signum(), length, error: IVec3::splat(-steps), left: steps + 1 }
     }
 
+    /// The line with a cell more at each diagonal step, so that each shares a face with the one before.
+    pub(crate) fn face_to_face(self) -> impl Iterator<Item = Cell> {
+        let mut last = self.cell;
+        std::iter::once(last).chain(self.flat_map(move |cell| {
+            let from = std::mem::replace(&mut last, cell).0;
+            let steps = [from, from.with_x(cell.0.x), cell.0.with_y(from.y), cell.0];
+            (1..4).filter(move |&step| steps[step] != steps[step - 1]).map(move |step| Cell(steps[step]))
+        }))
+    }
+
     /// The axis along which every step moves.
     pub(crate) fn main_axis(&self) -> usize {
         self.length.max_position()

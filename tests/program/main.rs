@@ -5,6 +5,7 @@
 mod commands;
 mod frozen;
 mod guide;
+mod models;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod window;
 

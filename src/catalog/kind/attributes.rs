@@ -67,12 +67,14 @@ impl Kind {
 
     /// Whether it looks the same however it is turned.
     pub(crate) fn is_featureless(&self) -> bool {
+        self.size == IVec3::splat(self.size.x) && self.is_plain_box()
+    }
+
+    /// Whether it is no more than its cells in one colour.
+    pub(crate) fn is_plain_box(&self) -> bool {
         let is_plain =
             |paints: &[Paint; 6]| paints.iter().all(|paint| *paint == paints[0]) && paints[0].texture.is_none();
-        self.size == IVec3::splat(self.size.x)
-            && self.solid.as_ref().is_some_and(is_plain)
-            && self.house.is_none()
-            && self.sprites.is_empty()
+        self.solid.as_ref().is_some_and(is_plain) && self.house.is_none() && self.sprites.is_empty()
     }
 }
 

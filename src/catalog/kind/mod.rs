@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(super) use attributes::with_parts;
 pub(super) use compile::{KindError, Pictures, compile};
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Mat3, Vec3};
 
 use super::boxes::{self, ModelBox};
 use super::house::Style;
@@ -255,17 +255,24 @@ impl Kind {
         )
     }
 
-    /// What shows the kind best on its own, and its size in metres. A narrow joining kind is a row of three.
+    /// What shows the kind best on its own, and its size in metres. A narrow joining kind is a row of three,
+    /// and a flat thing is enlarged and propped up.
     pub(crate) fn showcase(&self) -> (Vec<Face>, Vec3) {
         let (size, across) = (self.room().as_vec3() * CELL, Sides::EAST | Sides::WEST);
         if let Some(style) = &self.house {
             return style.showcase();
         }
-        if self.size.x > 1 || self.is_flat() || !self.joining_sides().contains(across) {
-            return (
-                self.form(State::default(), if self.is_flat() { Sides::empty() } else { across }, 0).faces.clone(),
-                size,
-            );
+        if self.is_flat() {
+            let (mut faces, propped) =
+                (self.form(State::default(), Sides::empty(), 0).faces.clone(), Mat3::from_rotation_x(0.9));
+            for corner in faces.iter_mut().flat_map(|face| &mut face.corners) {
+                (corner.position, corner.normal) =
+                    (propped * (corner.position + Vec3::Y * CELL / 2.0) * 2.5, propped * corner.normal);
+            }
+            return (faces, Vec3::new(1.1, 0.9, 0.7));
+        }
+        if self.size.x > 1 || !self.joining_sides().contains(across) {
+            return (self.form(State::default(), across, 0).faces.clone(), size);
         }
         let mut faces = Vec::new();
         for (step, joined) in [(-CELL, Sides::EAST), (0.0, across | Sides::UP), (CELL, Sides::WEST)] {

@@ -3,6 +3,7 @@
 //! Every open build has a path, even before it is first saved. Only a save writes there. Unsaved
 //! work goes to an autosave of its own, which the next opening of that path picks up.
 
+mod listing;
 mod names;
 mod recent;
 #[cfg(test)]
@@ -12,11 +13,14 @@ mod versions;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use glam::{IVec3, Vec3};
+pub(crate) use listing::Entry;
 pub(crate) use names::file_stem;
 use names::real_path;
 use recent::Recent;
 
-use super::{Document, FileError, Home, Packs, Pose, disk};
+use super::{Document, Export, FileError, Home, Packs, Pose, View, disk};
+use crate::space::Cell;
 
 /// A build that comes with the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,13 +30,11 @@ pub(crate) struct Sample {
 }
 
 /// The first is what a new player starts in.
-pub(crate) const SAMPLES: [Sample; 6] = [
+pub(crate) const SAMPLES: [Sample; 4] = [
     Sample { name: "Starter yard", text: include_str!("../../../assets/builds/starter.ron") },
     Sample { name: "Village", text: include_str!("../../../assets/builds/village.ron") },
     Sample { name: "Garden", text: include_str!("../../../assets/builds/garden.ron") },
     Sample { name: "Castle", text: include_str!("../../../assets/builds/castle.ron") },
-    Sample { name: "Empty field", text: "(version: 1, parcels: (3, 1, 3), blocks: [])" },
-    Sample { name: "Empty yard", text: EMPTY },
 ];
 
 const EMPTY: &str = "(version: 1, blocks: [])";
@@ -48,16 +50,12 @@ pub(crate) struct Opened {
     pub warnings: Vec<String>,
 }
 
-/// A build that can be opened.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Listed {
-    pub path: PathBuf,
-    pub has_unsaved_work: bool,
-}
-
 impl Home {
     /// Opens a build with its unsaved work. A `.ron` that does not exist starts empty.
     pub(crate) fn open(&self, path: &Path, packs: &Packs) -> Result<Opened, FileError> {
+        if disk::has_extension(path, "vox") {
+            return self.import(path, packs);
+        }
         let path = real_path(path);
         let is_new = disk::has_extension(&path, "ron") && !path.try_exists().unwrap_or(true);
         let stamp = disk::stamp(&path);
@@ -75,7 +73,8 @@ impl Home {
         let autosave = self.autosave_of(&path);
         self.note(&autosave, disk::stamp(&autosave));
         let document = Document::load(&autosave, packs).map_err(|_| error.clone())?;
-        Ok(Opened { document, path, recovered: true, warnings: vec![error.to_string()] })
+        let warnings = [error.to_string()].into_iter().chain(document.missing_kinds()).collect();
+        Ok(Opened { document, path, recovered: true, warnings })
     }
 
     /// Opens the last build, or failing that the starter yard.
@@ -103,6 +102,24 @@ impl Home {
         Ok(self.resume(document, path, packs))
     }
 
+    /// Begins a new build of some parcels.
+    pub(crate) fn start_empty(&self, parcels: IVec3, packs: &Packs) -> Result<Opened, FileError> {
+        let document = Document::from_ron(&format!("(version: 1, parcels: {}, blocks: [])", Cell(parcels)), packs)?;
+        Ok(self.resume(document, self.new_path("Empty yard"), packs))
+    }
+
+    /// Begins a new build as a copy of a model, which is never saved over. The player stands before it.
+    fn import(&self, path: &Path, packs: &Packs) -> Result<Opened, FileError> {
+        let mut document = Document::load(path, packs)?;
+        document.pose.view = document.build.extent().map(|cells| {
+            let size = cells.bounds().size();
+            let back = (size.x.max(size.y) * 0.8).clamp(5.0, (size.max_element() / 2.0).max(18.0));
+            let feet = Vec3::new(size.x / 2.0, 0.0, size.z + back);
+            View { feet, yaw: 0.0, pitch: (size.y / 2.0 - 1.6).atan2(back + size.z / 2.0).to_degrees(), flying: false }
+        });
+        Ok(Opened { path: self.new_path(&document.name), document, recovered: false, warnings: Vec::new() })
+    }
+
     fn resume(&self, document: Document, path: PathBuf, packs: &Packs) -> Opened {
         let mut opened = Opened { document, path, recovered: false, warnings: Vec::new() };
         self.recover(&mut opened, packs);
@@ -114,7 +131,7 @@ impl Home {
         if opened.document.name.trim().is_empty() {
             opened.document.name = opened.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         }
-        opened.warnings.extend(opened.document.warnings());
+        opened.warnings.extend(opened.document.missing_kinds());
         opened
     }
 
@@ -167,20 +184,15 @@ impl Home {
         Recent::load(self).unwrap_or_default().with(path, pose).save(self)
     }
 
-    /// Recent builds, newest first, and then the rest of the builds folder.
-    pub(crate) fn list(&self) -> Vec<Listed> {
-        let in_folder =
-            fs::read_dir(self.builds()).into_iter().flatten().flatten().map(|entry| real_path(&entry.path()));
-        let mut others: Vec<_> = in_folder.filter(|path| disk::has_extension(path, "ron") && path.is_file()).collect();
-        others.sort();
-        let mut paths: Vec<_> = Recent::load(self)
-            .unwrap_or_default()
-            .paths()
-            .filter(|path| self.is_taken(path))
-            .map(Path::to_owned)
-            .collect();
-        others.retain(|path| !paths.contains(path));
-        paths.extend(others);
-        paths.into_iter().map(|path| Listed { has_unsaved_work: self.autosave_of(&path).exists(), path }).collect()
+    /// Writes a build to the exports folder under a name that no file has. Gives that, and any remarks.
+    pub(crate) fn export(&self, document: &Document, format: Export) -> Result<(PathBuf, Vec<String>), FileError> {
+        let path = disk::unused_path(&self.exports(), &file_stem(&document.name), format.extension(), Path::exists);
+        document.export(format, &path).map(|remarks| (path, remarks))
+    }
+
+    /// Writes a build to the stamps folder under a name that no file has, and gives that.
+    pub(crate) fn keep_stamp(&self, stamp: &Document) -> Result<PathBuf, FileError> {
+        let path = disk::unused_path(&self.stamps(), &file_stem(&stamp.name), "ron", Path::exists);
+        stamp.save(&path).map(|()| path)
     }
 }

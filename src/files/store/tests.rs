@@ -69,7 +69,7 @@ fn the_last_build_reopens_with_its_pose_even_if_it_was_never_saved() {
     home.autosave(&Document { pose: pose.clone(), ..voxels(2) }, &path).unwrap();
     home.remember(&path, &pose).unwrap();
     assert_eq!((last().path, last().document.pose), (path.clone(), pose.clone()));
-    assert_eq!(home.list(), [Listed { path: path.clone(), has_unsaved_work: true }]);
+    assert_eq!(home.list(), [Entry { is_folder: false, path: path.clone(), has_unsaved_work: true }]);
     assert_ne!(home.new_path("Yard"), path, "unsaved work keeps its name");
 
     home.save(&voxels(2), &path).unwrap();

@@ -32,23 +32,28 @@ pub(super) fn act(mut actions: MessageReader<Action>, mut builder: Builder, mut 
     for &action in actions.read() {
         let (is_moving, tool) = (builder.hand.moving().is_some(), builder.hand.tool);
         match (action, builder.aim.target) {
-            (Action::Use, _) if !is_moving && (builder.aim.knight.is_some() || tool == Tool::Orders) => {
+            (Action::Use, _)
+                if !is_moving && tool != Tool::Select && (builder.aim.knight.is_some() || tool == Tool::Orders) =>
+            {
                 wielded.write(Wielded(Tool::Orders, action));
             }
             (Action::Click, Target::Workshop(fixture)) => builder.press(fixture),
             (Action::Click | Action::Remove, _) if tool != Tool::Hand => _ = wielded.write(Wielded(tool, action)),
+            (Action::Use, _) if tool == Tool::Select => _ = wielded.write(Wielded(tool, action)),
+            (Action::Turn, _) if matches!(tool, Tool::Brush | Tool::Mirror) => _ = wielded.write(Wielded(tool, action)),
             (Action::Click, _) if builder.hand.held.is_some() => builder.put_down(),
             (Action::Click, Target::Block(block)) => builder.pick_up(block),
             (Action::Remove | Action::Undo, _) if is_moving => builder.hand.held = None,
             (Action::Remove, Target::Block(block)) => builder.ask(Edit::Remove(block)),
-            (Action::Copy, Target::Block(block)) => builder.copy(block),
+            (Action::Sample, Target::Block(block)) => builder.copy(block),
             (Action::Use, _) if is_moving && builder.yard.build().gravity() => builder.refuse("put this down first"),
             (Action::Use, _) => builder.aim.usable.into_iter().for_each(|block| builder.ask(Edit::Use(block))),
             (Action::Orbit, _) if builder.orbit.is_on() && tool == Tool::Hand => builder.fill_hand(),
             (Action::EmptyHand, _) if tool != Tool::Hand => builder.hand.take_tool(Tool::Hand),
             (Action::EmptyHand, _) => builder.hand.held = None,
-            (Action::Turn, _) => builder.turn(Side::Up),
-            (Action::Tip, _) => builder.turn(Side::facing(builder.viewpoint.eye.rotation * Vec3::NEG_X)),
+            (Action::Turn, _) => builder.turn(Orientation::UPRIGHT.turned(Side::Up)),
+            (Action::Mirror, _) => builder.turn(Orientation::mirror(builder.left())),
+            (Action::Tip, _) => builder.turn(Orientation::UPRIGHT.turned(builder.left())),
             (Action::SwitchMode, _) => {
                 builder.set_mode(if builder.hand.mode == Mode::Ray { Mode::Carry } else { Mode::Ray })
             }
@@ -138,9 +143,12 @@ impl Builder<'_> {
         }
     }
 
-    fn turn(&mut self, pivot: Side) {
+    fn left(&self) -> Side {
+        Side::facing(self.viewpoint.eye.rotation * Vec3::NEG_X)
+    }
+
+    fn turn(&mut self, by: Orientation) {
         let Some(held) = &mut self.hand.held else { return self.refuse("take a block first, then turn it") };
-        let by = Orientation::UPRIGHT.turned(pivot);
         match held.group.transformed(by, self.yard.build().catalog()) {
             Ok(group) => (held.group, held.turn) = (group, held.turn.then(by)),
             Err(reason) => self.refuse(reason),

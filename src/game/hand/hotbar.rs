@@ -37,9 +37,21 @@ impl Hotbar {
 }
 
 pub(super) fn restore(mut entered: MessageReader<Entered>, mut hotbar: ResMut<Hotbar>) {
-    if let Some(Entered(pose)) = entered.read().last() {
+    if let Some(Entered::Build(pose)) = entered.read().last() {
         *hotbar = Hotbar::default();
         hotbar.slots.iter_mut().zip(&pose.hotbar).for_each(|(slot, name)| slot.clone_from(name));
+    }
+}
+
+/// A tool that needs a kind of block starts with the hotbar's first.
+pub(super) fn supply_tool(yard: Res<Yard>, hotbar: Res<Hotbar>, mut hand: ResMut<Hand>) {
+    let catalog = yard.build().catalog();
+    if hand.tool.needs_material()
+        && hand.material().is_none()
+        && let Some(kind) = (0..hotbar.slots.len()).find_map(|slot| hotbar.kind(slot, catalog))
+    {
+        let block = hand.new_block(kind, catalog);
+        hand.take_new(block, Source::Refilled, catalog);
     }
 }
 
@@ -51,7 +63,7 @@ pub(super) fn choose_slot(
 ) {
     let catalog = yard.build().catalog();
     for action in actions.read() {
-        let (&Action::Slot(slot), Screen::Scene | Screen::Browser | Screen::Palette) = (action, screen.get()) else {
+        let (&Action::Slot(slot), Screen::Scene | Screen::Browser | Screen::Selection) = (action, screen.get()) else {
             continue;
         };
         hotbar.chosen = slot;

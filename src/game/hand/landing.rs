@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Aim, Hand, Held, Mode, Source, Target};
-use crate::build::{Build, Group};
+use crate::build::{Block, Build, Group};
 use crate::game::player::Player;
 use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::yard::Yard;
@@ -77,6 +77,12 @@ impl Held {
     }
 
     fn answer(&self, question: Question, aimed: Vec3, player: &Player, build: &Build) -> Landing {
+        if self.group.size().cmpgt(build.cells().size).any() {
+            return Landing::Refused {
+                centre: aimed.with_y(self.group.cells().bounds().size().y / 2.0),
+                reason: NoPlace::TooLarge,
+            };
+        }
         let kind = &build.catalog()[self.group.first().kind];
         let search =
             Search::for_group(build, &self.group).on_lattice(self.group.single().map_or(1, |_| kind.lattice()));
@@ -96,6 +102,10 @@ impl Held {
                 (place, self.grip.centre(player.eye(), self.turn))
             }
         };
+        // Houses that are carried with other blocks still keep to their lattice.
+        let lattice = |block: Block| (block.at.0 - self.group.cells().min.0, build.catalog()[block.kind].lattice());
+        let house = self.group.blocks().map(lattice).find(|&(_, step)| step > 1);
+        let place = place.map(|at| house.map_or(at, |(offset, step)| search.lined_up(at, offset, step)));
         let is_covered =
             |group: &Group| group.single().is_some_and(|block| kind.is_flat() && build.flat_at(block.at).is_some());
         match place.map(|at| self.group.moved_to(at)) {

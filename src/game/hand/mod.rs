@@ -34,7 +34,9 @@ pub(super) fn plugin(app: &mut App) {
             (aim::take_aim, landing::resolve).chain().in_set(Step::Aim),
             (hotbar::choose_slot, actions::act, actions::push).chain().in_set(Acting).in_set(Step::Act),
             // Aiming again lets the frame of a click already show where the next block would go.
-            (hotbar::restore, keep_up, aim::take_aim, landing::resolve).chain().in_set(Step::Settle),
+            (hotbar::restore, keep_up, hotbar::supply_tool, aim::take_aim, landing::resolve)
+                .chain()
+                .in_set(Step::Settle),
         ),
     );
 }
@@ -134,6 +136,11 @@ impl Hand {
         self.tool = tool;
     }
 
+    /// The block that tools lay, fill and replace with.
+    pub(super) fn material(&self) -> Option<Block> {
+        self.held.as_ref()?.group.single()
+    }
+
     /// What is held, unless a tool has taken its place for now.
     pub(super) fn carried(&self) -> Option<&Held> {
         self.held.as_ref().filter(|_| self.tool.carries())
@@ -149,14 +156,15 @@ impl Hand {
         self.take(Group::of(block, catalog), source);
     }
 
-    /// Holds blocks straight ahead. Going from one thing to another keeps the distance.
+    /// Holds blocks straight ahead. Going from one block to another keeps the distance.
     pub(super) fn take(&mut self, group: Group, source: Source) {
         let roomy = 3.0 + group.size().max_element() as f32 * CELL;
-        let grip = Grip::ahead(self.held.as_ref().map_or(roomy, |held| held.grip.distance()));
-        self.held = Some(Held::new(group, source, grip));
-        if !self.tool.carries() {
+        let is_alike = |held: &&Held| held.group.single().is_some() && group.single().is_some();
+        let grip = Grip::ahead(self.held.as_ref().filter(is_alike).map_or(roomy, |held| held.grip.distance()));
+        if !self.tool.needs_material() || group.single().is_none() || matches!(source, Source::Build(_)) {
             self.tool = Tool::Hand;
         }
+        self.held = Some(Held::new(group, source, grip));
     }
 
     fn moving(&self) -> Option<Lift> {
@@ -172,8 +180,9 @@ fn keep_up(
     (mut hand, mut yard): (ResMut<Hand>, ResMut<Yard>),
     (mut changes, mut happenings): (MessageWriter<Changed>, MessageWriter<Happened>),
 ) {
-    if entered.read().count() > 0 {
-        (hand.held, hand.tool) = (None, Tool::Hand);
+    for entered in entered.read() {
+        hand.take_tool(Tool::Hand);
+        hand.held.take_if(|_| entered.shift().is_none());
     }
     let catalog = yard.build().catalog();
     let is_outdated =

@@ -8,7 +8,8 @@ use crate::build::{Block, Group};
 use crate::catalog::Colour;
 use crate::game::Step;
 use crate::game::scene::{CHOSEN, Finish, Outlines, Painter, REFUSED};
-use crate::game::tools::Tool;
+use crate::game::symmetry::{GLASS, Symmetry};
+use crate::game::tools::{Laying, Tool};
 use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::workshop::Purpose;
 use crate::game::yard::Yard;
@@ -67,10 +68,14 @@ fn dress(
     mut painter: Painter,
     (hand, orbit): (Res<Hand>, Res<Orbit>),
     landing: Res<Landing>,
-    yard: Res<Yard>,
+    (yard, laying): (Res<Yard>, Res<Laying>),
     shown: Query<(Entity, &StandIn, &Transform)>,
 ) {
-    let wanted = hand.carried().map(|held| stand_ins(held, &landing, &yard, orbit.is_on())).unwrap_or_default();
+    let wanted = hand
+        .carried()
+        .filter(|_| !laying.is_under_way())
+        .map(|held| stand_ins(held, &landing, &yard, orbit.is_on()))
+        .unwrap_or_default();
     for (entity, ..) in shown.iter().filter(|(_, stand_in, _)| !wanted.contains(stand_in)) {
         painter.commands.entity(entity).despawn();
     }
@@ -134,7 +139,12 @@ fn outline_aim(mut outlines: Outlines, aim: Res<Aim>, hand: Res<Hand>, yard: Res
     }
 }
 
-fn outline_landing(mut outlines: Outlines, landing: Res<Landing>, hand: Res<Hand>, yard: Res<Yard>) {
+fn outline_landing(
+    mut outlines: Outlines,
+    landing: Res<Landing>,
+    hand: Res<Hand>,
+    (yard, symmetry): (Res<Yard>, Res<Symmetry>),
+) {
     let (Some(held), build) = (hand.carried(), yard.standing()) else { return };
     let size = held.group.cells().bounds().size();
     let (group, fate) = match &*landing {
@@ -144,6 +154,7 @@ fn outline_landing(mut outlines: Outlines, landing: Res<Landing>, hand: Res<Hand
     };
     let bounds = group.single().map_or(group.cells().bounds(), |block| Outlines::bounds_of(build, block));
     outlines.around(bounds, if fate == Fate::Anchor { ANCHORED } else { Color::WHITE });
+    symmetry.0.inspect(|mirror| outlines.through_walls(mirror.image_of(group.cells()).bounds(), GLASS));
     if hand.mode == Mode::Carry {
         outlines.through_walls(bounds, Color::WHITE.with_alpha(0.55));
     }

@@ -12,13 +12,19 @@ pub(in crate::game) enum Action {
     Click,
     /// Remove, or put back.
     Remove,
-    Copy,
+    /// Hold more of what is aimed at.
+    Sample,
     Use,
     /// A hotbar slot, from 0.
     Slot(usize),
     EmptyHand,
     Turn,
     Tip,
+    Mirror,
+    Copy,
+    Cut,
+    Paste,
+    Delete,
     SwitchMode,
     Jump,
     Fly,
@@ -46,7 +52,8 @@ impl Action {
         match self {
             Jump | Fly | SwitchMode => audience == Audience::Player,
             Stop(_) => audience == Audience::Orbit,
-            Click | Remove | Copy | Use | EmptyHand | Turn | Tip | Orbit | Undo | Redo => audience != Audience::Screen,
+            Copy | Cut | Paste | Delete | Undo | Redo => audience != Audience::Screen,
+            Click | Remove | Sample | Use | EmptyHand | Turn | Tip | Mirror | Orbit => audience != Audience::Screen,
             _ => true,
         }
     }
@@ -79,7 +86,7 @@ pub(super) fn button(button: MouseButton) -> Option<Action> {
     match button {
         MouseButton::Left => Some(Action::Click),
         MouseButton::Right => Some(Action::Remove),
-        MouseButton::Middle => Some(Action::Copy),
+        MouseButton::Middle => Some(Action::Sample),
         _ => None,
     }
 }
@@ -93,6 +100,8 @@ pub(super) fn plain(key: KeyCode) -> Option<Action> {
         KeyQ => Action::EmptyHand,
         KeyR => Action::Turn,
         KeyT => Action::Tip,
+        KeyM => Action::Mirror,
+        Delete | Backspace => Action::Delete,
         Tab => Action::SwitchMode,
         Space => Action::Jump,
         KeyF => Action::Fly,
@@ -119,6 +128,9 @@ pub(super) fn shortcut(key: KeyCode, character: &Key, shift: bool) -> Option<Act
         (_, KeyCode::KeyY) => 'y',
         (_, KeyCode::KeyS) => 's',
         (_, KeyCode::KeyO) => 'o',
+        (_, KeyCode::KeyC) => 'c',
+        (_, KeyCode::KeyX) => 'x',
+        (_, KeyCode::KeyV) => 'v',
         _ => return None,
     };
     match (letter, shift) {
@@ -127,6 +139,9 @@ pub(super) fn shortcut(key: KeyCode, character: &Key, shift: bool) -> Option<Act
         ('s', false) => Some(Action::Save),
         ('s', true) => Some(Action::SaveAs),
         ('o', _) => Some(Action::Open),
+        ('c', _) => Some(Action::Copy),
+        ('x', _) => Some(Action::Cut),
+        ('v', _) => Some(Action::Paste),
         _ => None,
     }
 }

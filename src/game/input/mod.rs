@@ -47,6 +47,10 @@ pub(super) struct Controls {
     pub wheel: f32,
     /// Whether the player has clicked into the window, and not left it since.
     pub engaged: bool,
+    /// The wheel's notches instead, if a tool borrowed it in the last frame.
+    lent_wheel: f32,
+    is_wheel_lent: bool,
+    is_pressing: bool,
     audience: Audience,
     cursor: Option<Vec2>,
     over_button: bool,
@@ -60,6 +64,17 @@ impl Controls {
     /// Right, up and back, each from −1 to 1.
     pub(super) fn movement(&self) -> Vec3 {
         bindings::MOVES.iter().filter(|(key, _)| self.down.contains(key)).map(|(_, direction)| direction).sum()
+    }
+
+    /// Whether the left button is still down after its click.
+    pub(super) fn is_pressing(&self) -> bool {
+        self.is_pressing
+    }
+
+    /// The wheel's notches. For as long as a tool asks in every frame, nothing else gets them.
+    pub(super) fn borrow_wheel(&mut self) -> f32 {
+        self.is_wheel_lent = true;
+        self.lent_wheel
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -96,7 +111,7 @@ impl Controls {
             }
             WindowEvent::CursorLeft(_) => self.cursor = None,
             WindowEvent::WindowFocused(focus) if !focus.focused => {
-                (self.engaged, self.dragged) = (false, None);
+                (self.engaged, self.is_pressing, self.dragged) = (false, false, None);
                 self.down.clear();
             }
             _ => {}
@@ -105,6 +120,9 @@ impl Controls {
     }
 
     fn click(&mut self, click: MouseButtonInput) -> Option<Action> {
+        if click.button == MouseButton::Left {
+            self.is_pressing = click.state.is_pressed();
+        }
         let is_drag_button = self.audience == Audience::Orbit && click.button == MouseButton::Middle;
         if !click.state.is_pressed() {
             return self
@@ -159,7 +177,7 @@ fn listen(
     let before = std::mem::replace(&mut controls.audience, audience);
     if before != audience {
         controls.down.retain(|&key| !moves(key));
-        controls.dragged = None;
+        (controls.dragged, controls.is_pressing) = (None, false);
         // The orbit view has no cursor to take, so its first click already counts.
         controls.engaged |= audience == Audience::Orbit;
     }
@@ -179,6 +197,8 @@ fn listen(
             break;
         }
     }
+    let is_lent = std::mem::take(&mut controls.is_wheel_lent);
+    controls.lent_wheel = if is_lent { std::mem::take(&mut controls.wheel) } else { 0.0 };
 }
 
 fn hold_cursor(

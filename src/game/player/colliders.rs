@@ -41,7 +41,10 @@ fn forget_changed(
     mut patches: ResMut<Patches>,
 ) {
     let build = yard.standing();
-    let blocks = changes.read().flat_map(|changed| changed.change().added().chain(changed.change().removed()));
+    let blocks = changes
+        .read()
+        .filter(|changed| !matches!(changed, Changed::Foreseen(_)))
+        .flat_map(|changed| changed.change().added().chain(changed.change().removed()));
     // A block, and a model beside it that it changes, are each at most a parcel long.
     let near = patches
         .0

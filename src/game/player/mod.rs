@@ -16,7 +16,7 @@ use crate::build::Build;
 use crate::files::View;
 use crate::rules::body;
 use crate::rules::carry::Eye;
-use crate::space::Bounds;
+use crate::space::{Bounds, CELL};
 
 const EYE_HEIGHT: f32 = 1.6;
 /// Radians for each step of the mouse.
@@ -99,8 +99,12 @@ pub(super) fn roaming_room(build: &Build) -> Bounds {
 }
 
 fn arrive(mut entered: MessageReader<Entered>, yard: Res<Yard>, mut player: ResMut<Player>) {
-    if let Some(Entered(pose)) = entered.read().last() {
-        let (view, room) = (pose.view.unwrap_or(START), roaming_room(yard.build()));
+    for entered in entered.read() {
+        let view = match entered {
+            Entered::Build(pose) => pose.view.unwrap_or(START),
+            Entered::Resized(shift) => View { feet: player.feet + shift.as_vec3() * CELL, ..player.view() },
+        };
+        let room = roaming_room(yard.build());
         *player = Player { feet: view.feet.clamp(room.min, room.max), flying: view.flying, ..default() };
         player.turn_to(view.yaw.to_radians(), view.pitch.to_radians());
     }

@@ -10,9 +10,10 @@ use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
 
 use super::{Autosave, Destination};
 use crate::edit::Revision;
-use crate::files::{Document, FileError, Home, Opened, Packs, Pose};
+use crate::files::{Document, Export, FileError, Home, Opened, Packs, Pose};
 use crate::game::packs::Installed;
 use crate::game::screen::Screen;
+use crate::game::selection::Stamp;
 use crate::game::yard::{self, Yard};
 use crate::game::{Folders, Notice};
 
@@ -29,20 +30,33 @@ pub(super) enum Job {
     Discard(PathBuf),
     Remember(PathBuf, Pose),
     Load(Destination),
+    Export(Document, Export),
+    KeepStamp(Document),
+    TakeStamp(PathBuf),
 }
 
 enum Done {
     Saved { name: String, path: PathBuf, revision: Revision, remark: Option<String> },
     Loaded(Box<Opened>),
+    Stamp(Box<Document>),
+    Told(Notice),
     Other { remark: Option<String> },
 }
 
 /// What failed, in the player's words, and why.
 struct Failed(&'static str, FileError);
 
+fn trouble(what: &str) -> impl FnOnce(FileError) -> Notice {
+    move |error| Notice::problem(format!("{what}. {error}"))
+}
+
 impl Job {
     fn label(&self) -> &'static str {
-        if matches!(self, Self::Load(_)) { "Opening" } else { "Saving" }
+        match self {
+            Self::Load(_) | Self::TakeStamp(_) => "Opening",
+            Self::Export(..) => "Exporting",
+            _ => "Saving",
+        }
     }
 
     fn run(self, home: &Home, packs: &Packs) -> Result<Done, Failed> {
@@ -60,10 +74,34 @@ impl Job {
             }
             Self::Discard(path) => home.discard_autosave(&path),
             Self::Remember(path, pose) => _ = home.remember(&path, &pose).inspect_err(|error| warn!("{error}")),
+            // None of these three touches the build's own files, so a failure stops nothing else.
+            Self::Export(document, format) => {
+                let told = |(path, remarks): (PathBuf, Vec<String>)| {
+                    Notice::remark(
+                        [format!("Exported {}", path.display())]
+                            .into_iter()
+                            .chain(remarks)
+                            .collect::<Vec<_>>()
+                            .join("; "),
+                    )
+                };
+                return Ok(Done::Told(home.export(&document, format).map_or_else(trouble("Not exported"), told)));
+            }
+            Self::KeepStamp(stamp) => {
+                let told = |_| {
+                    Notice::news(format!("Kept the stamp “{}”. It is under X, Stamps, in every build.", stamp.name))
+                };
+                return Ok(Done::Told(home.keep_stamp(&stamp).map_or_else(trouble("Not kept"), told)));
+            }
+            Self::TakeStamp(path) => {
+                let stamp = Document::load(&path, packs).map_err(trouble("Not opened"));
+                return Ok(stamp.map_or_else(Done::Told, |stamp| Done::Stamp(Box::new(stamp))));
+            }
             Self::Load(destination) => {
                 let opened = match destination {
                     Destination::File(path) => home.open(&path, packs),
                     Destination::New(sample) => home.start(sample, packs),
+                    Destination::Empty(parcels) => home.start_empty(parcels, packs),
                 };
                 return opened
                     .map(|opened| Done::Loaded(Box::new(opened)))
@@ -142,6 +180,11 @@ pub(super) fn finish_all(world: &mut World) -> bool {
 fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
     match outcome {
         Ok(Done::Other { remark }) => _ = world.write_message_batch(remark.map(Notice::problem)),
+        Ok(Done::Told(notice)) => _ = world.write_message(notice),
+        Ok(Done::Stamp(stamp)) => {
+            world.write_message_batch(stamp.missing_kinds().map(Notice::problem));
+            world.write_message(Stamp(stamp.build));
+        }
         Ok(Done::Saved { name, path, revision, remark }) => {
             world.write_message_batch(remark.map(Notice::problem));
             world.write_message(Notice::news(format!("Saved {}", path.file_name().unwrap_or_default().display())));
@@ -154,7 +197,7 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
             stop_loading(world);
         }
         Err(Failed(what, error)) => {
-            world.write_message(Notice::problem(format!("{what}. {error}")));
+            world.write_message(trouble(what)(error));
             // The player stays with their work, whose autosave may be gone.
             let due = world.resource::<Disk>().loading.then_some(Duration::ZERO);
             world.insert_resource(Autosave { covers: None, due });

@@ -18,8 +18,9 @@ use super::player::Player;
 use super::screen::Screen;
 use super::yard::{Entered, Yard};
 use super::{Folders, Step};
+use crate::build::Group;
 use crate::edit::Revision;
-use crate::files::{Document, Pose, Sample};
+use crate::files::{Document, Export, Pose, Sample};
 
 /// The longest that a change waits to be autosaved.
 const AUTOSAVE_AFTER: Duration = Duration::from_secs(10);
@@ -40,6 +41,9 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) enum Errand {
     Save,
     SaveAs(String),
+    Export(Export),
+    KeepStamp(String, Group),
+    TakeStamp(PathBuf),
     /// Asks first if there is unsaved work.
     LeaveFor(Destination),
     /// The answer to that.
@@ -52,6 +56,8 @@ pub(super) enum Errand {
 pub(super) enum Destination {
     File(PathBuf),
     New(Sample),
+    /// Of this many parcels.
+    Empty(IVec3),
 }
 
 /// Where the player is going, while they are asked about unsaved work.
@@ -111,7 +117,7 @@ fn note_arrival(
     mut disk: ResMut<Disk>,
     mut autosave: ResMut<Autosave>,
 ) {
-    if entered.read().count() > 0 {
+    if entered.read().filter(|entered| entered.shift().is_none()).count() > 0 {
         *autosave = Autosave { covers: Some(work.yard.revision()), due: None };
         disk.push(work.remember());
     }
@@ -121,10 +127,19 @@ fn save_on_key(mut actions: MessageReader<Action>, mut errands: MessageWriter<Er
     errands.write_batch(actions.read().filter(|action| **action == Action::Save).map(|_| Errand::Save));
 }
 
-fn open_dropped_file(mut drops: MessageReader<FileDragAndDrop>, mut errands: MessageWriter<Errand>) {
+fn open_dropped_file(
+    mut drops: MessageReader<FileDragAndDrop>,
+    screen: Res<State<Screen>>,
+    mut errands: MessageWriter<Errand>,
+) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            errands.write(Errand::LeaveFor(Destination::File(path_buf.clone())));
+            let path = path_buf.clone();
+            errands.write(if *screen == Screen::Stamps {
+                Errand::TakeStamp(path)
+            } else {
+                Errand::LeaveFor(Destination::File(path))
+            });
         }
     }
 }
@@ -143,6 +158,14 @@ fn run_errands(
                 let is_own = folders.path_for(&name) == work.yard.path;
                 let path = if is_own { work.yard.path.clone() } else { folders.new_path(&name) };
                 (work.save(name, path), None)
+            }
+            Errand::Export(format) => (Job::Export(work.document(), format), None),
+            Errand::KeepStamp(name, blocks) => {
+                (Job::KeepStamp(Document { name, ..Document::new(work.yard.build().of_only(&blocks)) }), None)
+            }
+            Errand::TakeStamp(path) => {
+                screen.as_mut().set_if_neq(Screen::Scene);
+                (Job::TakeStamp(path), None)
             }
             Errand::LeaveFor(destination) if work.yard.has_unsaved_work() => {
                 leaving.0 = Some(destination);

@@ -53,7 +53,7 @@ fn scatter(
         let faces = Side::ALL.map(|side| cuboid(bounds, side, bounds, paint));
         let whole = Block { cracks: 0, orientation: Orientation::UPRIGHT, ..block };
         let look =
-            painter.faces(catalog, whole, &faces, Frame::new(Vec3::ZERO, whole.orientation), Finish::Shelved).id();
+            painter.faces(catalog, whole, &faces, Frame::new(Vec3::ZERO, whole.orientation), Finish::Shadowless).id();
         body(
             painter
                 .commands

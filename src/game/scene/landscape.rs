@@ -22,12 +22,16 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, lay_out.run_if(on_message::<Entered>).in_set(Step::Show));
 }
 
+/// No tree stands between the build and an eye that is here.
+#[derive(Resource)]
+pub(in crate::game) struct Clearing(pub Vec3);
+
 #[derive(Component)]
 #[require(Transform, Visibility)]
 struct Landscape;
 
 fn lay_out(
-    yard: Res<Yard>,
+    (yard, clearing): (Res<Yard>, Option<Res<Clearing>>),
     old: Query<Entity, With<Landscape>>,
     mut painter: Painter,
     mut surfaces: ResMut<Assets<Surface>>,
@@ -36,7 +40,12 @@ fn lay_out(
     surfaces.iter_mut().for_each(|(_, surface)| surface.lighting.yard = yard.build().cells().bounds().size());
 
     let mut scenery = Scenery { room: roaming_room(yard.build()), near: default(), far: default(), shadows: default() };
-    (0..44).for_each(|index| scenery.tree(index));
+    let centre = scenery.room.centre();
+    let is_in_the_way = |foot: Vec3| {
+        clearing.as_ref().is_some_and(|eye| (eye.0 - centre).xz().angle_to((foot - centre).xz()).abs() < 1.0)
+    };
+    let trees: Vec<_> = (0..44).filter(|&index| !is_in_the_way(scenery.outside(index, 0.0).1)).collect();
+    trees.into_iter().for_each(|index| scenery.tree(index));
     (0..16).for_each(|index| scenery.hill(index));
     (0..11).for_each(|index| scenery.cloud(index));
 

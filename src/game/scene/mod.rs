@@ -17,6 +17,7 @@ use bevy::prelude::*;
 pub(super) use debris::Debris;
 #[cfg(test)]
 pub(super) use flights::Aloft;
+pub(super) use landscape::Clearing;
 pub(super) use outlines::{CHOSEN, Outlines, REFUSED};
 pub(super) use painter::{Finish, Painter};
 pub(super) use quality::{Preferences, Preset};

@@ -6,8 +6,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::build::{Block, Build};
+use crate::edit::Mirror;
 use crate::rules::stack::sag;
-use crate::space::Bounds;
+use crate::space::{Bounds, CELL};
 
 /// For what the player has chosen, and for where something will go.
 pub(in crate::game) const CHOSEN: Color = Color::srgb(1.0, 0.82, 0.15);
@@ -53,6 +54,18 @@ impl Outlines<'_, '_> {
 
     pub(in crate::game) fn blocks(&mut self, build: &Build, blocks: impl IntoIterator<Item = Block>, colour: Color) {
         blocks.into_iter().for_each(|block| self.around(Self::bounds_of(build, block), colour));
+    }
+
+    /// A mirror's line across the ground, and a low fence of lines on it.
+    pub(in crate::game) fn mirror(&mut self, mirror: Mirror, build: &Build, colour: Color) {
+        let ((axis, place), size) = (mirror.place(), build.cells().bounds().size());
+        let (along, length) = (Vec3::AXES[2 - axis], size[2 - axis]);
+        let start = Vec3::AXES[axis] * place * CELL + Vec3::Y * 0.01;
+        self.seen_through.line(start, start + along * length, colour);
+        self.seen.line(start + Vec3::Y * 3.0, start + Vec3::Y * 3.0 + along * length, colour.with_alpha(0.5));
+        for foot in (0..=length as u32).step_by(2).map(|metres| start + along * metres as f32) {
+            self.seen.line(foot, foot + Vec3::Y * 3.0, colour.with_alpha(0.5));
+        }
     }
 
     /// A rectangle with its diagonals.

@@ -1,10 +1,12 @@
 //! Turns buffers and loose blocks into entities.
 
-use bevy::camera::visibility::NoFrustumCulling;
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::{NoAutoAabb, NoFrustumCulling};
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
+use super::TO_SUN;
 use super::quality::LOW_ONLY;
 use super::sprites::Animated;
 use super::surface::{Role, Surfaces, to_mesh};
@@ -15,8 +17,8 @@ use crate::mesh::{Buffers, Passes, SectionMesh, draw_joined, draw_loose, section
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::game) enum Finish {
     Plain,
-    /// Without a shadow on the ground in the low preset, where it would not be seen.
-    Shelved,
+    /// Without a shadow on the ground in the low preset.
+    Shadowless,
     /// Seen through, and without any shadow.
     Ghost,
 }
@@ -34,7 +36,7 @@ impl Painter<'_, '_> {
     }
 
     /// An entity with the passes as its children.
-    pub(super) fn passes(&mut self, passes: Passes, finish: Finish) -> EntityCommands<'_> {
+    fn passes(&mut self, passes: Passes, finish: Finish) -> EntityCommands<'_> {
         let root = self.root();
         for (opacity, buffers) in Opacity::ALL.into_iter().zip(passes.0) {
             let role = match (finish, opacity) {
@@ -44,17 +46,31 @@ impl Painter<'_, '_> {
                 (_, Opacity::Translucent) => Role::Translucent,
             };
             if finish == Finish::Plain && opacity != Opacity::Translucent {
-                self.shadow(root, buffers.facing(super::TO_SUN));
+                self.shadow(root, buffers.facing(TO_SUN));
             }
             self.part(root, buffers, role);
         }
         self.commands.entity(root)
     }
 
+    /// Passes that stay in one place, so that it is known where their shadow lies and it can be culled.
+    pub(super) fn section(&mut self, passes: Passes, origin: Vec3) -> Entity {
+        let shadows = [Opacity::Opaque, Opacity::Cutout].map(|opacity| passes[opacity].facing(TO_SUN));
+        let root = self.passes(passes, Finish::Shadowless).insert(Transform::from_translation(origin)).id();
+        for shadow in shadows {
+            let flattened =
+                shadow.positions.iter().map(|&[x, y, z]| Vec3::new(x, y, z) - TO_SUN * ((y + origin.y) / TO_SUN.y));
+            if let Some((bounds, mut part)) = Aabb::enclosing(flattened).zip(self.part(root, shadow, Role::Flattened)) {
+                part.remove::<NoFrustumCulling>().insert((bounds, NoAutoAabb));
+            }
+        }
+        root
+    }
+
     /// Something that never moves and has no textures, with a simpler shape for its shadow.
     pub(in crate::game) fn furniture(&mut self, buffers: Buffers, shadow: &Buffers) -> EntityCommands<'_> {
         let root = self.root();
-        self.shadow(root, shadow.facing(super::TO_SUN));
+        self.shadow(root, shadow.facing(TO_SUN));
         self.part(root, buffers, Role::Bare);
         self.commands.entity(root)
     }
@@ -126,7 +142,7 @@ impl Painter<'_, '_> {
             });
             draw_loose(catalog, block, &faces, frame, &mut passes);
         }
-        let mut entity = self.passes(passes, Finish::Shelved);
+        let mut entity = self.passes(passes, Finish::Shadowless);
         for &(block, place) in blocks.iter().filter(|(block, _)| !catalog[block.kind].sprites.is_empty()) {
             entity.with_child((Animated(block), place));
         }

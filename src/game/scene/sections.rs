@@ -1,18 +1,24 @@
 //! Keeps a mesh for each section of the build, and makes again only those that a change touched.
 
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::math::FloatOrd;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
+use super::Painter;
 use super::flights::Aloft;
 use super::sprites::Animated;
 use super::surface::Role;
-use super::{Finish, Painter};
 use crate::build::{Block, Build, Op};
 use crate::catalog::{Catalog, KindId};
 use crate::edit::sections_showing;
 use crate::game::Step;
+use crate::game::foresight::{Foreseeing, Foresight};
+use crate::game::viewpoint::Viewpoint;
 use crate::game::yard::{Changed, Entered, Yard};
 use crate::mesh::{self, SectionMesh};
 use crate::space::{Cell, LotPos, Section};
@@ -20,10 +26,15 @@ use crate::space::{Cell, LotPos, Section};
 /// A single block touches no more than these, and so appears in the frame of its click.
 const PARCELS_AT_ONCE: usize = 8;
 const SECTIONS_AT_ONCE: usize = 64;
+const UNDER_WAY: usize = 48;
+/// How long a frame may spend on taking in meshes from other threads.
+const FRAME_SHARE: Duration = Duration::from_millis(8);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Sections>()
-        .add_systems(Update, (mesh_dirty, show_finished).chain().in_set(Meshing).in_set(Step::Show));
+    app.init_resource::<Sections>().add_systems(
+        Update,
+        (mesh_dirty, show_finished, start_nearest).chain().in_set(Meshing).after(Foreseeing).in_set(Step::Show),
+    );
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,13 +43,14 @@ pub(super) struct Meshing;
 #[derive(Resource, Default)]
 pub(in crate::game) struct Sections {
     shown: HashMap<Section, Shown>,
+    waiting: HashSet<Section>,
     meshing: HashMap<Section, Task<SectionMesh>>,
     drawn: Option<Drawn>,
 }
 
-/// What the meshes show, or soon will: the standing build without the blocks that are in flight.
+/// What the meshes show, or soon will: the standing or the foreseen build, without the blocks that are in flight.
 struct Drawn {
-    build: Build,
+    build: Arc<Build>,
     aloft: HashSet<Block>,
 }
 
@@ -55,9 +67,19 @@ impl Sections {
         self.shown.values().map(|shown| shown.triangles).sum()
     }
 
+    #[cfg(test)]
+    pub(in crate::game) fn drawn(&self) -> &Build {
+        &self.drawn.as_ref().unwrap().build
+    }
+
+    #[cfg(test)]
+    pub(in crate::game) fn waiting(&self) -> impl Iterator<Item = Section> {
+        self.waiting.iter().copied()
+    }
+
     /// How many sections are still being meshed.
     pub(in crate::game) fn pending(&self) -> usize {
-        self.meshing.len()
+        self.waiting.len() + self.meshing.len()
     }
 
     fn show(&mut self, painter: &mut Painter, catalog: &Catalog, section: Section, mesh: SectionMesh) {
@@ -80,10 +102,7 @@ impl Sections {
         let animated = animated.collect();
         old.despawn(&mut painter.commands);
 
-        let entity = painter
-            .passes(mesh.passes, Finish::Plain)
-            .insert(Transform::from_translation(section.origin().corner()))
-            .id();
+        let entity = painter.section(mesh.passes, section.origin().corner());
         painter.part(entity, mesh.shade, Role::Shade);
         self.shown.insert(section, Shown { entity: Some(entity), triangles, animated });
     }
@@ -99,7 +118,7 @@ impl Shown {
 
 fn mesh_dirty(
     (mut changes, mut entered): (MessageReader<Changed>, MessageReader<Entered>),
-    (yard, aloft): (Res<Yard>, Res<Aloft>),
+    (yard, foresight, aloft): (Res<Yard>, Res<Foresight>, Res<Aloft>),
     mut sections: ResMut<Sections>,
     mut painter: Painter,
 ) {
@@ -107,7 +126,7 @@ fn mesh_dirty(
     if !is_new_build && changes.is_empty() && !aloft.is_changed() {
         return;
     }
-    let build = &yard.standing().without(aloft.0.iter().copied());
+    let build = &foresight.build().unwrap_or(yard.standing()).without(aloft.0.iter().copied());
     let dirty: Vec<_> = match sections.drawn.take().filter(|_| !is_new_build) {
         Some(before) => {
             differences(&before.build, build, changes.read(), before.aloft.symmetric_difference(&aloft.0).copied())
@@ -118,22 +137,34 @@ fn mesh_dirty(
             mesh::sections(build)
         }
     };
-    sections.drawn = Some(Drawn { build: build.clone(), aloft: aloft.0.clone() });
+    sections.drawn = Some(Drawn { build: Arc::new(build.clone()), aloft: aloft.0.clone() });
 
     let parcels = dirty.iter().filter(|section| matches!(section, Section::Blocks(_))).count();
-    if parcels <= PARCELS_AT_ONCE && dirty.len() <= SECTIONS_AT_ONCE {
-        for section in dirty {
-            sections.meshing.remove(&section);
+    let is_small = parcels <= PARCELS_AT_ONCE && dirty.len() <= SECTIONS_AT_ONCE;
+    for section in dirty {
+        sections.meshing.remove(&section);
+        if is_small {
+            sections.waiting.remove(&section);
             sections.show(&mut painter, build.catalog(), section, SectionMesh::of(build, section));
+        } else {
+            sections.waiting.insert(section);
         }
-    } else {
-        let snapshot = std::sync::Arc::new(build.clone());
-        for section in dirty {
-            let build = snapshot.clone();
-            sections
-                .meshing
-                .insert(section, AsyncComputeTaskPool::get().spawn(async move { SectionMesh::of(&build, section) }));
-        }
+    }
+}
+
+/// Hands the nearest sections to other threads, a few at a time so that a save need not wait for all.
+fn start_nearest(viewpoint: Res<Viewpoint>, mut sections: ResMut<Sections>) {
+    let Sections { waiting, meshing, drawn: Some(drawn), .. } = &mut *sections else { return };
+    let mut nearest: Vec<_> = waiting.iter().copied().collect();
+    let centre = |section: &Section| match section {
+        Section::Blocks(parcel) => parcel.cells().bounds().centre(),
+        Section::Houses(lot) => lot.cells().bounds().centre(),
+    };
+    nearest.sort_by_cached_key(|section| FloatOrd(centre(section).distance_squared(viewpoint.eye.position)));
+    for section in nearest.into_iter().take(UNDER_WAY.saturating_sub(meshing.len())) {
+        let build = drawn.build.clone();
+        waiting.remove(&section);
+        meshing.insert(section, AsyncComputeTaskPool::get().spawn(async move { SectionMesh::of(&build, section) }));
     }
 }
 
@@ -162,10 +193,11 @@ fn differences<'a>(
 }
 
 fn show_finished(yard: Res<Yard>, mut sections: ResMut<Sections>, mut painter: Painter) {
-    let finished: Vec<_> =
-        sections.meshing.iter_mut().filter_map(|(&section, task)| Some((section, check_ready(task)?))).collect();
-    for (section, mesh) in finished {
-        sections.meshing.remove(&section);
-        sections.show(&mut painter, yard.build().catalog(), section, mesh);
+    let (start, started) = (Instant::now(), Vec::from_iter(sections.meshing.keys().copied()));
+    for section in started.into_iter().take_while(|_| start.elapsed() < FRAME_SHARE) {
+        if let Some(mesh) = sections.meshing.get_mut(&section).and_then(check_ready) {
+            sections.meshing.remove(&section);
+            sections.show(&mut painter, yard.build().catalog(), section, mesh);
+        }
     }
 }

@@ -6,6 +6,7 @@ mod orbit;
 mod packs;
 mod sprites;
 mod stacks;
+mod tools;
 mod walking;
 
 use std::path::{Path, PathBuf};

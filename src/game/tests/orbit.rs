@@ -8,7 +8,7 @@ use crate::game::input::Controls;
 use crate::game::viewpoint::Viewpoint;
 
 impl Game {
-    fn orbiting(entries: &str) -> Self {
+    pub(super) fn orbiting(entries: &str) -> Self {
         let mut game = Self::with(entries);
         game.key(KeyV).frames(40);
         game
@@ -19,7 +19,7 @@ impl Game {
     }
 
     /// Puts the cursor where the camera draws a point.
-    fn point_at(&mut self, point: impl Into<Vec3>) -> &mut Self {
+    pub(super) fn point_at(&mut self, point: impl Into<Vec3>) -> &mut Self {
         let world = self.app.world_mut();
         let (place, Projection::Perspective(lens)) = world.query::<(&Transform, &Projection)>().single(world).unwrap()
         else {

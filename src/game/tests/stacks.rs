@@ -167,6 +167,13 @@ fn a_knight_walks_to_the_spot_that_it_is_sent_to_or_shows_that_there_is_no_way()
 }
 
 #[test]
+fn a_knight_reaches_a_spot_on_a_cushion_that_sinks_under_it() {
+    let mut game = Game::with_gravity(&format!(r#"{KNIGHT}, (kind: "cushion", at: (15, 0, 10))"#));
+    game.look_at(KNIGHTS_CHEST).key(KeyE).look_at([8.25, 1.0, 5.3]).click().frames(400);
+    assert!(game.legs() == [16, 1, 10] && !game.was_told("blocked"), "{:?}", game.legs());
+}
+
+#[test]
 fn a_stroll_is_undone_with_the_players_last_edit_and_undo_halts_it_so_that_redo_survives() {
     let mut game = Game::with(KNIGHT);
     let before = game.blocks();

@@ -1,20 +1,44 @@
 //! What the hand can do besides carry. Each tool gets the clicks that are made with it, and says
 //! what they would do.
 
+mod brush;
+mod drag;
 mod hammer;
+mod lay;
+mod mirror;
 mod orders;
+mod select;
 mod weld;
 
 use bevy::prelude::*;
 
+pub(super) use lay::Laying;
+
 use super::Step;
+use super::foresight::Foreseeing;
 use super::hand::Hand;
 use super::input::Action;
+use crate::edit::Shape;
+use crate::space::CellBox;
+
+/// An edit of more cells than this is shown only by its outline, since each change of it would stall the game.
+pub(super) const LARGEST_PREVIEW: u64 = 150_000;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Wielded>().init_resource::<Advice>();
-    app.configure_sets(Update, (Wielding.after(super::hand::Acting).in_set(Step::Act), Advising.in_set(Step::Show)));
-    app.add_plugins((hammer::plugin, orders::plugin, weld::plugin));
+    app.configure_sets(
+        Update,
+        (Wielding.after(super::hand::Acting).in_set(Step::Act), Advising.before(Foreseeing).in_set(Step::Show)),
+    );
+    app.add_plugins((
+        lay::plugin,
+        brush::plugin,
+        select::plugin,
+        mirror::plugin,
+        hammer::plugin,
+        orders::plugin,
+        weld::plugin,
+    ));
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +51,10 @@ pub(super) struct Advising;
 pub(super) enum Tool {
     #[default]
     Hand,
+    Lay(Shape),
+    Brush,
+    Select,
+    Mirror,
     Weld,
     Hammer,
     /// Tells a knight where to go. It is taken up by using a knight, and is not on the wheel.
@@ -35,21 +63,42 @@ pub(super) enum Tool {
 
 impl Tool {
     /// Clockwise from the top.
-    pub(super) const WHEEL: [Self; 3] = [Self::Hand, Self::Weld, Self::Hammer];
+    pub(super) const WHEEL: [Self; 9] = [
+        Self::Hand,
+        Self::Lay(Shape::Line),
+        Self::Lay(Shape::Wall),
+        Self::Lay(Shape::Box),
+        Self::Brush,
+        Self::Select,
+        Self::Mirror,
+        Self::Weld,
+        Self::Hammer,
+    ];
 
     /// Its name, and what it is for.
     pub(super) fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Hand => ("Hand", "Pick blocks up and put them down"),
+            Self::Lay(Shape::Line) => ("Line", "Drag to lay a line of blocks"),
+            Self::Lay(Shape::Wall) => ("Wall", "Drag to raise a wall"),
+            Self::Lay(Shape::Box) => ("Box", "Drag to lay a floor or a solid box"),
+            Self::Brush => ("Brush", "Paint blocks that are already there"),
+            Self::Select => ("Select", "Move, copy, fill, paint or delete many blocks"),
+            Self::Mirror => ("Mirror", "Build on both sides at once"),
             Self::Weld => ("Weld", "Join blocks that touch into one piece"),
             Self::Hammer => ("Hammer", "Crack and break wood and glass"),
             Self::Orders => ("Orders", "Send a knight somewhere"),
         }
     }
 
-    /// Whether it works with what is in the hand.
+    /// Whether what is in the hand is shown, and finds a place.
     pub(super) fn carries(self) -> bool {
-        self == Self::Hand
+        matches!(self, Self::Hand | Self::Lay(_))
+    }
+
+    /// Whether it works with a kind of block, so that choosing one does not put it away.
+    pub(super) fn needs_material(self) -> bool {
+        matches!(self, Self::Lay(_) | Self::Select)
     }
 }
 
@@ -60,6 +109,10 @@ pub(super) struct Wielded(pub Tool, pub Action);
 /// The actions made with one tool.
 fn made_with(tool: Tool, wielded: &mut MessageReader<Wielded>) -> Vec<Action> {
     wielded.read().filter(|wielded| wielded.0 == tool).map(|wielded| wielded.1).collect()
+}
+
+pub(super) fn dimensions(cells: CellBox) -> String {
+    format!("{} × {} cells, {} high", cells.size.x, cells.size.z, cells.size.y)
 }
 
 fn using(tool: Tool) -> impl Fn(Res<Hand>) -> bool + Clone {

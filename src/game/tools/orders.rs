@@ -67,7 +67,14 @@ fn command(
 
 fn plan(aim: Res<Aim>, yard: Res<Yard>, mut listening: ResMut<Listening>, mut planned: Local<u32>) {
     let build = yard.build();
-    let spot = aim.air.filter(|_| aim.knight.is_none()).map(|cell| Cell(cell.0.with_y(build.floor_under(cell))));
+    let spot = aim.air.filter(|_| aim.knight.is_none()).map(|air| {
+        // High up on the side of a bridge or a wall, the top is meant rather than the foot.
+        let (foot, aimed) = (build.floor_under(air), aim.block().map(|block| block.room(build.catalog())));
+        let beside = aimed.filter(|_| air.0.y > foot + 2).map(|cells| Cell(air.0.clamp(cells.min.0, cells.end() - 1)));
+        let above = beside
+            .and_then(|cell| (0..).map(|rise| cell + IVec3::Y * rise).find(|&cell| build.block_at(cell).is_none()));
+        above.unwrap_or(Cell(air.0.with_y(foot)))
+    });
     // Other knights change the build many times a second, which a long search need not follow.
     *planned += u32::from(yard.is_changed());
     if spot != listening.spot || *planned > 16 {

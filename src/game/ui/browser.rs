@@ -11,7 +11,6 @@ use super::widgets::*;
 use crate::catalog::{Catalog, KindId};
 use crate::edit::Edit;
 use crate::game::hand::{Hand, Hotbar, Source};
-use crate::game::input::Action;
 use crate::game::packs::Installed;
 use crate::game::screen::Screen;
 use crate::game::yard::{Request, Yard};
@@ -23,7 +22,7 @@ const TILES_A_FRAME: usize = 40;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Browser), spawn);
-    let systems = (read_search, take_first, refill, add_tiles, show_tabs, offer_updates);
+    let systems = (read_search, submitted.pipe(take_first), refill, add_tiles, show_tabs, offer_updates);
     app.add_systems(Update, systems.chain().run_if(in_state(Screen::Browser)).in_set(Step::Show));
 }
 
@@ -182,17 +181,15 @@ impl Taking<'_> {
     }
 }
 
-/// Enter takes the first match, once the search has taken in every letter that was typed before it.
+/// Enter takes the first match.
 fn take_first(
-    mut actions: MessageReader<Action>,
+    In(search): In<Option<String>>,
     filter: Single<&Filter>,
     mut taking: Taking,
     mut screen: ResMut<NextState<Screen>>,
-    mut confirmed: Local<bool>,
 ) {
-    if std::mem::replace(&mut *confirmed, actions.read().any(|action| *action == Action::Confirm)) {
-        if let Some(&first) = filter.apply(taking.yard.build().catalog()).first().filter(|_| !filter.search.is_empty())
-        {
+    if let Some(search) = search {
+        if let Some(&first) = filter.apply(taking.yard.build().catalog()).first().filter(|_| !search.is_empty()) {
             taking.take(first);
         }
         screen.set(Screen::Scene);

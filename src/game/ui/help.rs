@@ -34,7 +34,7 @@ const CONTROLS: [Section; 3] = [
             ("Middle click", "copy a block"),
             ("1 to 9", "hold a hotbar block"),
             ("Q", "empty the hand"),
-            ("R, T", "turn, tip over"),
+            ("R, T, M", "turn, tip, mirror"),
             ("Tab", "Ray or Carry Mode"),
             ("Wheel", "carry distance"),
             ("E", "use: door, bomb, knight"),
@@ -47,6 +47,8 @@ const CONTROLS: [Section; 3] = [
         &[
             ("Ctrl+Z", "undo"),
             ("Ctrl+Y", "redo"),
+            ("Ctrl+C, X, V", "copy, cut, paste"),
+            ("Delete", "delete the selection"),
             ("Ctrl+S", "save"),
             ("Ctrl+Shift+S", "save as"),
             ("Ctrl+O", "open"),

@@ -13,6 +13,7 @@ use crate::game::tools::{Advice, Advising, Hint, Tool};
 use crate::game::viewpoint::Orbit;
 use crate::game::workshop::{PALETTE, Purpose};
 use crate::game::yard::Yard;
+use crate::rules::knight::legs_of;
 use crate::rules::stack::Fate;
 use crate::space::CELL;
 
@@ -54,6 +55,7 @@ fn for_block(block: Block, build: &Build) -> Vec<Hint> {
     let kind = &build.catalog()[block.kind];
     let name = match (kind.name(), build.gravity() && block.fixed) {
         (name, _) if kind.foreign().is_some() => format!("unknown kind “{name}”"),
+        _ if legs_of(build, block).is_some() => "knight".to_owned(),
         (name, _) if block.weld.is_some() => format!("{name}, welded"),
         (name, true) => format!("{name}, anchored"),
         (name, false) => name.to_owned(),
@@ -76,14 +78,15 @@ fn for_held(held: &Held, mode: Mode, landing: &Landing, orbiting: bool, catalog:
         _ if is_adding => Hint::key("Click", format!("add: {name}")),
         _ => Hint::key("Click", format!("put down the {name}")),
     }];
-    if is_adding {
+    if is_adding && held.group.single().is_some() {
         let keys = [("Right click", "remove"), ("G", "colour"), ("Middle drag", "orbit"), ("Wheel", "zoom")];
         hints.extend(keys.map(|(key, meaning)| Hint::key(key, meaning)));
         return hints;
     }
     hints.push(Hint::key("R", "turn"));
     hints.extend((!catalog[held.group.first().kind].is_upright()).then(|| Hint::key("T", "tip")));
-    hints.extend((mode == Mode::Carry).then(|| Hint::key("Wheel", "distance")));
+    hints.extend(held.group.single().is_none().then(|| Hint::key("M", "mirror")));
+    hints.extend((mode == Mode::Carry && !orbiting).then(|| Hint::key("Wheel", "distance")));
     hints.push(if matches!(held.source, Source::Build(_)) {
         Hint::key("Right click", "put back")
     } else {
@@ -99,7 +102,7 @@ fn hints(hand: &Hand, aim: &Aim, landing: &Landing, advice: &Advice, orbiting: b
         (Target::Nothing, None, Tool::Hand) => vec![Hint::remark("click a block on the shelves, or press 1 to 9")],
         (Target::Block(block), None, Tool::Hand) => for_block(block, build),
         (_, Some(held), Tool::Hand) => for_held(held, hand.mode, landing, orbiting, build.catalog()),
-        _ => advice.0.iter().cloned().chain([Hint::key("Q", "put away")]).collect(),
+        _ => return advice.0.iter().cloned().chain([Hint::key("Q", "put away")]).collect(),
     };
     let verb = aim.usable.and_then(|block| build.catalog()[block.kind].verb(block.state));
     hints.extend(verb.or(aim.knight.map(|_| "give orders")).map(|verb| Hint::key("E", verb)));

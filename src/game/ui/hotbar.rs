@@ -35,10 +35,12 @@ fn show(
     mut slots: Query<(&Slot, &mut Resting, &Children)>,
     mut pictures: Query<&mut ImageNode>,
 ) {
+    let tool = portraits.hand.tool();
     let held = portraits
         .hand
-        .carried()
-        .filter(|held| held.source == Source::Refilled)
+        .held
+        .as_ref()
+        .filter(|held| held.source == Source::Refilled && (tool.carries() || tool.needs_material()))
         .and_then(|held| Some(held.group.single()?.kind));
     for (&Slot(index), mut resting, children) in &mut slots {
         let kind = hotbar.kind(index, portraits.yard.build().catalog());

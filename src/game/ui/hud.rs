@@ -10,6 +10,7 @@ use crate::game::hand::Hand;
 use crate::game::saving::Disk;
 use crate::game::scene::Sections;
 use crate::game::screen::Screen;
+use crate::game::symmetry::Symmetry;
 use crate::game::viewpoint::Orbit;
 use crate::game::yard::Yard;
 
@@ -53,7 +54,7 @@ fn show_crosshair(
 
 fn show_status(
     (yard, hand, orbit, time): (Res<Yard>, Res<Hand>, Res<Orbit>, Res<Time<Real>>),
-    (disk, sections): (Res<Disk>, Res<Sections>),
+    (disk, sections, symmetry): (Res<Disk>, Res<Sections>, Res<Symmetry>),
     mut status: Single<&mut Text, With<Status>>,
     mut drawing_for: Local<Duration>,
 ) {
@@ -66,5 +67,6 @@ fn show_status(
     };
     let unsaved = if yard.has_unsaved_work() { " (unsaved)" } else { "" };
     let gravity = if yard.build().gravity() { "  ·  Gravity" } else { "" };
-    status.set_if_neq(Text(format!("{}{unsaved}{gravity}  ·  {activity}", shortened(&yard.name, 32))));
+    let mirror = if symmetry.0.is_some() { "  ·  Mirror" } else { "" };
+    status.set_if_neq(Text(format!("{}{unsaved}{gravity}{mirror}  ·  {activity}", shortened(&yard.name, 32))));
 }

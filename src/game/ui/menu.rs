@@ -30,6 +30,13 @@ fn spawn(mut commands: Commands, yard: Res<Yard>) {
             children![(button("Save", WELL), sends(Errand::Save)), (button("Save as…", WELL), opens(Screen::SaveAs))]
         ),
         (row(9.0), children![(button("New…", WELL), opens(Screen::New)), (button("Open…", WELL), opens(Screen::Open))]),
+        (
+            row(9.0),
+            children![
+                (button("Export…", WELL), opens(Screen::Export)),
+                (button("Grow the yard…", WELL), opens(Screen::Grow))
+            ]
+        ),
         (button("Controls", WELL), sends(Action::Help)),
         (
             row(9.0),

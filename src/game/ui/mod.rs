@@ -2,6 +2,7 @@
 
 mod browser;
 mod dialogs;
+mod files;
 mod help;
 mod hints;
 mod hotbar;
@@ -9,8 +10,11 @@ mod hud;
 mod menu;
 mod orbit;
 mod palette;
+mod picker;
 mod portraits;
 mod screenshot;
+mod selection;
+mod size;
 mod statistics;
 mod toasts;
 mod tools;
@@ -30,6 +34,7 @@ pub(super) fn plugin(app: &mut App) {
         orbit::plugin,
         tools::plugin,
     ));
+    app.add_plugins((files::plugin, size::plugin, picker::plugin, selection::plugin));
     app.add_systems(Update, fit_window);
 }
 

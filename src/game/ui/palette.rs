@@ -1,11 +1,13 @@
-//! The workshop's colours, from anywhere.
+//! The workshop's colours and any other, from anywhere.
 
 use bevy::prelude::*;
 use bevy::ui_widgets::{Activate, observe};
 
+use super::picker::picker;
 use super::widgets::*;
 use crate::catalog::Colour;
 use crate::game::hand::Hand;
+use crate::game::input::Action;
 use crate::game::screen::Screen;
 use crate::game::workshop::PALETTE;
 use crate::game::yard::Yard;
@@ -32,11 +34,19 @@ fn spawn(mut commands: Commands, hand: Res<Hand>) {
         let resting = Resting(if chosen == Some(colour) { GOLD } else { WELL });
         (Name::new(name), resting, node, paints(Some(colour)), children![patch, text(name, 12.0, INK)])
     };
+    let swatches = (
+        Node { width: px(416), flex_wrap: FlexWrap::Wrap, ..row(6.0) },
+        Children::spawn(SpawnIter(PALETTE.into_iter().map(swatch))),
+    );
+    let buttons = children![
+        (button("Each kind's own colour", if chosen.is_none() { GOLD } else { WELL }), paints(None)),
+        (button("Use this colour", WELL), sends(Action::Confirm)),
+    ];
     let contents = children![
         title("Colours"),
-        (Node { flex_wrap: FlexWrap::Wrap, ..row(6.0) }, Children::spawn(SpawnIter(PALETTE.into_iter().map(swatch)))),
-        (button("Each kind's own colour", if chosen.is_none() { GOLD } else { WELL }), paints(None)),
-        note("For new blocks, and the one in your hand."),
+        (row(18.0), children![swatches, picker(chosen.unwrap_or(PALETTE[0].1))]),
+        (row(9.0), buttons),
+        note("For the brush, for new blocks, and for what is in your hand."),
     ];
-    commands.spawn(modal(Screen::Palette, 464.0, contents));
+    commands.spawn(modal(Screen::Palette, 740.0, contents));
 }

@@ -8,7 +8,7 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use crate::files::{file_stem, unused_path, write_whole};
+use crate::files::{file_stem, unused_path, write_png};
 use crate::game::input::Action;
 use crate::game::yard::Yard;
 use crate::game::{Folders, Notice, Step};
@@ -47,11 +47,8 @@ fn begin_writing(
 }
 
 fn write(image: Image, path: &Path) -> Result<(), Box<dyn Error>> {
-    let (pixels, mut bytes) = (image.try_into_dynamic()?.to_rgb8(), Vec::new());
-    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.write_header()?.write_image_data(&pixels)?;
-    Ok(write_whole(path, &bytes)?)
+    let pixels = image.try_into_dynamic()?.to_rgb8();
+    Ok(write_png(path, pixels.width(), pixels.height(), &pixels)?)
 }
 
 fn report(mut commands: Commands, mut writing: Query<(Entity, &mut Writing)>, mut notices: MessageWriter<Notice>) {

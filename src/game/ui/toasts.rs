@@ -48,6 +48,7 @@ fn show(
 
         let (background, ink, seconds) = match notice.tone {
             Tone::News => (PAPER, INK, 3.0),
+            Tone::Remark => (PAPER, INK, 10.0),
             Tone::Refusal => (GOLD, INK, 3.0),
             Tone::Problem => (ACCENT, Color::WHITE, 14.0),
         };

@@ -94,7 +94,10 @@ fn spawn_wheel(
         sends(Request(Edit::Gravity(!gravity))),
         opens(Screen::Scene),
     );
-    let hub = (Node { row_gap: px(6), ..centred().0 }, Pickable::IGNORE, children![(column(6.0), children![switch])]);
+    let stamps =
+        (button("Stamps…", WELL), Purpose("Take a kept selection or a .vox model in hand"), opens(Screen::Stamps));
+    let hub =
+        (Node { row_gap: px(6), ..centred().0 }, Pickable::IGNORE, children![(column(8.0), children![switch, stamps])]);
     let wheel = Node { width: px(2.0 * RADIUS + SPOKE), height: px(2.0 * RADIUS + SPOKE), ..default() };
     let caption = (
         Node { justify_content: JustifyContent::Center, height: px(22), ..default() },
@@ -111,11 +114,11 @@ fn explain(buttons: Query<(&Purpose, &Hovered)>, mut explanation: Single<&mut Te
 }
 
 fn spawn_held(mut commands: Commands) {
-    let corner = Node { position_type: PositionType::Absolute, right: percent(6), bottom: px(40), ..default() };
+    let corner = Node { position_type: PositionType::Absolute, right: px(64), bottom: px(10), ..default() };
     commands.spawn((
         corner,
         Pickable::IGNORE,
-        children![(InHand, picture(bevy::image::TRANSPARENT_IMAGE_HANDLE, 170.0), Visibility::Hidden)],
+        children![(InHand, picture(bevy::image::TRANSPARENT_IMAGE_HANDLE, 130.0), Visibility::Hidden)],
     ));
 }
 

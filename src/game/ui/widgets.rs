@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy::text::{EditableText, TextCursorStyle, TextEdit};
 use bevy::ui_widgets::{Activate, Button, ScrollArea, observe};
 
+use crate::game::input::Action;
 use crate::game::screen::Screen;
 
 pub(super) const INK: Color = Color::srgb(0.24, 0.19, 0.16);
@@ -101,14 +102,23 @@ pub(super) fn card(width: f32) -> impl Bundle {
 
 /// A card in front of the scene for as long as a screen lasts. A click beside it closes it.
 pub(super) fn modal(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
+    let backdrop = Node { padding: UiRect::bottom(px(70)), ..centred().0 };
+    (backdrop, BackgroundColor(Color::srgba(0.1, 0.07, 0.05, 0.4)), overlay(screen, width, contents))
+}
+
+/// The same at the window's edge, for a screen whose effect is to be seen in the scene.
+pub(super) fn aside(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
+    let padding = UiRect { right: px(16), bottom: px(60), ..default() };
+    (Node { align_items: AlignItems::End, padding, ..centred().0 }, overlay(screen, width, contents))
+}
+
+fn overlay(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
     let close = |click: On<Pointer<Click>>, mut next: ResMut<NextState<Screen>>| {
-        if click.original_event_target() == click.entity {
+        if click.original_event_target() == click.entity && click.button == PointerButton::Primary {
             next.set(Screen::Scene);
         }
     };
-    let backdrop =
-        (Node { padding: UiRect::bottom(px(70)), ..centred().0 }, BackgroundColor(Color::srgba(0.1, 0.07, 0.05, 0.4)));
-    (backdrop, GlobalZIndex(1), DespawnOnExit(screen), observe(close), children![(card(width), contents)])
+    (GlobalZIndex(1), DespawnOnExit(screen), observe(close), children![(card(width), contents)])
 }
 
 /// A list that the wheel scrolls once it is taller than `height`.
@@ -123,13 +133,22 @@ pub(super) struct Resting(pub Color);
 
 pub(super) fn button(label: impl Into<String>, colour: Color) -> impl Bundle {
     let label = label.into();
+    named_button(label.clone(), label, colour)
+}
+
+/// A button whose label alone does not say what it is for.
+pub(super) fn named_button(name: String, label: impl Into<String>, colour: Color) -> impl Bundle {
     let node = Node {
         justify_content: JustifyContent::Center,
         flex_grow: 1.0,
         flex_shrink: 0.0,
         ..padded(row(8.0), 12.0, 8.0)
     };
-    (Name::new(label.clone()), Resting(colour), node, children![text(label, 17.0, INK)])
+    (Name::new(name), Resting(colour), node, children![text(label, 17.0, INK)])
+}
+
+pub(super) fn cancel() -> impl Bundle {
+    (button("Cancel", WELL), opens(Screen::Scene))
 }
 
 /// Makes a button lead to a screen.
@@ -143,8 +162,28 @@ pub(super) fn sends<M: Message + Clone>(message: M) -> impl Bundle {
 }
 
 /// A line to type in, which takes the keyboard at once. Typing replaces what it starts with.
-pub(super) fn field(start: &str) -> impl Bundle {
-    let mut editable = EditableText { max_characters: Some(80), ..EditableText::new(start) };
+pub(super) fn field(start: &str) -> impl Bundle + use<> {
+    field_of(80, start)
+}
+
+/// An empty one that is long enough for any path.
+pub(super) fn long_field() -> impl Bundle {
+    field_of(4096, "")
+}
+
+/// What the screen's field holds, when Enter is pressed. It waits a frame, until the field has taken in
+/// every letter that was typed before.
+pub(super) fn submitted(
+    mut actions: MessageReader<Action>,
+    fields: Query<&EditableText>,
+    mut confirmed: Local<bool>,
+) -> Option<String> {
+    let was_confirmed = std::mem::replace(&mut *confirmed, actions.read().any(|action| *action == Action::Confirm));
+    fields.single().ok().filter(|_| was_confirmed).map(|field| field.value().to_string().trim().to_owned())
+}
+
+fn field_of(most: usize, start: &str) -> impl Bundle + use<> {
+    let mut editable = EditableText { max_characters: Some(most), ..EditableText::new(start) };
     editable.queue_edit(TextEdit::SelectAll);
     let cursor = TextCursorStyle { color: INK, selection_color: GOLD, ..default() };
     let node = Node { border: px(2).all(), flex_grow: 1.0, ..padded(default(), 10.0, 6.0) };

@@ -27,6 +27,9 @@ pub enum NoPlace {
     /// Other blocks or the ground take up every place on the line.
     #[error("there is no room for it here")]
     NoRoom,
+    /// What is carried is larger than the build.
+    #[error("it is larger than the yard, which the menu can grow")]
+    TooLarge,
 }
 
 /// A search for a place for one block.
@@ -72,6 +75,18 @@ impl<'a> Search<'a> {
     /// [`Kind::lattice`]: crate::catalog::Kind::lattice
     pub fn on_lattice(self, step: i32) -> Self {
         Self { lattice: step.clamp(1, PARCEL), ..self }
+    }
+
+    /// The nearest fit to `at` that puts the cell `offset` from it on the lines of a lattice, as seen
+    /// from above, or else `at` itself.
+    pub(crate) fn lined_up(self, at: Cell, offset: IVec3, step: i32) -> Cell {
+        let first = at - (at.0 + offset).rem_euclid(IVec3::splat(step)).with_y(0);
+        let corners = [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::X + IVec3::Z].map(|corner| first + corner * step);
+        corners
+            .into_iter()
+            .filter(|&place| self.fits(place))
+            .min_by_key(|place| place.0.distance_squared(at.0))
+            .unwrap_or(at)
     }
 
     /// Carry Mode: the first fit from `centre` inwards to `near`, where the block's centre would be

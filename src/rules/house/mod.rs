@@ -70,7 +70,12 @@ fn within(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
 
 /// The houses whose minimum corners are in a region, so that regions side by side share none.
 pub(crate) fn starting_in(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
-    within(build, region).filter(move |house| region.contains(house.at))
+    build
+        .has_houses()
+        .then(|| within(build, region))
+        .into_iter()
+        .flatten()
+        .filter(move |house| region.contains(house.at))
 }
 
 /// The houses whose look may depend on what is in a region.

@@ -17,7 +17,7 @@ pub(super) enum Cover {
 
 /// The cover of a house here. Any block in the way of its roof makes that a terrace.
 pub(super) fn cover(build: &Build, at: Cell) -> Cover {
-    if is_clear(build, above(at)) {
+    if build.is_vacant(above(at)) {
         Cover::Roof
     } else if starting_at(build, at + IVec3::Y * SIZE).is_some() {
         Cover::House

@@ -1,14 +1,16 @@
 //! Elastic blocks, which lose height under a weight and regain it when they can.
 
 use glam::IVec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::{Hanging, Load, fall_after_changes, underside};
-use crate::build::{Block, Build, Op, Refusal, Transaction};
-use crate::space::{Cell, Side};
+use super::{Hanging, Load, fall_after_changes};
+use crate::build::{Block, Build, MAX_PIECE, Op, Refusal, Transaction};
+use crate::space::{Cell, CellBox, Side, gathered};
 
 /// A cushion regains one cell in a round, and no kind is higher than this.
 const ROUNDS: usize = 32;
+/// A block matters to a cushion from this far, since it would touch once that rose.
+const GAP: i32 = 2;
 /// Weights are shared among columns in whole parts of this many, so that sums are exact.
 const PARTS: u64 = 720_720;
 
@@ -26,24 +28,28 @@ pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
     if !build.has_elastic_blocks() {
         return Vec::new();
     }
-    let mut tops = FxHashMap::default();
-    for cells in ops.iter().filter_map(|op| op.block()).map(|block| block.room(build.catalog())) {
-        // A wide block beneath may have been all that kept a cushion in another column down.
-        let beneath = build.beside(cells, Side::Down).map(|block| block.cells(build.catalog()));
-        for Cell(column) in beneath.chain([cells]).flat_map(underside) {
-            let top = tops.entry((column.x, column.z)).or_insert(0);
-            *top = cells.end().y.max(*top);
-        }
+    let catalog = build.catalog();
+    let changed = gathered(ops.iter().filter_map(|op| op.block()).map(|block| block.room(catalog)));
+    let mut seen = FxHashSet::default();
+    let near = changed.into_iter().flat_map(|cells| build.blocks_in(cells.grown(GAP)));
+    let mut blocks: Vec<_> = near.filter(|block| seen.insert(block.at)).collect();
+
+    // Weight goes down and along welds. No load is larger than a piece may be.
+    for followed in 0..blocks.len() + MAX_PIECE {
+        let Some(&block) = blocks.get(followed) else { break };
+        let cells = block.cells(catalog);
+        let beneath = build.blocks_in(CellBox::new(cells.min - IVec3::Y * GAP, cells.size.with_y(GAP)));
+        let welded =
+            block.weld.into_iter().flat_map(|_| build.touching(cells)).filter(|other| other.weld == block.weld);
+        blocks.extend(beneath.chain(welded).filter(|other| seen.insert(other.at)));
     }
-    let downwards = |((x, z), top)| {
-        let next = move |y| build.block_at(Cell::new(x, build.floor_under(Cell::new(x, y, z)) - 1, z));
-        std::iter::successors(next(top), move |block| next(block.at.0.y))
-    };
-    tops.into_iter().flat_map(downwards).filter(|&block| is_elastic(build, block)).collect()
+    blocks.retain(|&block| is_elastic(build, block));
+    blocks
 }
 
-/// How many cells the stacks on a cushion would press it down, if it first rose by `rise`.
-fn pressed(build: &Build, cushion: Block, rise: i32) -> u8 {
+/// How many cells a cushion would be pressed down by the stacks on it, if it first rose by `rise`, or
+/// by a load if that is heavier. A load that is too large to count is heavy enough.
+fn pressed(build: &Build, cushion: Block, rise: i32, load: &Result<Load, Refusal>) -> u8 {
     let catalog = build.catalog();
     let column = |mut cell: Cell| {
         let (mut weight, mut slack) = (0, rise);
@@ -59,9 +65,10 @@ fn pressed(build: &Build, cushion: Block, rise: i32) -> u8 {
             }
         }
     };
-    let columns = cushion.cells(catalog).beside(Side::Up).cells().filter(|_| build.gravity());
-    let (weight, kind) = (columns.map(column).fold(0, u64::saturating_add), &catalog[cushion.kind]);
-    (weight / PARTS / u64::from(kind.firmness())).min(kind.elasticity().into()) as u8
+    let stacks = cushion.cells(catalog).beside(Side::Up).cells().map(column).fold(0, u64::saturating_add) / PARTS;
+    let (weight, kind) =
+        (stacks.max(load.as_ref().map_or(u64::MAX, |load| load.weight(build))), &catalog[cushion.kind]);
+    if build.gravity() { (weight / u64::from(kind.firmness())).min(kind.elasticity().into()) as u8 } else { 0 }
 }
 
 /// Brings cushions into balance with their loads, and then any that this disturbs.
@@ -85,11 +92,13 @@ fn adjust(transaction: &mut Transaction, cushion: Block) {
     if !build.holds(cushion) {
         return;
     }
-    let squashed = pressed(build, cushion, 0);
+    let squashed = pressed(build, cushion, 0, &Load::borne_by(build, cushion));
     if squashed > cushion.squashed {
         transaction.replace(cushion, Block { squashed, ..cushion });
-    } else if pressed(build, cushion, 1) < cushion.squashed
-        && let Ok(load) = Load::lifted_by(build, cushion)
+    } else if cushion.squashed > 0
+        && let load = Load::lifted_by(build, cushion)
+        && pressed(build, cushion, 1, &load) < cushion.squashed
+        && let Ok(load) = load
         && load.fits(build, IVec3::Y)
         && (build.gravity() || load.blocks()[1..].iter().all(|block| build.catalog()[block.kind].is_flat()))
     {

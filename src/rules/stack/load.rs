@@ -15,6 +15,19 @@ pub(crate) struct Load {
     members: FxHashSet<Block>,
 }
 
+/// Whether a block is held between two others. With gravity off, nothing else tells it from a load.
+fn is_lintel(build: &Build, block: Block) -> bool {
+    let is_built = |block: Block| !build.catalog()[block.kind].is_figure();
+    let is_held = |side| {
+        build
+            .beside(block.cells(build.catalog()), side)
+            .any(|other| is_built(other) && (block.weld.is_none() || other.weld != block.weld))
+    };
+    !build.gravity()
+        && is_built(block)
+        && [Side::East, Side::South].into_iter().any(|side| is_held(side) && is_held(side.opposite()))
+}
+
 impl Load {
     /// The bearer and what rests on it alone, which goes along when it walks away.
     pub(crate) fn borne_by(build: &Build, bearer: Block) -> Result<Self, Refusal> {
@@ -22,7 +35,8 @@ impl Load {
             let beneath = |&block: &Block| build.beside(block.cells(build.catalog()), Side::Down);
             let is_own =
                 |under: Block| load.members.contains(&under) || (under.weld.is_some() && under.weld == piece[0].weld);
-            piece.iter().all(|block| block.at.0.y > 0) && piece.iter().flat_map(beneath).all(is_own)
+            piece.iter().all(|&block| block.at.0.y > 0 && !is_lintel(build, block))
+                && piece.iter().flat_map(beneath).all(is_own)
         })
     }
 
@@ -63,6 +77,11 @@ impl Load {
 
     pub(crate) fn blocks(&self) -> &[Block] {
         &self.blocks
+    }
+
+    /// What all of it weighs but the bearer.
+    pub(super) fn weight(&self, build: &Build) -> u64 {
+        self.blocks[1..].iter().map(|block| u64::from(build.catalog()[block.kind].weight())).sum()
     }
 
     pub(crate) fn has(&self, block: Block) -> bool {

@@ -74,6 +74,32 @@ fn a_knight_does_not_carry_off_the_lintel_that_it_passes_under() {
 }
 
 #[test]
+fn with_gravity_off_a_knight_leaves_the_arch_that_it_starts_under_and_keeps_its_own_head() {
+    let mut editor =
+        editor_of(false, r#"(kind: "knight", at: (2, 0, 1)), (kind: "voxel", at: (0, 4, 1), repeat: (5, 1, 1))"#);
+    remove(&mut editor, [2, 2, 1]);
+    place(&mut editor, "knight-body", [2, 2, 1]);
+    assert!(step(&mut editor, [2, 0, 2]));
+    assert_eq!((column(&editor, 2, 1), column(&editor, 2, 2)), (vec![[0, 0, 4], [4, 1, 27]], vec![[0, 4, 28]]));
+}
+
+#[test]
+fn no_route_counts_on_a_cushion_keeping_its_height() {
+    let editor = editor_of(
+        true,
+        r#"(kind: "knight", at: (0, 0, 0)), (kind: "cushion", at: (3, 0, 0)), (kind: "cube", at: (5, 0, 0), repeat: (1, 2, 1))"#,
+    );
+    assert!(route(editor.build(), legs(&editor), Cell::new(4, 2, 0)).is_some());
+    assert_eq!(route(editor.build(), legs(&editor), Cell::new(5, 4, 0)), None);
+}
+
+#[test]
+fn a_knight_on_a_house_stands_on_a_terrace_and_not_in_a_roof() {
+    let editor = editor_of(true, r#"(kind: "house", at: (4, 0, 4)), (kind: "knight", at: (6, 9, 6))"#);
+    assert!(crate::rules::body::fits(editor.build(), glam::Vec3::new(2.55, 2.0, 3.0)));
+}
+
+#[test]
 fn a_knight_passing_a_house_leaves_its_details_alone() {
     let house = r#"(kind: "house", at: (4, 0, 4), details: ["", "", "", "door", "tiles"])"#;
     let mut editor = editor_of(false, &format!(r#"{house}, (kind: "knight", at: (3, 0, 8))"#));

@@ -219,6 +219,18 @@ fn a_cushion_loses_height_under_enough_weight_and_recovers_when_there_is_room() 
 }
 
 #[test]
+fn a_cushion_feels_what_reaches_it_through_a_wide_block() {
+    let mut editor = editor_of(
+        true,
+        r#"(kind: "cushion", at: (0, 0, 0)), (kind: "plank", at: (0, 2, 0)), (kind: "voxel", at: (4, 3, 0))"#,
+    );
+    place(&mut editor, "stone", [4, 4, 0]);
+    assert_eq!(at_cell(&editor, [0, 0, 0]).squashed, 1);
+    remove(&mut editor, [4, 3, 0]);
+    assert_eq!(at_cell(&editor, [0, 0, 0]).squashed, 0);
+}
+
+#[test]
 fn a_load_across_two_cushions_presses_both_down() {
     let mut editor = editor_of(true, r#"(kind: "cushion", at: (0, 0, 0), repeat: (2, 1, 1))"#);
     place(&mut editor, "stone", [1, 9, 0]);

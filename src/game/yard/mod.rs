@@ -1,13 +1,16 @@
 //! The open build, and the one system that changes it.
 
+pub(super) mod report;
+
 use std::path::PathBuf;
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::input::Action;
+use super::symmetry::Symmetry;
 use super::{Notice, Step};
-use crate::build::{Build, Effects, Group};
+use crate::build::{Build, Effects, Group, Refusal};
 use crate::edit::{Change, Edit, Editor, Revision, lifted};
 use crate::files::{Opened, Pose};
 use crate::text::counted;
@@ -50,11 +53,13 @@ pub(super) enum Changed {
     Blocks(Change),
     /// Blocks were lifted or let go, so this much looks different though the build is the same.
     Lifted(Change),
+    /// An edit that has not been made has come into view, or gone out of it.
+    Foreseen(Change),
 }
 
 impl Changed {
     pub(super) fn change(&self) -> &Change {
-        let (Self::Blocks(change) | Self::Lifted(change)) = self;
+        let (Self::Blocks(change) | Self::Lifted(change) | Self::Foreseen(change)) = self;
         change
     }
 }
@@ -63,9 +68,20 @@ impl Changed {
 #[derive(Message, Clone, Debug)]
 pub(super) struct Happened(pub Effects);
 
-/// Another build is open. Whatever was made from the last one is out of date.
+/// Whatever was made from the build is out of date.
 #[derive(Message, Clone, Debug)]
-pub(super) struct Entered(pub Pose);
+pub(super) enum Entered {
+    /// Another is open.
+    Build(Pose),
+    /// It has another size, and every block has moved by this many cells.
+    Resized(IVec3),
+}
+
+impl Entered {
+    pub(super) fn shift(&self) -> Option<IVec3> {
+        if let Self::Resized(shift) = self { Some(*shift) } else { None }
+    }
+}
 
 impl Yard {
     /// The build as it would be saved.
@@ -98,6 +114,16 @@ impl Yard {
         self.lifted.as_ref().map(|lifted| lifted.change.effects())
     }
 
+    /// Another build's blocks as a group for this one.
+    pub(super) fn adopt(&mut self, other: &Build) -> Result<Option<Group>, Refusal> {
+        // A snapshot from before would lack any new kinds.
+        let adopted = self.editor.adopt(other);
+        self.lifted
+            .iter_mut()
+            .for_each(|old| old.build = lifted(self.editor.build(), &old.lift.blocks, old.lift.left).0);
+        adopted
+    }
+
     pub(super) fn holds(&self, blocks: &Group) -> bool {
         blocks.blocks().all(|block| self.build().holds(block))
     }
@@ -116,24 +142,31 @@ pub(super) fn enter(world: &mut World, Opened { document, path, recovered, warni
     let editor = Editor::new(document.build);
     let saved = (!recovered).then(|| editor.revision());
     world.insert_resource(Yard { editor, lifted: None, name: document.name, path, saved });
-    world.write_message(Entered(document.pose));
+    world.write_message(Entered::Build(document.pose));
     world.write_message_batch(warnings.into_iter().map(Notice::problem));
+    if document.fallen > 0 {
+        world.write_message(Notice::news(format!(
+            "Gravity is on in this build, and {} came to rest",
+            counted(document.fallen, "block")
+        )));
+    }
     if recovered {
         world.write_message(Notice::news("Your unsaved work is back"));
     }
 }
 
 fn apply(
-    mut yard: ResMut<Yard>,
+    (mut yard, symmetry): (ResMut<Yard>, Res<Symmetry>),
     (mut requests, mut actions): (MessageReader<Request>, MessageReader<Action>),
     (mut changes, mut happenings): (MessageWriter<Changed>, MessageWriter<Happened>),
-    mut notices: MessageWriter<Notice>,
+    (mut entered, mut notices): (MessageWriter<Entered>, MessageWriter<Notice>),
 ) {
     let mut outcomes = Vec::new();
     for Request(edit) in requests.read() {
-        match (yard.editor.apply(edit.clone()), edit) {
+        let doubled = symmetry.doubled(edit.clone(), yard.build());
+        match (yard.editor.apply(doubled), edit) {
             (Ok(change), _) => {
-                notices.write_batch(report(edit, &change).map(Notice::news));
+                notices.write_batch(report::report(edit, &change).map(Notice::news));
                 outcomes.push(Ok(change));
             }
             // Another knight got there first. This one will think again.
@@ -163,26 +196,13 @@ fn apply(
                 let mut effects = change.effects().clone();
                 effects.motions.retain(|motion| !seen.contains(&motion.block));
                 happenings.write(Happened(effects));
+                entered.write_batch(change.ops().iter().filter_map(|op| op.shift()).map(Entered::Resized));
 
                 let still_there = yard.lifted().filter(|lift| yard.holds(&lift.blocks)).cloned();
                 changes.write_batch(yard.lift(still_there).chain([Changed::Blocks(change)]));
             }
             Err(notice) => _ = notices.write(notice),
         }
-    }
-}
-
-/// What to tell of an edit whose outcome may not all be in view.
-fn report(edit: &Edit, change: &Change) -> Option<String> {
-    let Effects { motions, broken, blasts } = change.effects();
-    match edit {
-        Edit::Gravity(false) => Some("Gravity is off: blocks stay where they are put".to_owned()),
-        Edit::Gravity(true) if motions.is_empty() => {
-            Some("Gravity is on: blocks fall unless something holds them".to_owned())
-        }
-        Edit::Gravity(true) => Some(format!("Gravity is on, and {} came down", counted(motions.len(), "block"))),
-        _ if !blasts.is_empty() => Some(format!("The blast broke {}", counted(broken.len() - blasts.len(), "block"))),
-        _ => None,
     }
 }
 

@@ -1,3 +1,5 @@
+mod bulk;
+
 use proptest::prelude::*;
 use proptest::sample::Index;
 

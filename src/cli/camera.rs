@@ -1,0 +1,33 @@
+//! The options of `blockyard render`.
+
+use std::ops::RangeInclusive;
+
+use clap::Args;
+use glam::UVec2;
+
+#[derive(Args)]
+pub(super) struct Camera {
+    /// The picture's width and height, each from 16 to 4096 pixels.
+    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = size)]
+    pub size: UVec2,
+    /// Where it is seen from, in degrees: 0 is the south, and 90 the east.
+    #[arg(long, value_name = "DEGREES", default_value = "-30", allow_negative_numbers = true, value_parser = within(-360.0..=360.0))]
+    pub angle: f32,
+    /// How far above the horizon it is seen from, from 0 to 90 degrees.
+    #[arg(long, value_name = "DEGREES", default_value = "22", value_parser = within(0.0..=90.0))]
+    pub pitch: f32,
+}
+
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let length = |text: &str| text.trim().parse().ok().filter(|pixels| (16..=4096).contains(pixels));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(length(width)?, length(height)?)));
+    size.ok_or("write it like 1600x900, with each side from 16 to 4096")
+}
+
+fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|degrees| range.contains(degrees));
+        number.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
+}

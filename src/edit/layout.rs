@@ -1,0 +1,81 @@
+//! Lines, walls and boxes of one kind of block.
+
+use glam::IVec3;
+
+use crate::build::{Block, Build, MAX_AT_ONCE, Refusal};
+use crate::space::{Cell, CellBox, Line};
+
+/// The form that blocks are laid in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Straight from the first block to the last.
+    Line,
+    /// Along that line as seen from above, at every height between the two.
+    Wall,
+    /// The whole box between them.
+    Box,
+}
+
+/// Equal blocks side by side, wherever there is room for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    shape: Shape,
+    first: Block,
+    last: Cell,
+}
+
+impl Layout {
+    /// From `first` to the whole number of blocks that comes nearest to one whose corner is at `last`.
+    pub fn new(shape: Shape, first: Block, last: Cell) -> Self {
+        Self { shape, first, last }
+    }
+
+    /// As many blocks like this one as a box holds, from its minimum corner.
+    pub fn filling(build: &Build, cells: CellBox, block: Block) -> Result<Self, Refusal> {
+        let size = block.room(build.catalog()).size;
+        let count = Some(cells.size / size).filter(|count| count.min_element() > 0).ok_or(Refusal::NoRoom)?;
+        // A flat thing covers the floor.
+        let count = if build.catalog()[block.kind].is_flat() { count.with_y(1) } else { count };
+        Ok(Self::new(Shape::Box, block.moved_to(cells.min), cells.min + (count - 1) * size))
+    }
+
+    /// The last block's place, counted in blocks from the first.
+    fn span(self, build: &Build) -> IVec3 {
+        let last = self.last.0.clamp(IVec3::ZERO, build.cells().end());
+        ((last - self.first.at.0).as_vec3() / self.first.room(build.catalog()).size.as_vec3()).round().as_ivec3()
+    }
+
+    /// The box that it all lies in.
+    pub fn cells(self, build: &Build) -> CellBox {
+        let room = self.first.room(build.catalog());
+        room.union(room.shifted(self.span(build) * room.size))
+    }
+
+    /// Those of the blocks that there is room for, of which there must be some.
+    pub fn blocks(self, build: &Build) -> Result<Vec<Block>, Refusal> {
+        let (catalog, first) = (build.catalog(), self.first);
+        catalog.get(first.kind).ok_or(Refusal::NoSuchKind)?;
+        if !build.cells().contains(first.at) {
+            return Err(Refusal::Outside(first.describe(catalog)));
+        }
+        let (span, size) = (self.span(build), first.room(catalog).size);
+        let all = CellBox::new(Cell(span.min(IVec3::ZERO)), span.abs() + 1);
+        let column = |foot: Cell| CellBox::new(Cell(foot.0.with_y(all.min.0.y)), IVec3::new(1, all.size.y, 1));
+        let parts: Vec<_> = match self.shape {
+            Shape::Line => Line::new(Cell::default(), Cell(span))
+                .face_to_face()
+                .map(|cell| CellBox::new(cell, IVec3::ONE))
+                .collect(),
+            Shape::Wall => Line::new(Cell::default(), Cell(span.with_y(0))).face_to_face().map(column).collect(),
+            Shape::Box => vec![all],
+        };
+        if parts.iter().map(|part| part.volume()).sum::<u64>() > MAX_AT_ONCE as u64 {
+            return Err(Refusal::TooManyAtOnce);
+        }
+        let blocks = parts.into_iter().flat_map(CellBox::cells).map(|place| first.moved_to(first.at + place.0 * size));
+        Some(blocks.filter(|&block| build.has_room_for(block)).collect::<Vec<_>>())
+            .filter(|blocks| !blocks.is_empty())
+            .ok_or(Refusal::NoRoom)
+    }
+}

@@ -1,0 +1,113 @@
+//! Symmetry: an edit together with its mirror image.
+
+use glam::IVec3;
+use rustc_hash::FxHashSet;
+
+use super::Edit;
+use crate::build::{Block, Build, Group, Op, Weld};
+use crate::rules::weld::piece;
+use crate::space::{CellBox, Orientation, Side};
+
+/// An upright plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mirror {
+    axis: usize,
+    halves: i32,
+}
+
+impl Mirror {
+    /// The plane that exchanges east and west, this many half cells from the origin.
+    pub fn east_west(halves: i32) -> Self {
+        Self { axis: 0, halves }
+    }
+
+    /// The plane that exchanges north and south, this many half cells from the origin.
+    pub fn north_south(halves: i32) -> Self {
+        Self { axis: 2, halves }
+    }
+
+    /// The plane's axis, and how far along that it is, in cells.
+    pub(crate) fn place(self) -> (usize, f32) {
+        (self.axis, self.halves as f32 / 2.0)
+    }
+
+    /// The same plane after all blocks have moved.
+    pub(crate) fn shifted(self, cells: IVec3) -> Self {
+        Self { halves: self.halves + 2 * cells[self.axis], ..self }
+    }
+
+    pub(crate) fn image_of(self, mut cells: CellBox) -> CellBox {
+        cells.min.0[self.axis] = self.halves.saturating_sub(cells.end()[self.axis]);
+        cells
+    }
+
+    /// A block's image. Its piece is another than the block's own.
+    pub(crate) fn image(self, block: Block, build: &Build) -> Block {
+        let (room, by) = (block.room(build.catalog()), Orientation::mirror(Side::along(self.axis, true)));
+        let weld = block.weld.map(|weld| Weld::new(!weld.get()).unwrap_or(weld));
+        Block { at: self.image_of(room).min, weld, ..block.transformed(room, by, build.catalog()) }
+    }
+
+    /// The block of the same kind that is where a block's image would be.
+    fn twin(self, block: Block, build: &Build) -> Option<Block> {
+        let (catalog, image) = (build.catalog(), self.image_of(block.room(build.catalog())));
+        build
+            .alike_at(&catalog[block.kind], image.min)
+            .filter(|twin| twin.kind == block.kind && twin.room(catalog) == image)
+    }
+
+    /// Blocks of the build, with the pieces of those twins that they have.
+    fn with_twins(self, blocks: impl Iterator<Item = Block> + Clone, build: &Build) -> Option<Group> {
+        let mut seen: FxHashSet<_> = blocks.clone().map(Block::pristine).collect();
+        let mut all: Vec<_> = blocks.clone().collect();
+        for twin in blocks.filter_map(|block| self.twin(block, build)) {
+            if !seen.contains(&twin.pristine()) {
+                all.extend(piece(build, twin).into_iter().filter(|block| seen.insert(block.pristine())));
+            }
+        }
+        Group::new(all, build.catalog())
+    }
+
+    /// New blocks, with those of their images that there is room for.
+    fn with_images(self, blocks: impl Iterator<Item = Block>, mut build: Build) -> Option<Group> {
+        let mut all = Vec::new();
+        for block in blocks {
+            all.extend(build.parts_of(block).ok()?);
+        }
+        all.iter().try_for_each(|&block| build.add_run(block, IVec3::ONE)).ok()?;
+        for place in 0..all.len() {
+            let image = self.image(all[place], &build);
+            if build.has_room_for(image) {
+                build.replay(Op::Add(image));
+                all.push(image);
+            }
+        }
+        Group::new(all, build.catalog())
+    }
+
+    /// The edit done on both sides of the plane, as far as the other side allows. Edits other than
+    /// placing, laying, moving, removing, painting and replacing stay as they are.
+    pub fn doubled(self, edit: Edit, build: &Build) -> Edit {
+        let doubled = || match &edit {
+            Edit::Place(block) => self.with_images([*block].into_iter(), build.clone()).map(Edit::PlaceGroup),
+            Edit::PlaceGroup(group) => self.with_images(group.blocks(), build.clone()).map(Edit::PlaceGroup),
+            Edit::Lay(layout) => {
+                self.with_images(layout.blocks(build).ok()?.into_iter(), build.clone()).map(Edit::PlaceGroup)
+            }
+            Edit::Remove(block) => {
+                self.with_twins(piece(build, build.find(*block)?).into_iter(), build).map(Edit::RemoveGroup)
+            }
+            Edit::RemoveGroup(group) => self.with_twins(group.blocks(), build).map(Edit::RemoveGroup),
+            Edit::Paint(group, colour) => Some(Edit::Paint(self.with_twins(group.blocks(), build)?, *colour)),
+            Edit::Replace(group, block) => Some(Edit::Replace(self.with_twins(group.blocks(), build)?, *block)),
+            Edit::MoveGroup(from, to) if from != to => {
+                let is_paired = |both: &Group| both.blocks().len() == 2 * from.blocks().len();
+                let both = self.with_twins(from.blocks(), build).filter(is_paired)?;
+                let moved = self.with_images(to.blocks(), build.without(both.blocks())).filter(is_paired)?;
+                Some(Edit::MoveGroup(both, moved))
+            }
+            _ => None,
+        };
+        doubled().unwrap_or(edit)
+    }
+}

@@ -1,0 +1,54 @@
+//! Ways to choose many blocks at once. Each takes welded pieces whole, and the flat things on them.
+
+use glam::IVec3;
+use rustc_hash::FxHashSet;
+
+use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal};
+use crate::rules::weld::piece;
+use crate::space::{CellBox, Side};
+
+fn within_the_limit(blocks: Vec<Block>, build: &Build) -> Result<Option<Group>, Refusal> {
+    if blocks.len() > MAX_AT_ONCE { Err(Refusal::TooManyAtOnce) } else { Ok(Group::new(blocks, build.catalog())) }
+}
+
+/// All that reaches into a box, if anything does.
+pub fn in_box(build: &Build, cells: CellBox) -> Result<Option<Group>, Refusal> {
+    let on_top = build.flats_in(cells.beside(Side::Up)).filter(|flat| build.block_at(flat.at - IVec3::Y).is_some());
+    let mut blocks: Vec<_> =
+        build.blocks_in(cells).chain(build.flats_in(cells)).chain(on_top).take(MAX_AT_ONCE + 1).collect();
+    let (mut seen, mut outside) = (FxHashSet::default(), Vec::new());
+    for &block in blocks.iter().filter(|block| block.weld.is_some()) {
+        if !seen.contains(&block.at) {
+            let piece = piece(build, block);
+            seen.extend(piece.iter().map(|block| block.at));
+            outside
+                .extend(piece.into_iter().filter(|block| block.cells(build.catalog()).intersection(cells).is_none()));
+        }
+    }
+    blocks.extend(outside);
+    within_the_limit(blocks, build)
+}
+
+/// All that hangs together with a block by touching faces. From a flat thing, the flat things beside it.
+pub fn connected(build: &Build, block: Block) -> Result<Option<Group>, Refusal> {
+    let (catalog, start) = (build.catalog(), build.find(block).ok_or(Refusal::NoSuchBlock)?);
+    let (mut left, mut blocks, mut followed) = (build.without([start]), vec![start], 0);
+    while let Some(&block) = blocks.get(followed).filter(|_| blocks.len() <= MAX_AT_ONCE) {
+        let (room, found) = (block.room(catalog), blocks.len());
+        if !catalog[block.kind].is_flat() {
+            blocks.extend(left.touching(room).chain(left.flats_in(room.beside(Side::Up))));
+        } else if catalog[start.kind].is_flat() {
+            blocks.extend(
+                Side::ALL
+                    .into_iter()
+                    .filter(|side| side.axis() != 1)
+                    .filter_map(|side| left.flat_at(block.at + side.step())),
+            );
+        }
+        blocks[found..].iter().for_each(|&block| left.remove_run(block, IVec3::ONE));
+        followed += 1;
+    }
+    // Neighbours in a row make the group's shape simple.
+    blocks.sort_unstable_by_key(|block| (block.at.0.y, block.at.0.z, block.at.0.x, block.kind));
+    within_the_limit(blocks, build)
+}

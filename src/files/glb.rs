@@ -1,0 +1,200 @@
+//! Binary glTF: the build as it looks, in metres. Light and shade are left to the viewer.
+
+use std::io;
+
+use glam::Vec3;
+use gltf::binary::{Glb, Header};
+use gltf::json::{accessor, buffer, texture};
+use serde_json::{Value, json};
+
+use crate::build::Build;
+use crate::catalog::{Colour, Opacity};
+use crate::mesh::{Batch, batches};
+
+/// This many make a file of about a gigabyte.
+const MAX_VERTICES: usize = 24_000_000;
+
+/// The file's binary part, and the lists that describe it.
+#[derive(Default)]
+struct Parts {
+    data: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+    images: Vec<Value>,
+    textures: Vec<Value>,
+    materials: Vec<Value>,
+}
+
+/// Adds to a list, and gives the place.
+fn list(values: &mut Vec<Value>, value: Value) -> usize {
+    values.push(value);
+    values.len() - 1
+}
+
+pub(super) fn write(build: &Build, name: &str) -> io::Result<Vec<u8>> {
+    let too_large = || {
+        io::Error::other(format!("it would have more than the limit of {} million vertices", MAX_VERTICES / 1_000_000))
+    };
+    let mut parts = Parts::default();
+    let primitives: Vec<_> =
+        batches(build, MAX_VERTICES).ok_or_else(too_large)?.into_iter().map(|batch| parts.primitive(batch)).collect();
+
+    let mut root = json!({
+        "asset": {"version": "2.0", "generator": "Blockyard"},
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": name}],
+    });
+    if !primitives.is_empty() {
+        root["nodes"][0]["mesh"] = json!(0);
+        root["meshes"] = json!([{"primitives": primitives}]);
+        root["buffers"] = json!([{"byteLength": parts.data.len()}]);
+    }
+    if !parts.textures.is_empty() {
+        let sampler = |wrap: u32| json!({"magFilter": texture::LINEAR, "minFilter": texture::LINEAR_MIPMAP_LINEAR, "wrapS": wrap, "wrapT": wrap});
+        root["samplers"] = json!([sampler(texture::REPEAT), sampler(texture::CLAMP_TO_EDGE)]);
+    }
+    let Parts { data, views, accessors, images, textures, materials } = parts;
+    let lists = [
+        ("bufferViews", views),
+        ("accessors", accessors),
+        ("images", images),
+        ("textures", textures),
+        ("materials", materials),
+    ];
+    // The format allows no empty list.
+    for (key, values) in lists.into_iter().filter(|(_, values)| !values.is_empty()) {
+        root[key] = values.into();
+    }
+    let header = Header { magic: *b"glTF", version: 2, length: 0 };
+    Glb { header, json: serde_json::to_vec(&root)?.into(), bin: (!data.is_empty()).then(|| data.into()) }
+        .to_vec()
+        .map_err(io::Error::other)
+}
+
+impl Parts {
+    fn view<const N: usize>(&mut self, items: impl Iterator<Item = [u8; N]>, target: Option<u32>) -> usize {
+        let start = self.data.len();
+        items.for_each(|bytes| self.data.extend_from_slice(&bytes));
+        let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.data.len() - start});
+        target.inspect(|target| view["target"] = json!(target));
+        self.data.resize(self.data.len().next_multiple_of(4), 0);
+        list(&mut self.views, view)
+    }
+
+    fn floats<const N: usize>(&mut self, vectors: &[[f32; N]]) -> usize {
+        let view =
+            self.view(vectors.as_flattened().iter().map(|number| number.to_le_bytes()), Some(buffer::ARRAY_BUFFER));
+        let accessor = json!({"bufferView": view, "componentType": accessor::FLOAT, "count": vectors.len(), "type": format!("VEC{N}")});
+        list(&mut self.accessors, accessor)
+    }
+
+    /// In linear light, where eight bits would lose the dark colours.
+    fn colours(&mut self, colours: &[Colour]) -> usize {
+        let levels =
+            colours.iter().flat_map(|colour| (colour.linear().extend(1.0) * 65_535.0 + 0.5).as_u16vec4().to_array());
+        let view = self.view(levels.map(u16::to_le_bytes), Some(buffer::ARRAY_BUFFER));
+        let accessor = json!({"bufferView": view, "componentType": accessor::UNSIGNED_SHORT, "normalized": true, "count": colours.len(), "type": "VEC4"});
+        list(&mut self.accessors, accessor)
+    }
+
+    fn primitive(&mut self, batch: Batch) -> Value {
+        let position = self.floats(&batch.positions);
+        let points = || batch.positions.iter().copied().map(Vec3::from);
+        self.accessors[position]["min"] = json!(points().fold(Vec3::MAX, Vec3::min).to_array());
+        self.accessors[position]["max"] = json!(points().fold(Vec3::MIN, Vec3::max).to_array());
+        let mut attributes = json!({"POSITION": position, "NORMAL": self.floats(&batch.normals), "COLOR_0": self.colours(&batch.colours)});
+        if !batch.uvs.is_empty() {
+            attributes["TEXCOORD_0"] = json!(self.floats(&batch.uvs));
+        }
+        let view = self.view(batch.indices.iter().map(|index| index.to_le_bytes()), Some(buffer::ELEMENT_ARRAY_BUFFER));
+        let indices = json!({"bufferView": view, "componentType": accessor::UNSIGNED_INT, "count": batch.indices.len(), "type": "SCALAR"});
+        json!({"attributes": attributes, "indices": list(&mut self.accessors, indices), "material": self.material(&batch)})
+    }
+
+    fn material(&mut self, batch: &Batch) -> usize {
+        let mut material = json!({"pbrMetallicRoughness": {"metallicFactor": 0.0, "roughnessFactor": 0.9}, "doubleSided": batch.is_sprite});
+        if let Some(picture) = &batch.picture {
+            let view = self.view(picture.png.iter().map(|&byte| [byte]), None);
+            let image = list(&mut self.images, json!({"bufferView": view, "mimeType": "image/png"}));
+            let texture = list(&mut self.textures, json!({"source": image, "sampler": usize::from(batch.is_sprite)}));
+            material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": texture});
+            material["alphaMode"] = json!(match picture.opacity {
+                Opacity::Opaque => "OPAQUE",
+                Opacity::Cutout => "MASK",
+                Opacity::Translucent => "BLEND",
+            });
+        }
+        list(&mut self.materials, material)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::build::Block;
+    use crate::testing::{any_build, any_town, block, build_of, seeded};
+
+    struct Triangle {
+        corners: [Vec3; 3],
+        normal: Vec3,
+        colour: [f32; 3],
+        is_textured: bool,
+    }
+
+    /// As the `gltf` crate reads and checks the file.
+    fn triangles(build: &Build) -> Vec<Triangle> {
+        let file = gltf::Gltf::from_slice(&write(build, "a \"name\"").unwrap()).unwrap();
+        let mut triangles = Vec::new();
+        for primitive in file.meshes().flat_map(|mesh| mesh.primitives()) {
+            let reader = primitive.reader(|_| file.blob.as_deref());
+            let positions: Vec<_> = reader.read_positions().unwrap().map(Vec3::from).collect();
+            let normals: Vec<_> = reader.read_normals().unwrap().map(Vec3::from).collect();
+            let colours: Vec<_> = reader.read_colors(0).unwrap().into_rgb_f32().collect();
+            let indices: Vec<_> = reader.read_indices().unwrap().into_u32().map(|index| index as usize).collect();
+            let is_textured = primitive.material().pbr_metallic_roughness().base_color_texture().is_some();
+            assert_eq!(reader.read_tex_coords(0).is_some(), is_textured);
+            triangles.extend(indices.as_chunks::<3>().0.iter().map(|own| Triangle {
+                corners: own.map(|index| positions[index]),
+                normal: normals[own[0]],
+                colour: colours[own[0]],
+                is_textured,
+            }));
+        }
+        triangles
+    }
+
+    #[test]
+    fn boxes_on_the_ground_are_a_closed_solid_in_metres_and_linear_colour() {
+        let grey = |name, at| Block { colour: Colour::hex(0x808080), ..block(name, at) };
+        let triangles = triangles(&build_of([grey("cube", [31, 0, 3]), grey("voxel", [33, 0, 3])]));
+        let volume: f32 = triangles
+            .iter()
+            .map(|triangle| triangle.corners.map(|corner| corner - 9.0))
+            .map(|[a, b, c]| a.dot(b.cross(c)) / 6.0)
+            .sum();
+        assert!((volume - 1.125).abs() < 1e-3, "{volume}");
+        assert!(triangles.iter().all(|triangle| (triangle.colour[1] - 0.2158).abs() < 1e-3 && !triangle.is_textured));
+    }
+
+    #[test]
+    fn houses_fences_and_fires_come_with_their_textures_and_an_empty_build_is_valid() {
+        for name in ["house", "fence", "fire"] {
+            assert!(triangles(&build_of([block(name, [0; 3])])).iter().any(|triangle| triangle.is_textured), "{name}");
+        }
+        assert_eq!(triangles(&Build::default()).len(), 0);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(12))]
+
+        #[test]
+        fn every_triangle_faces_the_way_of_its_unit_normal(build in prop_oneof![any_build(), any_town()]) {
+            for Triangle { corners: [a, b, c], normal, .. } in triangles(&build) {
+                prop_assert!(normal.is_normalized() && (b - a).cross(c - a).dot(normal) > -1e-6);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What the player may choose from when they look for a build, a model or a stamp.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::names::real_path;
+use super::recent::Recent;
+use crate::files::{Home, disk};
+
+/// A folder with more than this is listed in part.
+const MOST: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub path: PathBuf,
+    pub is_folder: bool,
+    pub has_unsaved_work: bool,
+}
+
+impl Home {
+    fn entry(&self, path: PathBuf) -> Entry {
+        Entry { is_folder: path.is_dir(), has_unsaved_work: self.autosave_of(&path).exists(), path }
+    }
+
+    /// Recent builds, newest first, and then the rest of the builds folder.
+    pub(crate) fn list(&self) -> Vec<Entry> {
+        let recent = Recent::load(self).unwrap_or_default();
+        let mut entries: Vec<_> =
+            recent.paths().filter(|path| self.is_taken(path)).map(|path| self.entry(path.to_owned())).collect();
+        let mut others = self.list_folder(&self.builds()).unwrap_or_default();
+        others.retain(|entry| !entries.contains(entry));
+        entries.extend(others);
+        entries
+    }
+
+    /// A folder's builds and models, and then its folders.
+    pub(crate) fn list_folder(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let visible = fs::read_dir(real_path(folder))?
+            .flatten()
+            .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        let is_wanted = |path: &PathBuf| {
+            path.is_dir() || (["ron", "vox"].iter().any(|own| disk::has_extension(path, own)) && path.is_file())
+        };
+        let mut entries: Vec<_> =
+            visible.map(|entry| entry.path()).filter(is_wanted).take(MOST).map(|path| self.entry(path)).collect();
+        entries.sort_by_cached_key(|entry| (entry.is_folder, entry.path.to_string_lossy().to_lowercase()));
+        Ok(entries)
+    }
+}

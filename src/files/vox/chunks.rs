@@ -1,0 +1,171 @@
+//! From a file's bytes to its models, palette and nodes.
+
+use glam::{I64Vec3, IVec3};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::VoxError;
+use super::scene::{MAX_VISITS, Placement};
+use crate::catalog::Colour;
+
+#[derive(Default)]
+pub(super) struct Contents<'a> {
+    pub models: Vec<Model<'a>>,
+    /// A voxel's index is one more than its place here.
+    pub palette: Vec<Colour>,
+    pub nodes: FxHashMap<u32, Node>,
+    pub hidden_layers: FxHashSet<u32>,
+}
+
+pub(super) struct Model<'a> {
+    pub size: IVec3,
+    /// X, Y, Z and the palette index.
+    pub voxels: &'a [[u8; 4]],
+}
+
+pub(super) enum Node {
+    Hidden,
+    Transform {
+        child: u32,
+        layer: u32,
+        placement: Placement,
+    },
+    Group(Vec<u32>),
+    /// The model of its first frame.
+    Shape(Option<u32>),
+}
+
+/// The bytes that are left. A read past their end gives `None`.
+struct Reader<'a>(&'a [u8]);
+
+/// Keys and values. A name need not be UTF-8, so they stay bytes until one is wanted.
+struct Dictionary<'a>(Vec<[&'a [u8]; 2]>);
+
+impl<'a> Reader<'a> {
+    fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..count)
+    }
+
+    fn number(&mut self) -> Option<u32> {
+        Some(u32::from_le_bytes(self.bytes(4)?.try_into().ok()?))
+    }
+
+    fn string(&mut self) -> Option<&'a [u8]> {
+        let length = self.number()?;
+        self.bytes(length as usize)
+    }
+
+    fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        (0..self.number().filter(|&count| count as usize <= MAX_VISITS)?).map(|_| item(self)).collect()
+    }
+
+    fn dictionary(&mut self) -> Option<Dictionary<'a>> {
+        self.list(|reader| Some([reader.string()?, reader.string()?])).map(Dictionary)
+    }
+
+    /// A chunk's name, its own content, and its children.
+    fn chunk(&mut self) -> Option<(&'a [u8], Self, Self)> {
+        let (name, content, children) = (self.bytes(4)?, self.number()?, self.number()?);
+        Some((name, Self(self.bytes(content as usize)?), Self(self.bytes(children as usize)?)))
+    }
+}
+
+impl Dictionary<'_> {
+    fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|[own, _]| *own == key.as_bytes()).and_then(|[_, value]| str::from_utf8(value).ok())
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.get("_hidden") == Some("1")
+    }
+
+    fn frame(&self) -> u32 {
+        self.get("_f").and_then(|frame| frame.trim().parse().ok()).unwrap_or(0)
+    }
+
+    fn placement(&self) -> Option<Placement> {
+        let numbers = self.get("_t").unwrap_or("0 0 0").split_whitespace().map(|number| number.parse().ok());
+        let offset: [i32; 3] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        Placement::new(self.get("_r").unwrap_or("4").trim().parse().ok()?, I64Vec3::from(offset.map(i64::from)))
+    }
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>, VoxError> {
+    let mut file = Reader(bytes);
+    if file.bytes(4).ok_or(VoxError::Truncated)? != b"VOX " {
+        return Err(if is_slab6(bytes) { VoxError::Slab6 } else { VoxError::NotVox });
+    }
+    let (name, _, mut children) = file.number().and_then(|_version| file.chunk()).ok_or(VoxError::Truncated)?;
+    if name != b"MAIN" {
+        return Err(VoxError::NotVox);
+    }
+    // Some writers leave the length of the children at zero.
+    if children.0.is_empty() {
+        children = file;
+    }
+    let (mut contents, mut size) = (Contents::default(), None);
+    while !children.0.is_empty() {
+        let (name, content, _) = children.chunk().ok_or(VoxError::Truncated)?;
+        if name == b"TDCZ" {
+            return Err(VoxError::Teardown);
+        }
+        let damaged = || VoxError::Damaged(String::from_utf8_lossy(name).into_owned());
+        contents.take(name, content, &mut size).ok_or_else(damaged)?;
+        if contents.models.len().max(contents.nodes.len()) > MAX_VISITS {
+            return Err(VoxError::TooIntricate);
+        }
+    }
+    size.map_or(Ok(contents), |_| Err(VoxError::Truncated))
+}
+
+/// Three sizes, a byte for each cell, and a palette.
+fn is_slab6(bytes: &[u8]) -> bool {
+    let mut file = Reader(bytes);
+    let cells = (0..3).try_fold(1_usize, |cells, _| cells.checked_mul(file.number()? as usize));
+    cells.is_some_and(|cells| file.0.len().checked_sub(768) == Some(cells))
+}
+
+impl<'a> Contents<'a> {
+    /// Takes in one chunk. `size` is that of the model whose voxels come next.
+    fn take(&mut self, name: &[u8], mut content: Reader<'a>, size: &mut Option<IVec3>) -> Option<()> {
+        match name {
+            b"SIZE" => {
+                let mut length = || i32::try_from(content.number()?).ok();
+                *size = Some(IVec3::new(length()?, length()?, length()?));
+            }
+            b"XYZI" => {
+                let length = (content.number()? as usize).checked_mul(4)?;
+                self.models.push(Model { size: size.take()?, voxels: content.bytes(length)?.as_chunks().0 });
+            }
+            b"RGBA" => {
+                let colours = content.0.as_chunks().0.iter().take(256);
+                self.palette = colours.map(|&[r, g, b, _]| Colour([r, g, b])).collect();
+            }
+            b"LAYR" => {
+                let (layer, attributes) = (content.number()?, content.dictionary()?);
+                self.hidden_layers.extend(attributes.is_hidden().then_some(layer));
+            }
+            b"nTRN" | b"nGRP" | b"nSHP" => {
+                let (number, attributes) = (content.number()?, content.dictionary()?);
+                let node = if attributes.is_hidden() { Node::Hidden } else { node(name, content)? };
+                self.nodes.insert(number, node);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+fn node(name: &[u8], mut content: Reader) -> Option<Node> {
+    Some(match name {
+        b"nTRN" => {
+            let (child, _reserved, layer) = (content.number()?, content.number()?, content.number()?);
+            let first = content.list(Reader::dictionary)?.into_iter().min_by_key(Dictionary::frame);
+            Node::Transform { child, layer, placement: first.unwrap_or(Dictionary(Vec::new())).placement()? }
+        }
+        b"nGRP" => Node::Group(content.list(Reader::number)?),
+        _ => {
+            let frames = content.list(|reader| Some((reader.number()?, reader.dictionary()?.frame())))?;
+            Node::Shape(frames.into_iter().min_by_key(|&(_, frame)| frame).map(|(model, _)| model))
+        }
+    })
+}

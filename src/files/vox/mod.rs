@@ -1,0 +1,50 @@
+//! MagicaVoxel's files. Theirs is a right-handed world with Z up, so their (x, y, z) is our (x, z, −y).
+//!
+//! `dot_vox` writes them. It does not read them, since it passes over a damaged chunk in silence and
+//! takes a node's place in the file for its number.
+
+mod chunks;
+mod palette;
+mod read;
+mod scene;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub(super) use read::read;
+pub(super) use write::write;
+
+use crate::build::{MAX_BLOCKS, MAX_PARCELS};
+use crate::space::PARCEL;
+
+/// Instances may overlap, so this is more than a build can hold.
+const MAX_VOXELS: u64 = 2 * MAX_BLOCKS;
+pub(super) const MAX_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum VoxError {
+    #[error("this is not a MagicaVoxel file")]
+    NotVox,
+    #[error("this is a Slab6 file, which shares its extension with MagicaVoxel's; convert it in a voxel editor first")]
+    Slab6,
+    #[error("its models are compressed for Teardown; save them again from MagicaVoxel")]
+    Teardown,
+    #[error("the file is cut short")]
+    Truncated,
+    #[error("a {0} chunk is damaged")]
+    Damaged(String),
+    #[error("its scene names {0} {1}, which is not in the file")]
+    Missing(&'static str, u32),
+    #[error("its scene is a cycle: node {0} contains itself")]
+    Cycle(u32),
+    #[error(
+        "its scene is too intricate: the limits are {} instances, nested {} deep",
+        scene::MAX_VISITS,
+        scene::MAX_DEPTH
+    )]
+    TooIntricate,
+    #[error("it has more than the limit of {} million voxels", MAX_BLOCKS / 1_000_000)]
+    TooMany,
+    #[error("it is {0} cells across, and the limit is {max}", max = MAX_PARCELS * PARCEL)]
+    TooLarge(i64),
+}

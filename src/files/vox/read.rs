@@ -1,0 +1,83 @@
+//! From a scene to a build: one `voxel` block for each voxel, cropped to the occupied box.
+
+use glam::{I64Vec3, IVec3, U8Vec4};
+
+use super::chunks::{Contents, parse};
+use super::scene::{Placement, instances};
+use super::{MAX_VOXELS, VoxError};
+use crate::build::{Block, Build, MAX_BLOCKS, MAX_PARCELS};
+use crate::catalog::{Catalog, Colour};
+use crate::space::{Cell, CellBox, PARCEL};
+
+const ROW: usize = PARCEL as usize;
+
+/// A parcel's palette indices, by Y and Z and then X. Zero is empty.
+type Indices = Box<[[u8; ROW]; ROW * ROW]>;
+
+pub(in crate::files) fn read(bytes: &[u8], catalog: Catalog) -> Result<Build, VoxError> {
+    let contents = parse(bytes)?;
+    let instances = instances(&contents)?;
+    if instances.iter().map(|&(model, _)| contents.models[model].voxels.len() as u64).sum::<u64>() > MAX_VOXELS {
+        return Err(VoxError::TooMany);
+    }
+    let (min, max) = extent(&contents, &instances).unwrap_or_default();
+    let across = (max - min + 1).max_element();
+    let parcels = Cell((max - min).as_ivec3()).parcel().0 + 1;
+    let mut build = Build::new(parcels, catalog)
+        .ok()
+        .filter(|_| across <= i64::from(MAX_PARCELS * PARCEL))
+        .ok_or(VoxError::TooLarge(across))?;
+
+    // Where models overlap, the later one shows.
+    let mut grid: Vec<Option<Indices>> = vec![None; parcels.element_product() as usize];
+    let mut count = 0;
+    for (model, placement) in instances {
+        let model = &contents.models[model];
+        for &voxel in model.voxels.iter().filter(|voxel| voxel[3] != 0) {
+            let cell = Cell((placement.cell(voxel, model.size.as_i64vec3()) - min).as_ivec3());
+            let (parcel, at) = (cell.parcel().0, cell.local().as_usizevec3());
+            let indices = &mut grid[((parcel.y * parcels.z + parcel.z) * parcels.x + parcel.x) as usize];
+            let index = &mut indices.get_or_insert_with(|| Box::new([[0; ROW]; ROW * ROW]))[at.y * ROW + at.z][at.x];
+            count += u64::from(std::mem::replace(index, voxel[3]) == 0);
+        }
+    }
+    if count > MAX_BLOCKS {
+        return Err(VoxError::TooMany);
+    }
+
+    let voxel = build.catalog().find("voxel").expect("it is built in");
+    let colours: Vec<_> = (0..255).map(|place| colour(&contents, place)).collect();
+    for (pos, indices) in build.cells().parcels().zip(grid).filter_map(|(pos, indices)| Some((pos, indices?))) {
+        for (mut at, row) in CellBox::new(pos.origin(), IVec3::new(1, PARCEL, PARCEL)).cells().zip(indices.iter()) {
+            for run in row.chunk_by(|a, b| a == b) {
+                if let Some(place) = run[0].checked_sub(1) {
+                    let block = Block::new(voxel, at, colours[usize::from(place)]);
+                    build.add_run(block, IVec3::new(run.len() as i32, 1, 1)).map_err(|_| VoxError::TooMany)?;
+                }
+                at.0.x += run.len() as i32;
+            }
+        }
+    }
+    Ok(build)
+}
+
+fn colour(contents: &Contents, place: usize) -> Colour {
+    contents.palette.get(place).copied().unwrap_or_else(|| {
+        let dot_vox::Color { r, g, b, .. } = dot_vox::DEFAULT_PALETTE[place];
+        Colour([r, g, b])
+    })
+}
+
+/// The least and the greatest cell that any voxel is in.
+fn extent(contents: &Contents, instances: &[(usize, Placement)]) -> Option<(I64Vec3, I64Vec3)> {
+    let corners = |voxels: &[[u8; 4]]| {
+        let points = voxels.iter().filter(|voxel| voxel[3] != 0).map(|&voxel| [U8Vec4::from(voxel); 2]);
+        points.reduce(|[min, max], [point, _]| [min.min(point), max.max(point)])
+    };
+    let corners: Vec<_> = contents.models.iter().map(|model| corners(model.voxels)).collect();
+    let cells = instances.iter().flat_map(|&(model, placement)| {
+        let size = contents.models[model].size.as_i64vec3();
+        corners[model].into_iter().flatten().map(move |corner| placement.cell(corner.into(), size))
+    });
+    cells.map(|cell| (cell, cell)).reduce(|(min, max), (cell, _)| (min.min(cell), max.max(cell)))
+}

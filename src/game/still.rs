@@ -1,0 +1,142 @@
+//! One picture of a build, with no window and no player.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
+use bevy::camera::RenderTarget;
+use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::window::ExitCondition;
+use bevy::winit::WinitPlugin;
+
+use super::scene::{self, Clearing, Preferences, Sections};
+use super::viewpoint::Viewpoint;
+use super::{foresight, input, knights, notice, symmetry, yard};
+use crate::build::Build;
+use crate::files::{Document, Graphics, Opened, Settings};
+use crate::rules::carry::Eye;
+use crate::rules::house;
+use crate::space::{Bounds, CellBox, Side};
+
+const FOV: f32 = 30_f32.to_radians();
+/// How much of the picture's width or height the build takes.
+const FILL: f32 = 0.88;
+/// Meshes, materials and pipelines each reach the renderer a frame after the last.
+const WARM_UP: usize = 4;
+
+#[derive(Resource)]
+struct Taken(Image);
+
+/// Rows of red, green and blue. `yaw` and `pitch` are the camera's, in radians.
+pub(crate) fn render(document: Document, size: UVec2, yaw: f32, pitch: f32) -> Result<Vec<u8>, &'static str> {
+    let subject = document.build.reach().unwrap_or(document.build.cells()).bounds();
+    let eye = framed(
+        outline(&document.build),
+        Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0),
+        size.x as f32 / size.y as f32,
+    );
+    let mut app =
+        engine().ok_or("there is no graphics adapter to draw with; without a GPU, install Mesa's Vulkan drivers")?;
+
+    super::order_steps(&mut app);
+    app.add_plugins((notice::plugin, yard::plugin, symmetry::plugin, foresight::plugin, scene::plugin));
+    app.add_message::<input::Action>().init_resource::<knights::Knights>();
+    app.insert_resource(Viewpoint { eye, ..default() }).insert_resource(Clearing(eye.position));
+    app.insert_resource(Preferences(Settings::with(Graphics::High)))
+        .insert_resource(DirectionalLightShadowMap { size: 4096 });
+    yard::enter(app.world_mut(), Opened { document, path: default(), recovered: false, warnings: Vec::new() });
+    super::run_systems_in_turn(&mut app);
+    app.finish();
+    app.cleanup();
+
+    // The camera has nothing to draw to until every section is meshed.
+    app.update();
+    while app.world().resource::<Sections>().pending() > 0 {
+        app.update();
+    }
+    let world = app.world_mut();
+    let target = world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
+    set_up(world, eye, subject, target.clone()).ok_or("the scene has no camera")?;
+    (0..WARM_UP).for_each(|_| app.update());
+
+    let keep = |captured: On<ScreenshotCaptured>, mut commands: Commands| {
+        commands.insert_resource(Taken(captured.image.clone()))
+    };
+    app.world_mut().spawn(Screenshot::image(target)).observe(keep);
+    let taken = (0..100).find_map(|_| {
+        app.update();
+        app.world_mut().remove_resource::<Taken>()
+    });
+    Ok(taken
+        .and_then(|taken| taken.0.try_into_dynamic().ok())
+        .ok_or("the graphics adapter gave no picture")?
+        .to_rgb8()
+        .into_raw())
+}
+
+/// The engine without a window. Bevy panics if it finds no adapter, and has no way to ask first.
+fn engine() -> Option<App> {
+    let windows = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+    let plugins =
+        super::engine().set(windows).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
+    let plugins = plugins.disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>().disable::<LogPlugin>();
+    let plugins = plugins.disable::<PanicHandlerPlugin>().disable::<TerminalCtrlCHandlerPlugin>();
+    let (mut app, hook) = (App::new(), panic::take_hook());
+    panic::set_hook(Box::new(|_| {}));
+    let started = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+    panic::set_hook(hook);
+    started.ok().map(|()| app)
+}
+
+fn set_up(world: &mut World, eye: Eye, subject: Bounds, target: Handle<Image>) -> Option<()> {
+    let (distance, radius) = (eye.position.distance(subject.centre()), subject.size().length() / 2.0);
+    let camera = world.query_filtered::<Entity, With<Camera3d>>().single(world).ok()?;
+    world.entity_mut(camera).insert((
+        RenderTarget::Image(target.into()),
+        Transform::from_translation(eye.position).with_rotation(eye.rotation),
+        Projection::from(PerspectiveProjection {
+            fov: FOV,
+            near: distance / 100.0,
+            far: 5000.0 + distance,
+            ..default()
+        }),
+    ));
+    let shadows = CascadeShadowConfigBuilder {
+        num_cascades: 2,
+        minimum_distance: (distance - 2.0 * radius).max(0.1),
+        first_cascade_far_bound: distance + 1.5 * radius,
+        maximum_distance: 3.0 * distance + 60.0,
+        ..default()
+    };
+    let sun = world.query_filtered::<Entity, With<DirectionalLight>>().single(world).ok()?;
+    world.entity_mut(sun).insert(shadows.build());
+    Some(())
+}
+
+/// The box of each block, with its roof if it is a house, or in an empty build the ground.
+fn outline(build: &Build) -> impl Iterator<Item = Bounds> {
+    let roofs = house::starting_in(build, build.cells()).map(|block| house::above(block.at));
+    let ground = (build.count() == 0).then(|| build.cells().beside(Side::Down));
+    build.blocks().map(|block| block.room(build.catalog())).chain(roofs).chain(ground).map(CellBox::bounds)
+}
+
+/// The nearest eye, turned that way, that has every box in view and as much room on each side.
+fn framed(boxes: impl Iterator<Item = Bounds>, rotation: Quat, aspect: f32) -> Eye {
+    let slope = Vec2::new(aspect, 1.0) * (FOV / 2.0).tan() * FILL;
+    // How far out each of the view's four sides must be.
+    let outwards =
+        [Vec3::X.with_z(slope.x), Vec3::Y.with_z(slope.y), Vec3::NEG_X.with_z(slope.x), Vec3::NEG_Y.with_z(slope.y)];
+    let normals = outwards.map(|normal| rotation * normal);
+    let reach = |bounds: Bounds| {
+        Vec4::from(normals.map(|normal| normal.dot(bounds.centre()) + normal.abs().dot(bounds.size() / 2.0)))
+    };
+    let planes = boxes.map(reach).fold(Vec4::MIN, Vec4::max);
+    let (high, low) = (planes.xy(), -planes.zw());
+    let position = rotation * high.midpoint(low).extend(((high - low) / 2.0 / slope).max_element());
+    Eye { position: position.with_y(position.y.max(0.2)), rotation }
+}

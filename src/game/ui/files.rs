@@ -1,0 +1,127 @@
+//! The screens for choosing a file: a build or a model to open, or one to take in hand as a stamp.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use bevy::text::EditableText;
+
+use super::widgets::*;
+use crate::files::{Entry, has_extension};
+use crate::game::saving::{Destination, Errand};
+use crate::game::screen::Screen;
+use crate::game::{Folders, Notice, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Visit>().add_systems(OnEnter(Screen::Open), spawn).add_systems(OnEnter(Screen::Stamps), spawn);
+    app.add_systems(Update, (submitted.pipe(follow_typed_path), list).chain().in_set(Step::Act));
+}
+
+/// Lists a folder, or with none what the screen starts with.
+#[derive(Message, Clone)]
+struct Visit(Option<PathBuf>);
+
+#[derive(Component)]
+struct List;
+
+fn errand(screen: Screen, path: PathBuf) -> Errand {
+    if screen == Screen::Stamps { Errand::TakeStamp(path) } else { Errand::LeaveFor(Destination::File(path)) }
+}
+
+fn spawn(mut commands: Commands, screen: Res<State<Screen>>, mut visits: MessageWriter<Visit>) {
+    let (heading, advice) = match screen.get() {
+        Screen::Stamps => {
+            ("Take a stamp", "To make one, select blocks and right-click. Any build or .vox serves too: drop it here.")
+        }
+        _ => ("Open a build", "A .ron or a MagicaVoxel .vox can also be dropped on the window."),
+    };
+    let contents = children![
+        title(heading),
+        (List, scrolling(column(6.0), 340.0)),
+        (row(9.0), children![note("File or folder"), long_field()]),
+        note(advice),
+        cancel(),
+    ];
+    commands.spawn(modal(*screen.get(), 600.0, contents));
+    visits.write(Visit(None));
+}
+
+fn follow_typed_path(
+    In(typed): In<Option<String>>,
+    screen: Res<State<Screen>>,
+    _: Single<&List>,
+    mut field: Single<&mut EditableText>,
+    (mut errands, mut visits): (MessageWriter<Errand>, MessageWriter<Visit>),
+) {
+    let Some(typed) = typed else { return };
+    // File managers put quotes around a path that they copy.
+    let path = Path::new(typed.trim_matches(['"', '\'']));
+    let path =
+        path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest));
+    if typed.is_empty() || path.is_file() {
+        errands.write_batch((!typed.is_empty()).then(|| errand(*screen.get(), path)));
+    } else {
+        visits.write(Visit(Some(path)));
+        field.clear();
+    }
+}
+
+fn line(name: String, heading: String, detail: String) -> impl Bundle {
+    let node = Node { flex_shrink: 0.0, ..padded(column(0.0), 12.0, 5.0) };
+    (Name::new(name), Resting(WELL), node, children![text(heading, 17.0, INK), text(detail, 12.0, FAINT)])
+}
+
+fn list(
+    mut commands: Commands,
+    mut visits: MessageReader<Visit>,
+    (screen, folders): (Res<State<Screen>>, Res<Folders>),
+    list: Single<(Entity, &mut ScrollPosition), With<List>>,
+    mut notices: MessageWriter<Notice>,
+) {
+    let (Some(Visit(folder)), (list, mut scroll)) = (visits.read().last(), list.into_inner()) else { return };
+    let entries = match (folder, screen.get()) {
+        (None, Screen::Stamps) => folders.list_folder(&folders.stamps()).unwrap_or_default(),
+        (None, _) => folders.list(),
+        (Some(folder), _) => match folders.list_folder(folder) {
+            Ok(entries) => entries,
+            Err(error) => {
+                notices.write(Notice::refusal(format!("cannot open {}: {error}", folder.display())));
+                return;
+            }
+        },
+    };
+    *scroll = ScrollPosition::default();
+    commands.entity(list).despawn_children().with_children(|list| {
+        if entries.is_empty() {
+            list.spawn(note("There is nothing here yet."));
+        }
+        for Entry { path, is_folder, has_unsaved_work } in entries {
+            let name = if has_extension(&path, "ron") { path.file_stem() } else { path.file_name() };
+            let name = name.unwrap_or_default().to_string_lossy().into_owned();
+            let mark = if is_folder {
+                "/"
+            } else if has_unsaved_work {
+                " (unsaved work)"
+            } else {
+                ""
+            };
+            let heading = format!("{}{mark}", shortened(&name, 48));
+            let mut entry = list.spawn(line(name, heading, path.parent().unwrap_or(&path).display().to_string()));
+            match is_folder {
+                true => entry.insert(sends(Visit(Some(path)))),
+                false => entry.insert(sends(errand(*screen.get(), path))),
+            };
+        }
+        let (label, onwards) = match folder {
+            Some(folder) => {
+                ("Up a folder", std::path::absolute(folder).ok().and_then(|folder| Some(folder.parent()?.to_owned())))
+            }
+            None => ("Look elsewhere…", std::env::home_dir()),
+        };
+        if let Some(onwards) = onwards {
+            list.spawn((
+                line(label.to_owned(), label.to_owned(), onwards.display().to_string()),
+                sends(Visit(Some(onwards))),
+            ));
+        }
+    });
+}

@@ -1,0 +1,155 @@
+//! Any colour: by a square of shades and a bar of hues, or by its hex digits.
+
+use bevy::prelude::*;
+use bevy::text::{EditableText, EditableTextFilter, TextEdit};
+use bevy::ui::RelativeCursorPosition;
+use bevy::ui_widgets::observe;
+
+use super::widgets::*;
+use crate::catalog::Colour;
+use crate::game::hand::Hand;
+use crate::game::scene::to_image;
+use crate::game::screen::Screen;
+use crate::game::yard::Yard;
+use crate::game::{Notice, Step};
+
+/// Pixels along each side of the pictures of the shades and the hues.
+const FINE: u32 = 64;
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (read_field, submitted.pipe(confirm), show).chain();
+    app.add_systems(Update, systems.run_if(in_state(Screen::Palette)).in_set(Step::Show));
+}
+
+/// Kept apart from the paint, since a grey has no hue to give back.
+#[derive(Component)]
+struct Picker {
+    colour: Hsva,
+    /// What the field held when it was last read.
+    typed: String,
+}
+
+#[derive(Component, Clone, Copy, PartialEq)]
+#[require(RelativeCursorPosition)]
+enum Part {
+    Shades,
+    Hues,
+}
+
+#[derive(Component)]
+struct Marker(Part);
+
+#[derive(Component)]
+struct Sample;
+
+fn to_hsva(Colour([r, g, b]): Colour) -> Hsva {
+    Srgba::rgb_u8(r, g, b).into()
+}
+
+pub(super) fn picker(start: Colour) -> impl Bundle {
+    let surface = |part: Part, height: f32| {
+        let ring = Node {
+            position_type: PositionType::Absolute,
+            width: px(14),
+            height: px(14),
+            border: px(3).all(),
+            border_radius: BorderRadius::MAX,
+            ..default()
+        };
+        let marker = (
+            Marker(part),
+            ring,
+            UiTransform::from_translation(Val2::px(-7, -7)),
+            BorderColor::all(Color::WHITE),
+            Outline::new(px(1), px(0), INK),
+            Pickable::IGNORE,
+        );
+        (
+            part,
+            Node { height: px(height), ..default() },
+            ImageNode::default().with_mode(NodeImageMode::Stretch),
+            observe(pick::<Press>),
+            observe(pick::<Drag>),
+            children![marker],
+        )
+    };
+    let hex = (field(&start.to_string()), EditableTextFilter::new(|c| c.is_ascii_hexdigit() || c == '#'));
+    let sample =
+        (Sample, Node { width: px(64), height: px(38), ..padded(default(), 10.0, 0.0) }, BackgroundColor::default());
+    (
+        Picker { colour: to_hsva(start), typed: start.to_string() },
+        Node { flex_grow: 1.0, ..column(10.0) },
+        children![surface(Part::Shades, 190.0), surface(Part::Hues, 24.0), (row(9.0), children![sample, hex])],
+    )
+}
+
+fn pick<E: Reflect + Clone + std::fmt::Debug>(
+    event: On<Pointer<E>>,
+    parts: Query<(&Part, &RelativeCursorPosition)>,
+    (mut picker, mut field): (Single<&mut Picker>, Single<&mut EditableText>),
+    (mut hand, yard): (ResMut<Hand>, Res<Yard>),
+) {
+    let Some((part, at)) = parts.get(event.entity).ok().and_then(|(part, cursor)| Some((part, cursor.normalized?)))
+    else {
+        return;
+    };
+    let at = (at + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
+    match part {
+        Part::Shades => (picker.colour.saturation, picker.colour.value) = (at.x, 1.0 - at.y),
+        Part::Hues => picker.colour.hue = at.x * 359.9,
+    }
+    let colour = Colour(Srgba::from(picker.colour).to_u8_array_no_alpha());
+    hand.set_paint(Some(colour), yard.build().catalog());
+    picker.typed = colour.to_string();
+    field.editor_mut().set_text(&picker.typed);
+    field.queue_edit(TextEdit::SelectAll);
+}
+
+fn read_field(field: Single<&EditableText>, mut picker: Single<&mut Picker>, mut hand: ResMut<Hand>, yard: Res<Yard>) {
+    let typed = field.value().to_string();
+    if picker.typed != typed {
+        if let Ok(colour) = typed.parse() {
+            picker.colour = to_hsva(colour);
+            hand.set_paint(Some(colour), yard.build().catalog());
+        }
+        picker.typed = typed;
+    }
+}
+
+fn confirm(
+    In(typed): In<Option<String>>,
+    (mut hand, yard): (ResMut<Hand>, Res<Yard>),
+    (mut screen, mut notices): (ResMut<NextState<Screen>>, MessageWriter<Notice>),
+) {
+    match typed.map(|typed| typed.parse()) {
+        Some(Ok(colour)) => {
+            hand.set_paint(Some(colour), yard.build().catalog());
+            screen.set(Screen::Scene);
+        }
+        Some(Err(error)) => _ = notices.write(Notice::refusal(error)),
+        None => {}
+    }
+}
+
+fn show(
+    picker: Single<&Picker, Changed<Picker>>,
+    (mut parts, mut images): (Query<(&Part, &mut ImageNode)>, ResMut<Assets<Image>>),
+    mut markers: Query<(&Marker, &mut Node)>,
+    mut sample: Single<&mut BackgroundColor, With<Sample>>,
+) {
+    let Hsva { hue, saturation, value, .. } = picker.colour;
+    sample.0 = picker.colour.into();
+    for (&part, mut picture) in &mut parts {
+        let pixel = |index: u32| {
+            let at = (UVec2::new(index % FINE, index / FINE).as_vec2() + 0.5) / FINE as f32;
+            let colour =
+                if part == Part::Shades { Hsva::hsv(hue, at.x, 1.0 - at.y) } else { Hsva::hsv(at.x * 360.0, 1.0, 1.0) };
+            Srgba::from(colour).to_u8_array()
+        };
+        picture.image = images.add(to_image(UVec2::splat(FINE), &Vec::from_iter((0..FINE * FINE).map(pixel))));
+    }
+    for (Marker(part), mut node) in &mut markers {
+        let at = if *part == Part::Shades { Vec2::new(saturation, 1.0 - value) } else { Vec2::new(hue / 360.0, 0.5) };
+        (node.left, node.top) = (percent(100.0 * at.x), percent(100.0 * at.y));
+    }
+}

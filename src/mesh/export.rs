@@ -1,0 +1,94 @@
+//! A whole build as plain triangles in the world, sorted by what they are painted with.
+
+use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::{Buffers, SectionMesh, Setting, sections};
+use crate::build::{Block, Build};
+use crate::catalog::{Colour, Picture};
+
+/// Indexed triangles that share a picture, or have none.
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub picture: Option<Arc<Picture>>,
+    /// Whether they are sprites, which are seen from both sides and do not repeat.
+    pub is_sprite: bool,
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    pub colours: Vec<Colour>,
+    /// Empty if there is no picture.
+    pub uvs: Vec<[f32; 2]>,
+    pub indices: Vec<u32>,
+}
+
+/// The build's batches, unless they would have more than `most` vertices.
+pub(crate) fn batches(build: &Build, most: usize) -> Option<Vec<Batch>> {
+    let (mut by_texture, mut sheets, mut vertices) = (BTreeMap::new(), Vec::new(), 0);
+    for section in sections(build) {
+        let mesh = SectionMesh::in_setting(build, section, Setting::Alone);
+        for buffers in mesh.buffers() {
+            vertices += buffers.positions.len();
+            (vertices <= most).then(|| sort(build, buffers, section.origin().corner(), &mut by_texture))?;
+        }
+        mesh.animated.iter().for_each(|&block| add_sprites(build, block, &mut sheets));
+    }
+    Some(by_texture.into_values().chain(sheets).collect())
+}
+
+fn sort(build: &Build, buffers: &Buffers, origin: Vec3, batches: &mut BTreeMap<usize, Batch>) {
+    let mut places = vec![None; buffers.positions.len()];
+    let texture = |index: u32| buffers.uvs[index as usize][2] as usize;
+    for run in buffers.indices.chunk_by(|&a, &b| texture(a) == texture(b)) {
+        let texture = texture(run[0]);
+        let picture = || (texture > 0).then(|| build.catalog().textures()[texture].clone());
+        let batch = batches.entry(texture).or_insert_with(|| Batch { picture: picture(), ..Batch::default() });
+        for index in run.iter().map(|&index| index as usize) {
+            let place = *places[index].get_or_insert_with(|| {
+                let ([r, g, b, _], [u, v, _]) = (buffers.colours[index], buffers.uvs[index]);
+                let position = Vec3::from(buffers.positions[index]) + origin;
+                batch.vertex(position, buffers.normals[index].into(), Colour([r, g, b]), Vec2::new(u, v))
+            });
+            batch.indices.push(place);
+        }
+    }
+}
+
+/// A sprite shows its first frame, or the last of a clip that stops. One that would turn to the eye is a cross.
+fn add_sprites(build: &Build, block: Block, sheets: &mut Vec<Batch>) {
+    let frame = block.frame(build.catalog());
+    for sprite in &build.catalog()[block.kind].sprites {
+        let place =
+            sheets.iter().position(|batch| batch.picture.as_ref() == Some(&sprite.sheet)).unwrap_or_else(|| {
+                sheets.push(Batch { picture: Some(sprite.sheet.clone()), is_sprite: true, ..Batch::default() });
+                sheets.len() - 1
+            });
+        let (batch, clip) = (&mut sheets[place], sprite.clip(block.state));
+        let [first, last] = sprite.uvs(clip.frame(if clip.once { clip.count.into() } else { 0.0 }));
+        for turn in [0.0, FRAC_PI_2].map(Quat::from_rotation_y).into_iter().take(1 + usize::from(sprite.billboard.y)) {
+            let normal = frame.axes * (turn * Vec3::Z) * frame.axes.determinant();
+            let corners = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]].map(Vec2::from).map(|at| {
+                let own = sprite.centre + turn * (Vec2::new(at.x - 0.5, 0.5 - at.y) * sprite.size).extend(0.0);
+                batch.vertex(
+                    frame.to_world(own),
+                    normal,
+                    if sprite.tint { block.colour } else { Colour::WHITE },
+                    first + (last - first) * at,
+                )
+            });
+            batch.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| corners[corner]));
+        }
+    }
+}
+
+impl Batch {
+    fn vertex(&mut self, position: Vec3, normal: Vec3, colour: Colour, uv: Vec2) -> u32 {
+        self.positions.push(position.into());
+        self.normals.push(normal.normalize_or(Vec3::Y).into());
+        self.colours.push(colour);
+        self.uvs.extend(self.picture.as_ref().map(|_| uv.to_array()));
+        self.positions.len() as u32 - 1
+    }
+}
