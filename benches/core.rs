@@ -158,6 +158,20 @@ fn filling(c: &mut Criterion) {
     }
 }
 
+fn hooks(c: &mut Criterion) {
+    let mut packs = Packs::default();
+    assert_eq!(packs.refresh(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/packs").as_ref()), []);
+    let mut editor =
+        Editor::new(Document::from_ron("(version: 1, parcels: (4, 1, 4), blocks: [])", &packs).unwrap().build);
+    let hurdle = Block::new(editor.build().catalog().find("hurdle").unwrap(), Cell::default(), Colour::WHITE);
+    for side in [1, 32, 100] {
+        let lay = Edit::Lay(Layout::new(Shape::Box, hurdle, Cell::new(side - 1, 0, side - 1)));
+        c.bench_function(&format!("hooks/lay {} scripted fences and undo", side * side), |b| {
+            b.iter(|| (editor.apply(lay.clone()).unwrap(), editor.undo()))
+        });
+    }
+}
+
 /// The model that `BLOCKYARD_BENCH_VOX` names, if it names one.
 fn model(c: &mut Criterion) {
     let Some(path) = std::env::var_os("BLOCKYARD_BENCH_VOX") else { return };
@@ -181,5 +195,5 @@ fn loading(c: &mut Criterion) {
     group.bench_function(format!("write {blocks} blocks"), |b| b.iter(|| document.to_ron()));
 }
 
-criterion_group!(benches, resolving, editing, meshing, houses, stacks, filling, model, loading);
+criterion_group!(benches, resolving, editing, meshing, houses, stacks, filling, hooks, model, loading);
 criterion_main!(benches);

@@ -33,6 +33,8 @@ mod text;
 
 pub mod solver;
 
+mod script;
+
 pub mod catalog;
 
 pub mod build;

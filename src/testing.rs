@@ -32,7 +32,7 @@ pub(crate) fn kind(name: &str) -> KindId {
 /// A kind as a pack would define it. Any picture that it names is a copy of the built-in brick.
 pub(crate) fn custom(spec: &str) -> Arc<Kind> {
     let mut read = |_: &str| Ok(include_bytes!("../assets/pack/brick.png").to_vec());
-    Pack::parse(&format!("(version: 1, kinds: [{spec}])"), &mut read).unwrap().kinds.remove(0)
+    Pack::parse("custom", &format!("(version: 1, kinds: [{spec}])"), &mut read).unwrap().kinds.remove(0)
 }
 
 pub(crate) fn block(name: &str, at: [i32; 3]) -> Block {

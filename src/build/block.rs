@@ -59,12 +59,14 @@ impl Block {
     }
 
     /// The cells that it occupies. For a flat thing the box has no height.
+    #[inline]
     pub fn cells(self, catalog: &Catalog) -> CellBox {
         let own = catalog[self.kind].size() - IVec3::Y * i32::from(self.squashed);
         CellBox::new(self.at, self.orientation.size(own))
     }
 
     /// The cells that it is drawn in: those that it occupies, or the one that a flat thing lies in.
+    #[inline]
     pub(crate) fn room(self, catalog: &Catalog) -> CellBox {
         CellBox::new(self.at, self.cells(catalog).size.max(IVec3::ONE))
     }

@@ -55,6 +55,7 @@ impl Layer {
         }
     }
 
+    #[inline]
     pub(super) fn at(&self, cell: Cell) -> Option<Block> {
         Some(self.parcel(cell.parcel())?.pattern_at(cell.local())?.block_over(cell))
     }

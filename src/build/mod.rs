@@ -24,7 +24,7 @@ pub use refusal::Refusal;
 use smallvec::{SmallVec, smallvec};
 pub(crate) use transaction::{Effects, Motion, Op, Transaction};
 
-use crate::catalog::{Catalog, Kind, KindId};
+use crate::catalog::{Catalog, Hook, Kind, KindId};
 use crate::space::{Cell, CellBox, ParcelPos, Side};
 
 pub(crate) const MAX_PARCELS: i32 = 16;
@@ -57,6 +57,8 @@ struct Census {
     flat: i64,
     houses: i64,
     elastic: i64,
+    /// With a hook for changes beside them.
+    listening: i64,
 }
 
 impl Census {
@@ -64,6 +66,7 @@ impl Census {
         self.all += count;
         self.flat += count * i64::from(kind.is_flat());
         self.houses += count * i64::from(kind.house.is_some());
+        self.listening += count * i64::from(kind.hook(Hook::Neighbour).is_some());
         self.elastic += count * i64::from(kind.elasticity() > 0);
     }
 }
@@ -122,6 +125,10 @@ impl Build {
 
     pub(crate) fn has_houses(&self) -> bool {
         self.census.houses > 0
+    }
+
+    pub(crate) fn has_listeners(&self) -> bool {
+        self.census.listening > 0
     }
 
     pub(crate) fn has_elastic_blocks(&self) -> bool {
@@ -194,6 +201,7 @@ impl Build {
     }
 
     /// Each block that shares a face with one side of a box.
+    #[inline]
     pub(crate) fn beside(&self, cells: CellBox, side: Side) -> impl Iterator<Item = Block> {
         let layer = cells.beside(side);
         layer.cells().filter_map(move |cell| self.block_at(cell).filter(|block| block.at.0.max(layer.min.0) == cell.0))

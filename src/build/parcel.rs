@@ -44,6 +44,7 @@ impl Pattern {
     }
 
     /// The repeat that covers a cell of the world.
+    #[inline]
     pub(crate) fn block_over(&self, cell: Cell) -> Block {
         if self.size == IVec3::ONE {
             return self.block.moved_to(cell);
@@ -128,6 +129,7 @@ impl Parcel {
         &self.patterns[usize::from(place)].0
     }
 
+    #[inline]
     pub(super) fn pattern_at(&self, at: IVec3) -> Option<&Pattern> {
         (self.occupied[at.y as usize][at.z as usize] >> at.x & 1 == 1).then(|| self.pattern(self.place(at)))
     }

@@ -61,6 +61,9 @@ pub enum Refusal {
     /// Blocks from another build are of a kind that has another size in this one.
     #[error("this build's {0} has another size")]
     OtherSize(String),
+    /// A hook failed or broke a limit. The text names the pack, the line and the cause.
+    #[error("{0}")]
+    Script(String),
     /// One edit would change too many blocks.
     #[error("that would change more than the limit of {} million blocks at once", MAX_AT_ONCE / 1_000_000)]
     TooManyAtOnce,

@@ -68,6 +68,10 @@ pub(crate) struct Effects {
     pub broken: Vec<Block>,
     /// The bombs that went off.
     pub blasts: Vec<Block>,
+    /// What hooks had to say.
+    pub messages: Vec<String>,
+    /// Why the hooks were left out of a removal.
+    pub fault: Option<String>,
 }
 
 /// A change in progress. Dropping it without [`commit`](Self::commit) rolls it back.

@@ -4,6 +4,7 @@
 
 mod boxes;
 mod colour;
+mod embedded;
 mod form;
 pub(crate) mod house;
 mod kind;
@@ -13,18 +14,20 @@ mod round;
 mod schema;
 mod sprite;
 
+use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use boxes::{cuboid, side_uv};
 pub use colour::{Colour, ColourError};
+pub(crate) use embedded::EmbeddedPack;
 pub(crate) use form::{Corner, Face, Form, Paint, Solid};
 pub(crate) use kind::Foreign;
 pub use kind::{Kind, State};
-pub(crate) use pack::{EmbeddedPack, Pack};
+pub(crate) use pack::Pack;
 pub(crate) use picture::{Opacity, Picture};
 use rustc_hash::FxHashMap;
-pub(crate) use schema::Blast;
+pub(crate) use schema::{Blast, Hook};
 pub(crate) use sprite::{Clip, Sprite};
 
 use crate::text::folded;
@@ -92,6 +95,14 @@ impl Catalog {
             .zip(&self.entries)
             .filter(|(_, entry)| entry.is_named)
             .map(|(id, entry)| (KindId(id), &*entry.kind))
+    }
+
+    /// These kinds, and all others from the packs of those that have a script, which may place any of them.
+    pub(crate) fn with_kin(&self, mut kinds: BTreeSet<KindId>) -> BTreeSet<KindId> {
+        let pack = |id: KindId| self[id].script.as_ref().filter(|_| self[id].is_custom()).map(|script| &script.pack);
+        let packs: BTreeSet<_> = kinds.iter().copied().filter_map(pack).collect();
+        kinds.extend(self.kinds().map(|(id, _)| id).filter(|&id| pack(id).is_some_and(|own| packs.contains(own))));
+        kinds
     }
 
     /// The kind with this id, unless the id is from a larger catalog.

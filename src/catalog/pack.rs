@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use include_dir::{Dir, include_dir};
 use ron::value::RawValue;
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::{KindError, Origin, Pictures, compile, with_parts};
 use super::picture::PixelBudget;
 use super::schema::{BoxSpec, HouseSpec, KindSpec, PackFile, VERSION};
 use super::{Colour, Kind, Picture};
+use crate::script::Script;
 use crate::text::{self, Fault};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/pack");
 
-const MAX_KINDS: usize = 4096;
+pub(super) const MAX_KINDS: usize = 4096;
 
 /// Reads one of a pack's files by name, or says why not.
 type ReadFile<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
@@ -30,23 +30,25 @@ pub(crate) struct Pack {
 
 /// What is wrong with the kind at an index. See [`KindError::clue`].
 #[derive(Debug)]
-struct Flaw {
+pub(super) struct Flaw {
     index: usize,
     clue: Option<String>,
-    cause: String,
+    pub cause: String,
 }
 
 impl Pack {
     pub(super) fn built_in() -> Self {
-        Self::parse_from(built_in_text(), &Origin::BuiltIn, &mut no_files).expect("the built-in pack is valid")
+        let mut read =
+            |name: &str| BUILT_IN.get_file(name).map_or_else(|| no_files(name), |file| Ok(file.contents().to_vec()));
+        Self::parse_from("built-in", built_in_text(), &Origin::BuiltIn, &mut read).expect("the built-in pack is valid")
     }
 
-    /// Reads a pack's text. `read` supplies the pictures that it names.
-    pub(crate) fn parse(text: &str, read: ReadFile) -> Result<Self, Fault> {
-        Self::parse_from(text, &Origin::Pack, read)
+    /// Reads the text of the pack with this name. `read` supplies the pictures and the script that it names.
+    pub(crate) fn parse(name: &str, text: &str, read: ReadFile) -> Result<Self, Fault> {
+        Self::parse_from(name, text, &Origin::Pack, read)
     }
 
-    fn parse_from(text: &str, origin: &Origin, read: ReadFile) -> Result<Self, Fault> {
+    fn parse_from(name: &str, text: &str, origin: &Origin, read: ReadFile) -> Result<Self, Fault> {
         #[derive(Deserialize)]
         #[serde(rename = "Pack")]
         struct Spans<'a> {
@@ -54,15 +56,37 @@ impl Pack {
             kinds: Vec<&'a RawValue>,
         }
 
-        let file: PackFile = text::parse_versioned(text, VERSION, |file: &PackFile| file.version)?;
-        Self::compile(&file.kinds, origin, read, &mut PixelBudget::default()).map_err(|Flaw { index, clue, cause }| {
+        let PackFile { mut kinds, script, .. } = text::parse_versioned(text, VERSION, |file: &PackFile| file.version)?;
+        let script = script
+            .map(|file| {
+                read_script(name, &file, read).map_err(|cause| Fault::new(text::line_with(text, 1, "script:"), cause))
+            })
+            .transpose()?;
+        let definitions =
+            script.as_ref().map(Script::definitions).transpose().map_err(|error| Fault::new(None, error))?;
+        let (defined, functions) = definitions.map(|found| (found.kinds, found.functions)).unwrap_or_default();
+        let (written, lines): (_, Vec<_>) = (kinds.len(), defined.iter().map(|&(_, line)| line).collect());
+        kinds.extend(defined.into_iter().map(|(kind, _)| kind));
+
+        let compiled = check_hooks(&kinds, |name| functions.contains(name))
+            .and_then(|()| Self::compile(&kinds, origin, script.as_ref(), read, &mut PixelBudget::default()));
+        compiled.map_err(|Flaw { index, clue, cause }| {
+            if let Some((script, place)) = script.zip(index.checked_sub(written)) {
+                return Fault::new(None, script.error(lines[place], cause));
+            }
             let spans = text::parse::<Spans>(text).ok();
             let start = spans.and_then(|spans| text::line_of(text, spans.kinds.get(index)?));
             Fault::new(start.zip(clue).and_then(|(start, clue)| text::line_with(text, start, &clue)).or(start), cause)
         })
     }
 
-    fn compile(specs: &[KindSpec], origin: &Origin, read: ReadFile, budget: &mut PixelBudget) -> Result<Self, Flaw> {
+    pub(super) fn compile(
+        specs: &[KindSpec],
+        origin: &Origin,
+        script: Option<&Arc<Script>>,
+        read: ReadFile,
+        budget: &mut PixelBudget,
+    ) -> Result<Self, Flaw> {
         if specs.len() > MAX_KINDS {
             return Err(Flaw {
                 index: MAX_KINDS,
@@ -74,17 +98,43 @@ impl Pack {
         let mut names = FxHashSet::default();
         let mut kinds = Vec::new();
         for (index, spec) in specs.iter().enumerate() {
-            let fault = |clue, cause: String| Flaw { index, clue, cause: format!("kind {:?}: {cause}", spec.name) };
-            let kind = with_parts(spec, &specs[..index])
-                .and_then(|spec| compile(&spec, origin.clone(), &mut shelf))
-                .map_err(|error| fault(error.clue(), error.to_string()))?;
+            let compiled =
+                with_parts(spec, &specs[..index]).and_then(|spec| compile(&spec, origin.clone(), &mut shelf));
+            let mut kind = compiled.map_err(|error| Flaw::of(index, spec, error.clue(), error))?;
             if !names.insert(kind.name().to_owned()) {
-                return Err(fault(None, "the pack already has a kind with this name".to_owned()));
+                return Err(Flaw::of(index, spec, None, "the pack already has a kind with this name"));
             }
+            kind.script = script.cloned();
             kinds.push(Arc::new(kind));
         }
         Ok(Self { kinds })
     }
+}
+
+impl Flaw {
+    fn of(index: usize, spec: &KindSpec, clue: Option<String>, cause: impl std::fmt::Display) -> Self {
+        Self { index, clue, cause: format!("kind {:?}: {cause}", spec.name) }
+    }
+}
+
+fn read_script(pack: &str, file: &str, read: ReadFile) -> Result<Arc<Script>, String> {
+    let source = read(file)
+        .and_then(|bytes| text::decode(&bytes).map(|source| source.into_owned()).map_err(|fault| fault.to_string()));
+    source.map(|source| Arc::new(Script::new(pack, file, &source))).map_err(|cause| format!("script {file:?}: {cause}"))
+}
+
+pub(super) fn check_hooks(specs: &[KindSpec], exists: impl Fn(&str) -> bool) -> Result<(), Flaw> {
+    specs.iter().enumerate().try_for_each(|(index, spec)| {
+        let missing = spec.hooks().into_iter().flatten().find(|name| !exists(name));
+        missing.map_or(Ok(()), |name| {
+            Err(Flaw::of(
+                index,
+                spec,
+                Some(format!("{name:?}")),
+                format!("the pack's script has no function called {name:?}"),
+            ))
+        })
+    })
 }
 
 fn built_in_text() -> &'static str {
@@ -114,7 +164,7 @@ pub(super) fn placeholder() -> &'static Kind {
             boxes: vec![marked],
             ..KindSpec::default()
         };
-        let pack = Pack::compile(&[spec], &Origin::BuiltIn, &mut no_files, &mut PixelBudget::default());
+        let pack = Pack::compile(&[spec], &Origin::BuiltIn, None, &mut no_files, &mut PixelBudget::default());
         pack.expect("the placeholder is valid").kinds.remove(0)
     });
     &PLACEHOLDER
@@ -153,58 +203,4 @@ fn built_in_picture(name: &str) -> Result<Arc<Picture>, String> {
         let known: Vec<_> = PICTURES.keys().copied().collect();
         format!("a file's name must end in .png, and the built-in pictures are {}", known.join(", "))
     })
-}
-
-/// Custom kinds and their pictures, as a build's file holds them.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(rename = "Pack", deny_unknown_fields)]
-pub(crate) struct EmbeddedPack {
-    kinds: Vec<KindSpec>,
-    /// PNG files in base64, by name.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pictures: BTreeMap<String, String>,
-}
-
-impl EmbeddedPack {
-    /// Packs kinds up. They share a pack unless they mean different pictures by one name.
-    ///
-    /// Fails where [`open`](Self::open) would, so that no build is saved that cannot be opened.
-    pub(crate) fn gather(kinds: &[&Kind]) -> Result<Vec<Self>, String> {
-        let mut budget = PixelBudget::default();
-        let mut packs: Vec<Self> = Vec::new();
-        for kind in kinds {
-            let encoded =
-                kind.pictures.iter().map(|(name, picture)| (name.clone(), BASE64_STANDARD.encode(&picture.png)));
-            let pictures: Vec<_> = encoded.collect();
-            let agrees = |pack: &Self| {
-                pack.kinds.len() < MAX_KINDS
-                    && pictures.iter().all(|(name, png)| pack.pictures.get(name).is_none_or(|known| known == png))
-            };
-            let index = packs.iter().position(agrees).unwrap_or_else(|| {
-                packs.push(Self::default());
-                packs.len() - 1
-            });
-            for (_, picture) in kind.pictures.iter().filter(|(name, _)| !packs[index].pictures.contains_key(*name)) {
-                budget.spend(picture.width, picture.height).map_err(|error| error.to_string())?;
-            }
-            packs[index].kinds.push(kind.spec.clone());
-            packs[index].pictures.extend(pictures);
-        }
-        Ok(packs)
-    }
-
-    /// The kinds in all of a build's packs.
-    pub(crate) fn open(packs: &[Self]) -> Result<Vec<Arc<Kind>>, String> {
-        let mut budget = PixelBudget::default();
-        let mut kinds = Vec::new();
-        for pack in packs {
-            let mut read = |name: &str| {
-                let encoded = pack.pictures.get(name).ok_or("the build does not hold it")?;
-                BASE64_STANDARD.decode(encoded).map_err(|error| format!("it is not base64 ({error})"))
-            };
-            let opened = Pack::compile(&pack.kinds, &Origin::Pack, &mut read, &mut budget);
-            kinds.extend(opened.map_err(|Flaw { cause, .. }| format!("embedded {cause}"))?.kinds);
-        }
-        Ok(kinds)
-    }
 }

@@ -19,7 +19,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 #[serde(rename = "Pack", deny_unknown_fields)]
 pub(super) struct PackFile {
     pub version: u32,
+    #[serde(default)]
     pub kinds: Vec<KindSpec>,
+    pub script: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,6 +74,34 @@ pub(super) struct KindSpec {
     pub climbs: Option<u8>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parts: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unlisted: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub verb: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_place: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_remove: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_use: Option<String>,
+    #[serde(default, alias = "on_neighbor", skip_serializing_if = "is_default")]
+    pub on_neighbour: Option<String>,
+}
+
+/// The moments at which a kind's script may be called, in the order in which one edit calls them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Hook {
+    Remove,
+    Place,
+    Use,
+    Neighbour,
+}
+
+impl KindSpec {
+    /// The names of its functions, in the order of [`Hook`].
+    pub(super) fn hooks(&self) -> [Option<&str>; 4] {
+        [&self.on_remove, &self.on_place, &self.on_use, &self.on_neighbour].map(Option::as_deref)
+    }
 }
 
 /// What a kind does when it is set off.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
-use crate::catalog::Colour;
+use crate::catalog::{Colour, Hook};
 use crate::rules::stack::{self, Hanging};
 use crate::rules::{harm, house, knight, weld};
 use crate::space::Side;
@@ -143,8 +143,10 @@ pub(super) fn use_block(transaction: &mut Transaction, block: Block) -> Result<(
     if kind.blast().is_some() {
         return harm::shatter(transaction, block);
     }
-    let (state, _) = kind.used(block.state).ok_or(Refusal::NotUsable(name))?;
-    transaction.replace(block, Block { state, ..block });
+    match kind.used(block.state) {
+        Some((state, _)) => transaction.replace(block, Block { state, ..block }),
+        None => kind.hook(Hook::Use).map(drop).ok_or(Refusal::NotUsable(name))?,
+    }
     Ok(())
 }
 

@@ -52,6 +52,11 @@ impl Change {
         self.ops().iter().filter_map(|op| if let Op::Remove(block) = op { Some(*block) } else { None })
     }
 
+    /// What the edit's hooks had to tell the player.
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
+        self.effects().messages.iter().map(String::as_str)
+    }
+
     /// The sections whose meshes may have changed, given the build after the change.
     pub fn dirty_sections(&self, build: &Build) -> impl Iterator<Item = Section> + use<> {
         let redetailed =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Change, Editor};
+use super::{Change, Editor, Hooks};
 use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::house::Details;
 use crate::catalog::{Kind, KindId};
@@ -17,7 +17,7 @@ impl Editor {
             return Err(Refusal::TooManyAtOnce);
         }
         let (theirs, mut ours) = (other.catalog(), FxHashMap::default());
-        for id in other.kinds_in_use().into_iter().filter(|&id| theirs[id].foreign().is_none()) {
+        for id in theirs.with_kin(other.kinds_in_use()).into_iter().filter(|&id| theirs[id].foreign().is_none()) {
             let (kind, catalog) = (&theirs[id], self.build.catalog());
             let own = match catalog.find(kind.name()) {
                 Some(own) if catalog[own].size() == kind.size() => own,
@@ -53,7 +53,7 @@ impl Editor {
             }
         }
         self.build.catalog().make_sure_of_room(used.len() + unused.len())?;
-        let change = self.transact(|build| replace_kinds(build, used))?;
+        let change = self.transact(Hooks::None, |build| replace_kinds(build, used))?;
         for kind in unused {
             self.build.catalog_mut().define(kind)?;
         }

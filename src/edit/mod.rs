@@ -23,7 +23,7 @@ pub use mirror::Mirror;
 use crate::build::{Block, Build, Group, Refusal, Transaction};
 use crate::catalog::{Colour, Kind};
 use crate::rules::stack::{self, Hanging};
-use crate::rules::{harm, house, knight, weld};
+use crate::rules::{harm, hooks, house, knight, weld};
 use crate::space::{Cell, Side};
 
 /// Something to do to a build. It is applied whole, or refused.
@@ -69,6 +69,53 @@ pub enum Edit {
     UpdateKinds(Vec<Arc<Kind>>),
 }
 
+/// What part hooks have in an edit.
+#[derive(Clone, Copy)]
+enum Hooks {
+    /// It is not the player's.
+    None,
+    /// If one fails, so does the edit.
+    Binding { used: Option<Block> },
+    /// If one fails, the edit goes ahead without any, or a broken block could never be removed.
+    Optional,
+}
+
+impl Edit {
+    fn hooks(&self, build: &Build) -> Hooks {
+        let is_scripted = |block: Block| build.catalog().get(block.kind).is_some_and(Kind::has_hooks);
+        match self {
+            Self::Step(..) | Self::UpdateKinds(_) => Hooks::None,
+            Self::Remove(block) if is_scripted(*block) => Hooks::Optional,
+            Self::RemoveGroup(group) if group.blocks().any(is_scripted) => Hooks::Optional,
+            Self::Use(block) => Hooks::Binding { used: build.find(*block) },
+            _ => Hooks::Binding { used: None },
+        }
+    }
+
+    fn carry_out(self, t: &mut Transaction) -> Result<(), Refusal> {
+        match self {
+            Self::Place(block) => blocks::put_down(t, [Block { weld: None, ..block }].into_iter()),
+            Self::Remove(block) => blocks::remove(t, weld::piece(t.build(), found(t.build(), block)?).into_iter()),
+            Self::Move(from, to) => blocks::carry_piece(t, from, to),
+            Self::Use(block) => blocks::use_block(t, block),
+            Self::PlaceGroup(group) => blocks::place(t, &group),
+            Self::RemoveGroup(group) => blocks::remove(t, group.blocks()),
+            Self::MoveGroup(from, to) => blocks::carry(t, &from, &to),
+            Self::Lay(layout) => blocks::put_down(t, layout.blocks(t.build())?.into_iter()),
+            Self::Paint(group, colour) => blocks::paint(t, &group, colour),
+            Self::Replace(group, block) => blocks::replace(t, &group, block),
+            Self::Grow(side) => t.grow(side),
+            Self::Gravity(on) => blocks::set_gravity(t, on),
+            Self::Weld(a, b) => weld::join(t, found(t.build(), a)?, found(t.build(), b)?),
+            Self::Unweld(block) => weld::take_apart(t, found(t.build(), block)?),
+            Self::Strike(block) => harm::strike(t, found(t.build(), block)?),
+            Self::Step(legs, to) => knight::step(t, legs, to),
+            // Which kinds need an undo step depends on history, so the editor sees to these itself.
+            Self::UpdateKinds(_) => Ok(()),
+        }
+    }
+}
+
 /// A build with its history.
 #[derive(Debug)]
 pub struct Editor {
@@ -98,25 +145,8 @@ impl Editor {
     pub fn apply(&mut self, edit: Edit) -> Result<Change, Refusal> {
         let is_stroll = matches!(edit, Edit::Step(..));
         let change = match edit {
-            Edit::Place(block) => self.transact(|t| blocks::put_down(t, [Block { weld: None, ..block }].into_iter())),
-            Edit::Remove(block) => {
-                self.transact(|t| blocks::remove(t, weld::piece(t.build(), found(t.build(), block)?).into_iter()))
-            }
-            Edit::Move(from, to) => self.transact(|t| blocks::carry_piece(t, from, to)),
-            Edit::Use(block) => self.transact(|t| blocks::use_block(t, block)),
-            Edit::PlaceGroup(group) => self.transact(|t| blocks::place(t, &group)),
-            Edit::RemoveGroup(group) => self.transact(|t| blocks::remove(t, group.blocks())),
-            Edit::MoveGroup(from, to) => self.transact(|t| blocks::carry(t, &from, &to)),
-            Edit::Lay(layout) => self.transact(|t| blocks::put_down(t, layout.blocks(t.build())?.into_iter())),
-            Edit::Paint(group, colour) => self.transact(|t| blocks::paint(t, &group, colour)),
-            Edit::Replace(group, block) => self.transact(|t| blocks::replace(t, &group, block)),
-            Edit::Grow(side) => self.transact(|t| t.grow(side)),
-            Edit::Gravity(on) => self.transact(|t| blocks::set_gravity(t, on)),
-            Edit::Weld(a, b) => self.transact(|t| weld::join(t, found(t.build(), a)?, found(t.build(), b)?)),
-            Edit::Unweld(block) => self.transact(|t| weld::take_apart(t, found(t.build(), block)?)),
-            Edit::Strike(block) => self.transact(|t| harm::strike(t, found(t.build(), block)?)),
-            Edit::Step(legs, to) => self.transact(|t| knight::step(t, legs, to)),
             Edit::UpdateKinds(kinds) => self.update_kinds(kinds),
+            _ => self.transact(edit.hooks(&self.build), |transaction| edit.carry_out(transaction)),
         }?;
         if is_stroll {
             self.history.fold(&change);
@@ -141,14 +171,34 @@ impl Editor {
         change
     }
 
-    fn transact(&mut self, steps: impl FnOnce(&mut Transaction) -> Result<(), Refusal>) -> Result<Change, Refusal> {
+    fn transact(
+        &mut self,
+        hooks: Hooks,
+        steps: impl FnOnce(&mut Transaction) -> Result<(), Refusal>,
+    ) -> Result<Change, Refusal> {
         let mut transaction = Transaction::new(&mut self.build);
         steps(&mut transaction)?;
-        stack::settle(&mut transaction, Hanging::Falls)?;
-        transaction.condense();
+        come_to_rest(&mut transaction)?;
+        let before = transaction.ops().len();
+        match hooks {
+            Hooks::None => {}
+            Hooks::Binding { used } => hooks::follow(&mut transaction, used)?,
+            Hooks::Optional => {
+                transaction.effects.fault = hooks::follow(&mut transaction, None).err().map(|fault| fault.to_string())
+            }
+        }
+        if transaction.ops().len() > before {
+            come_to_rest(&mut transaction)?;
+        }
         house::follow(&mut transaction);
         Ok(Change::of(transaction))
     }
+}
+
+fn come_to_rest(transaction: &mut Transaction) -> Result<(), Refusal> {
+    stack::settle(transaction, Hanging::Falls)?;
+    transaction.condense();
+    Ok(())
 }
 
 /// The build as it is while some of its blocks are carried, and how it came to that. Once they have

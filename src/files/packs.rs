@@ -87,7 +87,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 fn stamp(folder: &Path, depth: u32) -> Stamp {
     let one = |path: PathBuf| match fs::symlink_metadata(&path) {
         Ok(metadata) if metadata.is_dir() && depth > 0 => stamp(&path, depth - 1),
-        Ok(_) if disk::has_extension(&path, "ron") || disk::has_extension(&path, "png") => {
+        Ok(_) if ["ron", "png", "lua", "luau"].iter().any(|own| disk::has_extension(&path, own)) => {
             vec![(path.clone(), disk::stamp(&path))]
         }
         _ => Vec::new(),
@@ -106,7 +106,11 @@ fn read(folder: &Path) -> Result<Pack, FileError> {
     };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let bytes = read_inside(folder, &name).map_err(|cause| FileError::because(path, cause))?;
-    let pack = text::decode(&bytes).and_then(|text| Pack::parse(&text, &mut |name| read_inside(folder, name)));
+    let pack = text::decode(&bytes).and_then(|text| {
+        Pack::parse(&folder.file_name().unwrap_or_default().to_string_lossy(), &text, &mut |name| {
+            read_inside(folder, name)
+        })
+    });
     pack.map_err(|fault| FileError::at(path, fault))
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod body;
 pub mod carry;
 pub(crate) mod harm;
+pub(crate) mod hooks;
 pub(crate) mod house;
 mod join;
 pub mod knight;

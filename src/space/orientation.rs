@@ -43,6 +43,9 @@ impl Orientation {
 
     /// The quarter turns about [`up`](Self::up), from 0 to 3.
     pub fn turns(self) -> u8 {
+        if self == Self::UPRIGHT {
+            return 0;
+        }
         (1..4).find(|&turns| Self::new(self.up(), turns).0[2] == self.0[2]).unwrap_or(0)
     }
 
@@ -93,12 +96,12 @@ impl Orientation {
 
     /// The size in the world of a block whose own size is `own`.
     pub fn size(self, own: IVec3) -> IVec3 {
-        self.step(own).abs()
+        if own == IVec3::splat(own.x) { own } else { self.step(own).abs() }
     }
 
     fn step(self, own: IVec3) -> IVec3 {
-        let [x, y, z] = self.0.map(Side::step);
-        x * own.x + y * own.y + z * own.z
+        let [x, y, z] = self.0;
+        x.step() * own.x + y.step() * own.y + z.step() * own.z
     }
 
     /// Where some cells of a box go when the box is turned, and keeps its minimum corner.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use blockyard::edit::{Edit, Editor};
 use blockyard::files::{Document, Packs};
 
 fn version_1() -> PathBuf {
@@ -38,6 +39,17 @@ fn a_version_1_build_of_stacks_opens_whole() {
     let document = Document::load(&version_1().join("stacks.ron"), &Packs::default()).unwrap();
     assert_eq!(document.warnings(), [""; 0]);
     assert_eq!(document.to_ron().unwrap(), include_str!("../frozen/v1/stacks.ron"));
+}
+
+#[test]
+fn a_version_1_script_still_does_what_it_did() {
+    let document = Document::load(&version_1().join("scripted.ron"), &Packs::default()).unwrap();
+    assert_eq!(document.to_ron().unwrap(), include_str!("../frozen/v1/scripted.ron"));
+    let mut editor = Editor::new(document.build);
+    let bell = editor.build().blocks().next().unwrap();
+    let change = editor.apply(Edit::Use(bell)).unwrap();
+    assert_eq!(change.messages().collect::<Vec<_>>(), ["bell #ffcc00 PosY 1 false nil 2, 0, 3 1, 1, 1 true"]);
+    assert_eq!(change.added().map(|block| editor.build().catalog()[block.kind].name()).collect::<Vec<_>>(), ["echo"]);
 }
 
 #[test]

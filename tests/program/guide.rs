@@ -27,6 +27,18 @@ fn every_step_of_the_guide_is_a_pack_and_the_last_one_joins() {
 }
 
 #[test]
+fn the_scripting_pages_example_is_the_pack_that_is_tested() {
+    let (page, script) =
+        (include_str!("../../docs/scripts.md"), include_str!("../../examples/packs/hurdle/hurdle.lua"));
+    assert!(page.contains(&format!("```lua\n{script}```")));
+    let mut packs = Packs::default();
+    assert_eq!(
+        (packs.refresh(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/packs")), packs.kinds().len()),
+        (vec![], 16)
+    );
+}
+
+#[test]
 fn the_reference_pages_examples_load() {
     let [build] = examples(include_str!("../../docs/files.md"))[..] else { panic!("one example") };
     assert_eq!(Document::from_ron(build, &Packs::default()).unwrap().warnings(), [""; 0]);

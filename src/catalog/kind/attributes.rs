@@ -102,12 +102,12 @@ pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
         .map_or(Ok(()), |(_, field, why)| Err(KindError::Attribute(field, why)))
 }
 
-/// The spec, with the size and the model of its parts if it has any.
+/// The spec, with the size and the model of its parts if it has any and no model of its own.
 pub(in crate::catalog) fn with_parts<'a>(
     spec: &'a KindSpec,
     earlier: &[KindSpec],
 ) -> Result<Cow<'a, KindSpec>, KindError> {
-    if spec.parts.is_empty() {
+    if spec.parts.is_empty() || !spec.boxes.is_empty() {
         return Ok(Cow::Borrowed(spec));
     }
     let (mut height, mut boxes) = (0, Vec::new());

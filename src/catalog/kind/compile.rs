@@ -138,6 +138,7 @@ pub(in crate::catalog) fn compile(
         house,
         forms: vec![OnceLock::new(); masks * spec.states.len().max(1) * (1 + usize::from(spec.elasticity))],
         origin,
+        script: None,
     })
 }
 

@@ -13,8 +13,9 @@ use glam::{IVec3, Mat3, Vec3};
 
 use super::boxes::{self, ModelBox};
 use super::house::Style;
-use super::schema::{KindSpec, Shape};
+use super::schema::{Hook, KindSpec, Shape};
 use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, round};
+use crate::script::Script;
 use crate::space::{CELL, Side, Sides};
 use crate::text::folded;
 
@@ -53,6 +54,8 @@ pub struct Kind {
     /// By the height lost, then by state, then by sides mask. Each is built when first seen.
     forms: Vec<OnceLock<Box<Form>>>,
     pub(crate) origin: Origin,
+    /// Its pack's, whether or not it has hooks of its own.
+    pub(crate) script: Option<Arc<Script>>,
 }
 
 #[derive(Clone, Debug)]
@@ -158,8 +161,23 @@ impl Kind {
         } else if self.blast().is_some() {
             Some("set off")
         } else {
-            self.used(state).map(|(_, verb)| verb)
+            let scripted = self.hook(Hook::Use).map(|_| self.spec.verb.as_deref().unwrap_or("use"));
+            self.used(state).map(|(_, verb)| verb).or(scripted)
         }
+    }
+
+    /// The name of its script's function for a hook.
+    pub(crate) fn hook(&self, hook: Hook) -> Option<&str> {
+        self.script.as_ref().and_then(|_| self.spec.hooks()[hook as usize])
+    }
+
+    pub(crate) fn has_hooks(&self) -> bool {
+        self.script.is_some() && self.spec.hooks() != [None; 4]
+    }
+
+    /// Whether the browser offers it.
+    pub(crate) fn is_listed(&self) -> bool {
+        !self.spec.unlisted
     }
 
     /// The step, in cells, of the places at which a hand puts it down.
@@ -285,9 +303,10 @@ impl Kind {
     }
 }
 
-/// Kinds are equal when they are defined alike, pictures included.
+/// Kinds are equal when they are defined alike, pictures and script included.
 impl PartialEq for Kind {
     fn eq(&self, other: &Self) -> bool {
-        (&self.spec, &self.pictures, &self.origin) == (&other.spec, &other.pictures, &other.origin)
+        (&self.spec, &self.pictures, &self.origin, &self.script)
+            == (&other.spec, &other.pictures, &other.origin, &other.script)
     }
 }

@@ -80,7 +80,7 @@ fn assemble(file: &BuildFile, text: &str, installed: Vec<Arc<Kind>>) -> Result<D
     let fallen = settle(&mut build, file).map_err(|refusal| Fault::new(None, refusal))?;
     house::complete(&mut build, &undetailed);
 
-    let used = build.kinds_in_use();
+    let used = build.catalog().with_kin(build.kinds_in_use());
     let is_free = |kind: &Arc<Kind>| build.catalog().find(kind.name()).is_none_or(|id| !used.contains(&id));
     let free: Vec<_> = shadowed.into_iter().filter(is_free).collect();
     define_all(build.catalog_mut(), free)?;

@@ -13,8 +13,12 @@ use crate::text::{self, Fault};
 
 pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
     let catalog = document.build.catalog();
-    let mut custom: Vec<_> =
-        document.build.kinds_in_use().into_iter().map(|id| &catalog[id]).filter(|kind| kind.is_custom()).collect();
+    let mut custom: Vec<_> = catalog
+        .with_kin(document.build.kinds_in_use())
+        .into_iter()
+        .map(|id| &catalog[id])
+        .filter(|kind| kind.is_custom())
+        .collect();
     custom.sort_by_key(|kind| kind.name());
     let packs = EmbeddedPack::gather(&custom).map_err(|cause| Fault::new(None, cause))?;
 

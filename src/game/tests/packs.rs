@@ -53,6 +53,40 @@ fn an_update_that_would_overlap_and_a_bad_pack_both_change_nothing() {
 }
 
 #[test]
+fn a_script_reloads_with_its_pack_and_its_messages_and_errors_reach_the_player() {
+    let mut game = Game::with("");
+    let write_script = |game: &Game, body: &str| {
+        let source = format!(
+            "define_kind {{ name = 'bell', verb = 'ring', on_use = 'ring', on_remove = 'ring' }}\nfunction ring() {body} end"
+        );
+        crate::files::write_whole(&game.home.path().join("packs/mine/bell.lua"), source.as_bytes()).unwrap();
+    };
+    write_script(&game, "message('Ding')");
+    write_pack(&game, r#"(version: 1, script: "bell.lua")"#);
+    game.until_told("Read from your packs: bell")
+        .key(KeyB)
+        .choose("bell")
+        .key(Escape)
+        .look_at([6.25, 0.0, 5.25])
+        .click()
+        .key(KeyQ);
+    assert!(game.shows("ring") && game.key(KeyE).was_told("Ding"));
+
+    let old = game.blocks()[0].kind;
+    write_script(&game, "error('it is cracked')");
+    game.until("the bell is updated", |game| game.blocks()[0].kind != old);
+    assert!(game.key(KeyE).was_told("Nothing was changed: pack \"mine\", bell.lua line 2: it is cracked"));
+    assert!(game.mouse(MouseButton::Right).placed().is_empty() && game.was_told("Removed, though a hook failed"));
+}
+
+#[test]
+fn e_on_a_sapling_grows_a_tree_in_one_undo_step() {
+    let mut game = Game::with(r#"(kind: "sapling", at: (16, 0, 10))"#);
+    assert!(game.look_at([8.25, 0.25, 5.25]).key(KeyE).placed().contains(&placed("log", [16, 0, 10])));
+    assert_eq!(game.shortcut(KeyZ).placed(), [placed("sapling", [16, 0, 10])]);
+}
+
+#[test]
 fn an_embedded_kind_wins_until_the_player_updates_it_and_outlives_its_pack() {
     let mut game = with_a_crate();
     game.shortcut(KeyS).until_told("Saved");

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::drag::{self, Drag};
-use super::{Advice, Advising, Hint, LARGEST_PREVIEW, Tool, Wielded, Wielding, dimensions, made_with};
+use super::{Advice, Advising, Hint, Tool, Wielded, Wielding, can_be_shown, dimensions, made_with};
 use crate::build::Build;
 use crate::edit::{Edit, Layout, Shape};
 use crate::game::Notice;
@@ -81,7 +81,7 @@ fn advise(
     };
     let cells = layout.cells(yard.build());
     outlines.through_walls(cells.bounds(), CHOSEN);
-    if cells.volume() <= LARGEST_PREVIEW {
+    if can_be_shown(cells, &hand, yard.build()) {
         foresight.show(Edit::Lay(layout));
     }
     let first = match foresight.verdict() {

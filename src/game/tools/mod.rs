@@ -18,11 +18,9 @@ use super::Step;
 use super::foresight::Foreseeing;
 use super::hand::Hand;
 use super::input::Action;
+use crate::build::Build;
 use crate::edit::Shape;
 use crate::space::CellBox;
-
-/// An edit of more cells than this is shown only by its outline, since each change of it would stall the game.
-pub(super) const LARGEST_PREVIEW: u64 = 150_000;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Wielded>().init_resource::<Advice>();
@@ -109,6 +107,12 @@ pub(super) struct Wielded(pub Tool, pub Action);
 /// The actions made with one tool.
 fn made_with(tool: Tool, wielded: &mut MessageReader<Wielded>) -> Vec<Action> {
     wielded.read().filter(|wielded| wielded.0 == tool).map(|wielded| wielded.1).collect()
+}
+
+/// Whether an edit of these cells is quick enough to be shown. Any other has only its outline.
+pub(super) fn can_be_shown(cells: CellBox, hand: &Hand, build: &Build) -> bool {
+    let is_scripted = hand.material().is_some_and(|block| build.catalog()[block.kind].has_hooks());
+    cells.volume() <= if is_scripted { 1_000 } else { 150_000 }
 }
 
 pub(super) fn dimensions(cells: CellBox) -> String {

@@ -51,7 +51,7 @@ struct UpdateOffer;
 impl Filter {
     /// A search looks through every category. Names that begin with it come first.
     fn apply(&self, catalog: &Catalog) -> Vec<KindId> {
-        let mut kinds: Vec<_> = catalog.kinds().collect();
+        let mut kinds: Vec<_> = catalog.kinds().filter(|(_, kind)| kind.is_listed()).collect();
         kinds.retain(|(_, kind)| match (&*self.search, &self.category) {
             ("", category) => category.as_ref().is_none_or(|category| category == kind.category()),
             (search, _) => kind.name().contains(search) || kind.category().to_lowercase().contains(search),

@@ -12,7 +12,7 @@ use crate::game::hand::Hand;
 use crate::game::notice::capitalised;
 use crate::game::screen::Screen;
 use crate::game::selection::{Deed, Selected, Selection};
-use crate::game::tools::{LARGEST_PREVIEW, dimensions};
+use crate::game::tools::{can_be_shown, dimensions};
 use crate::game::yard::Yard;
 use crate::text::counted;
 
@@ -89,7 +89,7 @@ fn foretell(
     (mut forecast, mut foresight): (Single<&mut Text, With<Forecast>>, ResMut<Foresight>),
 ) {
     let deed = buttons.iter().find(|(_, hovered)| hovered.get()).map(|(&deed, _)| deed);
-    let is_small = |selected: &&Selected| selected.cells.volume() <= LARGEST_PREVIEW;
+    let is_small = |selected: &&Selected| can_be_shown(selected.cells, &hand, yard.build());
     let edit = selection
         .0
         .as_ref()

@@ -34,7 +34,7 @@ struct Icons(Vec<(String, Handle<Image>)>);
 impl Icons {
     fn of(&mut self, tool: Tool, images: &mut Assets<Image>) -> Handle<Image> {
         if self.0.is_empty() {
-            let models = Pack::parse(include_str!("../../../assets/tools.ron"), &mut |_| Err(String::new()));
+            let models = Pack::parse("tools", include_str!("../../../assets/tools.ron"), &mut |_| Err(String::new()));
             for kind in models.expect("the tools' models are valid").kinds {
                 self.0.push((
                     kind.name().to_owned(),

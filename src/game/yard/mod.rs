@@ -167,12 +167,24 @@ fn apply(
         match (yard.editor.apply(doubled), edit) {
             (Ok(change), _) => {
                 notices.write_batch(report::report(edit, &change).map(Notice::news));
+                let messages: Vec<_> = change.messages().collect();
+                notices.write_batch((!messages.is_empty()).then(|| Notice::news(messages.join("  ·  "))));
+                notices.write_batch(
+                    change
+                        .effects()
+                        .fault
+                        .as_ref()
+                        .map(|fault| Notice::problem(format!("Removed, though a hook failed: {fault}"))),
+                );
                 outcomes.push(Ok(change));
             }
             // Another knight got there first. This one will think again.
             (Err(_), Edit::Step(..)) => {}
             (Err(refusal), Edit::UpdateKinds(_)) => {
                 outcomes.push(Err(Notice::problem(format!("Your blocks were not updated: {refusal}"))))
+            }
+            (Err(Refusal::Script(fault)), _) => {
+                outcomes.push(Err(Notice::problem(format!("Nothing was changed: {fault}"))))
             }
             (Err(refusal), _) => outcomes.push(Err(Notice::refusal(refusal))),
         }

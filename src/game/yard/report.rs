@@ -23,7 +23,7 @@ pub(in crate::game) fn count(edit: &Edit, change: &Change) -> usize {
 }
 
 pub(super) fn report(edit: &Edit, change: &Change) -> Option<String> {
-    let Effects { motions, broken, blasts } = change.effects();
+    let Effects { motions, broken, blasts, .. } = change.effects();
     let did = |verb: &str| format!("{verb} {}", counted(count(edit, change), "block"));
     Some(match edit {
         Edit::Gravity(false) => "Gravity is off: blocks stay where they are put".to_owned(),

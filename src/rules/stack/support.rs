@@ -48,7 +48,12 @@ pub(super) fn loose(build: &Build, suspects: impl Iterator<Item = Block>) -> Res
         let mut followed = survey.loose.len();
         survey.judge(suspect)?;
         while let Some(&block) = survey.loose.get(followed) {
-            leaning_on(build, block).try_for_each(|other| survey.judge(other))?;
+            let cells = block.cells(build.catalog());
+            for side in Side::ALL {
+                for other in build.beside(cells, side).filter(|&other| leans(other, side.opposite(), block)) {
+                    survey.judge(other)?;
+                }
+            }
             followed += 1;
         }
     }

@@ -1,0 +1,176 @@
+//! One script, loaded and ready for its hooks to be called.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{Error, Function, IntoLuaMulti, Lua, LuaOptions, LuaSerdeExt, StdLib, Table, Thread, Value, VmState};
+use serde::de::DeserializeOwned;
+
+use super::api::{Access, SharedWorld};
+use super::limits::MAX_MEMORY;
+use super::{Definitions, Description, Meter, Script, ScriptError};
+
+/// What Luau calls the script in its own messages.
+const CHUNK: &str = "script";
+/// Deeper than any kind's fields go.
+const DEEPEST_DEFINITION: u32 = 12;
+
+pub(crate) struct Sandbox {
+    lua: Lua,
+    script: Arc<Script>,
+    globals: Table,
+    access: Access,
+    invoke: Function,
+    /// `debug.info` and `math.randomseed`, as they were before the script ran.
+    inspect: Function,
+    seed: Function,
+}
+
+impl Sandbox {
+    /// Runs the script's top level. Its kinds are known already, so `define_kind` does nothing.
+    pub(crate) fn new(script: Arc<Script>, meter: Rc<Meter>) -> Result<Self, ScriptError> {
+        Self::start(script, meter, |_, _| Ok(()))
+    }
+
+    pub(super) fn definitions<T: DeserializeOwned + 'static>(
+        script: Arc<Script>,
+        meter: Rc<Meter>,
+    ) -> Result<Definitions<T>, ScriptError> {
+        let kinds = Rc::new(RefCell::new(Vec::new()));
+        let (defined, own_meter) = (kinds.clone(), meter.clone());
+        let sandbox = Self::start(script, meter, move |lua, kind| {
+            let kind = plain(lua, kind, &own_meter, DEEPEST_DEFINITION)?;
+            defined
+                .borrow_mut()
+                .push((lua.from_value(kind)?, lua.inspect_stack(1, |caller| caller.current_line()).flatten()));
+            Ok(())
+        })?;
+        let functions = sandbox.globals.pairs::<String, Value>().flatten().filter(|(_, value)| value.is_function());
+        Ok(Definitions { kinds: kinds.take(), functions: functions.map(|(name, _)| name).collect() })
+    }
+
+    fn start(
+        script: Arc<Script>,
+        meter: Rc<Meter>,
+        define: impl Fn(&Lua, Value) -> mlua::Result<()> + 'static,
+    ) -> Result<Self, ScriptError> {
+        let bytecode = script.bytecode()?;
+        let prepare = || {
+            let sandbox = Self::empty(script.clone(), meter)?;
+            sandbox.globals.set("define_kind", sandbox.lua.create_function(define)?)?;
+            let chunk = sandbox.lua.load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={CHUNK}"));
+            Ok((chunk.set_environment(sandbox.globals.clone()).into_function()?, sandbox))
+        };
+        let (top_level, sandbox) = prepare().map_err(|error| script.error(None, root_cause(&error)))?;
+        sandbox.run(top_level, 0, ())?;
+        Ok(sandbox)
+    }
+
+    fn empty(script: Arc<Script>, meter: Rc<Meter>) -> mlua::Result<Self> {
+        static PRELUDE: LazyLock<Vec<u8>> =
+            LazyLock::new(|| Compiler::new().compile(include_str!("prelude.luau")).expect("the prelude is valid"));
+        let libraries =
+            StdLib::BIT | StdLib::DEBUG | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR;
+        let lua = Lua::new_with(libraries, LuaOptions::default())?;
+        let access = Access { world: Rc::default(), meter: meter.clone() };
+        let (globals, invoke) = access
+            .install(&lua, lua.load(&PRELUDE[..]).set_mode(ChunkMode::Binary).set_name("=prelude").into_function()?)?;
+        let (inspect, seed) =
+            (lua.globals().get::<Table>("debug")?.get("info")?, globals.get::<Table>("math")?.get("randomseed")?);
+        lua.sandbox(true)?;
+        lua.set_memory_limit(MAX_MEMORY)?;
+        lua.set_interrupt(move |_| meter.spend(1).map(|()| VmState::Continue));
+        Ok(Self { lua, script, globals, access, invoke, inspect, seed })
+    }
+
+    /// Calls a hook for a block. The same `seed` gives it the same random numbers.
+    pub(crate) fn call(
+        &self,
+        name: &str,
+
+        block: Description,
+        seed: i32,
+        world: SharedWorld,
+    ) -> Result<(), ScriptError> {
+        let hook: Function = self
+            .globals
+            .raw_get(name)
+            .map_err(|_| self.script.error(None, format!("it has no function called {name:?}")))?;
+        self.access.world.replace(Some(world));
+        let outcome = self.run(self.invoke.clone(), seed, (hook, block.parts()));
+        self.access.world.take();
+        outcome
+    }
+
+    /// Each call has a coroutine of its own. One that fails keeps its stack, even when memory has run
+    /// out, and so tells the line.
+    fn run(&self, function: Function, seed: i32, arguments: impl IntoLuaMulti) -> Result<(), ScriptError> {
+        self.access.meter.start_call();
+        let thread = self.seed.call::<()>(seed).and_then(|()| self.lua.create_thread(function));
+        let thread = thread.map_err(|error| self.script.error(None, root_cause(&error)))?;
+        thread.resume::<()>(arguments).map_err(|error| {
+            let (line, cause) = split_place(&root_cause(&error));
+            let line = line.or_else(|| self.line_in(&thread));
+            let text = line.and_then(|line| self.script.lines.get(line.checked_sub(1)?));
+            let wants_more = text
+                .is_some_and(|text| text.split(|c: char| !c.is_alphanumeric()).any(|word| matches!(word, "io" | "os")));
+            self.script.error(line, cause + if wants_more { " (a script has no io and no os)" } else { "" })
+        })
+    }
+
+    fn line_in(&self, thread: &Thread) -> Option<usize> {
+        self.lua.remove_interrupt();
+        self.lua.set_memory_limit(0).ok()?;
+        let mut frames = (0..8).map_while(|level| self.inspect.call::<(String, i32)>((thread, level, "sl")).ok());
+        frames.find(|(source, _)| source == CHUNK).and_then(|(_, line)| line.try_into().ok())
+    }
+}
+
+/// A copy in which vectors are lists, whose numbers can be whole. It costs steps for all that is in
+/// it, since a table may name another many times over at no cost to the script.
+fn plain(lua: &Lua, value: Value, meter: &Meter, depth: u32) -> mlua::Result<Value> {
+    meter.spend(4 + value.as_string().map_or(0, |text| text.as_bytes().len() as u64 / 8))?;
+    match value {
+        Value::Vector(vector) => lua.pack([vector.x(), vector.y(), vector.z()]),
+        Value::Table(table) => {
+            let depth =
+                depth.checked_sub(1).ok_or_else(|| Error::runtime("this kind's tables are nested too deeply"))?;
+            let copy = lua.create_table()?;
+            table.for_each(|key: Value, value| {
+                copy.raw_set(plain(lua, key, meter, depth)?, plain(lua, value, meter, depth)?)
+            })?;
+            Ok(Value::Table(copy))
+        }
+        other => Ok(other),
+    }
+}
+
+/// The words that an error began with, without mlua's wrappings and traces.
+pub(super) fn root_cause(error: &Error) -> String {
+    match error {
+        Error::CallbackError { cause, .. } | Error::BadArgument { cause, .. } | Error::WithContext { cause, .. } => {
+            root_cause(cause)
+        }
+        Error::MemoryError(_) => format!("it took more than the limit of {} MiB of memory", MAX_MEMORY >> 20),
+        Error::RuntimeError(message) | Error::SyntaxError { message, .. } | Error::DeserializeError(message) => {
+            let words = message.split("\nstack traceback:").next().unwrap_or_default();
+            words
+                .replace("C stack overflow", "stack overflow")
+                .replace("stack overflow", "its calls go too deep. Does a function call itself for ever?")
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Takes the line from the front of a message such as `script:12: cause`.
+pub(super) fn split_place(message: &str) -> (Option<usize>, String) {
+    let numbered =
+        |text: &'_ str| text.split_once(": ").and_then(|(line, cause)| Some((line.parse().ok()?, cause.to_owned())));
+    match message.split_once(':') {
+        Some((CHUNK | "", rest)) if let Some((line, cause)) = numbered(rest) => (Some(line), cause),
+        Some(("prelude", rest)) if let Some((_, cause)) = numbered(rest) => (None, cause),
+        _ => numbered(message).map_or((None, message.to_owned()), |(line, cause)| (Some(line), cause)),
+    }
+}
