@@ -9,7 +9,7 @@ use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::view::NoIndirectDrawing;
-use wgpu_types::DeviceType;
+use wgpu::DeviceType;
 
 use super::TO_SUN;
 use super::surface::Surface;
