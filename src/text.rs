@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 
 use ron::extensions::Extensions;
 use ron::value::RawValue;
@@ -125,10 +126,16 @@ pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(
     }
 }
 
-/// The line on which a value starts, given that it was parsed from `text`.
+/// Where a value is, given that it was parsed from `text`.
+pub(crate) fn span_of(text: &str, value: &RawValue) -> Range<usize> {
+    let own = value.trim().get_ron();
+    let start = own.as_ptr().addr() - text.as_ptr().addr();
+    start..start + own.len()
+}
+
+/// The line on which a value starts, given the same.
 pub(crate) fn line_of(text: &str, value: &RawValue) -> Option<usize> {
-    let offset = value.trim().get_ron().as_ptr().addr().checked_sub(text.as_ptr().addr())?;
-    text.as_bytes().get(..offset).map(line_after)
+    text.as_bytes().get(..span_of(text, value).start).map(line_after)
 }
 
 /// The first line from `start` on that has `words` in it, whatever the spaces.

@@ -29,6 +29,11 @@ local function across(gate)
     return if gate.turns % 2 == 0 then vec(1, 0, 0) else vec(0, 0, 1)
 end
 
+local function is_at(p, kind)
+    local block = get_block(p)
+    return block ~= nil and block.kind == kind and block.at == p
+end
+
 local function raise(gate)
     local function part(kind)
         return { kind = kind, colour = gate.colour, turns = gate.turns }
@@ -41,8 +46,7 @@ end
 local function lower(top)
     local foot, step = top.at - UP * 4, across(top)
     for _, p in { foot, foot + step * 4 } do
-        local post = get_block(p)
-        if not post or post.kind ~= "portcullis-post" or post.at ~= p then
+        if not is_at(p, "portcullis-post") then
             message("The portcullis has lost a post")
             return
         end
@@ -54,6 +58,22 @@ local function lower(top)
     change_block(top.at, nil)
     change_block(foot + step * 4, nil)
     change_block(foot, { kind = "portcullis", colour = top.colour, turns = top.turns })
+end
+
+-- The posts go with the top. Put down alone, it is a shut portcullis again where there is room.
+function take_posts(p, top)
+    for _, foot in { p - UP * 4, p - UP * 4 + across(top) * 4 } do
+        local above = get_block(foot + UP * 4)
+        if is_at(foot, "portcullis-post") and not (above and above.kind == "portcullis-top") then
+            change_block(foot, nil)
+        end
+    end
+end
+
+function shut_alone(p, top)
+    if not is_at(p - UP * 4, "portcullis-post") and is_free(p + UP, vec(1, 4, 1) + across(top) * 4) then
+        change_block(p, { kind = "portcullis", colour = top.colour, turns = top.turns })
+    end
 end
 
 local REACH = 10

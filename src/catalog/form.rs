@@ -47,6 +47,8 @@ pub(crate) struct Paint {
     pub texture: Option<u16>,
     /// A colour of its own, in place of the block's.
     pub colour: Option<Colour>,
+    /// Whether it shines at night.
+    pub lamp: bool,
 }
 
 /// A convex part of a form, for collision and picking.

@@ -27,7 +27,7 @@ pub use kind::{Kind, State};
 pub(crate) use pack::Pack;
 pub(crate) use picture::{Opacity, Picture};
 use rustc_hash::FxHashMap;
-pub(crate) use schema::{Blast, Hook};
+pub(crate) use schema::{Blast, Hook, Material};
 pub(crate) use sprite::{Clip, Sprite};
 
 use crate::text::folded;

@@ -63,6 +63,8 @@ pub(super) struct KindSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub weight: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub sound: Material,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub elasticity: u8,
     #[serde(default, skip_serializing_if = "is_default")]
     pub firmness: Option<u32>,
@@ -102,6 +104,17 @@ impl KindSpec {
     pub(super) fn hooks(&self) -> [Option<&str>; 4] {
         [&self.on_remove, &self.on_place, &self.on_use, &self.on_neighbour].map(Option::as_deref)
     }
+}
+
+/// What a kind sounds like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Material {
+    #[default]
+    Wood,
+    Stone,
+    Metal,
+    Glass,
+    Soft,
 }
 
 /// What a kind does when it is set off.
@@ -150,6 +163,8 @@ pub(super) struct BoxSpec {
     pub faces: BTreeMap<SideName, String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hide: Vec<SideName>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lamp: bool,
     #[serde(default, alias = "color", skip_serializing_if = "is_default")]
     pub colour: Option<Colour>,
 }

@@ -16,6 +16,9 @@ pub(super) struct Camera {
     /// How far above the horizon it is seen from, from 0 to 90 degrees.
     #[arg(long, value_name = "DEGREES", default_value = "22", value_parser = within(0.0..=90.0))]
     pub pitch: f32,
+    /// The time of day, from 6 at dawn to 22 at night.
+    #[arg(long, value_name = "HOUR", default_value = "15", value_parser = within(6.0..=22.0))]
+    pub time: f32,
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {

@@ -63,8 +63,12 @@ enum Failure {
     File(#[from] FileError),
     #[error("cannot print: {0}")]
     Output(#[from] io::Error),
-    #[error("{0}")]
-    Game(&'static str),
+    #[cfg(feature = "game")]
+    #[error(transparent)]
+    Engine(#[from] crate::game::EngineError),
+    #[cfg(not(feature = "game"))]
+    #[error("this program was built without the `game` feature, so it has only `info` and `convert`")]
+    NoEngine,
 }
 
 /// Runs the `blockyard` command with this process's arguments.
@@ -136,29 +140,21 @@ fn describe(home: &Home, path: &Path, json: bool, blocks: bool) -> Result<(), Fa
 #[cfg(feature = "game")]
 fn play(home: Home, file: Option<&Path>) -> Result<(), Failure> {
     let start = crate::game::Start::new(home, file)?;
-    let has = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(has) {
-        return Err(Failure::Game("there is no display to open a window on; `info`, `convert` and `render` need none"));
-    }
-    crate::game::play(start).is_success().then_some(()).ok_or(Failure::Game("the game stopped early"))
+    Ok(crate::game::play(start)?)
 }
 
 #[cfg(feature = "game")]
-fn render(document: Document, to: &Path, Camera { size, angle, pitch }: Camera) -> Result<(), Failure> {
-    let pixels = crate::game::render(document, size, angle.to_radians(), -pitch.to_radians()).map_err(Failure::Game)?;
-    Ok(crate::files::write_png(to, size.x, size.y, &pixels)?)
+fn render(document: Document, to: &Path, Camera { size, angle, pitch, time }: Camera) -> Result<(), Failure> {
+    let shot = crate::game::Shot { size, yaw: angle.to_radians(), pitch: -pitch.to_radians(), hour: time };
+    Ok(crate::files::write_png(to, size.x, size.y, &crate::game::render(document, shot)?)?)
 }
 
 #[cfg(not(feature = "game"))]
-const NO_ENGINE: Failure =
-    Failure::Game("this program was built without the `game` feature, so it has only `info` and `convert`");
-
-#[cfg(not(feature = "game"))]
 fn render(_: Document, _: &Path, _: Camera) -> Result<(), Failure> {
-    Err(NO_ENGINE)
+    Err(Failure::NoEngine)
 }
 
 #[cfg(not(feature = "game"))]
 fn play(_: Home, _: Option<&Path>) -> Result<(), Failure> {
-    Err(NO_ENGINE)
+    Err(Failure::NoEngine)
 }

@@ -62,6 +62,14 @@ impl Home {
         self.data.join("autosave")
     }
 
+    pub(super) fn trash(&self) -> PathBuf {
+        self.data.join("deleted")
+    }
+
+    pub(super) fn thumbnails(&self) -> PathBuf {
+        self.data.join("thumbnails")
+    }
+
     pub(super) fn recent_file(&self) -> PathBuf {
         self.data.join("recent.ron")
     }

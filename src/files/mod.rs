@@ -19,8 +19,8 @@ pub use error::FileError;
 use glam::Vec3;
 pub(crate) use home::Home;
 pub use packs::Packs;
-pub(crate) use settings::{Graphics, Settings};
-pub(crate) use store::{Entry, Opened, SAMPLES, Sample, file_stem};
+pub(crate) use settings::{Dial, Graphics, Settings};
+pub(crate) use store::{Chore, Entry, Opened, Preview, SAMPLES, Sample, file_stem};
 
 use crate::build::Build;
 use crate::catalog::Catalog;

@@ -1,12 +1,13 @@
 //! The player's choices that hold for every build.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{FileError, Home, disk};
-use crate::text;
+use crate::text::{self, Fault};
 
 const VERSION: u32 = 1;
 
@@ -17,17 +18,61 @@ pub(crate) enum Graphics {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     version: u32,
     /// With none, the game chooses by the graphics adapter.
-    #[serde(default)]
     pub graphics: Option<Graphics>,
+    pub vsync: bool,
+    pub full_screen: bool,
+    /// In degrees, from the bottom of the window to its top.
+    pub field_of_view: u16,
+    /// This and the next two are percentages.
+    pub ui_scale: u16,
+    pub volume: u16,
+    pub sensitivity: u16,
+    pub invert: bool,
+    pub reduced_motion: bool,
+    /// Whether the guide has yet to be finished or dismissed.
+    pub guide: bool,
+    /// The inputs of each action whose inputs are not the usual ones. The game knows their names.
+    pub bindings: BTreeMap<String, Vec<String>>,
+}
+
+/// A setting that is a number.
+#[derive(Clone, Debug)]
+pub(crate) struct Dial {
+    pub field: &'static str,
+    pub range: RangeInclusive<u16>,
+    pub value: fn(&mut Settings) -> &mut u16,
+}
+
+impl Dial {
+    pub(crate) const FIELD_OF_VIEW: Self =
+        Self { field: "field_of_view", range: 40..=100, value: |all| &mut all.field_of_view };
+    pub(crate) const UI_SCALE: Self = Self { field: "ui_scale", range: 70..=150, value: |all| &mut all.ui_scale };
+    pub(crate) const VOLUME: Self = Self { field: "volume", range: 0..=100, value: |all| &mut all.volume };
+    pub(crate) const SENSITIVITY: Self =
+        Self { field: "sensitivity", range: 10..=400, value: |all| &mut all.sensitivity };
+    const ALL: [Self; 4] = [Self::FIELD_OF_VIEW, Self::UI_SCALE, Self::VOLUME, Self::SENSITIVITY];
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, graphics: None }
+        Self {
+            version: VERSION,
+            graphics: None,
+            vsync: true,
+            full_screen: false,
+            field_of_view: 62,
+            ui_scale: 100,
+            volume: 70,
+            sensitivity: 100,
+            invert: false,
+            reduced_motion: false,
+            guide: true,
+            bindings: BTreeMap::new(),
+        }
     }
 }
 
@@ -38,7 +83,18 @@ impl Settings {
 
     /// The saved settings. A file that cannot be used is set aside, and the error says so.
     pub(crate) fn load(home: &Home) -> Result<Self, String> {
-        load_small(&home.settings_file(), VERSION, |settings: &Self| settings.version)
+        load_small(&home.settings_file(), Self::parse)
+    }
+
+    fn parse(text: &str) -> Result<Self, Fault> {
+        let mut settings = text::parse_versioned(text, VERSION, |settings: &Self| settings.version)?;
+        match Dial::ALL.into_iter().find(|dial| !dial.range.contains((dial.value)(&mut settings))) {
+            Some(Dial { field, range, .. }) => {
+                let cause = format!("`{field}` must be from {} to {}", range.start(), range.end());
+                Err(Fault::new(text::line_with(text, 1, &format!("{field}:")), cause))
+            }
+            None => Ok(settings),
+        }
     }
 
     pub(crate) fn save(&self, home: &Home) -> Result<(), FileError> {
@@ -47,15 +103,11 @@ impl Settings {
 }
 
 /// Reads one of the game's own small files, which need not exist yet.
-pub(super) fn load_small<T: Default + DeserializeOwned>(
-    path: &Path,
-    newest: u32,
-    version_of: fn(&T) -> u32,
-) -> Result<T, String> {
+pub(super) fn load_small<T: Default>(path: &Path, parse: fn(&str) -> Result<T, Fault>) -> Result<T, String> {
     if !path.exists() {
         return Ok(T::default());
     }
-    let parse = |bytes: Vec<u8>| text::decode(&bytes).and_then(|text| text::parse_versioned(&text, newest, version_of));
+    let parse = |bytes: Vec<u8>| text::decode(&bytes).and_then(|text| parse(&text));
     let loaded = disk::read(path, 1 << 20).and_then(|bytes| parse(bytes).map_err(|fault| FileError::at(path, fault)));
     loaded.map_err(|error| disk::set_aside(path, &error))
 }
@@ -77,6 +129,18 @@ mod tests {
         let home = Home::at(folder.path());
         fs::write(home.settings_file(), include_str!("../../tests/frozen/v1/settings.ron")).unwrap();
         assert_eq!(Settings::load(&home).unwrap().graphics, Some(Graphics::High));
+    }
+
+    #[test]
+    fn version_1_settings_with_every_field_load_whole() {
+        let text = include_str!("../../tests/frozen/v1/settings-full.ron");
+        assert_eq!(text::write(&Settings::parse(text).unwrap(), 2).unwrap() + "\n", text);
+    }
+
+    #[test]
+    fn a_number_out_of_range_is_named_with_its_line() {
+        let fault = Settings::parse("(version: 1,\nui_scale: 0)").unwrap_err();
+        assert_eq!(fault.to_string(), "line 2: `ui_scale` must be from 70 to 150");
     }
 
     #[test]

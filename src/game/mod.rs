@@ -3,17 +3,22 @@
 //! Data flows one way: input → [`input::Action`] → [`yard::Request`] → [`yard::Changed`] → meshes,
 //! colliders, sprites and autosave.
 
+mod engine;
 mod foresight;
+mod guide;
 mod hand;
 mod input;
 mod knights;
 mod notice;
 mod packs;
+mod photo;
 mod player;
+mod preferences;
 mod saving;
 mod scene;
 mod screen;
 mod selection;
+mod sound;
 mod still;
 mod symmetry;
 #[cfg(test)]
@@ -21,18 +26,16 @@ mod tests;
 mod tools;
 mod ui;
 mod viewpoint;
+mod window;
 mod workshop;
 mod yard;
 
 use std::path::Path;
 
-use bevy::app::PluginGroupBuilder;
-use bevy::audio::AudioPlugin;
-use bevy::ecs::schedule::SingleThreadedExecutor;
-use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
+pub(crate) use engine::EngineError;
 use notice::Notice;
-pub(crate) use still::render;
+pub(crate) use still::{Shot, render};
 
 use crate::files::{FileError, Home, Opened, Packs, Settings};
 
@@ -88,6 +91,7 @@ impl Start {
         order_steps(app);
         app.add_plugins((
             screen::plugin,
+            preferences::plugin,
             notice::plugin,
             input::plugin,
             yard::plugin,
@@ -103,39 +107,20 @@ impl Start {
             foresight::plugin,
             knights::plugin,
         ));
-        app.add_plugins((saving::plugin, packs::plugin, scene::plugin, ui::plugin));
+        app.add_plugins((saving::plugin, packs::plugin, scene::plugin, photo::plugin, guide::plugin));
+        app.add_plugins((ui::plugin, sound::plugin, window::plugin));
         app.insert_resource(Folders(self.home));
         app.insert_resource(packs::Installed(self.packs));
-        app.insert_resource(scene::Preferences(self.settings));
+        app.insert_resource(preferences::Preferences(self.settings));
         yard::enter(app.world_mut(), self.opened);
-        run_systems_in_turn(app);
+        engine::run_systems_in_turn(app);
     }
-}
-
-/// The engine's plugins, without those for which the game has no use.
-fn engine() -> PluginGroupBuilder {
-    let window = Window { title: "Blockyard".to_owned(), name: Some("blockyard".to_owned()), ..default() };
-    // Closing waits for the last autosave: see `saving::exit`.
-    let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
-    let log = LogPlugin { level: Level::WARN, ..default() };
-    DefaultPlugins.set(windows).set(log).disable::<AudioPlugin>().disable::<GilrsPlugin>()
 }
 
 /// Opens the window, and plays until it closes.
-pub(crate) fn play(start: Start) -> AppExit {
-    let mut app = App::new();
-    app.add_plugins(engine());
-    app.add_plugins(saving::quit_on_signals);
+pub(crate) fn play(start: Start) -> Result<(), EngineError> {
+    let mut app = engine::start(engine::plugins())?;
+    app.add_plugins((saving::quit_on_signals, sound::speaker));
     start.add_to(&mut app);
-    app.run()
-}
-
-/// The systems here are so short that handing them between threads costs more than it saves, and
-/// takes cores from meshing and from a software renderer.
-fn run_systems_in_turn(app: &mut App) {
-    for part in app.sub_apps_mut().iter_mut() {
-        for (_, schedule) in part.world_mut().resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
-    }
+    app.run().is_success().then_some(()).ok_or(EngineError::Stopped)
 }

@@ -45,8 +45,10 @@ fn mention_updates(
     if entered.read().filter(|entered| entered.shift().is_none()).count() > 0
         && let Some(kind) = installed.updates_for(catalog).iter().find(|kind| catalog.find(kind.name()).is_some())
     {
-        notices
-            .write(Notice::news(format!("This build keeps its own {}. B offers the one in your packs.", kind.name())));
+        notices.write(Notice::news(format!(
+            "This build keeps its own {}. The block browser offers the one in your packs.",
+            kind.name()
+        )));
     }
 }
 
@@ -71,7 +73,7 @@ fn watch(
     }
     let Some((packs, faults)) = watch.task.as_mut().and_then(check_ready) else { return };
     *watch = Watch { last: time.elapsed(), task: None };
-    notices.write_batch(faults.into_iter().map(Notice::problem));
+    notices.write_batch(faults.iter().map(|fault| Notice::problem(format!("{fault}. Your blocks stay as they were."))));
 
     // Only what was just edited: a build's own version of any other kind goes on winning.
     let before = std::mem::replace(&mut installed.0, packs).kinds();

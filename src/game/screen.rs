@@ -2,11 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::Step;
-use super::input::Action;
-
 pub(super) fn plugin(app: &mut App) {
-    app.init_state::<Screen>().add_systems(Update, switch.in_set(Step::Act));
+    app.init_state::<Screen>().init_resource::<Vantage>();
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,14 +11,23 @@ pub(super) enum Screen {
     /// Nothing: the keys and the mouse belong to the player.
     #[default]
     Scene,
+    /// Nothing, not even the HUD: they belong to a free camera.
+    Photo,
     Menu,
     New,
+    Builds,
+    /// Renames, copies, restores or deletes one of those.
+    Manage,
+    /// Looks through folders.
     Open,
     SaveAs,
     /// Asks what to do with unsaved work.
     Unsaved,
     /// Another build is on its way, and this one must not change any more.
     Loading,
+    Settings,
+    Help,
+    Bindings,
     Browser,
     Palette,
     Tools,
@@ -33,19 +39,26 @@ pub(super) enum Screen {
     Grow,
 }
 
-fn switch(mut actions: MessageReader<Action>, screen: Res<State<Screen>>, mut next: ResMut<NextState<Screen>>) {
-    for action in actions.read() {
-        let wanted = match (action, screen.get()) {
-            (_, Screen::Loading) => continue,
-            (Action::Escape, Screen::Scene) => Screen::Menu,
-            (Action::Escape, _) | (Action::Palette, Screen::Palette) | (Action::Tools, Screen::Tools) => Screen::Scene,
-            (Action::Browser, Screen::Scene) => Screen::Browser,
-            (Action::Palette, Screen::Scene | Screen::Selection) => Screen::Palette,
-            (Action::Tools, Screen::Scene) => Screen::Tools,
-            (Action::Open, _) => Screen::Open,
-            (Action::SaveAs, _) => Screen::SaveAs,
-            _ => continue,
-        };
-        next.as_mut().set_if_neq(wanted);
+/// Where the player builds from.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Vantage {
+    #[default]
+    OnFoot,
+    Orbit,
+}
+
+impl Screen {
+    /// Where Esc leads.
+    pub(super) fn back(self) -> Self {
+        match self {
+            Self::Scene | Self::Settings => Self::Menu,
+            Self::Bindings => Self::Settings,
+            Self::Manage | Self::Open => Self::Builds,
+            _ => Self::Scene,
+        }
+    }
+
+    pub(super) fn has_hotbar(self) -> bool {
+        matches!(self, Self::Scene | Self::Browser | Self::Palette | Self::Selection)
     }
 }

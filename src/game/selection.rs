@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::hand::{Acting, Hand, Source};
-use super::input::Action;
+use super::input::{Action, Bindings};
 use super::yard::{Changed, Request, Yard};
 use super::{Notice, Step};
 use crate::build::{Block, Build, Group, Refusal};
@@ -70,7 +70,7 @@ impl Selected {
     /// The edit that a deed comes to, for those that come to one, or else why it cannot be done.
     pub(super) fn edit(&self, deed: Deed, hand: &Hand, build: &Build) -> Result<Option<Edit>, String> {
         let blocks = || self.blocks.clone().ok_or(NOTHING);
-        let material = || hand.material().ok_or("choose a block with 1 to 9 first");
+        let material = || hand.material().ok_or("choose a block from the hotbar first");
         Ok(Some(match deed {
             Deed::Move | Deed::Copy => return Ok(blocks().map(|_| None)?),
             Deed::Cut | Deed::Delete => Edit::RemoveGroup(blocks()?),
@@ -106,13 +106,16 @@ fn on_keys(
 
 fn carry_out(
     mut deeds: MessageReader<Deed>,
-    (selection, yard): (Res<Selection>, Res<Yard>),
+    (selection, yard, bindings): (Res<Selection>, Res<Yard>, Res<Bindings>),
     (mut hand, mut clipboard): (ResMut<Hand>, ResMut<Clipboard>),
     (mut requests, mut notices): (MessageWriter<Request>, MessageWriter<Notice>),
 ) {
     for &deed in deeds.read() {
         let Some(selected) = &selection.0 else {
-            notices.write(Notice::refusal("nothing is selected; X has the Select tool"));
+            notices.write(Notice::refusal(format!(
+                "nothing is selected; {} has the Select tool",
+                bindings.name(Action::Tools)
+            )));
             continue;
         };
         match selected.edit(deed, &hand, yard.build()) {
@@ -123,7 +126,11 @@ fn carry_out(
             (Deed::Move, Some(blocks)) => hand.take(blocks.clone(), Source::Build(blocks.clone())),
             (Deed::Copy | Deed::Cut, Some(blocks)) => {
                 clipboard.0 = Some(yard.build().of_only(blocks));
-                notices.write(Notice::news(format!("Copied {}. Ctrl+V pastes.", counted(selected.count(), "block"))));
+                notices.write(Notice::news(format!(
+                    "Copied {}. {} pastes.",
+                    counted(selected.count(), "block"),
+                    bindings.name(Action::Paste)
+                )));
             }
             _ => {}
         }

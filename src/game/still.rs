@@ -1,8 +1,7 @@
 //! One picture of a build, with no window and no player.
 
-use std::panic::{self, AssertUnwindSafe};
-
-use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
+use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::audio::AudioPlugin;
 use bevy::camera::RenderTarget;
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
 use bevy::log::LogPlugin;
@@ -14,7 +13,9 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 
-use super::scene::{self, Clearing, Preferences, Sections};
+use super::engine::{self, EngineError};
+use super::preferences::Preferences;
+use super::scene::{self, Clearing, Sections, Staging};
 use super::viewpoint::Viewpoint;
 use super::{foresight, input, knights, notice, symmetry, yard};
 use crate::build::Build;
@@ -32,16 +33,23 @@ const WARM_UP: usize = 4;
 #[derive(Resource)]
 struct Taken(Image);
 
-/// Rows of red, green and blue. `yaw` and `pitch` are the camera's, in radians.
-pub(crate) fn render(document: Document, size: UVec2, yaw: f32, pitch: f32) -> Result<Vec<u8>, &'static str> {
+pub(crate) struct Shot {
+    pub size: UVec2,
+    /// The camera's, in radians.
+    pub yaw: f32,
+    pub pitch: f32,
+    pub hour: f32,
+}
+
+/// Rows of red, green and blue.
+pub(crate) fn render(document: Document, Shot { size, yaw, pitch, hour }: Shot) -> Result<Vec<u8>, EngineError> {
     let subject = document.build.reach().unwrap_or(document.build.cells()).bounds();
     let eye = framed(
         outline(&document.build),
         Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0),
         size.x as f32 / size.y as f32,
     );
-    let mut app =
-        engine().ok_or("there is no graphics adapter to draw with; without a GPU, install Mesa's Vulkan drivers")?;
+    let mut app = start_without_a_window()?;
 
     super::order_steps(&mut app);
     app.add_plugins((notice::plugin, yard::plugin, symmetry::plugin, foresight::plugin, scene::plugin));
@@ -50,7 +58,8 @@ pub(crate) fn render(document: Document, size: UVec2, yaw: f32, pitch: f32) -> R
     app.insert_resource(Preferences(Settings::with(Graphics::High)))
         .insert_resource(DirectionalLightShadowMap { size: 4096 });
     yard::enter(app.world_mut(), Opened { document, path: default(), recovered: false, warnings: Vec::new() });
-    super::run_systems_in_turn(&mut app);
+    app.insert_resource(Staging { hour, ..default() });
+    engine::run_systems_in_turn(&mut app);
     app.finish();
     app.cleanup();
 
@@ -61,7 +70,7 @@ pub(crate) fn render(document: Document, size: UVec2, yaw: f32, pitch: f32) -> R
     }
     let world = app.world_mut();
     let target = world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
-    set_up(world, eye, subject, target.clone()).ok_or("the scene has no camera")?;
+    set_up(world, eye, subject, target.clone()).ok_or(EngineError::NoPicture)?;
     (0..WARM_UP).for_each(|_| app.update());
 
     let keep = |captured: On<ScreenshotCaptured>, mut commands: Commands| {
@@ -72,25 +81,15 @@ pub(crate) fn render(document: Document, size: UVec2, yaw: f32, pitch: f32) -> R
         app.update();
         app.world_mut().remove_resource::<Taken>()
     });
-    Ok(taken
-        .and_then(|taken| taken.0.try_into_dynamic().ok())
-        .ok_or("the graphics adapter gave no picture")?
-        .to_rgb8()
-        .into_raw())
+    Ok(taken.and_then(|taken| taken.0.try_into_dynamic().ok()).ok_or(EngineError::NoPicture)?.to_rgb8().into_raw())
 }
 
-/// The engine without a window. Bevy panics if it finds no adapter, and has no way to ask first.
-fn engine() -> Option<App> {
+fn start_without_a_window() -> Result<App, EngineError> {
     let windows = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let plugins =
-        super::engine().set(windows).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
+        engine::plugins().set(windows).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
     let plugins = plugins.disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>().disable::<LogPlugin>();
-    let plugins = plugins.disable::<PanicHandlerPlugin>().disable::<TerminalCtrlCHandlerPlugin>();
-    let (mut app, hook) = (App::new(), panic::take_hook());
-    panic::set_hook(Box::new(|_| {}));
-    let started = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
-    panic::set_hook(hook);
-    started.ok().map(|()| app)
+    engine::start(plugins.disable::<AudioPlugin>().disable::<GilrsPlugin>().disable::<TerminalCtrlCHandlerPlugin>())
 }
 
 fn set_up(world: &mut World, eye: Eye, subject: Bounds, target: Handle<Image>) -> Option<()> {

@@ -7,6 +7,8 @@ use bevy::prelude::*;
 use super::Step;
 use super::input::{Action, Controls};
 use super::player::{self, Player};
+use super::preferences::Preferences;
+use super::screen::{Screen, Vantage};
 use super::yard::{Changed, Entered, Yard};
 use crate::build::Build;
 use crate::rules::REACH;
@@ -18,18 +20,37 @@ const STOP: f32 = FRAC_PI_4;
 /// Room above the blocks for a roof, and for the next storey.
 const HEADROOM: f32 = 3.0;
 const GLIDE_SECONDS: f32 = 0.55;
-const WALKING_FOV: f32 = 62_f32.to_radians();
+
 /// A longer lens, which makes the build look like a model.
 const ORBIT_FOV: f32 = 36_f32.to_radians();
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Viewpoint>().init_resource::<Orbit>();
-    app.add_systems(Update, (switch, follow, steer, look_out).chain().after(player::Moving).in_set(Step::Move));
+    app.add_systems(
+        Update,
+        (switch, follow, steer.run_if(not(in_state(Screen::Photo))), look_out, point_camera)
+            .chain()
+            .after(player::Moving)
+            .in_set(Viewing)
+            .in_set(Step::Move),
+    );
+}
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Viewing;
+
+/// While there is one, the scene is seen from it.
+#[derive(Resource, Clone, Copy, Debug)]
+pub(super) struct FreeCamera {
+    pub eye: Eye,
+    pub fov: f32,
 }
 
 #[derive(Resource, Clone, Copy, Debug)]
 pub(super) struct Viewpoint {
     pub eye: Eye,
+    /// In radians, from bottom to top.
+    pub fov: f32,
     /// Through the crosshair, or in the orbit view through the cursor.
     pub sight: Ray,
     /// Zero while the cursor is not on the scene.
@@ -38,7 +59,7 @@ pub(super) struct Viewpoint {
 
 impl Default for Viewpoint {
     fn default() -> Self {
-        Self { eye: Eye::default(), sight: Eye::default().sight(), reach: 0.0 }
+        Self { eye: Eye::default(), fov: ORBIT_FOV, sight: Eye::default().sight(), reach: 0.0 }
     }
 }
 
@@ -73,8 +94,9 @@ impl Orbit {
 }
 
 impl Rig {
-    fn of(player: &Player) -> Self {
-        Self { focus: player.eye().position, yaw: player.yaw, pitch: player.pitch, distance: 0.0, fov: WALKING_FOV }
+    fn of(player: &Player, preferences: &Preferences) -> Self {
+        let fov = f32::from(preferences.0.field_of_view).to_radians();
+        Self { focus: player.eye().position, yaw: player.yaw, pitch: player.pitch, distance: 0.0, fov }
     }
 
     fn eye(self) -> Eye {
@@ -123,7 +145,7 @@ fn framing(build: &Build, yaw: f32, pitch: f32) -> Rig {
 
 fn switch(
     (mut actions, mut entered): (MessageReader<Action>, MessageReader<Entered>),
-    yard: Res<Yard>,
+    (yard, preferences): (Res<Yard>, Res<Preferences>),
     mut player: ResMut<Player>,
     mut orbit: ResMut<Orbit>,
 ) {
@@ -143,7 +165,7 @@ fn switch(
         player.feet = orbiting.home;
         return;
     }
-    let (from, glide) = (Rig::of(&player), Timer::from_seconds(GLIDE_SECONDS, TimerMode::Once));
+    let (from, glide) = (Rig::of(&player, &preferences), Timer::from_seconds(GLIDE_SECONDS, TimerMode::Once));
     let to = framing(yard.build(), (from.yaw / STOP).round() * STOP, -PI / 6.0);
     orbit.0 = Some(Orbiting { home: player.feet, from, to, glide, follows: true });
 }
@@ -152,7 +174,9 @@ fn switch(
 fn follow(mut changes: MessageReader<Changed>, yard: Res<Yard>, mut orbit: ResMut<Orbit>) {
     let added = changes
         .read()
-        .filter_map(|changed| if let Changed::Blocks(change) = changed { change.added().next() } else { None })
+        .filter_map(|changed| {
+            if let Changed::Blocks(change) = changed { change.added().max_by_key(|block| block.at.0.y) } else { None }
+        })
         .last();
     let (Some(block), Some(orbiting)) = (added, orbit.0.as_mut().filter(|orbiting| orbiting.follows)) else { return };
     let (eye, bounds) = (orbiting.to.eye(), block.cells(yard.build().catalog()).bounds());
@@ -163,7 +187,7 @@ fn follow(mut changes: MessageReader<Changed>, yard: Res<Yard>, mut orbit: ResMu
 }
 
 fn steer(
-    (time, controls, yard): (Res<Time>, Res<Controls>, Res<Yard>),
+    (time, controls, yard, preferences): (Res<Time>, Res<Controls>, Res<Yard>, Res<Preferences>),
     mut actions: MessageReader<Action>,
     window: Single<&Window>,
     mut orbit: ResMut<Orbit>,
@@ -180,6 +204,9 @@ fn steer(
         let stop = (orbiting.to.yaw / STOP + 0.51 * step).round();
         let turned = Rig { yaw: stop * STOP, ..orbiting.to };
         orbiting.glide_to(if orbiting.follows { framing(yard.build(), turned.yaw, turned.pitch) } else { turned });
+    }
+    if preferences.0.reduced_motion {
+        orbiting.glide.finish();
     }
     orbiting.follows &= controls.wheel == 0.0 && !(controls.drag != Vec2::ZERO && controls.is_running());
     if controls.drag != Vec2::ZERO {
@@ -200,31 +227,30 @@ fn steer(
 }
 
 fn look_out(
-    (player, orbit, controls): (Res<Player>, Res<Orbit>, Res<Controls>),
+    (player, orbit, free): (Res<Player>, Res<Orbit>, Option<Res<FreeCamera>>),
+    (controls, preferences): (Res<Controls>, Res<Preferences>),
     window: Single<&Window>,
-    camera: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
-    mut viewpoint: ResMut<Viewpoint>,
+    (mut viewpoint, mut vantage): (ResMut<Viewpoint>, ResMut<Vantage>),
 ) {
-    let rig = orbit.0.as_ref().map_or(Rig::of(&player), Orbiting::now);
-    let eye = rig.eye();
-    *viewpoint = match controls.pointer() {
-        _ if !orbit.is_on() => Viewpoint { eye, sight: eye.sight(), reach: REACH },
-        None => Viewpoint { eye, sight: eye.sight(), reach: 0.0 },
+    vantage.set_if_neq(if orbit.is_on() { Vantage::Orbit } else { Vantage::OnFoot });
+    let rig = orbit.0.as_ref().map_or(Rig::of(&player, &preferences), Orbiting::now);
+    let FreeCamera { eye, fov } = free.as_deref().copied().unwrap_or(FreeCamera { eye: rig.eye(), fov: rig.fov });
+    let (sight, reach) = match controls.pointer() {
+        None => (eye.sight(), if orbit.is_on() || free.is_some() { 0.0 } else { REACH }),
         Some(pointer) => {
-            let off = (pointer - window.size() / 2.0) / window.height().max(1.0) * 2.0 * (rig.fov / 2.0).tan();
-            Viewpoint {
-                eye,
-                sight: Ray::new(eye.position, eye.rotation * Vec3::new(off.x, -off.y, -1.0)),
-                reach: 2.0 * rig.distance + 4.0 * REACH,
-            }
+            let off = (pointer - window.size() / 2.0) / window.height().max(1.0) * 2.0 * (fov / 2.0).tan();
+            (Ray::new(eye.position, eye.rotation * Vec3::new(off.x, -off.y, -1.0)), 2.0 * rig.distance + 4.0 * REACH)
         }
     };
+    *viewpoint = Viewpoint { eye, fov, sight, reach };
+}
 
-    let (mut transform, mut projection) = camera.into_inner();
+fn point_camera(viewpoint: Res<Viewpoint>, camera: Single<(&mut Transform, &mut Projection), With<Camera3d>>) {
+    let (Viewpoint { eye, fov, .. }, (mut transform, mut projection)) = (*viewpoint, camera.into_inner());
     transform.set_if_neq(Transform::from_translation(eye.position).with_rotation(eye.rotation));
     if let Projection::Perspective(old) = &*projection
-        && old.fov != rig.fov
+        && old.fov != fov
     {
-        *projection = PerspectiveProjection { fov: rig.fov, ..old.clone() }.into();
+        *projection = PerspectiveProjection { fov, ..old.clone() }.into();
     }
 }

@@ -4,7 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use glam::Vec3;
 
-use crate::catalog::{Colour, Corner, Opacity};
+use crate::build::Block;
+use crate::catalog::{Catalog, Colour, Corner, Opacity, Paint};
 
 /// Indexed triangles, anticlockwise from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +19,7 @@ pub struct Buffers {
     pub colours: Vec<[u8; 4]>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
-    /// The third number is the texture's place in the catalog.
+    /// The third number is the texture's place in the catalog, and a half more for a lamp.
     pub(crate) uvs: Vec<[f32; 3]>,
     /// See [`Corner::seam`].
     pub(crate) seams: Vec<[f32; 4]>,
@@ -47,6 +48,27 @@ impl Buffers {
             }
         }
         facing
+    }
+
+    /// The place and the normal of each vertex that shines at night.
+    pub(crate) fn lamps(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        let lit = (0..self.uvs.len()).filter(|&index| self.uvs[index][2].fract() > 0.0);
+        lit.map(|index| (self.positions[index].into(), self.normals[index].into()))
+    }
+
+    /// Adds a convex polygon of a block.
+    pub(super) fn painted(
+        &mut self,
+        corners: impl Iterator<Item = (Corner, u8)>,
+        catalog: &Catalog,
+        block: Block,
+        paint: Paint,
+    ) {
+        let first = self.uvs.len();
+        self.polygon(corners, paint.colour.unwrap_or(block.colour), catalog.texture(block.kind, paint));
+        if paint.lamp {
+            self.uvs[first..].iter_mut().for_each(|[_, _, texture]| *texture += 0.5);
+        }
     }
 
     /// Adds a convex polygon. Each corner comes with its ambient light.

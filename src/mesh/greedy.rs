@@ -111,7 +111,7 @@ impl Quad {
             let uv = side_uv(own_side, frame.to_own(corner.position + pos.origin().corner()) / CELL + size / 2.0);
             (Corner { uv, seam: Vec4::new(uv.x, uv.y, seam.x, seam.y), ..corner }, light)
         });
-        into.polygon(corners, paint.colour.unwrap_or(block.colour), catalog.texture(block.kind, paint));
+        into.painted(corners, catalog, block, paint);
     }
 
     fn corners(self) -> impl Iterator<Item = (Corner, u8)> {

@@ -4,6 +4,7 @@
 //! belongs whole to the parcel of its minimum corner. Houses are meshed apart, by the lot.
 
 mod buffers;
+mod canvas;
 mod collision;
 mod cracks;
 mod export;
@@ -13,6 +14,7 @@ mod occupancy;
 mod portrait;
 #[cfg(test)]
 mod tests;
+mod thumbnail;
 
 pub use buffers::Buffers;
 pub(crate) use buffers::Passes;
@@ -21,6 +23,7 @@ pub(crate) use export::{Batch, batches};
 use glam::Vec3;
 use occupancy::Occupancy;
 pub(crate) use portrait::portrait;
+pub(crate) use thumbnail::thumbnail;
 
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
@@ -131,7 +134,7 @@ fn draw_house(build: &Build, block: Block, centre: Vec3, passes: &mut Passes) {
     house::draw(build, block, &mut |_, corners, paint| {
         let placed = corners.iter().map(|&(own, light)| (Corner { position: own.position + centre, ..own }, light));
         let buffers = &mut passes[catalog[block.kind].opacity(paint)];
-        buffers.polygon(placed, paint.colour.unwrap_or(block.colour), catalog.texture(block.kind, paint));
+        buffers.painted(placed, catalog, block, paint);
     });
 }
 

@@ -86,10 +86,6 @@ pub(super) fn draw<'a>(
             corners.reverse();
         }
         let buffers = &mut passes[catalog[block.kind].opacity(face.paint)];
-        buffers.polygon(
-            corners.into_iter(),
-            face.paint.colour.unwrap_or(block.colour),
-            catalog.texture(block.kind, face.paint),
-        );
+        buffers.painted(corners.into_iter(), catalog, block, face.paint);
     }
 }

@@ -40,10 +40,20 @@ guard(table, "move", function(_, first, last)
     return 10 * math.abs((tonumber(last) or 0) - (tonumber(first) or 0))
 end)
 
-return {
+local globals = {
     assert = assert, error = error, select = select, type = type, typeof = typeof, unpack = unpack,
     tonumber = tonumber, tostring = tostring, ipairs = ipairs, pairs = pairs, next = next,
     getmetatable = getmetatable, setmetatable = setmetatable,
     bit32 = bit32, math = math, string = string, table = table, utf8 = utf8, vector = vector,
     vec = vector.create, get_block = get_block,
-}, invoke
+}
+
+function globals.print(...)
+    local words = table.pack(...)
+    for index = 1, words.n do
+        words[index] = tostring(words[index])
+    end
+    globals.message(table.concat(words, " "))
+end
+
+return globals, invoke

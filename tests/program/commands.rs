@@ -72,6 +72,6 @@ fn the_game_says_why_it_cannot_start() {
     let home = home_with("(version: 9, blocks: [])");
     for (file, cause) in [("yard.ron", "newer Blockyard"), ("new.ron", "no display")] {
         let (status, _, errors) = run(home.path(), &[file]);
-        assert!(status == 1 && errors.contains(cause), "{errors}");
+        assert!(status == 1 && errors.contains(cause) && errors.lines().count() == 1, "{errors}");
     }
 }

@@ -3,6 +3,8 @@
 //! They share one binary, since each would otherwise link the engine.
 
 mod commands;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod desktop;
 mod frozen;
 mod guide;
 mod models;

@@ -1,87 +1,95 @@
-//! The real game in a real window: Xvfb, software Vulkan and xdotool.
+//! The real game in a real window.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
-use std::time::Duration;
+use std::fs;
+use std::process::Command;
 
-/// A process that ends with the test, however that ends.
-struct Running(Child);
+use serde_json::json;
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
-}
-
-/// Tries for a few minutes, since shaders take a while to compile without a GPU.
-fn eventually<T>(what: &str, home: &Path, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let tries = (0..900).map(|_| sleep(Duration::from_millis(200)));
-    tries.filter_map(|()| attempt()).next().unwrap_or_else(|| panic!("never happened: {what}\n{}", log(home)))
-}
-
-fn log(home: &Path) -> String {
-    fs::read_to_string(home.join("log")).unwrap()
-}
-
-/// The mean colour of a patch beside the crosshair, in a picture that the game takes itself.
-fn colour_in_the_middle(home: &Path, xdotool: &impl Fn(&str) -> bool) -> [u32; 3] {
-    let path = home.join("pictures/yard.png");
-    assert!(xdotool("key F2"));
-    let file = eventually("F2 saves a picture", home, || File::open(&path).ok());
-    let mut reader = png::Decoder::new(BufReader::new(file)).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let frame = reader.next_frame(&mut pixels).unwrap();
-    assert_eq!((frame.width, frame.height), (1280, 720));
-    fs::remove_file(path).unwrap();
-    let patch = || (335..350).flat_map(|y| (630..650).map(move |x| 3 * (y * 1280 + x)));
-    [0, 1, 2].map(|channel| patch().map(|pixel| u32::from(pixels[pixel + channel])).sum::<u32>() / 300)
-}
+use crate::desktop::Desktop;
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and Vulkan; scripts/test installs them and runs it"]
 fn a_block_placed_in_the_window_is_drawn_and_saved() {
-    let server = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"])
-        .stdout(Stdio::piped())
-        .spawn();
-    let mut server = Running(server.expect("Xvfb is installed"));
-    let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-    let xdotool = |words: &str| {
-        Command::new("xdotool").env("DISPLAY", &display).args(words.split(' ')).output().unwrap().status.success()
-    };
-
-    let folder = tempfile::tempdir().unwrap();
-    let home = folder.path();
-    let game = crate::blockyard(home)
-        .arg("yard.ron")
-        .env("DISPLAY", &display)
-        .stderr(File::create(home.join("log")).unwrap())
-        .spawn();
-    let mut game = Running(game.unwrap());
-    eventually("the window opens", home, || {
-        xdotool("search --onlyvisible --name yard.-.Blockyard windowfocus --sync").then_some(())
-    });
-    assert!(xdotool("mousemove 640 200"));
-
-    let shows = |is_right: fn([u32; 3]) -> bool| is_right(colour_in_the_middle(home, &xdotool)).then_some(());
-    eventually("the grass is drawn", home, || shows(|[r, g, b]| g > r + 10 && g > b + 30));
-    assert!(xdotool("click 1 key 1") && xdotool("click 1 key q") && xdotool("key ctrl+s"));
-    eventually("the build is saved", home, || home.join("yard.ron").exists().then_some(()));
+    let desktop = Desktop::new();
+    let (home, game) = (desktop.home(), desktop.play(&["yard.ron"], "yard", None));
+    ["click 1 key 1", "click 1 key q", "key ctrl+s"].into_iter().for_each(|input| desktop.xdotool(input));
+    desktop.until("the build is saved", || home.join("yard.ron").exists());
     let saved = crate::info(home, "yard.ron");
-    assert_eq!(
-        (&saved["kinds"], &saved["list"][0]["at"]),
-        (&serde_json::json!({"cube": 1}), &serde_json::json!([15, 0, 4]))
+    assert_eq!((&saved["kinds"], &saved["list"][0]["at"]), (&json!({"cube": 1}), &json!([15, 0, 4])));
+    desktop.until(
+        "the cube is drawn",
+        || matches!(desktop.colour_in_the_middle("key F2"), [r, g, b] if r > g + 50 && r > b + 50),
     );
-    eventually("the cube is drawn", home, || shows(|[r, g, b]| r > g + 50 && r > b + 50));
 
     // A request to end, as at logout, keeps what was not saved.
-    assert!(xdotool("click 3"));
-    eventually("the removal shows in the title", home, || xdotool("search --name ^\\*yard").then_some(()));
+    desktop.xdotool("click 3");
+    desktop.until("the removal shows in the title", || desktop.tries("search --name ^\\*yard"));
     assert!(Command::new("sh").args(["-c", &format!("kill {}", game.0.id())]).status().unwrap().success());
-    assert!(eventually("the game ends", home, || game.0.try_wait().unwrap()).success());
+    desktop.see_out(game);
     assert_eq!(fs::read_dir(home.join("autosave")).unwrap().count(), 1);
-    assert!(!log(home).contains("ERROR"), "{}", log(home));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan; scripts/test installs them and runs it"]
+fn a_new_player_is_led_from_the_first_step_to_a_picture_of_the_night() {
+    let desktop = Desktop::new();
+    let _game = desktop.play(&[], "Starter.yard", Some("warn,blockyard=debug"));
+    let steps = [
+        ("click 1 keydown s", "Some(Take)"),
+        ("keyup s key 5", "Some(Build)"),
+        ("click 1 click 1 click 1", "Some(Colour)"),
+        // Opening a screen takes a frame or two, which the picture waits for.
+        ("key g", "Some(Colour)"),
+        ("type 58aaa0\n", "Some(Undo)"),
+        ("key ctrl+z", "Some(Orbit)"),
+        ("key v", "Some(Photo)"),
+        ("key p", "None"),
+    ];
+    for (input, next) in steps {
+        desktop.xdotool(input);
+        desktop.until(next, || desktop.log().contains(&format!("the guide is at {next}")));
+        desktop.colour_in_the_middle("key F2");
+    }
+    let day = desktop.colour_in_the_middle("click 1");
+    let night = desktop.colour_in_the_middle("click --repeat 14 --delay 20 4 sleep 1 click 1");
+    assert!(night.iter().sum::<u32>() < day.iter().sum::<u32>() * 2 / 3, "{day:?} by day and {night:?} at night");
+    desktop.xdotool("key Escape");
+    let settings = || fs::read_to_string(desktop.home().join("settings.ron")).unwrap_or_default();
+    desktop.until("the guide ends", || settings().contains("guide: false"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan; scripts/test installs them and runs it"]
+fn a_build_saved_under_a_name_is_back_after_quitting() {
+    let desktop = Desktop::new();
+    let (file, game) = ("builds/My keep v1 2.ron", desktop.play(&[], "Starter.yard", None));
+    desktop.xdotool("click 1 key 1 click 1 key ctrl+shift+s");
+    desktop.colour_in_the_middle("key F2");
+    desktop.xdotool("type My/keep/v1.2\n");
+    desktop.until("the build is saved", || desktop.tries("search --name ^My/keep/v1.2"));
+    assert_eq!(crate::info(desktop.home(), file)["kinds"]["cube"], 1);
+    desktop.xdotool("key Escape");
+    desktop.colour_in_the_middle("key F2");
+    desktop.xdotool("key Down Down Down Down Down Down Down Return");
+    desktop.see_out(game);
+
+    let _game = desktop.play(&[], "My/keep/v1.2", None);
+    desktop.xdotool("click 1 key 1 click 1 key ctrl+s");
+    desktop.until("it has a second cube", || crate::info(desktop.home(), file)["kinds"]["cube"] == 2);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan; scripts/test installs them and runs it"]
+fn without_a_graphics_adapter_there_is_one_sentence_on_what_to_do() {
+    let desktop = Desktop::new();
+    let drivers = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, desktop.home().join("none.json")));
+    for arguments in [&[][..], &["render", concat!(env!("CARGO_MANIFEST_DIR"), "/assets/builds/garden.ron"), "out.png"]]
+    {
+        let output = desktop.command().args(arguments).envs(drivers.clone()).output().unwrap();
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.code() == Some(1) && errors.contains("Vulkan drivers") && errors.lines().count() == 1,
+            "{errors}"
+        );
+    }
 }

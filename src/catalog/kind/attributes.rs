@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::{FLAT, Kind, KindError};
 use crate::catalog::Paint;
 use crate::catalog::boxes::SIXTEENTHS;
-use crate::catalog::schema::{Blast, BoxSpec, KindSpec};
+use crate::catalog::schema::{Blast, BoxSpec, KindSpec, Material};
 use crate::text::folded;
 
 /// That of wood, which the plain shapes are.
@@ -54,6 +54,10 @@ impl Kind {
     /// Whether it keeps touching what it touches, as the blocks of a piece must.
     pub(crate) fn is_weldable(&self) -> bool {
         !self.is_flat() && self.elasticity() == 0
+    }
+
+    pub(crate) fn material(&self) -> Material {
+        self.spec.sound
     }
 
     pub(crate) fn blast(&self) -> Option<Blast> {

@@ -190,7 +190,10 @@ impl Compiler<'_> {
             if has_boxes {
                 return Err(KindError::ShapeAndBoxes);
             }
-            return Ok(Model::Round(shape, Paint { texture: self.texture(spec.texture.as_ref())?, colour: None }));
+            return Ok(Model::Round(
+                shape,
+                Paint { texture: self.texture(spec.texture.as_ref())?, ..Paint::default() },
+            ));
         }
 
         let fixed = if has_boxes || !spec.sprites.is_empty() {
@@ -283,7 +286,7 @@ impl Compiler<'_> {
         if min.min_element() < 0 || min.cmpge(max).any() || max.cmpgt(limit).any() {
             return Err(KindError::Box { from: spec.from, to: spec.to, limit: limit.into() });
         }
-        let paint = |texture| Some(Paint { texture, colour: spec.colour });
+        let paint = |texture| Some(Paint { texture, colour: spec.colour, lamp: spec.lamp });
         let mut paints = [paint(self.texture(spec.texture.as_ref().or(self.spec.texture.as_ref()))?); 6];
         for (&side, name) in &spec.faces {
             paints[Side::from(side) as usize] = paint(self.texture(Some(name))?);

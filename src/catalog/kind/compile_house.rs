@@ -49,7 +49,7 @@ impl Compiler<'_> {
         }
         let mut paint = |own: &Option<PaintSpec>, usual: &Option<PaintSpec>| {
             let PaintSpec { texture, colour } = own.as_ref().or(usual.as_ref()).cloned().unwrap_or_default();
-            Ok::<_, KindError>(Paint { texture: self.texture(texture.as_ref())?, colour })
+            Ok::<_, KindError>(Paint { texture: self.texture(texture.as_ref())?, colour, lamp: false })
         };
         let (roof, trim, stone) =
             (paint(&spec.roof, &usual.roof)?, paint(&spec.trim, &usual.trim)?, paint(&spec.stone, &usual.stone)?);

@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 pub(super) use read::read;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-pub(super) use write::write;
+pub(super) use write::{renamed, write};
 
 use super::View;
 use crate::build::{MAX_BLOCKS, Refusal, Weld};

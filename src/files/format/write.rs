@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 use glam::IVec3;
+use ron::value::RawValue;
+use serde::Deserialize;
 
 use super::{MAX_BYTES, Up, VERSION, ViewEntry};
 use crate::build::{Block, Build, Weld};
@@ -117,5 +119,24 @@ fn runs(build: &Build) -> impl Iterator<Item = (Block, IVec3)> {
         }
         left.remove_run(block, repeat);
         Some((block, repeat))
+    })
+}
+
+/// A build's text under another name. All else stays as it was typed, comments included.
+pub(in crate::files) fn renamed(text: &str, name: &str) -> Result<String, Fault> {
+    #[derive(Deserialize)]
+    #[serde(rename = "Build")]
+    struct Spans<'a> {
+        #[serde(borrow)]
+        version: &'a RawValue,
+        #[serde(borrow)]
+        name: Option<&'a RawValue>,
+    }
+    let (spans, quoted) = (text::parse::<Spans>(text)?, ron::to_string(name).map_err(|error| Fault::new(None, error))?);
+    let span = text::span_of(text, spans.name.unwrap_or(spans.version));
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    Ok(match spans.name {
+        Some(_) => format!("{before}{quoted}{after}"),
+        None => format!("{before}{}, name: {quoted}{after}", &text[span]),
     })
 }

@@ -1,6 +1,7 @@
 //! What the player may choose from when they look for a build, a model or a stamp.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use super::names::real_path;
@@ -15,21 +16,36 @@ pub(crate) struct Entry {
     pub path: PathBuf,
     pub is_folder: bool,
     pub has_unsaved_work: bool,
+    pub has_backup: bool,
+    /// Of the file or its unsaved work, whichever is later.
+    pub modified: Option<SystemTime>,
 }
 
 impl Home {
     fn entry(&self, path: PathBuf) -> Entry {
-        Entry { is_folder: path.is_dir(), has_unsaved_work: self.autosave_of(&path).exists(), path }
+        let (autosaved, has_backup) =
+            (disk::modified(&self.autosave_of(&path)), path.with_added_extension("bak").is_file());
+        let modified = disk::modified(&path).max(autosaved);
+        Entry { is_folder: path.is_dir(), has_unsaved_work: autosaved.is_some(), has_backup, modified, path }
     }
 
-    /// Recent builds, newest first, and then the rest of the builds folder.
+    /// Recent builds and those of the builds folder, the latest to change first.
     pub(crate) fn list(&self) -> Vec<Entry> {
         let recent = Recent::load(self).unwrap_or_default();
         let mut entries: Vec<_> =
             recent.paths().filter(|path| self.is_taken(path)).map(|path| self.entry(path.to_owned())).collect();
         let mut others = self.list_folder(&self.builds()).unwrap_or_default();
-        others.retain(|entry| !entries.contains(entry));
+        others.retain(|entry| !entry.is_folder && !entries.contains(entry));
         entries.extend(others);
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.modified));
+        entries
+    }
+
+    /// The folder of each deleted build, the latest first.
+    pub(crate) fn list_deleted(&self) -> Vec<Entry> {
+        let mut entries = self.list_folder(&self.trash()).unwrap_or_default();
+        entries.retain(|entry| entry.is_folder);
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.modified));
         entries
     }
 

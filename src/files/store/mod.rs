@@ -3,8 +3,10 @@
 //! Every open build has a path, even before it is first saved. Only a save writes there. Unsaved
 //! work goes to an autosave of its own, which the next opening of that path picks up.
 
+mod chores;
 mod listing;
 mod names;
+mod preview;
 mod recent;
 #[cfg(test)]
 mod tests;
@@ -13,10 +15,12 @@ mod versions;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub(crate) use chores::Chore;
 use glam::{IVec3, Vec3};
 pub(crate) use listing::Entry;
 pub(crate) use names::file_stem;
 use names::real_path;
+pub(crate) use preview::Preview;
 use recent::Recent;
 
 use super::{Document, Export, FileError, Home, Packs, Pose, View, disk};

@@ -20,13 +20,17 @@ impl Home {
     }
 
     pub(super) fn autosave_of(&self, path: &Path) -> PathBuf {
-        // FNV-1a, since the name must stay the same from one release to the next.
-        let bytes = path.as_os_str().as_encoded_bytes().iter();
-        let hash =
-            bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        let stem = file_stem(&path.file_stem().unwrap_or_default().to_string_lossy());
-        self.autosaves().join(format!("{stem}-{hash:016x}.ron"))
+        self.autosaves().join(unique_stem(path) + ".ron")
     }
+}
+
+/// A file's stem, and a hash of its whole path.
+pub(super) fn unique_stem(path: &Path) -> String {
+    // FNV-1a, since the name must stay the same from one release to the next.
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    let hash =
+        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{}-{hash:016x}", file_stem(&path.file_stem().unwrap_or_default().to_string_lossy()))
 }
 
 /// One spelling for each file, whether or not it exists yet.

@@ -38,7 +38,9 @@ impl Default for Recent {
 
 impl Recent {
     pub(super) fn load(home: &Home) -> Result<Self, String> {
-        load_small(&home.recent_file(), VERSION, |recent: &Self| recent.version)
+        load_small(&home.recent_file(), |text| {
+            crate::text::parse_versioned(text, VERSION, |recent: &Self| recent.version)
+        })
     }
 
     pub(super) fn save(&self, home: &Home) -> Result<(), FileError> {
@@ -52,6 +54,25 @@ impl Recent {
     pub(super) fn pose(&self, path: &Path) -> Option<Pose> {
         let visit = self.visits.iter().find(|visit| visit.path == path && visit.modified == modified(path))?;
         Some(Pose { view: visit.view.and_then(ViewEntry::checked), hotbar: visit.hotbar.clone() })
+    }
+
+    /// Follows a build to another path.
+    pub(super) fn moved(mut self, from: &Path, to: &Path) -> Self {
+        self.visits.iter_mut().filter(|visit| visit.path == from).for_each(|visit| visit.path = to.to_owned());
+        self
+    }
+
+    /// Makes sure that a build is among them, without making it the last.
+    pub(super) fn listing(mut self, path: &Path) -> Self {
+        if self.paths().all(|known| known != path) {
+            self.visits.push(Visit {
+                path: path.to_owned(),
+                modified: Some(SystemTime::UNIX_EPOCH),
+                view: None,
+                hotbar: Vec::new(),
+            });
+        }
+        self
     }
 
     pub(super) fn with(mut self, path: &Path, pose: &Pose) -> Self {

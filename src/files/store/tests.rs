@@ -69,7 +69,7 @@ fn the_last_build_reopens_with_its_pose_even_if_it_was_never_saved() {
     home.autosave(&Document { pose: pose.clone(), ..voxels(2) }, &path).unwrap();
     home.remember(&path, &pose).unwrap();
     assert_eq!((last().path, last().document.pose), (path.clone(), pose.clone()));
-    assert_eq!(home.list(), [Entry { is_folder: false, path: path.clone(), has_unsaved_work: true }]);
+    assert!(matches!(&home.list()[..], [Entry { path: listed, has_unsaved_work: true, .. }] if *listed == path));
     assert_ne!(home.new_path("Yard"), path, "unsaved work keeps its name");
 
     home.save(&voxels(2), &path).unwrap();
@@ -139,4 +139,60 @@ proptest! {
         prop_assert_eq!(path.parent().unwrap(), home.builds().canonicalize().unwrap());
         prop_assert_eq!(Document::load(&path, &Packs::default()).unwrap().name, name);
     }
+}
+
+#[test]
+fn a_rename_keeps_comments_the_backup_and_unsaved_work_whatever_the_name() {
+    let (_folder, home, mut path) = fresh();
+    home.save(&voxels(1), &path).unwrap();
+    home.save(&voxels(2), &path).unwrap();
+    fs::write(&path, "// mine\n(version: 1 /* first */, blocks: [])").unwrap();
+    home.autosave(&voxels(3), &path).unwrap();
+    for name in ["../../etc/passwd", "お城 🏰", "..", "a\"b\\c\n", "CON", "قلعة", "قلعة"] {
+        path = home.tidy(&path, &Chore::Rename(name.to_owned())).unwrap();
+        let opened = open(&home, &path);
+        assert_eq!((&*opened.document.name, opened.document.build.count()), (name, 3));
+        assert_eq!(home.preview(&path, &Packs::default()).unwrap().name, name);
+        assert!(
+            fs::read_to_string(&path).unwrap().starts_with("// mine")
+                && path.parent() == Some(&real_path(&home.builds()))
+        );
+        assert!(matches!(&home.list()[..], [Entry { has_backup: true, has_unsaved_work: true, .. }]));
+    }
+}
+
+#[test]
+fn a_copy_and_a_restored_backup_are_builds_of_their_own() {
+    let (_folder, home, path) = fresh();
+    (1..=2).for_each(|count| _ = home.save(&voxels(count), &path).unwrap());
+    home.autosave(&voxels(3), &path).unwrap();
+    let made =
+        [Chore::Duplicate("Yard".into()), Chore::Restore("Yard".into())].map(|chore| home.tidy(&path, &chore).unwrap());
+    assert_eq!([&made[0], &made[1], &path].map(|path| open(&home, path).document.build.count()), [3, 1, 3]);
+}
+
+#[test]
+fn a_deleted_build_comes_back_whole_and_replaces_none_that_took_its_place() {
+    let (_folder, home, path) = fresh();
+    home.save(&voxels(1), &path).unwrap();
+    home.autosave(&voxels(2), &path).unwrap();
+    let deleted = home.tidy(&path, &Chore::Delete).unwrap();
+    assert_eq!((home.list().len(), home.list_deleted().len()), (0, 1));
+    assert_eq!(home.preview(&deleted, &Packs::default()).unwrap().name, "Yard");
+    home.save(&voxels(5), &path).unwrap();
+    let back = home.tidy(&deleted, &Chore::Undelete).unwrap();
+    assert_eq!([&back, &path].map(|path| open(&home, path).document.build.count()), [2, 5]);
+    assert_eq!(home.list_deleted(), []);
+}
+
+#[test]
+fn a_preview_is_kept_until_its_build_changes() {
+    let (_folder, home, path) = fresh();
+    let preview_of =
+        |count| home.save(&voxels(count), &path).and_then(|_| home.preview(&path, &Packs::default())).unwrap();
+    let (short, long) = (preview_of(1), preview_of(9));
+    assert!(short != long && long.pixels.iter().any(|&[r, _, b, _]| r > 200 && b > 200), "the white voxels show");
+    let kept = fs::read_dir(home.thumbnails()).unwrap().next().unwrap().unwrap().path();
+    let stamp = disk::stamp(&kept);
+    assert_eq!((home.preview(&path, &Packs::default()).unwrap(), disk::stamp(&kept)), (long, stamp));
 }

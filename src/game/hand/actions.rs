@@ -8,7 +8,8 @@ use super::{Aim, Hand, Held, Landing, Mode, Source, Target};
 use crate::build::{Block, Group, Refusal};
 use crate::edit::Edit;
 use crate::game::Notice;
-use crate::game::input::{Action, Controls};
+use crate::game::input::{Action, Bindings, Controls};
+use crate::game::screen::Screen;
 use crate::game::tools::{Tool, Wielded};
 use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::workshop::{Fixture, Purpose};
@@ -28,8 +29,13 @@ pub(super) struct Builder<'w> {
     notices: MessageWriter<'w, Notice>,
 }
 
-pub(super) fn act(mut actions: MessageReader<Action>, mut builder: Builder, mut wielded: MessageWriter<Wielded>) {
-    for &action in actions.read() {
+pub(super) fn act(
+    mut actions: MessageReader<Action>,
+    screen: Res<State<Screen>>,
+    mut builder: Builder,
+    mut wielded: MessageWriter<Wielded>,
+) {
+    for &action in actions.read().filter(|_| *screen == Screen::Scene) {
         let (is_moving, tool) = (builder.hand.moving().is_some(), builder.hand.tool);
         match (action, builder.aim.target) {
             (Action::Use, _)
@@ -159,13 +165,13 @@ impl Builder<'_> {
         self.hand.mode = mode;
         self.notices.write(Notice::news(match mode {
             Mode::Ray => "Ray Mode: a block goes to what you aim at",
-            Mode::Carry => "Carry Mode: a block floats in front of you, and the wheel sets how far",
+            Mode::Carry => "Carry Mode: a block floats in front of you, even through walls",
         }));
     }
 }
 
 pub(super) fn push(
-    controls: Res<Controls>,
+    (controls, bindings): (Res<Controls>, Res<Bindings>),
     orbit: Res<Orbit>,
     mut hand: ResMut<Hand>,
     mut notices: MessageWriter<Notice>,
@@ -175,7 +181,12 @@ pub(super) fn push(
     }
     match (hand.mode, &mut hand.held) {
         (Mode::Carry, Some(held)) => (held.grip, held.unmoved) = (held.grip.pushed(controls.wheel * CELL), None),
-        (Mode::Ray, Some(_)) => _ = notices.write(Notice::refusal("the wheel sets the distance in Carry Mode (Tab)")),
+        (Mode::Ray, Some(_)) => {
+            _ = notices.write(Notice::refusal(format!(
+                "that sets the distance in Carry Mode ({})",
+                bindings.name(Action::SwitchMode)
+            )))
+        }
         (_, None) => {}
     }
 }

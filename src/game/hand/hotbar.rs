@@ -63,8 +63,11 @@ pub(super) fn choose_slot(
 ) {
     let catalog = yard.build().catalog();
     for action in actions.read() {
-        let (&Action::Slot(slot), Screen::Scene | Screen::Browser | Screen::Selection) = (action, screen.get()) else {
-            continue;
+        let slot = match *action {
+            _ if !matches!(screen.get(), Screen::Scene | Screen::Browser | Screen::Selection) => continue,
+            Action::Slot(slot) => slot,
+            Action::Cycle(step) => (hotbar.chosen + USUAL.len()).saturating_add_signed(step.into()) % USUAL.len(),
+            _ => continue,
         };
         hotbar.chosen = slot;
         match hotbar.kind(slot, catalog).map(|kind| hand.new_block(kind, catalog)) {

@@ -14,6 +14,7 @@ pub(super) use landing::Landing;
 pub(super) use preview::StandIn;
 
 use super::Step;
+use super::screen::Screen;
 use super::tools::Tool;
 use super::yard::{Changed, Entered, Happened, Lift, Yard};
 use crate::build::{Block, Group};
@@ -32,7 +33,10 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (
             (aim::take_aim, landing::resolve).chain().in_set(Step::Aim),
-            (hotbar::choose_slot, actions::act, actions::push).chain().in_set(Acting).in_set(Step::Act),
+            (hotbar::choose_slot, actions::act, actions::push.run_if(in_state(Screen::Scene)))
+                .chain()
+                .in_set(Acting)
+                .in_set(Step::Act),
             // Aiming again lets the frame of a click already show where the next block would go.
             (hotbar::restore, keep_up, hotbar::supply_tool, aim::take_aim, landing::resolve)
                 .chain()
@@ -99,15 +103,6 @@ impl Held {
             kind if count == 1 => kind.name().to_owned(),
             kind if kind.climbs().is_some() && matches!(self.source, Source::Build(_)) => "knight".to_owned(),
             _ => counted(count, "block"),
-        }
-    }
-}
-
-impl Mode {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Ray => "Ray Mode",
-            Self::Carry => "Carry Mode",
         }
     }
 }

@@ -7,7 +7,8 @@ use super::{Aim, Hand, Held, Landing, Mode, Source, Target};
 use crate::build::{Block, Group};
 use crate::catalog::Colour;
 use crate::game::Step;
-use crate::game::scene::{CHOSEN, Finish, Outlines, Painter, REFUSED};
+use crate::game::preferences::Preferences;
+use crate::game::scene::{CHOSEN, Finish, Outlines, Painter, REFUSED, Staging};
 use crate::game::symmetry::{GLASS, Symmetry};
 use crate::game::tools::{Laying, Tool};
 use crate::game::viewpoint::{Orbit, Viewpoint};
@@ -47,8 +48,10 @@ fn stand_ins(held: &Held, landing: &Landing, yard: &Yard, orbiting: bool) -> Vec
         let joins = group.single().map_or(Sides::empty(), |block| joins(yard.standing(), block));
         StandIn { group: group.clone(), joins, finish, carried, is_refused: false }
     };
-    // From afar, a solid preview could not be told from what is already built.
-    let finish = if orbiting { Finish::Ghost } else { Finish::Plain };
+    // From afar, or where houses merge, a solid preview could not be told from what is already built.
+    let is_next_house = held.source == Source::Refilled
+        && held.group.single().is_some_and(|block| yard.build().catalog()[block.kind].house.is_some());
+    let finish = if orbiting || is_next_house { Finish::Ghost } else { Finish::Plain };
     let is_large = held.group.blocks().len() > LARGE;
     let carried = match landing {
         Landing::At(group, _) if group.single().is_some() => stand_in(group, finish, true),
@@ -68,12 +71,12 @@ fn dress(
     mut painter: Painter,
     (hand, orbit): (Res<Hand>, Res<Orbit>),
     landing: Res<Landing>,
-    (yard, laying): (Res<Yard>, Res<Laying>),
+    (yard, laying, staging): (Res<Yard>, Res<Laying>, Option<Res<Staging>>),
     shown: Query<(Entity, &StandIn, &Transform)>,
 ) {
     let wanted = hand
         .carried()
-        .filter(|_| !laying.is_under_way())
+        .filter(|_| !laying.is_under_way() && staging.is_none())
         .map(|held| stand_ins(held, &landing, &yard, orbit.is_on()))
         .unwrap_or_default();
     for (entity, ..) in shown.iter().filter(|(_, stand_in, _)| !wanted.contains(stand_in)) {
@@ -98,7 +101,7 @@ fn dress(
 const UNPLACED: f32 = 0.01;
 
 fn carry(
-    time: Res<Time>,
+    (time, preferences): (Res<Time>, Res<Preferences>),
     (viewpoint, orbit): (Res<Viewpoint>, Res<Orbit>),
     (aim, landing): (Res<Aim>, Res<Landing>),
     mut stand_ins: Query<(&StandIn, &mut Transform)>,
@@ -116,7 +119,9 @@ fn carry(
         // Small and to one side, so that it does not hide the workshop.
         _ => (eye.position + eye.rotation * Vec3::new(0.62, -0.3, -1.0), 0.2 / size.max_element()),
     };
-    if transform.scale.x < 3.0 * UNPLACED {
+    if preferences.0.reduced_motion {
+        (transform.translation, transform.scale) = (centre, Vec3::splat(scale));
+    } else if transform.scale.x < 3.0 * UNPLACED {
         transform.translation = centre;
     }
     transform.translation.smooth_nudge(&centre, GLIDE, time.delta_secs());
@@ -149,7 +154,10 @@ fn outline_landing(
     let size = held.group.cells().bounds().size();
     let (group, fate) = match &*landing {
         Landing::Nowhere => return,
-        Landing::Refused { centre, .. } => return outlines.through_walls(Bounds::around(*centre, size), REFUSED),
+        Landing::Refused { centre, .. } => {
+            let bounds = Bounds::around(*centre, size);
+            return Side::ALL.into_iter().for_each(|side| outlines.brace(bounds.face(side), REFUSED));
+        }
         Landing::At(group, fate) => (group, *fate),
     };
     let bounds = group.single().map_or(group.cells().bounds(), |block| Outlines::bounds_of(build, block));

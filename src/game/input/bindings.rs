@@ -1,148 +1,143 @@
-//! Which key or button does what.
+//! Which input does what, and what to call it in a hint.
 
-use bevy::input::keyboard::Key;
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::Audience;
+use super::action::{Action, Audience, Command, commands};
+use super::button::{Device, Input};
+use crate::files::Settings;
 
-/// One thing that the player asked for.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::game) enum Action {
-    /// Pick up, put down, or press.
-    Click,
-    /// Remove, or put back.
-    Remove,
-    /// Hold more of what is aimed at.
-    Sample,
-    Use,
-    /// A hotbar slot, from 0.
-    Slot(usize),
-    EmptyHand,
-    Turn,
-    Tip,
-    Mirror,
-    Copy,
-    Cut,
-    Paste,
-    Delete,
-    SwitchMode,
-    Jump,
-    Fly,
-    Orbit,
-    /// To the orbit's previous stop (−1) or its next (1).
-    Stop(i8),
-    Undo,
-    Redo,
-    Save,
-    SaveAs,
-    Open,
-    Browser,
-    Palette,
-    Tools,
-    Escape,
-    Confirm,
-    Help,
-    Screenshot,
-    Statistics,
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub(in crate::game) struct Bindings {
+    inputs: HashMap<Action, Vec<Input>>,
+    /// The one that was last used, whose buttons the hints name.
+    pub device: Device,
+    /// The letters that keys have been seen to type. No platform-neutral way tells the layout.
+    legends: HashMap<KeyCode, char>,
 }
 
-impl Action {
-    pub(super) fn is_for(self, audience: Audience) -> bool {
-        use Action::*;
-        match self {
-            Jump | Fly | SwitchMode => audience == Audience::Player,
-            Stop(_) => audience == Audience::Orbit,
-            Copy | Cut | Paste | Delete | Undo | Redo => audience != Audience::Screen,
-            Click | Remove | Sample | Use | EmptyHand | Turn | Tip | Mirror | Orbit => audience != Audience::Screen,
-            _ => true,
+/// What a hint asks the player to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::game) enum Cue {
+    Press(Action),
+    Drag,
+    LetGo,
+    Walk,
+    Look,
+    Slots,
+    Wheel,
+    /// Turn the orbit freely.
+    Swing,
+}
+
+impl From<Action> for Cue {
+    fn from(action: Action) -> Self {
+        Self::Press(action)
+    }
+}
+
+fn usual(command: &Command) -> Vec<Input> {
+    command.usual.split(' ').map(|name| name.parse().expect("the usual inputs are valid")).collect()
+}
+
+impl Default for Bindings {
+    fn default() -> Self {
+        let inputs = commands().map(|command| (command.action, usual(command))).collect();
+        Self { inputs, device: Device::Keyboard, legends: HashMap::new() }
+    }
+}
+
+impl Bindings {
+    /// Takes the player's choices, and says which could not be used. Those actions keep their usual inputs.
+    pub(super) fn read(&mut self, settings: &Settings) -> Vec<String> {
+        self.inputs = Self::default().inputs;
+        let bind = |(id, names): (&String, &Vec<String>)| {
+            let command =
+                commands().find(|command| command.id == id).ok_or(format!("there is no action called {id:?}"))?;
+            self.inputs.insert(command.action, names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?);
+            Ok(())
+        };
+        settings.bindings.iter().map(bind).filter_map(Result::err).collect()
+    }
+
+    /// Writes down that a command has this input, in place of those that it had on that device.
+    pub(in crate::game) fn rebind(&self, command: &Command, input: Input, settings: &mut Settings) {
+        let mut inputs = self.inputs[&command.action].clone();
+        inputs.retain(|old| old.device() != input.device());
+        inputs.insert(if input.device() == Device::Keyboard { 0 } else { inputs.len() }, input);
+        settings.bindings.insert(command.id.to_owned(), inputs.iter().map(Input::to_string).collect());
+        settings.bindings.retain(|id, _| id != command.id || inputs != usual(command));
+    }
+
+    fn using(&self, input: Input, audience: Audience) -> impl Iterator<Item = &'static Command> {
+        commands().filter(move |command| {
+            command.audience.intersects(audience) && self.inputs[&command.action].contains(&input)
+        })
+    }
+
+    /// Where two share an input, the one that the player gave it to wins.
+    pub(super) fn action(&self, input: Input, audience: Audience) -> Option<Action> {
+        self.using(input, audience).min_by_key(|command| usual(command).contains(&input)).map(|command| command.action)
+    }
+
+    fn on(&self, action: Action, device: Device) -> impl Iterator<Item = Input> {
+        self.inputs.get(&action).into_iter().flatten().copied().filter(move |input| input.device() == device)
+    }
+
+    /// Another command that has one of this one's inputs, and could be meant at the same time.
+    pub(in crate::game) fn conflict(&self, command: &Command, device: Device) -> Option<&'static Command> {
+        let sharing = self.on(command.action, device).flat_map(|input| self.using(input, command.audience));
+        sharing.into_iter().find(|other| other.action != command.action)
+    }
+
+    pub(in crate::game) fn names(&self, action: Action, device: Device) -> impl Iterator<Item = String> {
+        self.on(action, device).map(|input| match input {
+            Input::Key(key) if let Some(legend) = self.legends.get(&key) => legend.to_string(),
+            _ => input.name(),
+        })
+    }
+
+    /// Such as "Right click" or "LT".
+    pub(in crate::game) fn name(&self, cue: impl Into<Cue>) -> String {
+        let all = |actions: &[Action], between| {
+            actions.iter().map(|&action| self.name(action)).collect::<Vec<_>>().join(between)
+        };
+        let is_mouse = || self.name(Action::Click) == "Click";
+        match (cue.into(), self.device) {
+            (Cue::Press(action), device) => {
+                let mut names = [device, Device::Keyboard].into_iter().flat_map(|device| self.names(action, device));
+                names.next().unwrap_or_else(|| "(unbound)".to_owned())
+            }
+            (Cue::Drag, _) if is_mouse() => "Drag or click".to_owned(),
+            (Cue::LetGo, _) if is_mouse() => "Let go or click".to_owned(),
+            (Cue::Drag | Cue::LetGo, _) => self.name(Action::Click),
+            (Cue::Walk, Device::Keyboard) => all(&[Action::Forward, Action::Left, Action::Back, Action::Right], " "),
+            (Cue::Walk, Device::Gamepad) => "Left stick".to_owned(),
+            (Cue::Look, Device::Keyboard) => "Mouse".to_owned(),
+            (Cue::Look | Cue::Swing, Device::Gamepad) => "Right stick".to_owned(),
+            (Cue::Swing, Device::Keyboard) => format!("{} drag", self.name(Action::Sample).trim_end_matches(" click")),
+            (Cue::Slots, Device::Keyboard) => all(&[Action::Slot(0), Action::Slot(8)], " to "),
+            (Cue::Slots, Device::Gamepad) => self.name(Action::Cycle(1)),
+            (Cue::Wheel, Device::Keyboard) => "Wheel".to_owned(),
+            (Cue::Wheel, Device::Gamepad) => all(&[Action::Notch(1), Action::Notch(-1)], ", "),
         }
     }
 
-    /// Whether holding the key does it again and again.
-    pub(super) fn repeats(self) -> bool {
-        matches!(self, Self::Undo | Self::Redo)
+    /// What a key press tells of the layout that is not known yet.
+    pub(super) fn news_in(&self, press: &KeyboardInput) -> Option<Vec<(KeyCode, char)>> {
+        const AZERTY: [(KeyCode, char); 4] =
+            [(KeyCode::KeyW, 'Z'), (KeyCode::KeyA, 'Q'), (KeyCode::KeyQ, 'A'), (KeyCode::KeyZ, 'W')];
+        let Key::Character(text) = &press.logical_key else { return None };
+        // Keyboards for other scripts have the Latin letters printed on them too.
+        let letter = text.parse().ok().filter(char::is_ascii_alphabetic)?.to_ascii_uppercase();
+        let seen = (press.key_code, letter);
+        (self.legends.get(&press.key_code) != Some(&letter))
+            .then(|| if AZERTY.contains(&seen) { AZERTY.to_vec() } else { vec![seen] })
     }
-}
 
-/// The keys that move the player, and in which direction: right, up and back.
-pub(super) const MOVES: [(KeyCode, Vec3); 6] = [
-    (KeyCode::KeyW, Vec3::NEG_Z),
-    (KeyCode::KeyS, Vec3::Z),
-    (KeyCode::KeyA, Vec3::NEG_X),
-    (KeyCode::KeyD, Vec3::X),
-    (KeyCode::Space, Vec3::Y),
-    (KeyCode::KeyC, Vec3::NEG_Y),
-];
-pub(super) const SHIFT: [KeyCode; 2] = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
-pub(super) const COMMAND: [KeyCode; 2] = if cfg!(target_os = "macos") {
-    [KeyCode::SuperLeft, KeyCode::SuperRight]
-} else {
-    [KeyCode::ControlLeft, KeyCode::ControlRight]
-};
-/// With one of these down, a key is meant for the desktop, as in Alt+Tab.
-pub(super) const DESKTOP: [KeyCode; 3] = [KeyCode::AltLeft, KeyCode::SuperLeft, KeyCode::SuperRight];
-
-pub(super) fn button(button: MouseButton) -> Option<Action> {
-    match button {
-        MouseButton::Left => Some(Action::Click),
-        MouseButton::Right => Some(Action::Remove),
-        MouseButton::Middle => Some(Action::Sample),
-        _ => None,
-    }
-}
-
-/// Plain keys go by position, so that they lie alike under every layout.
-pub(super) fn plain(key: KeyCode) -> Option<Action> {
-    use KeyCode::*;
-    let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
-    Some(match key {
-        KeyE => Action::Use,
-        KeyQ => Action::EmptyHand,
-        KeyR => Action::Turn,
-        KeyT => Action::Tip,
-        KeyM => Action::Mirror,
-        Delete | Backspace => Action::Delete,
-        Tab => Action::SwitchMode,
-        Space => Action::Jump,
-        KeyF => Action::Fly,
-        KeyV => Action::Orbit,
-        KeyA => Action::Stop(-1),
-        KeyD => Action::Stop(1),
-        KeyB => Action::Browser,
-        KeyX => Action::Tools,
-        KeyG => Action::Palette,
-        Escape => Action::Escape,
-        Enter | NumpadEnter => Action::Confirm,
-        F1 => Action::Help,
-        F2 => Action::Screenshot,
-        F3 => Action::Statistics,
-        _ => Action::Slot(digits.iter().position(|&digit| digit == key)?),
-    })
-}
-
-/// Shortcuts go by character, and by position where the layout's letters are not Latin.
-pub(super) fn shortcut(key: KeyCode, character: &Key, shift: bool) -> Option<Action> {
-    let letter = match (character, key) {
-        (Key::Character(text), _) if text.is_ascii() => text.chars().next()?.to_ascii_lowercase(),
-        (_, KeyCode::KeyZ) => 'z',
-        (_, KeyCode::KeyY) => 'y',
-        (_, KeyCode::KeyS) => 's',
-        (_, KeyCode::KeyO) => 'o',
-        (_, KeyCode::KeyC) => 'c',
-        (_, KeyCode::KeyX) => 'x',
-        (_, KeyCode::KeyV) => 'v',
-        _ => return None,
-    };
-    match (letter, shift) {
-        ('z', false) => Some(Action::Undo),
-        ('z', true) | ('y', _) => Some(Action::Redo),
-        ('s', false) => Some(Action::Save),
-        ('s', true) => Some(Action::SaveAs),
-        ('o', _) => Some(Action::Open),
-        ('c', _) => Some(Action::Copy),
-        ('x', _) => Some(Action::Cut),
-        ('v', _) => Some(Action::Paste),
-        _ => None,
+    pub(super) fn learn(&mut self, legends: Vec<(KeyCode, char)>) {
+        self.legends.extend(legends);
     }
 }
 
@@ -151,9 +146,30 @@ mod tests {
     use super::*;
 
     #[test]
-    fn undo_follows_the_letter_on_azerty_and_the_place_on_cyrillic() {
-        let pressed = |key, text: &str| shortcut(key, &Key::Character(text.into()), false);
-        assert_eq!((pressed(KeyCode::KeyW, "z"), pressed(KeyCode::KeyZ, "w")), (Some(Action::Undo), None));
-        assert_eq!(pressed(KeyCode::KeyZ, "я"), Some(Action::Undo));
+    fn the_usual_inputs_are_spelt_as_they_are_saved_and_none_conflict() {
+        let bindings = Bindings::default();
+        for command in commands() {
+            assert_eq!(usual(command).iter().map(Input::to_string).collect::<Vec<_>>().join(" "), command.usual);
+            for device in [Device::Keyboard, Device::Gamepad] {
+                assert_eq!(bindings.conflict(command, device).map(|other| other.id), None, "{}", command.id);
+            }
+            assert_eq!(commands().filter(|other| other.id == command.id || other.action == command.action).count(), 1);
+        }
+    }
+
+    #[test]
+    fn version_1_bindings_are_understood_and_a_bad_one_is_named() {
+        let mut settings: Settings =
+            crate::text::parse(include_str!("../../../tests/frozen/v1/settings-full.ron")).unwrap();
+        let mut bindings = Bindings::default();
+        assert_eq!(bindings.read(&settings), [""; 0]);
+        assert_eq!([Cue::Walk, Action::Use.into()].map(|cue| bindings.name(cue)), ["Up A S D", "Back click"]);
+
+        settings.bindings.extend([("fly".into(), vec!["Kay".into()]), ("swim".into(), vec![])]);
+        assert_eq!(
+            bindings.read(&settings),
+            ["there is no key or button called \"Kay\"", "there is no action called \"swim\""]
+        );
+        assert_eq!(bindings.name(Action::Fly), "F");
     }
 }

@@ -9,7 +9,8 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Group, NoUserData, PhysicsSet, RapierPhysicsPlugin, TimestepMode};
 
 pub(super) use self::colliders::compound;
-use super::input::{Action, Controls};
+use super::input::{Action, Bindings, Controls};
+use super::screen::Screen;
 use super::yard::{Entered, Yard};
 use super::{Notice, Step};
 use crate::build::Build;
@@ -19,11 +20,9 @@ use crate::rules::carry::Eye;
 use crate::space::{Bounds, CELL};
 
 const EYE_HEIGHT: f32 = 1.6;
-/// Radians for each step of the mouse.
-pub(super) const SENSITIVITY: f32 = 0.0022;
 /// The colliders that the player passes through.
 pub(super) const INTANGIBLE: Group = Group::GROUP_2;
-const STEEPEST: f32 = FRAC_PI_2 - 0.001;
+pub(super) const STEEPEST: f32 = FRAC_PI_2 - 0.001;
 /// In the first parcel, with room ahead and the workshop beyond that.
 const START: View = View { feet: Vec3::new(8.0, 0.0, 9.0), yaw: 0.0, pitch: -14.0, flying: false };
 
@@ -41,7 +40,12 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (
             (arrive, get_free, colliders::surround).chain().before(PhysicsSet::SyncBackend).in_set(Step::Move),
-            (look, walk::walk).chain().after(PhysicsSet::Writeback).in_set(Moving).in_set(Step::Move),
+            (look, walk::walk)
+                .chain()
+                .run_if(not(in_state(Screen::Photo)))
+                .after(PhysicsSet::Writeback)
+                .in_set(Moving)
+                .in_set(Step::Move),
             switch_flying.in_set(Step::Act),
         ),
     );
@@ -68,6 +72,10 @@ impl Player {
     pub(super) fn eye(&self) -> Eye {
         let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0);
         Eye { position: self.feet + Vec3::Y * (EYE_HEIGHT - self.stoop), rotation }
+    }
+
+    pub(super) fn is_on_the_ground(&self) -> bool {
+        self.grounded && !self.flying
     }
 
     pub(super) fn body(&self) -> Bounds {
@@ -120,14 +128,20 @@ fn get_free(yard: Res<Yard>, mut player: ResMut<Player>) {
 
 fn look(controls: Res<Controls>, mut player: ResMut<Player>) {
     if controls.look != Vec2::ZERO {
-        let turned = Vec2::new(player.yaw, player.pitch) - controls.look * SENSITIVITY;
+        let turned = Vec2::new(player.yaw, player.pitch) - controls.look;
         player.turn_to(turned.x, turned.y);
     }
 }
 
-fn switch_flying(mut actions: MessageReader<Action>, mut player: ResMut<Player>, mut notices: MessageWriter<Notice>) {
+fn switch_flying(
+    mut actions: MessageReader<Action>,
+    bindings: Res<Bindings>,
+    mut player: ResMut<Player>,
+    mut notices: MessageWriter<Notice>,
+) {
     if actions.read().any(|action| *action == Action::Fly) {
         player.flying ^= true;
-        notices.write(Notice::news(if player.flying { "Flying: Space rises, C sinks" } else { "Walking" }));
+        let flying = format!("Flying: {} rises, {} sinks", bindings.name(Action::Jump), bindings.name(Action::Sink));
+        notices.write(Notice::news(if player.flying { &flying } else { "Walking" }));
     }
 }

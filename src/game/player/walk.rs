@@ -50,7 +50,7 @@ pub(super) fn walk(
     let RapierContextMut { mut simulation, mut colliders, mut rigidbody_set, .. } = rapier.single_mut()?;
     let movement = controls.movement();
     let intent = Intent {
-        direction: (Quat::from_rotation_y(player.yaw) * movement.with_y(0.0).normalize_or_zero()).with_y(movement.y),
+        direction: Quat::from_rotation_y(player.yaw) * movement,
         running: controls.is_running(),
         jump: actions.read().any(|action| *action == Action::Jump) || movement.y > 0.0,
         at_ladder: body::can_climb(yard.standing(), player.feet),

@@ -10,7 +10,7 @@ use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
 
 use super::{Autosave, Destination};
 use crate::edit::Revision;
-use crate::files::{Document, Export, FileError, Home, Opened, Packs, Pose};
+use crate::files::{Chore, Document, Export, FileError, Home, Opened, Packs, Pose};
 use crate::game::packs::Installed;
 use crate::game::screen::Screen;
 use crate::game::selection::Stamp;
@@ -33,12 +33,14 @@ pub(super) enum Job {
     Export(Document, Export),
     KeepStamp(Document),
     TakeStamp(PathBuf),
+    Tidy(PathBuf, Chore),
 }
 
 enum Done {
     Saved { name: String, path: PathBuf, revision: Revision, remark: Option<String> },
     Loaded(Box<Opened>),
     Stamp(Box<Document>),
+    Renamed { from: PathBuf, to: PathBuf, name: String },
     Told(Notice),
     Other { remark: Option<String> },
 }
@@ -74,7 +76,7 @@ impl Job {
             }
             Self::Discard(path) => home.discard_autosave(&path),
             Self::Remember(path, pose) => _ = home.remember(&path, &pose).inspect_err(|error| warn!("{error}")),
-            // None of these three touches the build's own files, so a failure stops nothing else.
+            // A failure of any of these leaves the open build as safe as it was, and stops nothing else.
             Self::Export(document, format) => {
                 let told = |(path, remarks): (PathBuf, Vec<String>)| {
                     Notice::remark(
@@ -89,7 +91,7 @@ impl Job {
             }
             Self::KeepStamp(stamp) => {
                 let told = |_| {
-                    Notice::news(format!("Kept the stamp “{}”. It is under X, Stamps, in every build.", stamp.name))
+                    Notice::news(format!("Kept the stamp “{}”. It is among the tools, in every build.", stamp.name))
                 };
                 return Ok(Done::Told(home.keep_stamp(&stamp).map_or_else(trouble("Not kept"), told)));
             }
@@ -97,11 +99,25 @@ impl Job {
                 let stamp = Document::load(&path, packs).map_err(trouble("Not opened"));
                 return Ok(stamp.map_or_else(Done::Told, |stamp| Done::Stamp(Box::new(stamp))));
             }
+            Self::Tidy(from, chore) => {
+                return Ok(match (home.tidy(&from, &chore), chore) {
+                    (Err(error), _) => Done::Told(trouble("Nothing was changed")(error)),
+                    (Ok(to), Chore::Rename(name)) => Done::Renamed { from, to, name },
+                    (Ok(_), Chore::Duplicate(name) | Chore::Restore(name)) => {
+                        Done::Told(Notice::news(format!("Made “{name}”")))
+                    }
+                    (Ok(_), Chore::Delete) => Done::Told(Notice::remark(
+                        "Deleted. It can be brought back from the end of the list of builds.",
+                    )),
+                    (Ok(_), Chore::Undelete) => Done::Told(Notice::news("The build is back")),
+                });
+            }
             Self::Load(destination) => {
                 let opened = match destination {
                     Destination::File(path) => home.open(&path, packs),
                     Destination::New(sample) => home.start(sample, packs),
                     Destination::Empty(parcels) => home.start_empty(parcels, packs),
+                    Destination::Last => home.open_last(packs),
                 };
                 return opened
                     .map(|opened| Done::Loaded(Box::new(opened)))
@@ -117,6 +133,7 @@ pub(in crate::game) struct Disk {
     waiting: VecDeque<Job>,
     running: Option<Running>,
     loading: bool,
+    jobs_done: u64,
 }
 
 struct Running {
@@ -135,6 +152,10 @@ impl Disk {
         self.running.is_none() && self.waiting.is_empty()
     }
 
+    pub(in crate::game) fn jobs_done(&self) -> u64 {
+        self.jobs_done
+    }
+
     pub(super) fn is_loading(&self) -> bool {
         self.loading
     }
@@ -150,6 +171,7 @@ pub(super) fn advance(world: &mut World) {
     let mut disk = world.resource_mut::<Disk>();
     if let Some(outcome) = disk.running.as_mut().and_then(|running| check_ready(&mut running.task)) {
         disk.running = None;
+        disk.jobs_done += 1;
         conclude(world, outcome);
     }
     let mut disk = world.resource_mut::<Disk>();
@@ -181,6 +203,14 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
     match outcome {
         Ok(Done::Other { remark }) => _ = world.write_message_batch(remark.map(Notice::problem)),
         Ok(Done::Told(notice)) => _ = world.write_message(notice),
+        Ok(Done::Renamed { from, to, name }) => {
+            world.write_message(Notice::news(format!("Renamed to “{name}”")));
+            if let mut yard = world.resource_mut::<Yard>()
+                && yard.path == from
+            {
+                (yard.name, yard.path) = (name, to);
+            }
+        }
         Ok(Done::Stamp(stamp)) => {
             world.write_message_batch(stamp.missing_kinds().map(Notice::problem));
             world.write_message(Stamp(stamp.build));

@@ -20,7 +20,7 @@ use super::yard::{Entered, Yard};
 use super::{Folders, Step};
 use crate::build::Group;
 use crate::edit::Revision;
-use crate::files::{Document, Export, Pose, Sample};
+use crate::files::{Chore, Document, Export, Pose, Sample};
 
 /// The longest that a change waits to be autosaved.
 const AUTOSAVE_AFTER: Duration = Duration::from_secs(10);
@@ -28,6 +28,8 @@ const AUTOSAVE_AFTER: Duration = Duration::from_secs(10);
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Errand>().init_resource::<Disk>().init_resource::<Autosave>().init_resource::<Leaving>();
     app.add_plugins(exit::plugin);
+    // The list shows what is on disk.
+    app.add_systems(OnEnter(Screen::Builds), |mut autosave: ResMut<Autosave>| autosave.due = Some(Duration::ZERO));
     // A finished load replaces the build, so it is taken in before anything looks at that.
     app.add_systems(PreUpdate, jobs::advance);
     app.add_systems(
@@ -44,6 +46,7 @@ pub(super) enum Errand {
     Export(Export),
     KeepStamp(String, Group),
     TakeStamp(PathBuf),
+    Tidy(PathBuf, Chore),
     /// Asks first if there is unsaved work.
     LeaveFor(Destination),
     /// The answer to that.
@@ -58,6 +61,8 @@ pub(super) enum Destination {
     New(Sample),
     /// Of this many parcels.
     Empty(IVec3),
+    /// The last build that is still there.
+    Last,
 }
 
 /// Where the player is going, while they are asked about unsaved work.
@@ -167,6 +172,14 @@ fn run_errands(
                 screen.as_mut().set_if_neq(Screen::Scene);
                 (Job::TakeStamp(path), None)
             }
+            Errand::Tidy(path, chore) => {
+                let is_open = path == work.yard.path;
+                if is_open {
+                    disk.push(work.autosave());
+                }
+                let destination = (is_open && chore == Chore::Delete).then_some(Destination::Last);
+                (Job::Tidy(path, chore), destination)
+            }
             Errand::LeaveFor(destination) if work.yard.has_unsaved_work() => {
                 leaving.0 = Some(destination);
                 screen.as_mut().set_if_neq(Screen::Unsaved);
@@ -188,6 +201,7 @@ fn run_errands(
 
 fn autosave(time: Res<Time<Real>>, work: Work, mut disk: ResMut<Disk>, mut autosave: ResMut<Autosave>) {
     if autosave.covers == Some(work.yard.revision()) {
+        autosave.due = None;
         return;
     }
     // Waiting for other jobs keeps the autosave from going to a path that one of them changes.

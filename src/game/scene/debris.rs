@@ -8,6 +8,7 @@ use crate::build::{Block, Frame};
 use crate::catalog::{Colour, Paint, cuboid};
 use crate::game::Step;
 use crate::game::player::INTANGIBLE;
+use crate::game::preferences::motion_is_welcome;
 use crate::game::yard::{Entered, Happened, Yard};
 use crate::rules::form_of;
 use crate::solver::scramble;
@@ -19,7 +20,8 @@ const FADE_SECONDS: f32 = 0.7;
 const SMOKE: [u32; 4] = [0xffe08a, 0xff9a45, 0xf6f1e7, 0xffc25e];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, lay_ground).add_systems(Update, (scatter, fade).chain().in_set(Step::Show));
+    app.add_systems(Startup, lay_ground)
+        .add_systems(Update, (scatter.run_if(motion_is_welcome), fade).chain().in_set(Step::Show));
 }
 
 /// Its one child is what shows, so that this can shrink without its collider.
@@ -66,7 +68,7 @@ fn scatter(
     for Happened(effects) in happenings.read() {
         for (&bomb, index) in effects.blasts.iter().flat_map(|bomb| std::iter::repeat(bomb).zip(0..14)).take(room / 2) {
             let (centre, away) = (bomb.frame(catalog).centre, anywhere(bomb, index) + Vec3::Y * 0.3);
-            let paint = Paint { texture: None, colour: Some(Colour::hex(SMOKE[index % SMOKE.len()])) };
+            let paint = Paint { colour: Some(Colour::hex(SMOKE[index % SMOKE.len()])), ..default() };
             let place = Transform::from_translation(centre + away).with_rotation(Quat::from_scaled_axis(away * 9.0));
             let drift =
                 (Velocity { linear: away * 14.0, angular: away * 6.0 }, Damping { linear_damping: 4.0, ..default() });

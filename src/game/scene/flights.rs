@@ -13,6 +13,7 @@ use super::{Finish, Painter};
 use crate::build::{Block, Build, Frame, Motion};
 use crate::catalog::Face;
 use crate::game::knights::{Knights, PACE};
+use crate::game::preferences::motion_is_welcome;
 use crate::game::yard::{Entered, Happened, Yard};
 use crate::rules::stack::sag;
 use crate::rules::{drawn_frame, form_of};
@@ -27,7 +28,10 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Aloft>();
     app.add_systems(
         Update,
-        (take_off, land, fly, swing).chain().before(super::sections::Meshing).in_set(crate::game::Step::Show),
+        (take_off.run_if(motion_is_welcome), land, fly, swing)
+            .chain()
+            .before(super::sections::Meshing)
+            .in_set(crate::game::Step::Show),
     );
 }
 
@@ -51,10 +55,14 @@ struct Flight {
 #[derive(Component)]
 struct Leg(Vec3);
 
+pub(in crate::game) fn seconds_to_fall(metres: f32) -> f32 {
+    (2.0 * metres / GRAVITY).sqrt()
+}
+
 impl Flight {
     /// How long the way takes.
     fn travel(&self) -> f32 {
-        if self.legs.is_some() { PACE.as_secs_f32() } else { (2.0 * self.start.length() / GRAVITY).sqrt() }
+        if self.legs.is_some() { PACE.as_secs_f32() } else { seconds_to_fall(self.start.length()) }
     }
 
     fn done(&self) -> f32 {

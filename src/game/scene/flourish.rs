@@ -10,13 +10,14 @@ use bevy::prelude::*;
 use super::Painter;
 use crate::build::Block;
 use crate::game::Step;
+use crate::game::preferences::motion_is_welcome;
 use crate::game::yard::{Changed, Entered, Yard};
 
 /// A change of more blocks than this just happens.
 const MOST: usize = 16;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (begin, play).chain().in_set(Step::Show));
+    app.add_systems(Update, (begin.run_if(motion_is_welcome), play).chain().in_set(Step::Show));
 }
 
 #[derive(Component)]

@@ -1,19 +1,31 @@
-//! Lets the fires nearest the eye light their surroundings. The flicker is the shader's.
+//! Lets the fires nearest the eye, and at night the windows, light their surroundings. The flicker is the shader's.
 
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::Painter;
+use super::painter::Lamps;
 use super::sprites::Playing;
+use super::staging::daylight;
 use super::surface::{GLOWS, Glow, Role, Surface};
+use super::{Painter, Staging};
 use crate::catalog::{Colour, Corner};
+use crate::game::preferences::Preferences;
 use crate::game::viewpoint::Viewpoint;
 use crate::mesh::Buffers;
 
+const FIRES: usize = 16;
+const STEADY: f32 = -1.0;
+const LAMPLIGHT: Vec3 = Vec3::new(0.62, 0.36, 0.13);
+
 pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Fires>();
     app.add_systems(Startup, add_pools).add_systems(PostUpdate, choose_glows.after(TransformSystems::Propagate));
 }
+
+/// Where the nearest fires burn.
+#[derive(Resource, Default)]
+pub(in crate::game) struct Fires(pub Vec<Vec3>);
 
 /// One disc for each glow, which `pool.wgsl` puts in its place.
 fn add_pools(mut painter: Painter) {
@@ -31,23 +43,37 @@ fn add_pools(mut painter: Painter) {
     painter.part(root, discs, Role::Pool);
 }
 
+/// Keeps those that are nearest the eye.
+fn keep_nearest(glows: &mut Vec<Glow>, most: usize, eye: Vec3) {
+    if glows.len() > most {
+        let distance = |glow: &Glow| glow.at.truncate().distance_squared(eye);
+        glows.select_nth_unstable_by(most, |a, b| distance(a).total_cmp(&distance(b)));
+        glows.truncate(most);
+    }
+}
+
 fn choose_glows(
-    viewpoint: Res<Viewpoint>,
-    planes: Query<(&Playing, &GlobalTransform)>,
-    mut surfaces: ResMut<Assets<Surface>>,
+    (viewpoint, staging, preferences): (Res<Viewpoint>, Option<Res<Staging>>, Res<Preferences>),
+    (planes, lamps): (Query<(&Playing, &GlobalTransform)>, Query<&Lamps>),
+    (mut surfaces, mut fires): (ResMut<Assets<Surface>>, ResMut<Fires>),
     mut shown: Local<Vec<Glow>>,
 ) {
+    let (night, eye) = (daylight(staging.as_deref()).night, viewpoint.eye.position);
     let glow = |(playing, transform): (&Playing, &GlobalTransform)| {
-        let colour = playing.clip.glow.filter(|_| playing.is_full_size(transform))?.linear() * 1.5;
+        let colour = playing.clip.glow.filter(|_| playing.is_full_size(transform))?.linear() * (1.5 + 0.5 * night);
         // Coarse, so that a plane turning to the eye does not count as a change.
-        let coarse = |vector: Vec3| (vector * 64.0).round() / 64.0;
-        Some(Glow { at: coarse(transform.translation()).extend(playing.phase * 10.0), colour: colour.extend(0.0) })
+        let at = (transform.translation() * 64.0).round() / 64.0;
+        let phase = if preferences.0.reduced_motion { STEADY } else { playing.phase * 10.0 };
+        Some(Glow { at: at.extend(phase), colour: colour.extend(5.5 + 22.0 * night) })
     };
     let mut glows: Vec<_> = planes.iter().filter_map(glow).collect();
-    if glows.len() > GLOWS {
-        let distance = |glow: &Glow| glow.at.truncate().distance_squared(viewpoint.eye.position);
-        glows.select_nth_unstable_by(GLOWS, |a, b| distance(a).total_cmp(&distance(b)));
-        glows.truncate(GLOWS);
+    keep_nearest(&mut glows, FIRES, eye);
+    fires.0 = glows.iter().map(|glow| glow.at.truncate()).collect();
+    if night > 0.0 {
+        let lamp = |at: &Vec3| Glow { at: at.extend(STEADY), colour: (LAMPLIGHT * night).extend(6.0) };
+        let mut windows: Vec<_> = lamps.iter().flat_map(|lamps| &lamps.0).map(lamp).collect();
+        keep_nearest(&mut windows, GLOWS - glows.len(), eye);
+        glows.extend(windows);
     }
     if glows.len() == shown.len() && glows.iter().all(|glow| shown.contains(glow)) {
         return;

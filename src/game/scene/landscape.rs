@@ -16,6 +16,7 @@ use crate::mesh::Buffers;
 use crate::space::Bounds;
 
 const SECTORS: usize = 8;
+const STARS: u32 = 220;
 const FOLIAGE: [u32; 6] = [0x6fa85c, 0x86b861, 0x5c9c66, 0x9cc068, 0x6fa85c, 0xe0b05c];
 
 pub(super) fn plugin(app: &mut App) {
@@ -94,13 +95,17 @@ fn sky() -> Buffers {
     let mut dome = Buffers::default();
     let latitudes = [FRAC_PI_2, 1.1, 0.8, 0.57, 0.36, 0.2, 0.09, 0.0];
     spin(&mut dome, &latitudes.map(Vec2::from_angle), 16, blob(Vec3::ZERO, Vec3::ONE), 0);
-    // The sun is a small fan in front, which the shader knows by its being nearer than the rest.
-    let rim = |step: u8| Quat::from_axis_angle(TO_SUN, -TAU * f32::from(step) / 24.0) * TO_SUN.any_orthonormal_vector();
-    dome.polygon(
-        (0..24).map(|step| (Corner::plain((TO_SUN + rim(step) * 0.045) / 2.0, Vec3::Y), u8::MAX)),
-        Colour::WHITE,
-        0,
-    );
+    // The shader knows the sun and the stars by their being nearer than the rest, and puts the sun in its place.
+    let mut fan = |sides: u8, place: &dyn Fn(Vec2) -> Vec3| {
+        let rim = (0..sides).map(|step| place(Vec2::from_angle(TAU * f32::from(step) / f32::from(sides))));
+        dome.polygon(rim.map(|point| (Corner::plain(point, Vec3::Y), u8::MAX)), Colour::WHITE, 0);
+    };
+    for star in 0..STARS {
+        let height = 0.06 + 0.92 * spread(star * star, 1).powf(1.4);
+        let turn = Quat::from_rotation_y(TAU * spread(star, 0)) * Quat::from_rotation_x(height.asin());
+        fan(3, &|rim| turn * (rim * (0.0016 + 0.002 * spread(star, 2).powi(3))).extend(-1.0) / 2.0);
+    }
+    fan(24, &|rim| rim.extend(0.0) * 0.045);
     dome
 }
 

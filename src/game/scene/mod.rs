@@ -1,5 +1,6 @@
 //! Drawing the build and the world around it.
 
+mod daylight;
 mod debris;
 mod flights;
 mod flourish;
@@ -10,24 +11,27 @@ mod painter;
 mod quality;
 mod sections;
 mod sprites;
+mod staging;
 mod surface;
 mod textures;
 
 use bevy::prelude::*;
+pub(super) use daylight::HOURS;
+use daylight::TO_SUN;
 pub(super) use debris::Debris;
 #[cfg(test)]
 pub(super) use flights::Aloft;
+pub(super) use flights::seconds_to_fall;
+pub(super) use glow::Fires;
 pub(super) use landscape::Clearing;
 pub(super) use outlines::{CHOSEN, Outlines, REFUSED};
 pub(super) use painter::{Finish, Painter};
-pub(super) use quality::{Preferences, Preset};
+pub(super) use quality::Preset;
 pub(super) use sections::Sections;
 #[cfg(test)]
 pub(super) use sprites::{Playing, SpriteSheet};
+pub(super) use staging::Staging;
 pub(super) use textures::to_image;
-
-/// Low in the south-west, so that it lights the workshop's front and casts long shadows.
-const TO_SUN: Vec3 = Vec3::new(-0.62, 0.54, 0.569);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, sections::plugin));
@@ -38,5 +42,6 @@ pub(super) fn plugin(app: &mut App) {
         flights::plugin,
         debris::plugin,
         outlines::plugin,
+        staging::plugin,
     ));
 }

@@ -4,10 +4,11 @@ use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::{NoAutoAabb, NoFrustumCulling};
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::TO_SUN;
-use super::quality::LOW_ONLY;
+use super::quality::{LOW_AFTERNOON_ONLY, LOW_ONLY};
 use super::sprites::Animated;
 use super::surface::{Role, Surfaces, to_mesh};
 use crate::build::{Block, Build, Frame, Group};
@@ -21,6 +22,22 @@ pub(in crate::game) enum Finish {
     Shadowless,
     /// Seen through, and without any shadow.
     Ghost,
+}
+
+/// A point before each of a section's windows, from which it gives light at night.
+#[derive(Component)]
+pub(super) struct Lamps(pub Vec<Vec3>);
+
+impl Lamps {
+    fn of(buffers: &Buffers, origin: Vec3) -> Self {
+        // All the panes of one wall of one house are one lamp.
+        let mut walls = HashMap::<_, Vec4>::new();
+        for (position, normal) in buffers.lamps().filter(|(_, normal)| normal.y == 0.0) {
+            let before = origin + position + normal * 0.6;
+            *walls.entry(((before / 2.0).floor().as_ivec3(), normal.as_ivec3())).or_default() += before.extend(1.0);
+        }
+        Self(walls.into_values().map(|sum| sum.truncate() / sum.w).collect())
+    }
 }
 
 #[derive(SystemParam)]
@@ -56,7 +73,8 @@ impl Painter<'_, '_> {
     /// Passes that stay in one place, so that it is known where their shadow lies and it can be culled.
     pub(super) fn section(&mut self, passes: Passes, origin: Vec3) -> Entity {
         let shadows = [Opacity::Opaque, Opacity::Cutout].map(|opacity| passes[opacity].facing(TO_SUN));
-        let root = self.passes(passes, Finish::Shadowless).insert(Transform::from_translation(origin)).id();
+        let lamps = Lamps::of(&passes[Opacity::Opaque], origin);
+        let root = self.passes(passes, Finish::Shadowless).insert((Transform::from_translation(origin), lamps)).id();
         for shadow in shadows {
             let flattened =
                 shadow.positions.iter().map(|&[x, y, z]| Vec3::new(x, y, z) - TO_SUN * ((y + origin.y) / TO_SUN.y));
@@ -162,7 +180,7 @@ impl Painter<'_, '_> {
         let mut part =
             self.commands.spawn((Mesh3d(self.meshes.add(to_mesh(buffers))), self.surfaces.get(role), ChildOf(parent)));
         part.insert_if(NotShadowCaster, || !matches!(role, Role::Opaque | Role::Cutout | Role::Bare));
-        part.insert_if(LOW_ONLY, || matches!(role, Role::Flattened | Role::Pool));
+        part.insert_if(LOW_ONLY, || role == Role::Pool).insert_if(LOW_AFTERNOON_ONLY, || role == Role::Flattened);
         // The shaders of these put them elsewhere than their meshes say.
         part.insert_if(NoFrustumCulling, || matches!(role, Role::Flattened | Role::Pool | Role::Sky));
         Some(part)

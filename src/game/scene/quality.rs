@@ -11,25 +11,25 @@ use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::view::NoIndirectDrawing;
 use wgpu::DeviceType;
 
-use super::TO_SUN;
 use super::surface::Surface;
-use crate::files::{Graphics, Settings};
+use super::{Staging, TO_SUN};
+use crate::files::Graphics;
 use crate::game::Step;
+use crate::game::preferences::Preferences;
 
 /// What only the low preset draws, in place of what the high one works out for each pixel.
 pub(super) const LOW_ONLY: RenderLayers = RenderLayers::layer(1);
+/// The same, for shadows that are right only under the afternoon sun.
+pub(super) const LOW_AFTERNOON_ONLY: RenderLayers = RenderLayers::layer(2);
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Preset(Graphics::Low)).insert_resource(DirectionalLightShadowMap { size: 2048 });
     app.add_systems(Startup, spawn_camera_and_sun);
     app.add_systems(
         Update,
-        (choose_preset, apply_preset.run_if(resource_changed::<Preset>)).chain().in_set(Step::Settle),
+        (choose_preset, apply_preset.run_if(resource_changed::<Preset>), choose_layers).chain().in_set(Step::Settle),
     );
 }
-
-#[derive(Resource)]
-pub(in crate::game) struct Preferences(pub Settings);
 
 /// The preset in use: the player's choice, or else the one that suits the adapter.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
@@ -51,6 +51,7 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
         Projection::from(PerspectiveProjection { near: 0.05, far: 5000.0, ..default() }),
         // Even in the low preset: a software adapter writes half floats faster than it encodes sRGB.
         Hdr,
+        RenderLayers::default(),
         (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single, NoIndirectDrawing),
     ));
     commands.spawn((
@@ -66,9 +67,14 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
     ));
 }
 
-fn choose_preset(preferences: Res<Preferences>, adapter: Option<Res<RenderAdapterInfo>>, mut preset: ResMut<Preset>) {
+fn choose_preset(
+    (preferences, staging): (Res<Preferences>, Option<Res<Staging>>),
+    adapter: Option<Res<RenderAdapterInfo>>,
+    mut preset: ResMut<Preset>,
+) {
     let has_gpu = adapter.is_some_and(|adapter| adapter.device_type != DeviceType::Cpu);
-    preset.set_if_neq(Preset(preferences.0.graphics.unwrap_or(if has_gpu { Graphics::High } else { Graphics::Low })));
+    let chosen = staging.filter(|staging| staging.is_best).map(|_| Graphics::High).or(preferences.0.graphics);
+    preset.set_if_neq(Preset(chosen.unwrap_or(if has_gpu { Graphics::High } else { Graphics::Low })));
 }
 
 fn apply_preset(
@@ -82,8 +88,20 @@ fn apply_preset(
     surfaces.iter_mut().for_each(|(_, surface)| surface.variant.high = high);
     let mut camera = commands.entity(*camera);
     if high {
-        camera.insert((Msaa::Sample4, Bloom { intensity: 0.07, ..Bloom::NATURAL }, RenderLayers::default()));
+        camera.insert((Msaa::Sample4, Bloom { intensity: 0.07, ..Bloom::NATURAL }));
     } else {
-        camera.insert((Msaa::Off, RenderLayers::default().union(&LOW_ONLY))).remove::<Bloom>();
+        camera.insert(Msaa::Off).remove::<Bloom>();
     }
+}
+
+fn choose_layers(
+    preset: Res<Preset>,
+    staging: Option<Res<Staging>>,
+    mut layers: Single<&mut RenderLayers, With<Camera3d>>,
+) {
+    layers.set_if_neq(match (preset.0, staging) {
+        (Graphics::High, _) => RenderLayers::default(),
+        (Graphics::Low, Some(_)) => RenderLayers::default().union(&LOW_ONLY),
+        (Graphics::Low, None) => RenderLayers::default().union(&LOW_ONLY).union(&LOW_AFTERNOON_ONLY),
+    });
 }

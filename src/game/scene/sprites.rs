@@ -12,6 +12,7 @@ use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, Speci
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 
+use super::staging::{Staging, daylight};
 use super::textures::to_image;
 use crate::build::Block;
 use crate::catalog::{Clip, Colour, Picture, Sprite};
@@ -53,9 +54,10 @@ impl Playing {
         transform.scale().y.abs() > 0.9 * self.sprite.size.y
     }
 
-    /// Twelve bits of frame, and six for each channel of the tint.
-    fn tag(&self) -> MeshTag {
-        let [r, g, b] = (if self.sprite.tint { self.tint } else { Colour::WHITE }).0.map(|level| u32::from(level >> 2));
+    /// Twelve bits of frame, and six for each channel of the tint. What does not glow is dimmed by `light`.
+    fn tag(&self, light: Vec3) -> MeshTag {
+        let tint = Vec3::from((if self.sprite.tint { self.tint } else { Colour::WHITE }).0.map(f32::from));
+        let [r, g, b] = (tint * self.clip.glow.map_or(light, |_| Vec3::ONE) / 4.0).as_uvec3().into();
         MeshTag(self.frame() | r << 12 | g << 18 | b << 24)
     }
 }
@@ -160,7 +162,7 @@ fn add_planes(
             );
             let look =
                 (Mesh3d(sheets.plane.clone()), MeshMaterial3d(sheets.material(sprite, &mut assets)), NotShadowCaster);
-            commands.spawn((playing.tag(), playing, place, look, ChildOf(entity)));
+            commands.spawn((playing.tag(Vec3::ONE), playing, place, look, ChildOf(entity)));
         }
     }
 }
@@ -178,10 +180,12 @@ fn switch_clips(changed: Query<(&Animated, &Children), Changed<Animated>>, mut p
     }
 }
 
-fn advance(time: Res<Time<Real>>, mut planes: Query<(&mut Playing, &mut MeshTag)>) {
+fn advance(time: Res<Time<Real>>, staging: Option<Res<Staging>>, mut planes: Query<(&mut Playing, &mut MeshTag)>) {
+    let daylight = daylight(staging.as_deref());
+    let light = (daylight.sky + daylight.sun).min(Vec3::ONE).powf(1.0 / 2.2);
     for (mut playing, mut tag) in &mut planes {
         playing.played += time.delta_secs_f64() / f64::from(playing.sprite.seconds);
-        tag.set_if_neq(playing.tag());
+        tag.set_if_neq(playing.tag(light));
     }
 }
 

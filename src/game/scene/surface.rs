@@ -11,7 +11,7 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::load_shader_library;
 
-use super::TO_SUN;
+use super::daylight::{AFTERNOON, Daylight};
 use crate::mesh::Buffers;
 
 const BLOCKS: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9101");
@@ -23,8 +23,8 @@ const COLOUR: MeshVertexAttribute = MeshVertexAttribute::new("Colour", 0xb10c_00
 const UV: MeshVertexAttribute = MeshVertexAttribute::new("LayeredUv", 0xb10c_0002, VertexFormat::Float32x3);
 const SEAM: MeshVertexAttribute = MeshVertexAttribute::new("Seam", 0xb10c_0003, VertexFormat::Float32x4);
 
-/// How many fires light their surroundings at once. `light.wgsl` has the same number.
-pub(super) const GLOWS: usize = 16;
+/// How many fires and windows light their surroundings at once. `light.wgsl` has the same number.
+pub(super) const GLOWS: usize = 48;
 
 pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "shaders/light.wgsl");
@@ -91,18 +91,21 @@ pub(super) struct Variant {
     pub high: bool,
 }
 
-#[derive(ShaderType, Clone, Default)]
+#[derive(ShaderType, Clone)]
 pub(super) struct Lighting {
-    to_sun: Vec3,
-    pub glow_count: u32,
+    pub day: Daylight,
     pub yard: Vec3,
+    pub glow_count: u32,
+    /// 1 where the grid and the border are drawn, and otherwise 0.
+    pub chalk: f32,
     pub glows: [Glow; GLOWS],
 }
 
 #[derive(ShaderType, Clone, Copy, Default, PartialEq)]
 pub(super) struct Glow {
-    /// The centre, and a phase for the flicker.
+    /// The centre, and a phase for the flicker, which is negative for a steady light.
     pub at: Vec4,
+    /// With the square of its reach.
     pub colour: Vec4,
 }
 
@@ -175,7 +178,13 @@ pub(super) struct Surfaces([Handle<Surface>; Role::ALL.len()]);
 
 impl FromWorld for Surfaces {
     fn from_world(world: &mut World) -> Self {
-        let lighting = Lighting { to_sun: TO_SUN, ..default() };
+        let lighting = Lighting {
+            day: Daylight::at(AFTERNOON),
+            chalk: 1.0,
+            yard: Vec3::ZERO,
+            glow_count: 0,
+            glows: [default(); GLOWS],
+        };
         Self(Role::ALL.map(|role| {
             world.add_asset(Surface {
                 lighting: lighting.clone(),

@@ -1,9 +1,15 @@
 //! Gameplay, tested by sending the window's events through the whole app, without a renderer.
 
 mod building;
+mod builds;
+mod controls;
 mod files;
+mod first_steps;
+mod gamepad;
 mod orbit;
 mod packs;
+mod photo;
+mod sound;
 mod sprites;
 mod stacks;
 mod tools;
@@ -12,7 +18,8 @@ mod walking;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bevy::app::{PanicHandlerPlugin, TerminalCtrlCHandlerPlugin};
+use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::audio::AudioPlugin;
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{MouseButtonInput, MouseMotion, MouseScrollUnit, MouseWheel};
@@ -28,14 +35,15 @@ use bevy::winit::WinitPlugin;
 use tempfile::TempDir;
 
 use super::hand::Hand;
-use super::player::{Player, SENSITIVITY};
+use super::input::SENSITIVITY;
+use super::player::Player;
 use super::saving::Disk;
 use super::screen::Screen;
 use super::workshop::{Purpose, Workshop};
 use super::yard::Yard;
 use super::{Notice, Start};
 use crate::build::Block;
-use crate::files::{Document, Home, Packs};
+use crate::files::{Document, Home, Packs, Settings};
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -67,9 +75,11 @@ impl Game {
     fn start(home: TempDir, file: Option<&Path>) -> Self {
         let renderer =
             RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
-        let engine = super::engine().set(renderer).disable::<WinitPlugin>().disable::<LogPlugin>();
+        let engine = super::engine::plugins().set(renderer).disable::<WinitPlugin>().disable::<LogPlugin>();
         let mut app = App::new();
-        app.add_plugins(engine.disable::<PanicHandlerPlugin>().disable::<TerminalCtrlCHandlerPlugin>());
+        app.add_plugins(
+            engine.disable::<AudioPlugin>().disable::<GilrsPlugin>().disable::<TerminalCtrlCHandlerPlugin>(),
+        );
         Start::new(Home::at(home.path()), file).unwrap().add_to(&mut app);
         app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME)).init_resource::<Heard>();
         app.add_systems(Last, |mut notices: MessageReader<Notice>, mut heard: ResMut<Heard>| {
@@ -155,6 +165,15 @@ impl Game {
         self.frames(2)
     }
 
+    /// A key as some layout has it.
+    fn letter(&mut self, key: KeyCode, letter: char) -> &mut Self {
+        self.key_event(key, Some(letter), ButtonState::Pressed).frames(2).up(key).frames(2)
+    }
+
+    fn saved_settings(&self) -> Settings {
+        Settings::load(&Home::at(self.home.path())).unwrap()
+    }
+
     fn send_click(&mut self, button: MouseButton) -> &mut Self {
         for state in [ButtonState::Pressed, ButtonState::Released] {
             self.send(MouseButtonInput { button, state, window: self.window });
@@ -181,7 +200,7 @@ impl Game {
         let to = point.into() - player.eye().position;
         let wanted = Vec2::new((-to.x).atan2(-to.z), to.y.atan2(to.xz().length()));
         let delta = (Vec2::new(player.yaw, player.pitch) - wanted) / SENSITIVITY;
-        self.send(MouseMotion { delta }).frames(1)
+        (0..8).fold(self, |game, _| game.send(MouseMotion { delta: delta / 8.0 })).frames(1)
     }
 
     fn look_at_fixture(&mut self, purpose: Purpose) -> &mut Self {
@@ -229,7 +248,7 @@ impl Game {
         self.get::<Hand>().held.as_ref().unwrap().group.first()
     }
 
-    /// Whether any text on the screen has these words.
+    /// Whether any text on the screen has these words, hidden or not.
     fn shows(&mut self, words: &str) -> bool {
         let world = self.app.world_mut();
         world.query::<&Text>().iter(world).any(|text| text.contains(words))

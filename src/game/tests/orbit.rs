@@ -85,6 +85,13 @@ fn a_growing_tower_stays_in_view() {
 }
 
 #[test]
+fn what_a_hook_grows_stays_in_view() {
+    let mut game = Game::orbiting(r#"(kind: "stair-seed", at: (16, 0, 4))"#);
+    game.point_at([8.25, 0.2, 2.25]).key(KeyE).frames(35);
+    assert!(game.placed().len() > 9 && game.point_at([8.5, 8.0, 2.5]).get::<Controls>().pointer().unwrap().y > 0.0);
+}
+
+#[test]
 fn from_the_north_the_workshop_is_out_of_the_way() {
     let mut game = Game::orbiting("");
     assert!(!game.get::<Workshop>().is_put_away);

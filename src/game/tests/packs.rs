@@ -61,7 +61,7 @@ fn a_script_reloads_with_its_pack_and_its_messages_and_errors_reach_the_player()
         );
         crate::files::write_whole(&game.home.path().join("packs/mine/bell.lua"), source.as_bytes()).unwrap();
     };
-    write_script(&game, "message('Ding')");
+    write_script(&game, "print('Ding', 2, nil)");
     write_pack(&game, r#"(version: 1, script: "bell.lua")"#);
     game.until_told("Read from your packs: bell")
         .key(KeyB)
@@ -70,7 +70,7 @@ fn a_script_reloads_with_its_pack_and_its_messages_and_errors_reach_the_player()
         .look_at([6.25, 0.0, 5.25])
         .click()
         .key(KeyQ);
-    assert!(game.shows("ring") && game.key(KeyE).was_told("Ding"));
+    assert!(game.shows("ring") && game.key(KeyE).was_told("Ding 2 nil"));
 
     let old = game.blocks()[0].kind;
     write_script(&game, "error('it is cracked')");

@@ -162,6 +162,7 @@ fn an_export_can_be_opened_or_taken_in_hand_and_is_never_saved_over() {
     game.take("Stamps…").send(FileDragAndDrop::DroppedFile { window, path_buf: path_buf.clone() }).wait_for_disk();
     assert_eq!(game.held_kind(), Some("voxel"));
     game.shortcut(KeyO)
+        .choose("Other files…")
         .type_in(path_buf.parent().unwrap().to_str().unwrap())
         .key(Enter)
         .frames(2)

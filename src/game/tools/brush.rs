@@ -8,6 +8,7 @@ use crate::build::{Block, Build, Group};
 use crate::edit::Edit;
 use crate::game::foresight::Foresight;
 use crate::game::hand::{Aim, Hand};
+use crate::game::input::Cue;
 use crate::game::input::{Action, Controls};
 use crate::game::yard::{Request, Yard};
 use crate::space::{CELL, Cell, CellBox};
@@ -96,11 +97,11 @@ fn advise(
     brush.edit(&hand, yard.build()).into_iter().for_each(|edit| foresight.show(edit));
     advice.0 = vec![
         Hint::key(
-            "Click or drag",
+            Cue::Drag,
             hand.paint().map_or("give back its own colour".to_owned(), |colour| format!("paint {colour}")),
         ),
-        Hint::key("G", "colour"),
-        Hint::key("Right click", "take its colour"),
-        Hint::key("R", format!("size: {}", SIZES[brush.size].0)),
+        Hint::key(Action::Palette, "colour"),
+        Hint::key(Action::Remove, "take its colour"),
+        Hint::key(Action::Turn, format!("size: {}", SIZES[brush.size].0)),
     ];
 }

@@ -25,10 +25,11 @@ fn advise(aim: Res<Aim>, yard: Res<Yard>, mut advice: ResMut<Advice>) {
         let kind = &yard.build().catalog()[block.kind];
         match blows_left(kind, block) {
             None => Hint::remark(format!("the {} is too tough for the hammer", kind.name())),
-            Some(1) => Hint::key("Click", format!("break the {}", kind.name())),
-            Some(left) => {
-                Hint::key("Click", format!("hit the {}: {} to break it", kind.name(), counted(left.into(), "blow")))
-            }
+            Some(1) => Hint::key(Action::Click, format!("break the {}", kind.name())),
+            Some(left) => Hint::key(
+                Action::Click,
+                format!("hit the {}: {} to break it", kind.name(), counted(left.into(), "blow")),
+            ),
         }
     });
     advice.0 = vec![hint.unwrap_or(Hint::remark("aim the hammer at a block"))];

@@ -9,6 +9,7 @@ use crate::edit::{Edit, Layout, Shape};
 use crate::game::Notice;
 use crate::game::foresight::Foresight;
 use crate::game::hand::{Hand, Landing};
+use crate::game::input::Cue;
 use crate::game::input::{Action, Controls};
 use crate::game::scene::{CHOSEN, Outlines};
 use crate::game::yard::{Request, Yard};
@@ -76,7 +77,7 @@ fn advise(
     let Some(layout) = laying.0.and_then(|drag| layout(drag, &hand, yard.build())) else {
         let start = format!("start a {}", hand.tool().words().0.to_lowercase());
         advice.0 =
-            vec![Hint::key("Drag or click", start), Hint::key("1 to 9", "of which block"), Hint::key("R", "turn")];
+            vec![Hint::key(Cue::Drag, start), Hint::key(Cue::Slots, "of which block"), Hint::key(Action::Turn, "turn")];
         return;
     };
     let cells = layout.cells(yard.build());
@@ -86,10 +87,8 @@ fn advise(
     }
     let first = match foresight.verdict() {
         Some(Err(refusal)) => Hint::remark(refusal),
-        Some(Ok(count)) => {
-            Hint::key("Let go or click", format!("lay {}: {}", counted(count, "block"), dimensions(cells)))
-        }
-        None => Hint::key("Let go or click", format!("lay it: {}", dimensions(cells))),
+        Some(Ok(count)) => Hint::key(Cue::LetGo, format!("lay {}: {}", counted(count, "block"), dimensions(cells))),
+        None => Hint::key(Cue::LetGo, format!("lay it: {}", dimensions(cells))),
     };
-    advice.0 = vec![first, Hint::key("Wheel", "height"), Hint::key("Right click", "cancel")];
+    advice.0 = vec![first, Hint::key(Cue::Wheel, "height"), Hint::key(Action::Remove, "cancel")];
 }

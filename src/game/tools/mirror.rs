@@ -66,7 +66,7 @@ fn advise(
     offer.mirror.inspect(|&mirror| outlines.mirror(mirror, yard.build(), Color::WHITE));
     let first = offer
         .mirror
-        .map_or(Hint::remark("aim at a block, or at the ground"), |_| Hint::key("Click", "put the mirror here"));
-    advice.0 = vec![first, Hint::key("R", "turn it")];
-    advice.0.extend(symmetry.0.map(|_| Hint::key("Right click", "take the mirror down")));
+        .map_or(Hint::remark("aim at a block, or at the ground"), |_| Hint::key(Action::Click, "put the mirror here"));
+    advice.0 = vec![first, Hint::key(Action::Turn, "turn it")];
+    advice.0.extend(symmetry.0.map(|_| Hint::key(Action::Remove, "take the mirror down")));
 }

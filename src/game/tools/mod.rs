@@ -17,7 +17,7 @@ pub(super) use lay::Laying;
 use super::Step;
 use super::foresight::Foreseeing;
 use super::hand::Hand;
-use super::input::Action;
+use super::input::{Action, Cue};
 use crate::build::Build;
 use crate::edit::Shape;
 use crate::space::CellBox;
@@ -125,11 +125,11 @@ fn using(tool: Tool) -> impl Fn(Res<Hand>) -> bool + Clone {
 
 /// A key, or none for a plain remark, and its meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Hint(pub Option<&'static str>, pub String);
+pub(super) struct Hint(pub Option<Cue>, pub String);
 
 impl Hint {
-    pub(super) fn key(name: &'static str, meaning: impl Into<String>) -> Self {
-        Self(Some(name), meaning.into())
+    pub(super) fn key(cue: impl Into<Cue>, meaning: impl Into<String>) -> Self {
+        Self(Some(cue.into()), meaning.into())
     }
 
     /// A remark or a reason, made to start like a sentence.

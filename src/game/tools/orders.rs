@@ -46,7 +46,7 @@ fn command(
             }
             (Action::Use, Some(legs)) => {
                 knights.order(legs, Order::Wander);
-                notices.write(Notice::news("The knight wanders. E on it stops it."));
+                notices.write(Notice::news("The knight wanders, until it gets other orders"));
                 listening.legs = None;
             }
             (Action::Click, Some(legs)) => match listening.spot.filter(|_| listening.way.is_some()) {
@@ -96,8 +96,8 @@ fn advise(yard: Res<Yard>, listening: Res<Listening>, mut advice: ResMut<Advice>
         (Some(spot), Some(way)) => {
             outlines.trail([legs.at].iter().chain(way).copied().map(floor), CHOSEN);
             outlines.plumb(floor(spot), 0.0, Vec2::splat(CELL), CHOSEN);
-            Hint::key("Click", format!("go there: {}", counted(way.len(), "step")))
+            Hint::key(Action::Click, format!("go there: {}", counted(way.len(), "step")))
         }
     };
-    advice.0 = vec![first, Hint::key("E", "wander"), Hint::key("Right click", "stay")];
+    advice.0 = vec![first, Hint::key(Action::Use, "wander"), Hint::key(Action::Remove, "stay")];
 }

@@ -7,6 +7,7 @@ use super::{Advice, Advising, Hint, Tool, Wielded, Wielding, dimensions, made_wi
 use crate::build::Build;
 use crate::game::Notice;
 use crate::game::hand::{Aim, Hand};
+use crate::game::input::Cue;
 use crate::game::input::{Action, Controls};
 use crate::game::scene::{CHOSEN, Outlines};
 use crate::game::screen::Screen;
@@ -60,6 +61,9 @@ fn select(
     }
     let ground = aim.air.map(|cell| Corner::Ground(CellBox::new(cell, IVec3::ONE)));
     let here = aim.block().map(|block| Corner::Block(block.room(build.catalog()))).or(ground);
+    if here.is_none() && selecting.0.is_none() && actions.contains(&Action::Click) {
+        notices.write(Notice::refusal("start inside the white line"));
+    }
     let chosen = match drag::follow(&mut selecting.0, here, &actions, &mut controls) {
         Some(drag) => Some(Selected::in_box(build, cells(drag, build))),
         None => aim.block().filter(|_| actions.contains(&Action::Use)).map(|block| Selected::connected(build, block)),
@@ -82,8 +86,8 @@ fn advise(
     advice.0 = match (selecting.0.map(|drag| cells(drag, build)), &selection.0) {
         (Some(cells), _) => {
             outlines.through_walls(cells.bounds(), CHOSEN);
-            let finish = Hint::key("Let go or click", format!("select {}", dimensions(cells)));
-            advice.0 = vec![finish, Hint::key("Wheel", "height"), Hint::key("Right click", "cancel")];
+            let finish = Hint::key(Cue::LetGo, format!("select {}", dimensions(cells)));
+            advice.0 = vec![finish, Hint::key(Cue::Wheel, "height"), Hint::key(Action::Remove, "cancel")];
             return;
         }
         (None, Some(selected)) => {
@@ -95,16 +99,16 @@ fn advise(
             );
             vec![
                 Hint::remark(counted(selected.count(), "block")),
-                Hint::key("Right click", "move, fill, paint and more"),
-                Hint::key("Ctrl+C", "copy"),
+                Hint::key(Action::Remove, "move, fill, paint and more"),
+                Hint::key(Action::Copy, "copy"),
             ]
         }
         (None, None) => {
             aim.air
                 .filter(|_| aim.block().is_none())
                 .inspect(|&cell| outlines.around(CellBox::new(cell, IVec3::ONE).bounds(), CHOSEN));
-            vec![Hint::key("Drag or click", "select a box")]
+            vec![Hint::key(Cue::Drag, "select a box")]
         }
     };
-    advice.0.extend(aim.block().map(|_| Hint::key("E", "select all that is connected")));
+    advice.0.extend(aim.block().map(|_| Hint::key(Action::Use, "select all that is connected")));
 }

@@ -84,12 +84,12 @@ fn advise(
     let (build, chosen) = (yard.build(), welding.0.and_then(|chosen| yard.build().find(chosen)));
     outlines.blocks(build, chosen.iter().flat_map(|&chosen| piece(build, chosen)), CHOSEN);
     advice.0 = vec![match aim.block().map(|aimed| welding.click(aimed, &yard)) {
-        None if chosen.is_some() => Hint::remark("aim at a block that touches the gold piece"),
+        None if chosen.is_some() => Hint::remark("aim at a block that touches the outlined piece"),
         None => Hint::remark("aim at the first block to weld"),
-        Some(Click::Start) => Hint::key("Click", "start with this"),
-        Some(Click::Finish) => Hint::key("Click", "finish this piece"),
-        Some(Click::Join(..)) => Hint::key("Click", "weld it on"),
+        Some(Click::Start) => Hint::key(Action::Click, "start with this"),
+        Some(Click::Finish) => Hint::key(Action::Click, "finish this piece"),
+        Some(Click::Join(..)) => Hint::key(Action::Click, "weld it on"),
         Some(Click::Refuse(reason)) => Hint::remark(reason),
     }];
-    advice.0.extend(aim.block().and_then(|aimed| aimed.weld).map(|_| Hint::key("Right click", "take apart")));
+    advice.0.extend(aim.block().and_then(|aimed| aimed.weld).map(|_| Hint::key(Action::Remove, "take apart")));
 }

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::input_focus::{FocusCause, InputFocus};
 use bevy::prelude::*;
-use bevy::text::{EditableText, EditableTextFilter};
+use bevy::text::EditableText;
 use bevy::ui_widgets::{Activate, observe};
 
 use super::portraits::{Portraits, picture};
@@ -11,6 +11,7 @@ use super::widgets::*;
 use crate::catalog::{Catalog, KindId};
 use crate::edit::Edit;
 use crate::game::hand::{Hand, Hotbar, Source};
+use crate::game::input::{Bindings, Cue};
 use crate::game::packs::Installed;
 use crate::game::screen::Screen;
 use crate::game::yard::{Request, Yard};
@@ -61,7 +62,7 @@ impl Filter {
     }
 }
 
-fn spawn(mut commands: Commands, yard: Res<Yard>, folders: Res<Folders>) {
+fn spawn(mut commands: Commands, yard: Res<Yard>, folders: Res<Folders>, bindings: Res<Bindings>) {
     let mut categories = vec![None];
     for (_, kind) in yard.build().catalog().kinds() {
         let category = Some(kind.category().to_owned());
@@ -74,30 +75,26 @@ fn spawn(mut commands: Commands, yard: Res<Yard>, folders: Res<Folders>) {
         (
             Name::new(label.clone()),
             Tab(category),
-            Resting(WELL),
+            Look::Plain,
             padded(default(), 10.0, 4.0),
             observe(choose_tab),
             children![text(label, 15.0, INK)],
         )
     };
-    let wrapping = Node {
-        flex_wrap: FlexWrap::Wrap,
-        align_content: AlignContent::Start,
-        align_items: AlignItems::Start,
-        ..row(5.0)
-    };
+    let wrapping = Node { align_items: AlignItems::Start, ..wrapping(5.0) };
     let contents = children![
         // Digits choose the slot.
         (
             row(14.0),
-            children![title("Blocks"), note("Search"), (field(""), EditableTextFilter::new(|c| !c.is_ascii_digit()))]
+            children![title("Blocks"), note("Search"), field_for(64, |c| !c.is_ascii_digit() && !"[]".contains(c), "")]
         ),
         (scrolling(wrapping.clone(), 66.0), Children::spawn(SpawnIter(categories.into_iter().map(tab)))),
         (NoMatch, note("No block has that name.")),
         (Grid::default(), Filter::default(), scrolling(Node { height: px(352), ..wrapping }, 352.0)),
-        (UpdateOffer, button("Update this build's blocks from your packs", GOLD), observe(update_kinds)),
+        (UpdateOffer, button("Update this build's blocks from your packs", Look::Primary), observe(update_kinds)),
         note(format!(
-            "Click a block to put it in the lit slot. 1 to 9 choose the slot, and Esc goes back.\nYour own blocks go in {}",
+            "A block goes in the framed slot, and {} chooses the slot.\nYour own blocks go in {}",
+            bindings.name(Cue::Slots),
             folders.packs().display()
         )),
     ];
@@ -114,10 +111,10 @@ fn choose_tab(
     search.clear();
 }
 
-fn show_tabs(filter: Single<&Filter>, mut tabs: Query<(&Tab, &mut Resting)>) {
+fn show_tabs(filter: Single<&Filter>, mut tabs: Query<(&Tab, &mut Look)>) {
     let lit = filter.category.as_ref().filter(|_| filter.search.is_empty());
-    for (tab, mut resting) in &mut tabs {
-        resting.set_if_neq(Resting(if tab.0.as_ref() == lit { GOLD } else { WELL }));
+    for (tab, mut look) in &mut tabs {
+        look.set_if_neq(Look::chosen_if(tab.0.as_ref() == lit));
     }
 }
 
@@ -160,7 +157,7 @@ fn add_tiles(mut commands: Commands, mut portraits: Portraits, grid: Single<(Ent
         };
         let parts = children![picture(portraits.of(kind), 58.0), text(shortened(&name, 24), 13.0, INK)];
         let takes = observe(move |_: On<Activate>, mut taking: Taking| taking.take(kind));
-        commands.spawn((Name::new(name), Resting(WELL), node, takes, parts, ChildOf(entity)));
+        commands.spawn((Name::new(name), Look::Plain, node, takes, parts, ChildOf(entity)));
     }
     grid.tiled = grid.kinds.len().min(grid.tiled + TILES_A_FRAME);
 }

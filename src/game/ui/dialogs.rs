@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::keyboard::keyboard;
 use super::widgets::*;
 use crate::files::Export;
 use crate::game::input::Action;
@@ -26,8 +27,9 @@ fn ask_name(mut commands: Commands, (yard, folders, screen): (Res<Yard>, Res<Fol
     let contents = children![
         title(heading),
         field(&shortened(name, 79)),
+        keyboard(),
         note(format!("It goes in {}, and never replaces another.", folder.display())),
-        (row(9.0), children![(button("Save", GOLD), sends(Action::Confirm)), cancel()]),
+        (row(9.0), children![(button("Save", Look::Primary), sends(Action::Confirm)), cancel()]),
     ];
     commands.spawn(modal(*screen.get(), 460.0, contents));
 }
@@ -52,7 +54,7 @@ fn take_name(
 }
 
 fn export(mut commands: Commands, folders: Res<Folders>) {
-    let exports = |label, format| (button(label, GOLD), sends(Errand::Export(format)), opens(Screen::Scene));
+    let exports = |label, format| (button(label, Look::Primary), sends(Errand::Export(format)), opens(Screen::Scene));
     let contents = children![
         title("Export"),
         exports("glTF (.glb)", Export::Glb),
@@ -67,8 +69,8 @@ fn export(mut commands: Commands, folders: Res<Folders>) {
 
 fn unsaved(mut commands: Commands, yard: Res<Yard>) {
     let answers = children![
-        (button("Save", GOLD), sends(Errand::Leave { save: true })),
-        (button("Discard", WELL), sends(Errand::Leave { save: false })),
+        (button("Save", Look::Primary), sends(Errand::Leave { save: true })),
+        (button("Discard", Look::Plain), sends(Errand::Leave { save: false })),
         cancel(),
     ];
     let question = format!("“{}” has changes that are not saved.", shortened(&yard.name, 60));
@@ -80,5 +82,5 @@ fn unsaved(mut commands: Commands, yard: Res<Yard>) {
 }
 
 fn loading(mut commands: Commands) {
-    commands.spawn((centred(), DespawnOnExit(Screen::Loading), children![(card(170.0), children![title("Opening…")])]));
+    commands.spawn((centred(), DespawnOnExit(Screen::Loading), children![card(170.0, children![title("Opening…")])]));
 }

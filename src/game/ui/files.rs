@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy::text::EditableText;
 
+use super::previews::Subject;
 use super::widgets::*;
 use crate::files::{Entry, has_extension};
 use crate::game::saving::{Destination, Errand};
@@ -30,9 +31,9 @@ fn errand(screen: Screen, path: PathBuf) -> Errand {
 fn spawn(mut commands: Commands, screen: Res<State<Screen>>, mut visits: MessageWriter<Visit>) {
     let (heading, advice) = match screen.get() {
         Screen::Stamps => {
-            ("Take a stamp", "To make one, select blocks and right-click. Any build or .vox serves too: drop it here.")
+            ("Take a stamp", "To make one, use the Select tool. Any build or .vox serves too: drop it here.")
         }
-        _ => ("Open a build", "A .ron or a MagicaVoxel .vox can also be dropped on the window."),
+        _ => ("Open a file", "A .ron or a MagicaVoxel .vox can also be dropped on the window."),
     };
     let contents = children![
         title(heading),
@@ -66,8 +67,8 @@ fn follow_typed_path(
 }
 
 fn line(name: String, heading: String, detail: String) -> impl Bundle {
-    let node = Node { flex_shrink: 0.0, ..padded(column(0.0), 12.0, 5.0) };
-    (Name::new(name), Resting(WELL), node, children![text(heading, 17.0, INK), text(detail, 12.0, FAINT)])
+    let node = Node { flex_shrink: 0.0, ..padded(column(0.0), 12.0, 9.0) };
+    (Name::new(name), Look::Plain, node, children![text(heading, 17.0, INK), text(detail, 12.0, FAINT)])
 }
 
 fn list(
@@ -80,7 +81,7 @@ fn list(
     let (Some(Visit(folder)), (list, mut scroll)) = (visits.read().last(), list.into_inner()) else { return };
     let entries = match (folder, screen.get()) {
         (None, Screen::Stamps) => folders.list_folder(&folders.stamps()).unwrap_or_default(),
-        (None, _) => folders.list(),
+        (None, _) => folders.list_folder(&folders.builds()).unwrap_or_default(),
         (Some(folder), _) => match folders.list_folder(folder) {
             Ok(entries) => entries,
             Err(error) => {
@@ -94,7 +95,7 @@ fn list(
         if entries.is_empty() {
             list.spawn(note("There is nothing here yet."));
         }
-        for Entry { path, is_folder, has_unsaved_work } in entries {
+        for Entry { path, is_folder, has_unsaved_work, modified, .. } in entries {
             let name = if has_extension(&path, "ron") { path.file_stem() } else { path.file_name() };
             let name = name.unwrap_or_default().to_string_lossy().into_owned();
             let mark = if is_folder {
@@ -106,6 +107,17 @@ fn list(
             };
             let heading = format!("{}{mark}", shortened(&name, 48));
             let mut entry = list.spawn(line(name, heading, path.parent().unwrap_or(&path).display().to_string()));
+            if !is_folder {
+                let node = Node {
+                    position_type: PositionType::Absolute,
+                    right: px(8),
+                    top: px(0),
+                    height: percent(100),
+                    ..default()
+                };
+                let picture = ImageNode::new(bevy::image::TRANSPARENT_IMAGE_HANDLE);
+                entry.with_child((Subject::File(path.clone(), modified), picture, node, Pickable::IGNORE));
+            }
             match is_folder {
                 true => entry.insert(sends(Visit(Some(path)))),
                 false => entry.insert(sends(errand(*screen.get(), path))),

@@ -7,7 +7,8 @@ use crate::build::{Block, Build};
 use crate::catalog::Catalog;
 use crate::game::Step;
 use crate::game::hand::{Aim, Hand, Held, Landing, Mode, Source, Target};
-use crate::game::input::Controls;
+use crate::game::input::Cue;
+use crate::game::input::{Action, Bindings, Controls};
 use crate::game::screen::Screen;
 use crate::game::tools::{Advice, Advising, Hint, Tool};
 use crate::game::viewpoint::Orbit;
@@ -27,10 +28,11 @@ struct Hints(Vec<Hint>);
 fn spawn(mut commands: Commands) {
     let (node, pickable) = centred();
     let strip = Node { justify_content: JustifyContent::End, padding: UiRect::bottom(px(84)), ..node };
+    let line = Node { justify_content: JustifyContent::Center, column_gap: px(14), ..padded(wrapping(4.0), 10.0, 5.0) };
     commands.spawn((
         strip,
         pickable,
-        children![(Hints::default(), Visibility::Hidden, padded(row(6.0), 10.0, 5.0), BackgroundColor(SMOKE))],
+        children![(Hints::default(), Visibility::Hidden, line, BackgroundColor(SMOKE), Pickable::IGNORE)],
     ));
 }
 
@@ -48,7 +50,7 @@ fn for_workshop(purpose: Purpose, hand: &Hand, build: &Build) -> Hint {
         Purpose::Bin if hand.held.is_none() => return Hint::remark("put a block down here to delete it"),
         Purpose::Bin => "delete this".to_owned(),
     };
-    Hint::key("Click", meaning)
+    Hint::key(Action::Click, meaning)
 }
 
 fn for_block(block: Block, build: &Build) -> Vec<Hint> {
@@ -62,9 +64,9 @@ fn for_block(block: Block, build: &Build) -> Vec<Hint> {
     };
     vec![
         Hint::remark(name),
-        Hint::key("Click", "pick up"),
-        Hint::key("Right click", "remove"),
-        Hint::key("Middle click", "copy"),
+        Hint::key(Action::Click, "pick up"),
+        Hint::key(Action::Remove, "remove"),
+        Hint::key(Action::Sample, "copy"),
     ]
 }
 
@@ -73,24 +75,33 @@ fn for_held(held: &Held, mode: Mode, landing: &Landing, orbiting: bool, catalog:
     let mut hints = vec![match landing {
         Landing::Refused { reason, .. } => Hint::remark(reason),
         Landing::Nowhere if orbiting => Hint::remark("point inside the white line"),
-        Landing::At(_, Fate::Anchor) => Hint::key("Click", format!("anchor the {name}")),
-        Landing::At(_, Fate::Drop(cells)) => Hint::key("Click", format!("drop the {name} {} m", *cells as f32 * CELL)),
-        _ if is_adding => Hint::key("Click", format!("add: {name}")),
-        _ => Hint::key("Click", format!("put down the {name}")),
+        Landing::At(_, Fate::Anchor) => Hint::key(Action::Click, format!("anchor the {name}")),
+        Landing::At(_, Fate::Drop(cells)) => {
+            Hint::key(Action::Click, format!("drop the {name} {} m", *cells as f32 * CELL))
+        }
+        _ if is_adding => Hint::key(Action::Click, format!("add: {name}")),
+        _ => Hint::key(Action::Click, format!("put down the {name}")),
     }];
     if is_adding && held.group.single().is_some() {
-        let keys = [("Right click", "remove"), ("G", "colour"), ("Middle drag", "orbit"), ("Wheel", "zoom")];
+        let keys = [
+            (Action::Remove.into(), "remove"),
+            (Action::Palette.into(), "colour"),
+            (Cue::Swing, "orbit"),
+            (Cue::Wheel, "zoom"),
+        ];
         hints.extend(keys.map(|(key, meaning)| Hint::key(key, meaning)));
         return hints;
     }
-    hints.push(Hint::key("R", "turn"));
-    hints.extend((!catalog[held.group.first().kind].is_upright()).then(|| Hint::key("T", "tip")));
-    hints.extend(held.group.single().is_none().then(|| Hint::key("M", "mirror")));
-    hints.extend((mode == Mode::Carry && !orbiting).then(|| Hint::key("Wheel", "distance")));
+    // One that is upright may be missed among very many, and then a try says why not.
+    let can_tip = !held.group.blocks().take(4096).any(|block| catalog[block.kind].is_upright());
+    hints.push(Hint::key(Action::Turn, "turn"));
+    hints.extend(can_tip.then(|| Hint::key(Action::Tip, "tip")));
+    hints.extend(held.group.single().is_none().then(|| Hint::key(Action::Mirror, "mirror")));
+    hints.extend((mode == Mode::Carry && !orbiting).then(|| Hint::key(Cue::Wheel, "distance")));
     hints.push(if matches!(held.source, Source::Build(_)) {
-        Hint::key("Right click", "put back")
+        Hint::key(Action::Remove, "put back")
     } else {
-        Hint::key("Q", "put away")
+        Hint::key(Action::EmptyHand, "put away")
     });
     hints
 }
@@ -99,13 +110,18 @@ fn hints(hand: &Hand, aim: &Aim, landing: &Landing, advice: &Advice, orbiting: b
     let mut hints = match (aim.target, &hand.held, hand.tool()) {
         (Target::Workshop(fixture), ..) => vec![for_workshop(fixture.purpose, hand, build)],
         (.., Tool::Orders) => return advice.0.clone(),
-        (Target::Nothing, None, Tool::Hand) => vec![Hint::remark("click a block on the shelves, or press 1 to 9")],
+        (Target::Nothing, None, Tool::Hand) if let Some(near) = aim.usable => {
+            vec![Hint::remark(build.catalog()[near.kind].name())]
+        }
+        (Target::Nothing, None, Tool::Hand) => {
+            vec![Hint::key(Cue::Slots, "take a block"), Hint::key(Action::Browser, "all blocks")]
+        }
         (Target::Block(block), None, Tool::Hand) => for_block(block, build),
         (_, Some(held), Tool::Hand) => for_held(held, hand.mode, landing, orbiting, build.catalog()),
-        _ => return advice.0.iter().cloned().chain([Hint::key("Q", "put away")]).collect(),
+        _ => return advice.0.iter().cloned().chain([Hint::key(Action::EmptyHand, "put away")]).collect(),
     };
     let verb = aim.usable.and_then(|block| build.catalog()[block.kind].verb(block.state));
-    hints.extend(verb.or(aim.knight.map(|_| "give orders")).map(|verb| Hint::key("E", verb)));
+    hints.extend(verb.or(aim.knight.map(|_| "give orders")).map(|verb| Hint::key(Action::Use, verb)));
     hints
 }
 
@@ -113,23 +129,20 @@ fn show(
     mut commands: Commands,
     (hand, aim, landing, yard): (Res<Hand>, Res<Aim>, Res<Landing>, Res<Yard>),
     (screen, controls, orbit, advice): (Res<State<Screen>>, Res<Controls>, Res<Orbit>, Res<Advice>),
+    bindings: Res<Bindings>,
     line: Single<(Entity, &mut Hints, &mut Visibility)>,
 ) {
     let (entity, mut shown, mut visibility) = line.into_inner();
-    visibility.set_if_neq(if *screen == Screen::Scene && controls.engaged {
-        Visibility::Inherited
-    } else {
-        Visibility::Hidden
-    });
-    if shown.set_if_neq(Hints(hints(&hand, &aim, &landing, &advice, orbit.is_on(), yard.build()))) {
+    visibility.set_if_neq(shown_if(*screen == Screen::Scene && controls.engaged));
+    if shown.set_if_neq(Hints(hints(&hand, &aim, &landing, &advice, orbit.is_on(), yard.build())))
+        || bindings.is_changed()
+    {
         commands.entity(entity).despawn_children().with_children(|line| {
-            for (index, Hint(key, meaning)) in shown.0.iter().enumerate() {
-                let mut hint =
-                    line.spawn(Node { margin: UiRect::left(px(if index == 0 { 0 } else { 8 })), ..row(5.0) });
-                if let Some(key) = key {
-                    hint.with_child(key_cap(key));
-                }
-                hint.with_child(text(shortened(meaning, 90), 14.0, PAPER));
+            for Hint(cue, meaning) in &shown.0 {
+                match cue {
+                    Some(cue) => line.spawn(hint(&bindings.name(*cue), shortened(meaning, 90), 14.0, PAPER)),
+                    None => line.spawn(text(shortened(meaning, 90), 14.0, PAPER)),
+                };
             }
         });
     }

@@ -6,33 +6,39 @@ use super::portraits::{Portraits, picture};
 use super::widgets::*;
 use crate::game::Step;
 use crate::game::hand::{Hotbar, Source};
-use crate::game::input::Action;
+use crate::game::input::{Action, Bindings};
 use crate::game::screen::Screen;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, show.in_set(Step::Show));
+    app.add_systems(Startup, spawn).add_systems(Update, (show, label, hide).in_set(Step::Show));
 }
 
 #[derive(Component)]
 struct Slot(usize);
 
+#[derive(Component)]
+struct SlotKey(usize);
+
+#[derive(Component)]
+struct Bar;
+
 fn spawn(mut commands: Commands, hotbar: Res<Hotbar>) {
     let slot = |index: usize| {
         let number = Node { position_type: PositionType::Absolute, left: px(5), top: px(1), ..default() };
-        let parts = children![picture(Handle::default(), 50.0), (bold((index + 1).to_string(), 12.0, FAINT), number)];
+        let parts = children![picture(Handle::default(), 50.0), (SlotKey(index), bold("", 12.0, FAINT), number)];
         let node = Node { border_radius: BorderRadius::all(px(10)), ..padded(default(), 4.0, 4.0) };
-        (Slot(index), Resting(PAPER), node, sends(Action::Slot(index)), parts)
+        (Slot(index), Look::Paper, node, sends(Action::Slot(index)), parts)
     };
     let (node, pickable) = centred();
     let strip = Node { justify_content: JustifyContent::End, padding: UiRect::bottom(px(14)), ..node };
     let slots = Children::spawn(SpawnIter((0..hotbar.slots.len()).map(slot)));
-    commands.spawn((strip, pickable, GlobalZIndex(2), children![(row(5.0), slots)]));
+    commands.spawn((Bar, strip, pickable, GlobalZIndex(2), children![(row(5.0), slots)]));
 }
 
 fn show(
     (hotbar, screen): (Res<Hotbar>, Res<State<Screen>>),
     mut portraits: Portraits,
-    mut slots: Query<(&Slot, &mut Resting, &Children)>,
+    mut slots: Query<(&Slot, &mut Look, &Children)>,
     mut pictures: Query<&mut ImageNode>,
 ) {
     let tool = portraits.hand.tool();
@@ -42,10 +48,10 @@ fn show(
         .as_ref()
         .filter(|held| held.source == Source::Refilled && (tool.carries() || tool.needs_material()))
         .and_then(|held| Some(held.group.single()?.kind));
-    for (&Slot(index), mut resting, children) in &mut slots {
+    for (&Slot(index), mut look, children) in &mut slots {
         let kind = hotbar.kind(index, portraits.yard.build().catalog());
         let is_lit = if *screen == Screen::Browser { index == hotbar.chosen } else { held.is_some() && held == kind };
-        resting.set_if_neq(Resting(if is_lit { GOLD } else { PAPER }));
+        look.set_if_neq(if is_lit { Look::Chosen } else { Look::Paper });
 
         let image = kind.map_or(bevy::image::TRANSPARENT_IMAGE_HANDLE, |kind| portraits.of(kind));
         if let Some(mut picture) =
@@ -54,4 +60,18 @@ fn show(
             picture.image = image;
         }
     }
+}
+
+fn label(bindings: Res<Bindings>, mut keys: Query<(&SlotKey, &mut Text)>) {
+    for (&SlotKey(index), mut text) in keys.iter_mut().filter(|_| bindings.is_changed()) {
+        text.0 = bindings
+            .names(Action::Slot(index), bindings.device)
+            .next()
+            .map(|name| shortened(&name, 6))
+            .unwrap_or_default();
+    }
+}
+
+fn hide(screen: Res<State<Screen>>, mut bar: Single<&mut Visibility, With<Bar>>) {
+    bar.set_if_neq(shown_if(screen.has_hotbar()));
 }

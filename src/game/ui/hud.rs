@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::widgets::*;
 use crate::game::Step;
-use crate::game::hand::Hand;
+use crate::game::hand::{Hand, Mode};
+use crate::game::input::{Action, Bindings, Controls, Device};
 use crate::game::saving::Disk;
 use crate::game::scene::Sections;
 use crate::game::screen::Screen;
@@ -40,21 +41,22 @@ fn spawn(mut commands: Commands) {
     commands.spawn((corner, BackgroundColor(SMOKE), children![(Status, text("", 14.0, PAPER))]));
 }
 
+/// In the orbit view it is the gamepad's cursor.
 fn show_crosshair(
-    screen: Res<State<Screen>>,
-    orbit: Res<Orbit>,
-    mut crosshair: Single<&mut Visibility, With<Crosshair>>,
+    (screen, orbit, scale): (Res<State<Screen>>, Res<Orbit>, Res<UiScale>),
+    (controls, bindings, window): (Res<Controls>, Res<Bindings>, Single<&Window>),
+    crosshair: Single<(&mut Visibility, &mut UiTransform), With<Crosshair>>,
 ) {
-    crosshair.set_if_neq(if *screen == Screen::Scene && !orbit.is_on() {
-        Visibility::Inherited
-    } else {
-        Visibility::Hidden
-    });
+    let (mut visibility, mut transform) = crosshair.into_inner();
+    let pointer = controls.pointer().filter(|_| bindings.device == Device::Gamepad);
+    visibility.set_if_neq(shown_if(*screen == Screen::Scene && (!orbit.is_on() || pointer.is_some())));
+    let offset = pointer.map_or(Vec2::ZERO, |pointer| (pointer - window.size() / 2.0) / scale.0);
+    transform.set_if_neq(UiTransform::from_translation(Val2::px(offset.x, offset.y)));
 }
 
 fn show_status(
     (yard, hand, orbit, time): (Res<Yard>, Res<Hand>, Res<Orbit>, Res<Time<Real>>),
-    (disk, sections, symmetry): (Res<Disk>, Res<Sections>, Res<Symmetry>),
+    (disk, sections, symmetry, bindings): (Res<Disk>, Res<Sections>, Res<Symmetry>, Res<Bindings>),
     mut status: Single<&mut Text, With<Status>>,
     mut drawing_for: Local<Duration>,
 ) {
@@ -62,11 +64,15 @@ fn show_status(
     let activity = match disk.progress() {
         Some((label, lasted)) if lasted > PATIENCE => format!("{label}… {} s", lasted.as_secs()),
         _ if *drawing_for > PATIENCE => format!("Drawing… {} parts to go", sections.pending()),
-        _ if orbit.is_on() => "Orbit view  ·  X tools  ·  V to walk  ·  F1 help".to_owned(),
-        _ => format!("{}  ·  X tools  ·  V orbit view  ·  F1 help", hand.mode.name()),
+        _ => {
+            let [tools, view, menu] =
+                [Action::Tools, Action::Orbit, Action::Escape].map(|action| bindings.name(action));
+            format!("{tools} tools  ·  {view} {}  ·  {menu} menu", if orbit.is_on() { "walk" } else { "orbit" })
+        }
     };
     let unsaved = if yard.has_unsaved_work() { " (unsaved)" } else { "" };
     let gravity = if yard.build().gravity() { "  ·  Gravity" } else { "" };
     let mirror = if symmetry.0.is_some() { "  ·  Mirror" } else { "" };
-    status.set_if_neq(Text(format!("{}{unsaved}{gravity}{mirror}  ·  {activity}", shortened(&yard.name, 32))));
+    let mode = if hand.mode == Mode::Carry && !orbit.is_on() { "  ·  Carry Mode" } else { "" };
+    status.set_if_neq(Text(format!("{}{unsaved}{gravity}{mirror}{mode}  ·  {activity}", shortened(&yard.name, 32))));
 }

@@ -1,13 +1,14 @@
 //! Any colour: by a square of shades and a bar of hues, or by its hex digits.
 
 use bevy::prelude::*;
-use bevy::text::{EditableText, EditableTextFilter, TextEdit};
+use bevy::text::{EditableText, TextEdit};
 use bevy::ui::RelativeCursorPosition;
 use bevy::ui_widgets::observe;
 
 use super::widgets::*;
 use crate::catalog::Colour;
 use crate::game::hand::Hand;
+use crate::game::input::Controls;
 use crate::game::scene::to_image;
 use crate::game::screen::Screen;
 use crate::game::yard::Yard;
@@ -17,7 +18,7 @@ use crate::game::{Notice, Step};
 const FINE: u32 = 64;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (read_field, submitted.pipe(confirm), show).chain();
+    let systems = (steer, read_field, submitted.pipe(confirm), show).chain();
     app.add_systems(Update, systems.run_if(in_state(Screen::Palette)).in_set(Step::Show));
 }
 
@@ -73,7 +74,7 @@ pub(super) fn picker(start: Colour) -> impl Bundle {
             children![marker],
         )
     };
-    let hex = (field(&start.to_string()), EditableTextFilter::new(|c| c.is_ascii_hexdigit() || c == '#'));
+    let hex = field_for(7, |c| c.is_ascii_hexdigit() || c == '#', &start.to_string());
     let sample =
         (Sample, Node { width: px(64), height: px(38), ..padded(default(), 10.0, 0.0) }, BackgroundColor::default());
     (
@@ -98,11 +99,37 @@ fn pick<E: Reflect + Clone + std::fmt::Debug>(
         Part::Shades => (picker.colour.saturation, picker.colour.value) = (at.x, 1.0 - at.y),
         Part::Hues => picker.colour.hue = at.x * 359.9,
     }
-    let colour = Colour(Srgba::from(picker.colour).to_u8_array_no_alpha());
-    hand.set_paint(Some(colour), yard.build().catalog());
-    picker.typed = colour.to_string();
-    field.editor_mut().set_text(&picker.typed);
-    field.queue_edit(TextEdit::SelectAll);
+    hand.set_paint(Some(picker.write(&mut field)), yard.build().catalog());
+}
+
+impl Picker {
+    /// Puts the colour in the field, and gives it.
+    fn write(&mut self, field: &mut EditableText) -> Colour {
+        let colour = Colour(Srgba::from(self.colour).to_u8_array_no_alpha());
+        self.typed = colour.to_string();
+        field.editor_mut().set_text(&self.typed);
+        field.queue_edit(TextEdit::SelectAll);
+        colour
+    }
+}
+
+/// A gamepad's right stick moves among the shades, and with LB among the hues.
+fn steer(
+    (time, controls): (Res<Time>, Res<Controls>),
+    (mut picker, mut field): (Single<&mut Picker>, Single<&mut EditableText>),
+    (mut hand, yard): (ResMut<Hand>, Res<Yard>),
+) {
+    let step = controls.sticks[1] * time.delta_secs() * 0.6;
+    if step == Vec2::ZERO {
+        return;
+    }
+    let Hsva { hue, saturation, value, .. } = &mut picker.colour;
+    if controls.is_pad_shifted() {
+        *hue = (*hue + step.x * 200.0).rem_euclid(360.0);
+    } else {
+        (*saturation, *value) = ((*saturation + step.x).clamp(0.0, 1.0), (*value - step.y).clamp(0.0, 1.0));
+    }
+    hand.set_paint(Some(picker.write(&mut field)), yard.build().catalog());
 }
 
 fn read_field(field: Single<&EditableText>, mut picker: Single<&mut Picker>, mut hand: ResMut<Hand>, yard: Res<Yard>) {

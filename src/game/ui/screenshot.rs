@@ -1,4 +1,4 @@
-//! F2 saves the window as a PNG in the pictures folder.
+//! F2, or a click in photo mode, saves the window as a PNG in the pictures folder.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -10,19 +10,31 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use crate::files::{file_stem, unused_path, write_png};
 use crate::game::input::Action;
+use crate::game::screen::Screen;
 use crate::game::yard::Yard;
 use crate::game::{Folders, Notice, Step};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (capture, report).in_set(Step::Show));
+    app.add_message::<Shutter>().add_systems(Update, (capture.in_set(Capturing), report).in_set(Step::Show));
 }
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Capturing;
+
+/// A picture is being taken.
+#[derive(Message)]
+pub(in crate::game) struct Shutter;
 
 /// A picture on its way to this path. Bevy's own saving only logs a failure.
 #[derive(Component)]
 struct Writing(PathBuf, Task<Notice>);
 
-fn capture(mut commands: Commands, mut actions: MessageReader<Action>) {
-    if actions.read().any(|action| *action == Action::Screenshot) {
+fn capture(mut commands: Commands, mut actions: MessageReader<Action>, screen: Res<State<Screen>>) {
+    if actions
+        .read()
+        .any(|action| *action == Action::Screenshot || (*action == Action::Click && *screen == Screen::Photo))
+    {
+        commands.write_message(Shutter);
         commands.spawn(Screenshot::primary_window()).observe(begin_writing);
     }
 }
@@ -39,7 +51,7 @@ fn begin_writing(
     let (image, target) = (captured.image.clone(), path.clone());
     let task = AsyncComputeTaskPool::get().spawn(async move {
         match write(image, &target) {
-            Ok(()) => Notice::news(format!("Picture saved as {}", target.display())),
+            Ok(()) => Notice::remark(format!("Picture saved as {}", target.display())),
             Err(error) => Notice::problem(format!("No picture was saved. {error}")),
         }
     });

@@ -1,14 +1,14 @@
-//! What can be done with the selection. The scene shows each deed while the cursor is on its button.
+//! What can be done with the selection. The scene shows each deed while its button is pointed at.
 
 use std::collections::BTreeMap;
 
-use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
 
 use super::widgets::*;
 use crate::game::Step;
 use crate::game::foresight::{Foreseeing, Foresight};
 use crate::game::hand::Hand;
+use crate::game::input::{Action, Bindings, Cue};
 use crate::game::notice::capitalised;
 use crate::game::screen::Screen;
 use crate::game::selection::{Deed, Selected, Selection};
@@ -44,7 +44,7 @@ fn spawn(
 ) {
     old.iter().for_each(|panel| commands.entity(panel).despawn());
     let (Some(selected), catalog) = (&selection.0, yard.build().catalog()) else { return };
-    let does = |label: String, deed: Deed| (button(label, WELL), deed, sends(deed), opens(Screen::Scene));
+    let does = |label: String, deed: Deed| (button(label, Look::Plain), deed, sends(deed), opens(Screen::Scene));
     let material = hand.material().map_or("…".to_owned(), |block| shortened(catalog[block.kind].name(), 14));
 
     let mut counts = BTreeMap::<_, usize>::new();
@@ -53,7 +53,11 @@ fn spawn(
         .iter()
         .flat_map(|group| group.blocks())
         .for_each(|block| *counts.entry(block.kind).or_default() += 1);
-    let mut kinds: Vec<_> = counts.keys().copied().filter(|_| counts.len() > 1).collect();
+    let mut kinds: Vec<_> = counts
+        .keys()
+        .copied()
+        .filter(|&kind| counts.len() > 1 && hand.material().is_none_or(|held| held.kind != kind))
+        .collect();
     kinds.sort_by_key(|kind| std::cmp::Reverse(counts[kind]));
     let replaces = |kind| {
         does(format!("Replace {} with {material}", shortened(catalog[kind].name(), 14)), Deed::Replace(Some(kind)))
@@ -65,10 +69,7 @@ fn spawn(
         note(dimensions(selected.cells)),
         (row(9.0), children![does("Move".into(), Deed::Move), does("Delete".into(), Deed::Delete)]),
         (row(9.0), children![does("Copy".into(), Deed::Copy), does("Cut".into(), Deed::Cut)]),
-        does(
-            hand.paint().map_or("Give back their own colours".into(), |colour| format!("Paint {colour}")),
-            Deed::Paint
-        ),
+        does(hand.paint().map_or("Paint in their own colours".into(), |colour| format!("Paint {colour}")), Deed::Paint),
         does(format!("Fill with {material}"), Deed::Fill),
         (
             column(9.0),
@@ -77,18 +78,18 @@ fn spawn(
                 SpawnIter(replacements.into_iter())
             ))
         ),
-        (button("Keep as a stamp…", WELL), opens(Screen::NameStamp)),
+        (button("Keep as a stamp…", Look::Plain), opens(Screen::NameStamp)),
         (Forecast, note(""), Node { height: px(40), ..default() }),
     ];
     commands.spawn((Panel, aside(Screen::Selection, 340.0, contents)));
 }
 
 fn foretell(
-    (selection, hand, yard): (Res<Selection>, Res<Hand>, Res<Yard>),
-    buttons: Query<(&Deed, &Hovered)>,
+    (selection, hand, yard, bindings): (Res<Selection>, Res<Hand>, Res<Yard>, Res<Bindings>),
+    buttons: Query<(&Deed, &Pointed)>,
     (mut forecast, mut foresight): (Single<&mut Text, With<Forecast>>, ResMut<Foresight>),
 ) {
-    let deed = buttons.iter().find(|(_, hovered)| hovered.get()).map(|(&deed, _)| deed);
+    let deed = buttons.iter().find(|(_, pointed)| **pointed != Pointed::Not).map(|(&deed, _)| deed);
     let is_small = |selected: &&Selected| can_be_shown(selected.cells, &hand, yard.build());
     let edit = selection
         .0
@@ -97,7 +98,11 @@ fn foretell(
         .zip(deed)
         .map(|(selected, deed)| selected.edit(deed, &hand, yard.build()));
     let words = match edit {
-        None | Some(Ok(None)) => "1 to 9 choose the block, and G the colour.".to_owned(),
+        None | Some(Ok(None)) => format!(
+            "{} chooses the block, and {} the colour.",
+            bindings.name(Cue::Slots),
+            bindings.name(Action::Palette)
+        ),
         Some(Err(reason)) => reason,
         Some(Ok(Some(edit))) => {
             foresight.show(edit);

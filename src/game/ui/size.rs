@@ -41,7 +41,7 @@ fn new(mut commands: Commands) {
             let step = move |_: On<Activate>, mut size: ResMut<NewSize>| {
                 size.0[axis] = (size.0[axis] + by).clamp(1, MAX_PARCELS)
             };
-            (named_button(format!("{name} {sign}"), sign, WELL), observe(step))
+            (named_button(format!("{name} {sign}"), sign, Look::Plain), observe(step))
         };
         (row(6.0), children![length((name, axis)), changes("−", -1), changes("+", 1)])
     };
@@ -50,11 +50,11 @@ fn new(mut commands: Commands) {
     };
     let samples = SAMPLES
         .into_iter()
-        .map(|sample| (button(sample.name, WELL), sends(Errand::LeaveFor(Destination::New(sample)))));
+        .map(|sample| (button(sample.name, Look::Plain), sends(Errand::LeaveFor(Destination::New(sample)))));
     let contents = children![
         title("New build"),
         (column(6.0), Children::spawn(SpawnIter(AXES.into_iter().map(stepper)))),
-        (button("Empty yard", GOLD), observe(start)),
+        (button("Empty yard", Look::Primary), observe(start)),
         note("Or start from a sample:"),
         (Node { flex_wrap: FlexWrap::Wrap, ..row(6.0) }, Children::spawn(SpawnIter(samples))),
         cancel(),
@@ -67,7 +67,11 @@ fn grow(mut commands: Commands, player: Res<Player>) {
     let ahead = Side::facing(Quat::from_rotation_y(player.yaw) * Vec3::NEG_Z);
     let grows = |side: Side, bearing: &'static str| {
         (
-            named_button(format!("{side:?}"), format!("{bearing} ({})", format!("{side:?}").to_lowercase()), WELL),
+            named_button(
+                format!("{side:?}"),
+                format!("{bearing} ({})", format!("{side:?}").to_lowercase()),
+                Look::Plain,
+            ),
             sends(Request(Edit::Grow(side))),
         )
     };
@@ -81,8 +85,8 @@ fn grow(mut commands: Commands, player: Res<Player>) {
             children![grows(ahead.turned_about(Side::Up), "Left"), grows(ahead.turned_about(Side::Down), "Right")]
         ),
         grows(ahead.opposite(), "Behind"),
-        (button("Up", WELL), sends(Request(Edit::Grow(Side::Up)))),
-        (button("Done", GOLD), opens(Screen::Scene)),
+        (button("Up", Look::Plain), sends(Request(Edit::Grow(Side::Up)))),
+        (button("Done", Look::Primary), opens(Screen::Scene)),
     ];
     commands.spawn(aside(Screen::Grow, 340.0, contents));
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
+use super::photo::InPhotoMode;
 use super::widgets::*;
 use crate::game::notice::{Notice, Tone};
 
@@ -26,7 +27,7 @@ struct Toast {
 fn spawn(mut commands: Commands) {
     let (node, pickable) = centred();
     let stack = Node { justify_content: JustifyContent::Start, padding: UiRect::top(px(50)), row_gap: px(6), ..node };
-    commands.spawn((Stack, stack, pickable, GlobalZIndex(3)));
+    commands.spawn((Stack, InPhotoMode, stack, pickable, GlobalZIndex(3)));
 }
 
 fn show(
@@ -39,10 +40,13 @@ fn show(
         shown.iter().map(|(entity, toast)| (entity, toast.notice.clone(), toast.timer.elapsed())).collect();
     shown.sort_by_key(|(.., age)| std::cmp::Reverse(*age));
     for notice in notices.read() {
-        // Problems pile up until there was time to read them. Anything else gives way to the next word.
+        // Problems pile up until there was time to read them. Anything else gives way to the next frame's.
         let crowded = shown.get(shown.len().wrapping_sub(MOST)).map(|(entity, ..)| *entity);
         let gives_way = |(entity, old, age): &mut (Entity, Notice, Duration)| {
-            old.tone != Tone::Problem || old == notice || *age > READ_AFTER || Some(*entity) == crowded
+            (old.tone != Tone::Problem && !age.is_zero())
+                || old == notice
+                || *age > READ_AFTER
+                || Some(*entity) == crowded
         };
         shown.extract_if(.., gives_way).for_each(|(entity, ..)| commands.entity(entity).despawn());
 
@@ -55,12 +59,13 @@ fn show(
         // The font draws a backtick over the letter before it.
         let words = shortened(&notice.text, 600).replace('`', "'");
         let toast = Toast { notice: notice.clone(), timer: Timer::from_seconds(seconds, TimerMode::Once) };
-        let look = (
-            Node { max_width: px(760), ..padded(default(), 14.0, 7.0) },
-            BackgroundColor(background),
-            Pickable::IGNORE,
-        );
-        let entity = commands.spawn((toast, look, ChildOf(*stack), children![text(words, 15.0, ink)])).id();
+        let look =
+            (Node { max_width: px(760), ..padded(row(9.0), 14.0, 7.0) }, BackgroundColor(background), Pickable::IGNORE);
+        let mut toast = commands.spawn((toast, look, ChildOf(*stack)));
+        if matches!(notice.tone, Tone::Refusal | Tone::Problem) {
+            toast.with_child(key_cap("!"));
+        }
+        let entity = toast.with_child(text(words, 15.0, ink)).id();
         shown.push((entity, notice.clone(), default()));
     }
 }

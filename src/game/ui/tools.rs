@@ -2,7 +2,6 @@
 
 use std::f32::consts::TAU;
 
-use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
 use bevy::ui_widgets::{Activate, observe};
 
@@ -12,7 +11,8 @@ use crate::catalog::{Colour, Pack};
 use crate::edit::Edit;
 use crate::game::Step;
 use crate::game::hand::Hand;
-use crate::game::input::Action;
+use crate::game::input::{Action, Bindings};
+use crate::game::preferences::Preferences;
 use crate::game::scene::to_image;
 use crate::game::screen::Screen;
 use crate::game::tools::{Tool, Wielded};
@@ -71,11 +71,11 @@ fn spawn_wheel(
             hand.take_tool(tool);
             screen.set(Screen::Scene);
         });
-        let ((name, purpose), resting) = (tool.words(), Resting(if tool == hand.tool() { GOLD } else { WELL }));
+        let ((name, purpose), look) = (tool.words(), Look::chosen_if(tool == hand.tool()));
         (
             Name::new(name),
             Purpose(purpose),
-            resting,
+            look,
             node,
             takes,
             children![picture(icons.of(tool, &mut images), 58.0), bold(name, 14.0, INK)],
@@ -85,7 +85,7 @@ fn spawn_wheel(
 
     let gravity = yard.build().gravity();
     let switch = (
-        button(if gravity { "Gravity is on" } else { "Gravity is off" }, if gravity { GOLD } else { WELL }),
+        button(if gravity { "Gravity is on" } else { "Gravity is off" }, Look::chosen_if(gravity)),
         Purpose(if gravity {
             "Let blocks stay where they are put"
         } else {
@@ -94,8 +94,11 @@ fn spawn_wheel(
         sends(Request(Edit::Gravity(!gravity))),
         opens(Screen::Scene),
     );
-    let stamps =
-        (button("Stamps…", WELL), Purpose("Take a kept selection or a .vox model in hand"), opens(Screen::Stamps));
+    let stamps = (
+        button("Stamps…", Look::Plain),
+        Purpose("Take a kept selection or a .vox model in hand"),
+        opens(Screen::Stamps),
+    );
     let hub =
         (Node { row_gap: px(6), ..centred().0 }, Pickable::IGNORE, children![(column(8.0), children![switch, stamps])]);
     let wheel = Node { width: px(2.0 * RADIUS + SPOKE), height: px(2.0 * RADIUS + SPOKE), ..default() };
@@ -108,9 +111,16 @@ fn spawn_wheel(
     commands.spawn(modal(Screen::Tools, 2.0 * RADIUS + SPOKE + 48.0, contents));
 }
 
-fn explain(buttons: Query<(&Purpose, &Hovered)>, mut explanation: Single<&mut Text, With<Explanation>>) {
-    let purpose = buttons.iter().find(|(_, hovered)| hovered.get()).map(|(purpose, _)| purpose.0);
-    explanation.set_if_neq(Text::new(purpose.unwrap_or("Choose a tool. Q puts it away again.")));
+fn explain(
+    buttons: Query<(&Purpose, &Pointed)>,
+    bindings: Res<Bindings>,
+    mut explanation: Single<&mut Text, With<Explanation>>,
+) {
+    let purpose = buttons.iter().find(|(_, pointed)| **pointed != Pointed::Not).map(|(purpose, _)| purpose.0);
+    explanation.set_if_neq(Text(purpose.map_or_else(
+        || format!("Choose a tool. {} puts it away again.", bindings.name(Action::EmptyHand)),
+        str::to_owned,
+    )));
 }
 
 fn spawn_held(mut commands: Commands) {
@@ -124,7 +134,7 @@ fn spawn_held(mut commands: Commands) {
 
 /// The tool swings at each click.
 fn show_held(
-    (hand, time): (Res<Hand>, Res<Time>),
+    (hand, time, preferences): (Res<Hand>, Res<Time>, Res<Preferences>),
     mut wielded: MessageReader<Wielded>,
     (mut icons, mut images): (ResMut<Icons>, ResMut<Assets<Image>>),
     held: Single<(&mut ImageNode, &mut UiTransform, &mut Visibility), With<InHand>>,
@@ -132,9 +142,10 @@ fn show_held(
 ) {
     let (mut picture, mut transform, mut visibility) = held.into_inner();
     let is_shown = hand.tool() != Tool::Hand && Tool::WHEEL.contains(&hand.tool());
-    visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+    visibility.set_if_neq(shown_if(is_shown));
     let has_clicked = wielded.read().any(|wielded| wielded.1 == Action::Click);
-    *swing = if has_clicked { 1.0 } else { (*swing - 5.0 * time.delta_secs()).max(0.0) };
+    *swing =
+        if has_clicked && !preferences.0.reduced_motion { 1.0 } else { (*swing - 5.0 * time.delta_secs()).max(0.0) };
     if is_shown {
         picture.reborrow().map_unchanged(|picture| &mut picture.image).set_if_neq(icons.of(hand.tool(), &mut images));
         transform.set_if_neq(UiTransform::from_rotation(Rot2::radians(-0.8 * *swing)));

@@ -4,10 +4,10 @@ use bevy::asset::uuid_handle;
 use bevy::input_focus::AutoFocus;
 use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
-use bevy::text::{EditableText, TextCursorStyle, TextEdit};
+use bevy::text::{EditableText, EditableTextFilter, TextCursorStyle, TextEdit};
 use bevy::ui_widgets::{Activate, Button, ScrollArea, observe};
 
-use crate::game::input::Action;
+use crate::game::input::{Action, Takes};
 use crate::game::screen::Screen;
 
 pub(super) const INK: Color = Color::srgb(0.24, 0.19, 0.16);
@@ -22,7 +22,7 @@ pub(super) const SMOKE: Color = Color::srgba(0.1, 0.08, 0.07, 0.84);
 const BOLD: Handle<Font> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9201");
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, load_fonts).add_systems(PostUpdate, tint_buttons);
+    app.add_systems(PreStartup, load_fonts).add_systems(Update, tint_buttons.after(crate::game::Step::Show));
 }
 
 fn load_fonts(mut fonts: ResMut<Assets<Font>>) -> Result {
@@ -96,29 +96,37 @@ pub(super) fn centred() -> (Node, Pickable) {
     (node, Pickable::IGNORE)
 }
 
-pub(super) fn card(width: f32) -> impl Bundle {
-    (Node { width: px(width), ..padded(column(9.0), 24.0, 20.0) }, BackgroundColor(PAPER))
+/// It scrolls if the window is too low for it.
+pub(super) fn card(width: f32, contents: impl Bundle) -> impl Bundle {
+    let (max_width, max_height, overflow) = (percent(100), percent(100), Overflow::scroll_y());
+    let node = Node { width: px(width), max_width, max_height, overflow, ..padded(column(0.0), 24.0, 0.0) };
+    let inside = Node { flex_shrink: 0.0, padding: UiRect::vertical(px(20)), ..column(9.0) };
+    (node, ScrollArea, BackgroundColor(PAPER), children![(inside, contents)])
 }
+
+/// What a screen shows.
+#[derive(Component)]
+pub(super) struct Overlay;
 
 /// A card in front of the scene for as long as a screen lasts. A click beside it closes it.
 pub(super) fn modal(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
-    let backdrop = Node { padding: UiRect::bottom(px(70)), ..centred().0 };
-    (backdrop, BackgroundColor(Color::srgba(0.1, 0.07, 0.05, 0.4)), overlay(screen, width, contents))
+    (BackgroundColor(Color::srgba(0.1, 0.07, 0.05, 0.4)), overlay(screen, AlignItems::Center, width, contents))
 }
 
 /// The same at the window's edge, for a screen whose effect is to be seen in the scene.
 pub(super) fn aside(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
-    let padding = UiRect { right: px(16), bottom: px(60), ..default() };
-    (Node { align_items: AlignItems::End, padding, ..centred().0 }, overlay(screen, width, contents))
+    overlay(screen, AlignItems::End, width, contents)
 }
 
-fn overlay(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
+fn overlay(screen: Screen, align_items: AlignItems, width: f32, contents: impl Bundle) -> impl Bundle {
     let close = |click: On<Pointer<Click>>, mut next: ResMut<NextState<Screen>>| {
         if click.original_event_target() == click.entity && click.button == PointerButton::Primary {
             next.set(Screen::Scene);
         }
     };
-    (GlobalZIndex(1), DespawnOnExit(screen), observe(close), children![(card(width), contents)])
+    let padding = UiRect { bottom: px(if screen.has_hotbar() { 80 } else { 12 }), ..UiRect::all(px(12)) };
+    let node = Node { align_items, padding, ..centred().0 };
+    (Overlay, node, GlobalZIndex(1), DespawnOnExit(screen), observe(close), children![card(width, contents)])
 }
 
 /// A list that the wheel scrolls once it is taller than `height`.
@@ -126,29 +134,57 @@ pub(super) fn scrolling(node: Node, height: f32) -> impl Bundle {
     (Node { max_height: px(height), overflow: Overflow::scroll_y(), ..node }, ScrollArea)
 }
 
-/// A button's colour while the cursor is elsewhere.
-#[derive(Component, PartialEq)]
-#[require(Button, Hovered, BackgroundColor)]
-pub(super) struct Resting(pub Color);
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[require(Button, Hovered, Pointed, BackgroundColor, Outline)]
+pub(super) enum Look {
+    Plain,
+    /// For a button that stands over the scene.
+    Paper,
+    /// What most players will want.
+    Primary,
+    /// The one that is in effect. It has a frame, so that colour is not the only sign.
+    Chosen,
+}
 
-pub(super) fn button(label: impl Into<String>, colour: Color) -> impl Bundle {
+impl Look {
+    pub(super) fn chosen_if(is_chosen: bool) -> Self {
+        if is_chosen { Self::Chosen } else { Self::Plain }
+    }
+}
+
+/// What is on a button.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Pointed {
+    #[default]
+    Not,
+    ByMouse,
+    /// By the arrow keys, or a gamepad.
+    ByKeys,
+}
+
+pub(super) fn button(label: impl Into<String>, look: Look) -> impl Bundle {
     let label = label.into();
-    named_button(label.clone(), label, colour)
+    named_button(label.clone(), label, look)
 }
 
 /// A button whose label alone does not say what it is for.
-pub(super) fn named_button(name: String, label: impl Into<String>, colour: Color) -> impl Bundle {
+pub(super) fn named_button(name: String, label: impl Into<String>, look: Look) -> impl Bundle {
     let node = Node {
         justify_content: JustifyContent::Center,
         flex_grow: 1.0,
         flex_shrink: 0.0,
         ..padded(row(8.0), 12.0, 8.0)
     };
-    (Name::new(name), Resting(colour), node, children![text(label, 17.0, INK)])
+    (Name::new(name), look, node, children![text(label, 17.0, INK)])
+}
+
+/// Goes where Esc would.
+pub(super) fn back(label: &str, look: Look) -> impl Bundle {
+    (button(label, look), sends(Action::Escape))
 }
 
 pub(super) fn cancel() -> impl Bundle {
-    (button("Cancel", WELL), opens(Screen::Scene))
+    back("Cancel", Look::Plain)
 }
 
 /// Makes a button lead to a screen.
@@ -163,12 +199,17 @@ pub(super) fn sends<M: Message + Clone>(message: M) -> impl Bundle {
 
 /// A line to type in, which takes the keyboard at once. Typing replaces what it starts with.
 pub(super) fn field(start: &str) -> impl Bundle + use<> {
-    field_of(80, start)
+    field_of(80, start, |_| true)
+}
+
+/// One that takes only some characters, and leaves the keys of the others to their actions.
+pub(super) fn field_for(most: usize, takes: fn(char) -> bool, start: &str) -> impl Bundle + use<> {
+    field_of(most, start, takes)
 }
 
 /// An empty one that is long enough for any path.
 pub(super) fn long_field() -> impl Bundle {
-    field_of(4096, "")
+    field_of(4096, "", |_| true)
 }
 
 /// What the screen's field holds, when Enter is pressed. It waits a frame, until the field has taken in
@@ -182,14 +223,14 @@ pub(super) fn submitted(
     fields.single().ok().filter(|_| was_confirmed).map(|field| field.value().to_string().trim().to_owned())
 }
 
-fn field_of(most: usize, start: &str) -> impl Bundle + use<> {
+fn field_of(most: usize, start: &str, takes: fn(char) -> bool) -> impl Bundle + use<> {
     let mut editable = EditableText { max_characters: Some(most), ..EditableText::new(start) };
     editable.queue_edit(TextEdit::SelectAll);
     let cursor = TextCursorStyle { color: INK, selection_color: GOLD, ..default() };
     let node = Node { border: px(2).all(), flex_grow: 1.0, ..padded(default(), 10.0, 6.0) };
     let look =
         (BackgroundColor(Color::WHITE), BorderColor::all(GOLD), font(17.0), TextColor(INK), TextLayout::no_wrap());
-    (editable, cursor, AutoFocus, node, look)
+    (editable, Takes(takes), EditableTextFilter::new(takes), cursor, AutoFocus, node, look)
 }
 
 /// A key or a mouse button, as it is named in a hint.
@@ -202,10 +243,43 @@ pub(super) fn key_cap(name: &str) -> impl Bundle + use<> {
     )
 }
 
-type Touched = Or<(Changed<Hovered>, Changed<Resting>)>;
+/// A key and its meaning.
+pub(super) fn hint<M: Into<String>>(key: &str, meaning: M, size: f32, colour: Color) -> impl Bundle + use<M> {
+    (row(6.0), Pickable::IGNORE, children![key_cap(key), text(meaning, size, colour)])
+}
 
-fn tint_buttons(mut buttons: Query<(&Resting, &Hovered, &mut BackgroundColor), Touched>) {
-    for (Resting(colour), hovered, mut background) in &mut buttons {
-        background.0 = if hovered.get() { colour.mix(&GOLD, 0.45).darker(0.03) } else { *colour };
+/// A row that goes on in another where it must.
+pub(super) fn wrapping(gap: f32) -> Node {
+    Node { flex_wrap: FlexWrap::Wrap, align_content: AlignContent::Start, ..row(gap) }
+}
+
+pub(super) fn shown_if(is_shown: bool) -> Visibility {
+    if is_shown { Visibility::Inherited } else { Visibility::Hidden }
+}
+
+/// Unlike visibility, this also gives up the node's room.
+pub(super) fn display_if(mut node: Mut<Node>, is_shown: bool) {
+    node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(if is_shown {
+        Display::Flex
+    } else {
+        Display::None
+    });
+}
+
+type Touched = Or<(Changed<Pointed>, Changed<Look>)>;
+
+fn tint_buttons(mut buttons: Query<(&Look, &Pointed, &mut BackgroundColor, &mut Outline), Touched>) {
+    for (look, pointed, mut background, mut outline) in &mut buttons {
+        let colour = match look {
+            Look::Plain => WELL,
+            Look::Paper => PAPER,
+            Look::Primary | Look::Chosen => GOLD,
+        };
+        background.0 = if *pointed == Pointed::Not { colour } else { colour.mix(&GOLD, 0.45).darker(0.03) };
+        *outline = match (pointed, look) {
+            (Pointed::ByKeys, _) => Outline::new(px(4), px(-4), ACCENT),
+            (_, Look::Chosen) => Outline::new(px(2), px(-2), INK),
+            _ => Outline::new(px(0), px(0), Color::NONE),
+        };
     }
 }

@@ -157,6 +157,13 @@ impl Layout {
         self.fixtures.push(Fixture { bounds, purpose });
         self.draw(bounds, if is_on { GOLD } else { Colour::hex(0x94826f) });
         self.label(bounds, text, if is_on { DARK } else { CREAM });
+        if is_on {
+            // A frame too, so that colour is not the only sign.
+            self.draw(
+                Bounds::around(bounds.centre().with_z(bounds.min.z), (bounds.size() + 0.14).with_z(0.1)),
+                Colour::WHITE,
+            );
+        }
     }
 
     /// A crossed mat on the floor, and a sign behind it.

@@ -9,7 +9,7 @@ use layout::Layout;
 use super::Step;
 use super::hand::{Hand, Mode};
 use super::player::compound;
-use super::scene::Painter;
+use super::scene::{Painter, Staging};
 use super::viewpoint::{Orbit, Viewpoint};
 use super::yard::{Entered, Yard};
 use crate::catalog::{Colour, KindId};
@@ -42,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(super) struct Workshop {
     pub fixtures: Vec<Fixture>,
-    /// Whether it is hidden, since it would stand between the orbit view and the build.
+    /// Whether it is hidden, since it would stand between the orbit view and the build, or be in a photo.
     pub is_put_away: bool,
     /// The boxes of the furniture.
     frame: Vec<Bounds>,
@@ -129,12 +129,13 @@ fn furnish(
 }
 
 fn put_away(
-    orbit: Res<Orbit>,
+    (orbit, staging): (Res<Orbit>, Option<Res<Staging>>),
     viewpoint: Res<Viewpoint>,
     mut workshop: ResMut<Workshop>,
     mut furniture: Query<&mut Visibility, With<Furniture>>,
 ) {
-    workshop.is_put_away = orbit.is_on() && viewpoint.eye.position.z < -1.0;
+    let is_in_the_way = orbit.is_on() && viewpoint.eye.position.z < -1.0;
+    workshop.is_put_away = staging.map_or(is_in_the_way, |staging| !staging.has_workshop);
     for mut visibility in &mut furniture {
         visibility.set_if_neq(if workshop.is_put_away { Visibility::Hidden } else { Visibility::Inherited });
     }

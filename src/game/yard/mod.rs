@@ -17,7 +17,7 @@ use crate::text::counted;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Request>().add_message::<Changed>().add_message::<Happened>().add_message::<Entered>();
-    app.add_systems(Update, (apply.in_set(Step::Edit), name_window.in_set(Step::Show)));
+    app.add_systems(Update, apply.in_set(Step::Edit));
 }
 
 #[derive(Resource)]
@@ -191,13 +191,13 @@ fn apply(
     }
     // While a block is being moved, the hand takes an undo to mean "put it back".
     for action in actions.read() {
-        match action {
-            Action::Undo if yard.lifted.is_none() => {
-                outcomes.push(yard.editor.undo().ok_or(Notice::refusal("nothing to undo")))
-            }
-            Action::Redo => outcomes.push(yard.editor.redo().ok_or(Notice::refusal("nothing to redo"))),
-            _ => {}
-        }
+        let (change, verb, news) = match action {
+            Action::Undo if yard.lifted.is_none() => (yard.editor.undo(), "undo", "Undone"),
+            Action::Redo => (yard.editor.redo(), "redo", "Redone"),
+            _ => continue,
+        };
+        notices.write_batch(change.as_ref().map(|_| Notice::news(news)));
+        outcomes.push(change.ok_or(Notice::refusal(format!("nothing to {verb}"))));
     }
     for outcome in outcomes {
         match outcome {
@@ -215,13 +215,5 @@ fn apply(
             }
             Err(notice) => _ = notices.write(notice),
         }
-    }
-}
-
-fn name_window(yard: Res<Yard>, mut window: Single<&mut Window>) {
-    if yard.is_changed() {
-        let name: String = yard.name.chars().filter(|c| !c.is_control()).take(80).collect();
-        let title = format!("{}{name} - Blockyard", if yard.has_unsaved_work() { "*" } else { "" });
-        window.reborrow().map_unchanged(|window| &mut window.title).set_if_neq(title);
     }
 }

@@ -22,7 +22,7 @@ pub enum NoPlace {
     #[error("that is outside the yard")]
     Outside,
     /// The only free places are where the player is.
-    #[error("you are standing in the way")]
+    #[error("you are standing in the way; aim further off")]
     Body,
     /// Other blocks or the ground take up every place on the line.
     #[error("there is no room for it here")]

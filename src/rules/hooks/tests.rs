@@ -250,6 +250,15 @@ fn a_lever_raises_a_portcullis_for_a_knight_and_lowers_it_again() {
 }
 
 #[test]
+fn a_raised_portcullis_that_is_carried_by_its_top_arrives_whole() {
+    let mut editor = editor_of(false, r#"(kind: "lever", at: (1, 0, 1)), (kind: "portcullis", at: (5, 0, 5))"#);
+    use_at(&mut editor, [1, 0, 1]);
+    let top = at_cell(&editor, [5, 4, 5]);
+    editor.apply(Edit::Move(top, top.moved_to(Cell::new(5, 0, 9)))).unwrap();
+    assert_eq!(placed(editor.build()), ["lever 1 0 1", "portcullis 5 0 9"]);
+}
+
+#[test]
 fn seeds_lay_out_a_stair_that_a_knight_can_climb_and_a_path() {
     let mut editor = editor_of(
         true,

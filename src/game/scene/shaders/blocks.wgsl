@@ -2,10 +2,12 @@
 // instruction for a pixel shows in the frame rate.
 
 #import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
-#import blockyard::light::{HORIZON, LOOKING_DOWN, ambient, glow, haze, lighting, linear, sun_reach, sunlight}
+#import blockyard::light::{LOOKING_DOWN, ambient, glow, haze, lighting, linear, sun_reach, sunlight}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var textures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var texture_sampler: sampler;
+
+const LAMP = vec3(1.7, 0.85, 0.24);
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
@@ -20,6 +22,7 @@ struct Fragment {
     @builtin(position) clip: vec4<f32>,
     // The lit colour, and the haze.
     @location(0) lit: vec4<f32>,
+    @location(7) @interpolate(flat) horizon: vec3<f32>,
 #ifndef BARE
     // The seam runs along the whole numbers.
     @location(1) uv_and_seam: vec4<f32>,
@@ -43,11 +46,13 @@ fn vertex(in: Vertex) -> Fragment {
     let world = world_from_local * vec4(in.position, 1.0);
     let normal = normalize((world_from_local * vec4(in.normal, 0.0)).xyz);
 #endif
-    let albedo = linear(in.colour.rgb) * mix(0.42, 1.0, in.colour.a);
+    let lamp = 2.0 * fract(in.uv.z) * smoothstep(0.1, 0.35, lighting.day.night);
+    let albedo = linear(in.colour.rgb) * mix(0.42, 1.0, in.colour.a) * (1.0 - lamp);
 
     var out: Fragment;
     out.clip = view.clip_from_world * world;
-    out.lit = vec4(albedo * ambient(normal), haze(out.clip.w - LOOKING_DOWN * view.world_position.y, lighting.yard.x));
+    out.horizon = lighting.day.horizon;
+    out.lit = vec4(albedo * ambient(normal) + LAMP * lamp * (0.6 + in.colour.g), haze(out.clip.w - LOOKING_DOWN * view.world_position.y, lighting.yard.x));
 #ifndef BARE
     out.uv_and_seam = vec4(in.uv.xy, select(vec2(0.5), in.seam.xy / in.seam.zw, in.seam.zw > vec2(0.0)));
     out.layer = i32(in.uv.z);
@@ -93,5 +98,5 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
 #ifdef GHOST
     alpha *= 0.42;
 #endif
-    return vec4(mix(colour, HORIZON, in.lit.a), alpha);
+    return vec4(mix(colour, in.horizon, in.lit.a), alpha);
 }

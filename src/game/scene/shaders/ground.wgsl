@@ -4,7 +4,7 @@
 // The low preset's fragments read no uniforms, which are slow without a GPU.
 
 #import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
-#import blockyard::light::{HORIZON, LOOKING_DOWN, ambient, glow, haze, lighting, sun_reach, sunlight}
+#import blockyard::light::{LOOKING_DOWN, ambient, glow, haze, lighting, sun_reach, sunlight}
 
 const UP = vec3(0.0, 1.0, 0.0);
 const MEADOW = vec3(0.235, 0.39, 0.135);
@@ -28,6 +28,8 @@ struct Fragment {
     @location(0) at: vec3<f32>,
     @location(1) @interpolate(flat) half_yard: vec2<f32>,
     @location(2) @interpolate(flat) light: vec3<f32>,
+    // With whether there is any chalk.
+    @location(3) @interpolate(flat) horizon: vec4<f32>,
 #endif
 }
 
@@ -39,17 +41,17 @@ fn vertex(in: Vertex) -> Fragment {
 #else
     var light = ambient(UP);
 #ifdef FLATTEN
-    world -= lighting.to_sun * (world.y / lighting.to_sun.y);
+    world -= lighting.day.to_sun * (world.y / lighting.day.to_sun.y);
 #else ifndef HIGH
     light += sunlight(UP);
 #endif
     let clip = view.clip_from_world * vec4(world, 1.0);
-    return Fragment(clip, vec3(world.xz - lighting.yard.xz / 2.0, clip.w - LOOKING_DOWN * view.world_position.y), lighting.yard.xz / 2.0, light);
+    return Fragment(clip, vec3(world.xz - lighting.yard.xz / 2.0, clip.w - LOOKING_DOWN * view.world_position.y), lighting.yard.xz / 2.0, light, vec4(lighting.day.horizon, lighting.chalk));
 #endif
 }
 
 // Grass, with the build's border and a grid that fades with distance.
-fn grass(at: vec2<f32>, half_yard: vec2<f32>, distance: f32) -> vec3<f32> {
+fn grass(at: vec2<f32>, half_yard: vec2<f32>, distance: f32, has_chalk: f32) -> vec3<f32> {
     let sharpness = 1.0 / (fwidth(at) + 0.004);
     let beyond = abs(at) - half_yard;
     let outside = beyond * sharpness;
@@ -58,7 +60,8 @@ fn grass(at: vec2<f32>, half_yard: vec2<f32>, distance: f32) -> vec3<f32> {
     let line = saturate(1.2 - abs(fract(at * 2.0 + 0.5) - 0.5) * 0.5 * sharpness) * min(0.016 * sharpness, vec2(1.0));
     let grid = max(line.x, line.y) * clamp(0.3 - distance / 70.0, 0.0, 0.3);
     let chalk = max(grid, saturate(0.5 + max(outside.x, outside.y)));
-    return mix(mix(LAWN, CHALK, chalk), MEADOW, saturate(0.5 + max(past_border.x, past_border.y)));
+    let meadow = mix(saturate(0.5 + max(beyond.x, beyond.y) / 14.0), saturate(0.5 + max(past_border.x, past_border.y)), has_chalk);
+    return mix(mix(LAWN, CHALK, chalk * has_chalk), MEADOW, meadow);
 }
 
 @fragment
@@ -71,6 +74,6 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let world = vec3(in.at.x + in.half_yard.x, 0.0, in.at.y + in.half_yard.y);
     light += sunlight(UP) * sun_reach(world, UP, in.clip.xy) + glow(world, UP);
 #endif
-    return vec4(mix(grass(in.at.xy, in.half_yard, in.at.z) * light, HORIZON, haze(in.at.z, 2.0 * in.half_yard.x)), 1.0);
+    return vec4(mix(grass(in.at.xy, in.half_yard, in.at.z, in.horizon.w) * light, in.horizon.rgb, haze(in.at.z, 2.0 * in.half_yard.x)), 1.0);
 #endif
 }

@@ -9,23 +9,34 @@
 struct Glow {
     // The centre, and a phase for the flicker.
     at: vec4<f32>,
+    // With the square of its reach.
     colour: vec4<f32>,
 }
 
-struct Lighting {
+struct Daylight {
     to_sun: vec3<f32>,
-    glow_count: u32,
+    night: f32,
+    sun: vec3<f32>,
+    sky: vec3<f32>,
+    bounce: vec3<f32>,
+    horizon: vec3<f32>,
+    low: vec3<f32>,
+    zenith: vec3<f32>,
+    halo: vec3<f32>,
+    disc: vec3<f32>,
+}
+
+struct Lighting {
+    day: Daylight,
     // The build's size in metres.
     yard: vec3<f32>,
-    glows: array<Glow, 16>,
+    glow_count: u32,
+    chalk: f32,
+    glows: array<Glow, 48>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
 
-const SUNLIGHT: vec3<f32> = vec3(0.82, 0.64, 0.38);
-const SKYLIGHT: vec3<f32> = vec3(0.53, 0.61, 0.76);
-const BOUNCE: vec3<f32> = vec3(0.52, 0.47, 0.45);
-const HORIZON: vec3<f32> = vec3(0.93, 0.83, 0.72);
 // Each metre of the eye's height takes this much off a distance, so a view from above stays clear.
 const LOOKING_DOWN: f32 = 1.7;
 
@@ -34,11 +45,11 @@ fn linear(srgb: vec3<f32>) -> vec3<f32> {
 }
 
 fn ambient(normal: vec3<f32>) -> vec3<f32> {
-    return mix(BOUNCE, SKYLIGHT, normal.y * 0.5 + 0.5) * (1.0 + 0.06 * normal.z);
+    return mix(lighting.day.bounce, lighting.day.sky, normal.y * 0.5 + 0.5) * (1.0 + 0.06 * normal.z);
 }
 
 fn sunlight(normal: vec3<f32>) -> vec3<f32> {
-    return SUNLIGHT * max(dot(normal, lighting.to_sun), 0.0);
+    return lighting.day.sun * max(dot(normal, lighting.day.to_sun), 0.0);
 }
 
 // How much of the sun reaches a point.
@@ -59,19 +70,19 @@ fn haze(distance: f32, yard_width: f32) -> f32 {
 
 fn flicker(phase: f32) -> f32 {
     let waves = abs(fract((globals.time + phase) * vec2(1.4, 3.7)) - 0.5);
-    return 0.64 + dot(waves, vec2(0.44, 0.28));
+    return select(0.64 + dot(waves, vec2(0.44, 0.28)), 0.82, phase < 0.0);
 }
 
-// The light of the nearest fires.
+// The light of the nearest fires and windows.
 fn glow(world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
     var sum = vec3(0.0);
     for (var i = 0u; i < lighting.glow_count; i++) {
         let to_glow = lighting.glows[i].at.xyz - world;
-        let falloff = max(1.0 - dot(to_glow, to_glow) / GLOW_REACH_SQUARED, 0.0);
+        let falloff = max(1.0 - dot(to_glow, to_glow) / lighting.glows[i].colour.w, 0.0);
         let facing = saturate(dot(to_glow, normal) + 0.5);
         sum += lighting.glows[i].colour.rgb * (falloff * falloff * falloff * facing * flicker(lighting.glows[i].at.w));
     }
     return sum;
 }
 
-const GLOW_REACH_SQUARED: f32 = 5.5;
+

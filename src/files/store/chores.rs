@@ -1,0 +1,133 @@
+//! Keeping the list of builds in order. No chore replaces or destroys anything.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::names::real_path;
+use super::recent::Recent;
+use crate::files::{FileError, Home, disk, format};
+use crate::text;
+
+/// In a deleted build's folder: its file, backup and unsaved work, and where the file was.
+pub(super) const KEPT: [&str; 3] = ["build.ron", "build.ron.bak", "unsaved.ron"];
+const ORIGIN: &str = "origin.txt";
+
+/// Something to do with a build, which is named by its path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Chore {
+    Rename(String),
+    /// Copies it, as it would open, under this name.
+    Duplicate(String),
+    /// Makes its backup a build of its own, under this name.
+    Restore(String),
+    Delete,
+    /// The path is that of a deleted build's folder.
+    Undelete,
+}
+
+impl Home {
+    /// Does a chore, and gives the path of the build that comes of it.
+    pub(crate) fn tidy(&self, path: &Path, chore: &Chore) -> Result<PathBuf, FileError> {
+        let [file, backup, autosave] = self.files_of(path);
+        match chore {
+            Chore::Rename(name) => self.rename(path, name),
+            Chore::Duplicate(name) => self.copy_as(if autosave.exists() { &autosave } else { &file }, name),
+            Chore::Restore(name) => self.copy_as(&backup, name),
+            Chore::Delete => self.delete(path),
+            Chore::Undelete => self.undelete(path),
+        }
+    }
+
+    fn files_of(&self, path: &Path) -> [PathBuf; 3] {
+        [path.to_owned(), path.with_added_extension("bak"), self.autosave_of(path)]
+    }
+
+    fn copy_as(&self, source: &Path, name: &str) -> Result<PathBuf, FileError> {
+        let copy = self.new_path(name);
+        disk::write_whole(&copy, renamed(source, name)?.as_bytes()).map(|()| copy)
+    }
+
+    /// A file in the builds folder follows its name. Any other stays where it is.
+    fn rename(&self, from: &Path, name: &str) -> Result<PathBuf, FileError> {
+        let stays = from.parent() != Some(&real_path(&self.builds())) || self.path_for(name) == from;
+        let to = if stays { from.to_owned() } else { self.new_path(name) };
+        let [file, _, autosave] = self.files_of(from);
+        for path in [file, autosave].iter().filter(|path| path.exists()) {
+            let (was_known, modified) = (!self.is_foreign(path), disk::modified(path));
+            disk::write_whole(path, renamed(path, name)?.as_bytes())?;
+            // Their times say which of the two is the later work.
+            modified
+                .inspect(|&time| _ = File::options().write(true).open(path).and_then(|file| file.set_modified(time)));
+            self.note(path, disk::stamp(path).filter(|_| was_known));
+        }
+        if !stays {
+            self.shift(&self.files_of(from), &self.files_of(&to))?;
+            Recent::load(self).unwrap_or_default().moved(from, &to).save(self)?;
+        }
+        Ok(to)
+    }
+
+    fn delete(&self, path: &Path) -> Result<PathBuf, FileError> {
+        let stem = super::file_stem(&path.file_stem().unwrap_or_default().to_string_lossy());
+        let folder = disk::unused_path(&self.trash(), &stem, "deleted", Path::exists);
+        disk::write_whole(&folder.join(ORIGIN), path.to_string_lossy().as_bytes())?;
+        let moved = self.shift(&self.files_of(path), &KEPT.map(|name| folder.join(name)));
+        moved.inspect_err(|_| clear_away(&folder)).map(|()| folder)
+    }
+
+    /// Goes back to where it was, or to the builds folder if that place is gone or taken.
+    fn undelete(&self, folder: &Path) -> Result<PathBuf, FileError> {
+        let origin = PathBuf::from(&*String::from_utf8_lossy(&disk::read(&folder.join(ORIGIN), 1 << 20)?));
+        let is_free = origin.parent().is_some_and(Path::is_dir) && !self.is_taken(&origin);
+        let to =
+            if is_free { origin } else { self.new_path(&origin.file_stem().unwrap_or_default().to_string_lossy()) };
+        self.shift(&KEPT.map(|name| folder.join(name)), &self.files_of(&to))?;
+        clear_away(folder);
+        // One that was never saved is listed only as a recent build.
+        Recent::load(self).unwrap_or_default().listing(&to).save(self).map(|()| to)
+    }
+
+    /// Moves those of a build's files that exist: all of them, or none.
+    fn shift(&self, from: &[PathBuf; 3], to: &[PathBuf; 3]) -> Result<(), FileError> {
+        let moves: Vec<_> = from.iter().zip(to).filter(|(from, _)| from.exists()).collect();
+        for (done, &(from, to)) in moves.iter().enumerate() {
+            let was_known = !self.is_foreign(from);
+            if let Err(error) = move_file(from, to) {
+                moves[..done].iter().for_each(|(from, to)| _ = move_file(to, from));
+                return Err(FileError::because(from, format!("cannot move it: {error}")));
+            }
+            self.note(to, disk::stamp(to).filter(|_| was_known));
+        }
+        Ok(())
+    }
+}
+
+fn renamed(path: &Path, name: &str) -> Result<String, FileError> {
+    let bytes = disk::read(path, format::MAX_BYTES)?;
+    text::decode(&bytes).and_then(|text| format::renamed(&text, name)).map_err(|fault| FileError::at(path, fault))
+}
+
+/// Keeps the file's time, even from one file system to another.
+fn move_file(from: &Path, to: &Path) -> io::Result<()> {
+    to.parent().map(fs::create_dir_all).transpose()?;
+    match fs::rename(from, to) {
+        Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+            let copy_and_remove = || {
+                let mut copy = File::create(to)?;
+                io::copy(&mut File::open(from)?, &mut copy)?;
+                copy.set_modified(fs::metadata(from)?.modified()?)?;
+                copy.sync_all().and_then(|()| fs::remove_file(from))
+            };
+            copy_and_remove().inspect_err(|_| _ = fs::remove_file(to))
+        }
+        outcome => outcome,
+    }
+}
+
+/// Removes a deleted build's folder, unless any of the build is still in it.
+fn clear_away(folder: &Path) {
+    if !KEPT.iter().any(|name| folder.join(name).exists()) {
+        fs::remove_file(folder.join(ORIGIN)).and_then(|()| fs::remove_dir(folder)).ok();
+    }
+}

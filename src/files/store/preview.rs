@@ -1,0 +1,79 @@
+//! A build's name and a small picture of it. They are kept in a PNG, since they take a load to make.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use glam::UVec2;
+
+use super::Sample;
+use super::chores::KEPT;
+use super::names::unique_stem;
+use crate::files::{Document, FileError, Home, Packs, disk};
+use crate::mesh::thumbnail;
+
+/// A larger file is not read just for its picture.
+const MAX_BYTES: u64 = 128 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Preview {
+    pub name: String,
+    /// sRGB and alpha, row by row from the top.
+    pub pixels: Vec<[u8; 4]>,
+}
+
+impl Preview {
+    pub(crate) const SIZE: UVec2 = UVec2::new(256, 160);
+
+    fn of(document: Document) -> Self {
+        Self { pixels: thumbnail(&document.build, Self::SIZE), name: document.name }
+    }
+
+    fn encode(&self, stamp: &str) -> Result<Vec<u8>, png::EncodingError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, Self::SIZE.x, Self::SIZE.y);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.add_itxt_chunk("Source".to_owned(), stamp.to_owned())?;
+        encoder.add_itxt_chunk("Title".to_owned(), self.name.clone())?;
+        encoder.write_header()?.write_image_data(self.pixels.as_flattened())?;
+        Ok(bytes)
+    }
+
+    /// The preview in a PNG, if it was made of the file as it is now.
+    fn decode(bytes: &[u8], stamp: &str) -> Option<Self> {
+        let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+        let [source, title] = &reader.info().utf8_text[..] else { return None };
+        let (name, mut pixels) = (title.get_text().ok()?, vec![[0; 4]; Self::SIZE.element_product() as usize]);
+        (source.get_text().ok()? == stamp).then_some(())?;
+        reader.next_frame(pixels.as_flattened_mut()).ok()?;
+        Some(Self { name, pixels })
+    }
+}
+
+impl Sample {
+    pub(crate) fn preview(self) -> Result<Preview, FileError> {
+        Document::from_ron(self.text, &Packs::default()).map(Preview::of)
+    }
+}
+
+impl Home {
+    /// The preview of a build as it would open, or of a deleted build's folder.
+    pub(crate) fn preview(&self, path: &Path, packs: &Packs) -> Result<Preview, FileError> {
+        let [file, _, autosave] = KEPT.map(|name| path.join(name));
+        let [file, autosave] = if path.is_dir() { [file, autosave] } else { [path.to_owned(), self.autosave_of(path)] };
+        let source =
+            if disk::modified(&autosave) >= disk::modified(&file) && autosave.exists() { autosave } else { file };
+        let (stamp, kept) = (disk::stamp(&source), self.thumbnails().join(unique_stem(path) + ".png"));
+        if stamp.is_some_and(|(_, bytes)| bytes > MAX_BYTES) {
+            return Err(FileError::because(path, "it is too large for a picture"));
+        }
+        let stamp = format!("{stamp:?}");
+        if let Some(preview) = disk::read_plainly(&kept, 1 << 20).ok().and_then(|bytes| Preview::decode(&bytes, &stamp))
+        {
+            return Ok(preview);
+        }
+        let preview = Preview::of(Document::load(&source, packs)?);
+        // If it cannot be kept, it is only made again next time.
+        preview.encode(&stamp).ok().map(|bytes| disk::write_whole(&kept, &bytes));
+        Ok(preview)
+    }
+}

@@ -1,0 +1,65 @@
+//! Starting Bevy, and saying plainly why it will not start.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder};
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::log::{DEFAULT_FILTER, Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::window::WindowResizeConstraints;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum EngineError {
+    #[error(
+        "there is no display to open a window on, so start Blockyard from a desktop, or use `info`, `convert` or `render`"
+    )]
+    NoDisplay,
+    #[error(
+        "there is no graphics adapter to draw with, so install your GPU's driver or, without a GPU, Mesa's Vulkan drivers"
+    )]
+    NoAdapter,
+    #[error("the graphics adapter gave no picture")]
+    NoPicture,
+    #[error("the game stopped early")]
+    Stopped,
+}
+
+pub(super) fn plugins() -> PluginGroupBuilder {
+    let window = Window {
+        title: "Blockyard".to_owned(),
+        name: Some("blockyard".to_owned()),
+        resize_constraints: WindowResizeConstraints { min_width: 320.0, min_height: 240.0, ..default() },
+        ..default()
+    };
+    // Closing waits for the last autosave: see `saving::exit`.
+    let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
+    // Having no sound device or no GPU is nothing to warn of, and having no driver has its own error.
+    let filter = format!("{DEFAULT_FILTER}bevy_audio=error,bevy_render::renderer=error,wgpu_hal::vulkan::instance=off");
+    DefaultPlugins
+        .set(windows)
+        .set(LogPlugin { level: Level::WARN, filter, ..default() })
+        .disable::<PanicHandlerPlugin>()
+}
+
+/// Bevy panics if it finds no display or no adapter, and has no way to ask first.
+pub(super) fn start(plugins: PluginGroupBuilder) -> Result<App, EngineError> {
+    let (mut app, hook) = (App::new(), panic::take_hook());
+    panic::set_hook(Box::new(|_| {}));
+    let started = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+    panic::set_hook(hook);
+    let is_from_winit = |message: &String| message.contains("event loop") || message.contains("libxkbcommon");
+    started.map(|()| app).map_err(|cause| match cause.downcast_ref() {
+        Some(message) if is_from_winit(message) => EngineError::NoDisplay,
+        _ => EngineError::NoAdapter,
+    })
+}
+
+/// The systems here are so short that handing them between threads costs more than it saves, and
+/// takes cores from meshing and from a software renderer.
+pub(super) fn run_systems_in_turn(app: &mut App) {
+    for part in app.sub_apps_mut().iter_mut() {
+        for (_, schedule) in part.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
+}

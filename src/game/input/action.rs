@@ -1,0 +1,191 @@
+//! All that the player can ask for, and the inputs that do so until they choose others.
+
+use bevy::prelude::*;
+
+/// One thing that the player asked for.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::game) enum Action {
+    Forward,
+    Back,
+    Left,
+    Right,
+    Sink,
+    Run,
+    Jump,
+    Fly,
+    /// Pick up, put down, or press.
+    Click,
+    /// Remove, or put back.
+    Remove,
+    /// Hold more of what is aimed at. In the orbit view it also drags the camera.
+    Sample,
+    Use,
+    /// A hotbar slot, from 0.
+    Slot(usize),
+    /// To the hotbar's previous slot (−1) or its next (1).
+    Cycle(i8),
+    /// A notch of the wheel, for those who have none.
+    Notch(i8),
+    EmptyHand,
+    Turn,
+    Tip,
+    Mirror,
+    Copy,
+    Cut,
+    Paste,
+    Delete,
+    SwitchMode,
+    Orbit,
+    /// To the orbit's previous stop (−1) or its next (1).
+    Stop(i8),
+    Undo,
+    Redo,
+    Save,
+    SaveAs,
+    Open,
+    Browser,
+    Palette,
+    Tools,
+    Escape,
+    Help,
+    Guide,
+    FullScreen,
+    Screenshot,
+    Statistics,
+    Photo,
+    Lens,
+    Workshop,
+    Quality,
+    /// Goes to another of a screen's buttons. This and the next two are never rebound, so that no
+    /// binding can lock the player out of the menus.
+    Navigate(IVec2),
+    /// Presses that button, or with none confirms.
+    Choose,
+    /// Takes what has been typed.
+    Confirm,
+}
+
+impl Action {
+    /// Whether all that matters is for how long it is held.
+    pub(super) fn is_continuous(self) -> bool {
+        matches!(self, Self::Forward | Self::Back | Self::Left | Self::Right | Self::Sink | Self::Run)
+    }
+
+    /// Whether holding it does it again and again.
+    pub(super) fn repeats(self) -> bool {
+        matches!(self, Self::Undo | Self::Redo | Self::Notch(_) | Self::Navigate(_))
+    }
+}
+
+bitflags::bitflags! {
+    /// Whom input is for, or all those for whom an action means something.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Audience: u8 {
+        const PLAYER = 1;
+        const ORBIT = 2;
+        const PHOTO = 4;
+        const SCREEN = 8;
+    }
+}
+
+/// An action that can be bound.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::game) struct Command {
+    pub action: Action,
+    /// Its name in the settings file, which must never change.
+    pub id: &'static str,
+    pub label: &'static str,
+    pub(super) audience: Audience,
+    /// Its usual inputs, as that file would name them.
+    pub(super) usual: &'static str,
+}
+
+const fn command(
+    action: Action,
+    id: &'static str,
+    label: &'static str,
+    audience: Audience,
+    usual: &'static str,
+) -> Command {
+    Command { action, id, label, audience, usual }
+}
+
+const WALKING: Audience = Audience::PLAYER;
+const MOVING: Audience = Audience::PLAYER.union(Audience::PHOTO);
+const BUILDING: Audience = Audience::PLAYER.union(Audience::ORBIT);
+const IN_SCENE: Audience = BUILDING.union(Audience::PHOTO);
+const CHOOSING: Audience = BUILDING.union(Audience::SCREEN);
+const ANYWHERE: Audience = Audience::all();
+
+#[rustfmt::skip]
+pub(in crate::game) const SECTIONS: [(&str, &[Command]); 5] = [
+    ("Move", &[
+        command(Action::Forward, "forward", "Forward", MOVING, "KeyW"),
+        command(Action::Back, "back", "Back", MOVING, "KeyS"),
+        command(Action::Left, "left", "Left", MOVING, "KeyA"),
+        command(Action::Right, "right", "Right", MOVING, "KeyD"),
+        command(Action::Jump, "jump", "Jump, climb, rise", MOVING, "Space PadSouth"),
+        command(Action::Sink, "sink", "Sink", MOVING, "KeyC PadRightThumb"),
+        command(Action::Run, "run", "Run, pan", IN_SCENE, "ShiftLeft ShiftRight PadLeftThumb"),
+        command(Action::Fly, "fly", "Fly or walk", WALKING, "KeyF PadLB+South"),
+        command(Action::Orbit, "orbit", "Orbit view", BUILDING, "KeyV PadLB+West"),
+        command(Action::Stop(-1), "previous_stop", "Orbit left", Audience::ORBIT, "KeyA PadLB+RightThumb"),
+        command(Action::Stop(1), "next_stop", "Orbit right", Audience::ORBIT, "KeyD PadRightThumb"),
+    ]),
+    ("Build", &[
+        command(Action::Click, "click", "Pick up, put down", IN_SCENE, "MouseLeft PadRightTrigger2"),
+        command(Action::Remove, "remove", "Remove, put back", BUILDING, "MouseRight PadLeftTrigger2"),
+        command(Action::Sample, "sample", "Copy a block", BUILDING, "MouseMiddle PadLB+RightTrigger2"),
+        command(Action::Use, "use", "Use", BUILDING, "KeyE PadWest"),
+        command(Action::EmptyHand, "empty_hand", "Put away", BUILDING, "KeyQ PadEast"),
+        command(Action::Turn, "turn", "Turn", BUILDING, "KeyR PadDPadRight"),
+        command(Action::Tip, "tip", "Tip over", BUILDING, "KeyT PadLB+DPadRight"),
+        command(Action::Mirror, "mirror", "Mirror", BUILDING, "KeyM PadLB+DPadUp"),
+        command(Action::SwitchMode, "mode", "Ray or Carry Mode", WALKING, "Tab PadLB+East"),
+        command(Action::Notch(1), "wheel_up", "Wheel up", IN_SCENE, "Equal PadDPadUp"),
+        command(Action::Notch(-1), "wheel_down", "Wheel down", IN_SCENE, "Minus PadDPadDown"),
+        command(Action::Undo, "undo", "Undo", BUILDING, "Ctrl+Z PadDPadLeft"),
+        command(Action::Redo, "redo", "Redo", BUILDING, "Ctrl+Y Ctrl+Shift+Z PadLB+DPadLeft"),
+        command(Action::Copy, "copy", "Copy the selection", BUILDING, "Ctrl+C"),
+        command(Action::Cut, "cut", "Cut the selection", BUILDING, "Ctrl+X"),
+        command(Action::Paste, "paste", "Paste", BUILDING, "Ctrl+V PadLB+DPadDown"),
+        command(Action::Delete, "delete", "Delete the selection", BUILDING, "Delete Backspace"),
+    ]),
+    ("Choose", &[
+        command(Action::Browser, "browser", "All blocks", CHOOSING, "KeyB PadNorth"),
+        command(Action::Palette, "palette", "Colours", CHOOSING, "KeyG PadLB+North"),
+        command(Action::Tools, "tools", "Tools", CHOOSING, "KeyX PadSelect"),
+        command(Action::Cycle(1), "next_slot", "Next slot", CHOOSING, "BracketRight PadRightTrigger"),
+        command(Action::Cycle(-1), "previous_slot", "Previous slot", CHOOSING, "BracketLeft PadLB+RightTrigger"),
+        command(Action::Slot(0), "slot_1", "Slot 1", CHOOSING, "Digit1"),
+        command(Action::Slot(1), "slot_2", "Slot 2", CHOOSING, "Digit2"),
+        command(Action::Slot(2), "slot_3", "Slot 3", CHOOSING, "Digit3"),
+        command(Action::Slot(3), "slot_4", "Slot 4", CHOOSING, "Digit4"),
+        command(Action::Slot(4), "slot_5", "Slot 5", CHOOSING, "Digit5"),
+        command(Action::Slot(5), "slot_6", "Slot 6", CHOOSING, "Digit6"),
+        command(Action::Slot(6), "slot_7", "Slot 7", CHOOSING, "Digit7"),
+        command(Action::Slot(7), "slot_8", "Slot 8", CHOOSING, "Digit8"),
+        command(Action::Slot(8), "slot_9", "Slot 9", CHOOSING, "Digit9"),
+    ]),
+    ("Photo", &[
+        command(Action::Photo, "photo", "Photo mode", IN_SCENE, "KeyP PadLB+Select"),
+        command(Action::Screenshot, "picture", "Take a picture", ANYWHERE, "F2"),
+        command(Action::Lens, "lens", "Change the lens", Audience::PHOTO, "KeyR PadWest"),
+        command(Action::Workshop, "workshop", "Show the workshop", Audience::PHOTO, "KeyT PadNorth"),
+        command(Action::Quality, "quality", "Best quality", Audience::PHOTO, "Tab PadRightTrigger"),
+    ]),
+    ("Game", &[
+        command(Action::Escape, "menu", "Menu", ANYWHERE, "Escape PadStart"),
+        command(Action::Save, "save", "Save", ANYWHERE, "Ctrl+S PadLB+Start"),
+        command(Action::SaveAs, "save_as", "Save as", ANYWHERE, "Ctrl+Shift+S"),
+        command(Action::Open, "open", "Builds", ANYWHERE, "Ctrl+O"),
+        command(Action::Help, "help", "Controls", ANYWHERE, "F1"),
+        command(Action::Guide, "guide", "Show the guide", BUILDING, "KeyH PadLB+LeftThumb"),
+        command(Action::Statistics, "statistics", "Statistics", ANYWHERE, "F3"),
+        command(Action::FullScreen, "full_screen", "Full screen", ANYWHERE, "F11"),
+    ]),
+];
+
+pub(in crate::game) fn commands() -> impl Iterator<Item = &'static Command> + Clone {
+    SECTIONS.into_iter().flat_map(|(_, commands)| commands)
+}

@@ -1,0 +1,292 @@
+//! What the player's hands are doing, and how each event changes that.
+
+use std::time::Duration;
+
+use bevy::input::keyboard::KeyboardInput;
+use bevy::input::mouse::MouseScrollUnit;
+use bevy::platform::collections::{HashMap, HashSet};
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+
+use super::action::{Action, Audience};
+use super::bindings::Bindings;
+use super::button::{Device, Input, PAD_SHIFT};
+
+/// Radians for each step of the mouse.
+pub(in crate::game) const SENSITIVITY: f32 = 0.0022;
+/// No hand moves the mouse this many steps in one report. A cursor that is warped or grabbed does.
+const JUMP: f32 = 600.0;
+/// A middle button that is let go within this many pixels was a click, and not a drag.
+const STILL: f32 = 4.0;
+/// How long a gamepad's button is held before it repeats, and then between repeats.
+const REPEAT: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(130)];
+
+const SHIFT: [KeyCode; 2] = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
+const CONTROL: [KeyCode; 2] = [KeyCode::ControlLeft, KeyCode::ControlRight];
+const SUPER: [KeyCode; 2] = [KeyCode::SuperLeft, KeyCode::SuperRight];
+const COMMAND: [KeyCode; 2] = if cfg!(target_os = "macos") { SUPER } else { CONTROL };
+/// With one of these down, a key is meant for the desktop, as in Alt+Tab.
+const DESKTOP: [KeyCode; 3] = [KeyCode::AltLeft, SUPER[0], SUPER[1]];
+
+pub(super) enum Event {
+    Window(WindowEvent),
+    Pad(GamepadButton, bool),
+}
+
+/// Which characters the screen's text field takes. Their keys then do nothing else.
+#[derive(Component, Clone, Copy)]
+pub(in crate::game) struct Takes(pub fn(char) -> bool);
+
+/// While a binding is being chosen, inputs do nothing else.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::game) enum Capture {
+    #[default]
+    Off,
+    Awaiting(Device),
+    Heard(Input),
+}
+
+#[derive(Resource, Default)]
+pub(in crate::game) struct Controls {
+    /// How far the eye turns in this frame, in radians to the right and down.
+    pub look: Vec2,
+    /// How far the orbit view is dragged, in pixels.
+    pub drag: Vec2,
+    /// Notches of the wheel, away from the player.
+    pub wheel: f32,
+    /// The gamepad's left and right sticks, each to the right and down.
+    pub sticks: [Vec2; 2],
+    /// Whether the player has clicked into the window or taken up a gamepad, and not left since.
+    pub engaged: bool,
+    pub capture: Capture,
+    /// The wheel's notches instead, if a tool borrowed it in the last frame.
+    pub(super) lent_wheel: f32,
+    pub(super) is_wheel_lent: bool,
+    pub(super) is_unfocused: bool,
+    pub(super) audience: Audience,
+    pub(super) cursor: Option<Vec2>,
+    pub(super) over_button: bool,
+    pub(super) field: Option<Takes>,
+    /// How far the cursor has gone since the middle button went down.
+    dragged: Option<f32>,
+    keys: HashSet<KeyCode>,
+    is_pad_shifted: bool,
+    /// What each key or button that is down began.
+    held: HashMap<Input, Action>,
+    until_repeat: Duration,
+}
+
+impl Controls {
+    fn is_held(&self, action: Action) -> bool {
+        self.held.values().any(|&held| held == action)
+    }
+
+    /// Right, up and back, each from −1 to 1.
+    pub(in crate::game) fn movement(&self) -> Vec3 {
+        let axis = |less, more| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
+        let stick =
+            if self.audience.intersects(Audience::PLAYER | Audience::PHOTO) { self.sticks[0] } else { Vec2::ZERO };
+        let across = (Vec2::new(axis(Action::Left, Action::Right), axis(Action::Forward, Action::Back)) + stick)
+            .clamp_length_max(1.0);
+        Vec3::new(across.x, axis(Action::Sink, Action::Jump), across.y)
+    }
+
+    /// Whether the button is still down after its click.
+    pub(in crate::game) fn is_pressing(&self) -> bool {
+        self.is_held(Action::Click)
+    }
+
+    pub(in crate::game) fn is_running(&self) -> bool {
+        self.is_held(Action::Run)
+    }
+
+    pub(in crate::game) fn is_pad_shifted(&self) -> bool {
+        self.is_pad_shifted
+    }
+
+    /// Whether the player has turned to another window.
+    pub(in crate::game) fn is_away(&self) -> bool {
+        self.is_unfocused && !self.engaged
+    }
+
+    /// The wheel's notches. For as long as a tool asks in every frame, nothing else gets them.
+    pub(in crate::game) fn borrow_wheel(&mut self) -> f32 {
+        self.is_wheel_lent = true;
+        self.lent_wheel
+    }
+
+    /// Where the cursor points into the scene, in the orbit view.
+    pub(in crate::game) fn pointer(&self) -> Option<Vec2> {
+        self.cursor.filter(|_| {
+            self.audience == Audience::ORBIT && !self.over_button && self.dragged.is_none_or(|far| far < STILL)
+        })
+    }
+
+    /// Whether the mouse turns the eye, rather than move a cursor.
+    pub(super) fn is_steering(&self) -> bool {
+        self.engaged && self.audience.intersects(Audience::PLAYER | Audience::PHOTO)
+    }
+
+    pub(super) fn let_go(&mut self) {
+        self.dragged = None;
+        self.held.clear();
+    }
+
+    pub(super) fn let_go_of_pad(&mut self) {
+        self.is_pad_shifted = false;
+        self.held.retain(|input, _| input.device() != Device::Gamepad);
+    }
+
+    fn any_down(&self, keys: &[KeyCode]) -> bool {
+        keys.iter().any(|key| self.keys.contains(key))
+    }
+
+    /// A keyboard repeats by itself, and a gamepad does not.
+    pub(super) fn repeat(&mut self, passed: Duration) -> Option<Action> {
+        let (_, &action) =
+            self.held.iter().find(|(input, action)| input.device() == Device::Gamepad && action.repeats())?;
+        self.until_repeat = self.until_repeat.saturating_sub(passed);
+        self.until_repeat.is_zero().then(|| {
+            self.until_repeat = REPEAT[1];
+            action
+        })
+    }
+
+    pub(super) fn take(&mut self, event: Event, bindings: &Bindings) -> Option<Action> {
+        let event = match event {
+            Event::Pad(button, is_down) => return self.pad(button, is_down, bindings),
+            Event::Window(event) => event,
+        };
+        match event {
+            WindowEvent::KeyboardInput(key) => return self.key(&key, bindings),
+            WindowEvent::MouseButtonInput(click) => {
+                return self.click(Input::Mouse(click.button), click.state.is_pressed(), bindings);
+            }
+            WindowEvent::MouseMotion(motion) if self.is_steering() && motion.delta.length() < JUMP => {
+                self.look += motion.delta * SENSITIVITY;
+            }
+            WindowEvent::MouseWheel(wheel) if self.engaged && self.audience != Audience::SCREEN => {
+                self.wheel += if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / 40.0 };
+            }
+            WindowEvent::CursorMoved(moved) => {
+                let step = self.cursor.replace(moved.position).map_or(Vec2::ZERO, |before| moved.position - before);
+                if let Some(far) = &mut self.dragged {
+                    *far += step.length();
+                    self.drag += if *far < STILL { Vec2::ZERO } else { step };
+                }
+            }
+            WindowEvent::CursorLeft(_) => self.cursor = None,
+            WindowEvent::WindowFocused(focus) => {
+                self.is_unfocused = !focus.focused;
+                if self.is_unfocused {
+                    (self.engaged, self.is_pad_shifted) = (false, false);
+                    self.keys.clear();
+                    self.let_go();
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn press(&mut self, source: Input, action: Action) -> Option<Action> {
+        self.held.insert(source, action);
+        self.until_repeat = REPEAT[0];
+        if action == Action::Sample && self.audience == Audience::ORBIT {
+            self.dragged = Some(0.0);
+            return None;
+        }
+        Some(action).filter(|action| !action.is_continuous())
+    }
+
+    fn release(&mut self, source: Input) -> Option<Action> {
+        let action = self.held.remove(&source).filter(|&action| action == Action::Sample)?;
+        self.dragged.take().filter(|&far| far < STILL).map(|_| action)
+    }
+
+    /// Whether an input was spent on choosing a binding.
+    fn is_captured(&mut self, input: Input, cancels: bool) -> bool {
+        let Capture::Awaiting(device) = self.capture else { return false };
+        if cancels {
+            self.capture = Capture::Off;
+        } else if input.device() == device {
+            self.capture = Capture::Heard(input);
+        }
+        true
+    }
+
+    fn click(&mut self, input: Input, is_down: bool, bindings: &Bindings) -> Option<Action> {
+        if !is_down {
+            return self.release(input);
+        }
+        if self.is_captured(input, self.capture == Capture::Awaiting(Device::Gamepad))
+            || !std::mem::replace(&mut self.engaged, true)
+        {
+            return None;
+        }
+        let is_on_scene = |action: &Action| self.is_steering() || self.pointer().is_some() || *action == Action::Sample;
+        self.press(input, bindings.action(input, self.audience).filter(is_on_scene)?)
+    }
+
+    fn key(&mut self, key: &KeyboardInput, bindings: &Bindings) -> Option<Action> {
+        let (code, source) = (key.key_code, Input::Key(key.key_code));
+        let (is_shift, command) = (SHIFT.contains(&code), self.any_down(&COMMAND));
+        if !key.state.is_pressed() {
+            // Only now is it clear that Shift was not the start of a shortcut.
+            if self.keys.remove(&code) && is_shift {
+                self.is_captured(source, false);
+            }
+            return self.release(source);
+        }
+        self.keys.insert(code);
+        if CONTROL.contains(&code) || matches!(code, KeyCode::Unidentified(_)) || (!command && self.any_down(&DESKTOP))
+        {
+            return None;
+        }
+        let input = if command { Input::shortcut(code, &key.logical_key, self.any_down(&SHIFT))? } else { source };
+        if self.capture != Capture::Off {
+            _ = is_shift || key.repeat || self.is_captured(input, code == KeyCode::Escape);
+            return None;
+        }
+        let is_typed =
+            |Takes(takes)| key.text.iter().flat_map(|text| text.chars()).any(|c| !c.is_control() && takes(c));
+        let action = match (input, self.audience) {
+            (Input::Key(KeyCode::Escape), _) => Action::Escape,
+            (Input::Key(_), Audience::SCREEN) if self.field.is_some_and(is_typed) => return None,
+            (_, Audience::SCREEN) if let Some(action) = in_menus(input) => action,
+            _ => bindings.action(input, self.audience)?,
+        };
+        if key.repeat { Some(action).filter(|action| action.repeats()) } else { self.press(source, action) }
+    }
+
+    fn pad(&mut self, button: GamepadButton, is_down: bool, bindings: &Bindings) -> Option<Action> {
+        let (source, input) = (Input::Pad { button, shift: false }, Input::Pad { button, shift: self.is_pad_shifted });
+        if button == PAD_SHIFT {
+            self.is_pad_shifted = is_down;
+            return None;
+        }
+        if !is_down {
+            return self.release(source);
+        }
+        if self.is_captured(input, self.capture == Capture::Awaiting(Device::Keyboard)) {
+            return None;
+        }
+        let action = in_menus(input)
+            .filter(|_| self.audience == Audience::SCREEN)
+            .or_else(|| bindings.action(input, self.audience));
+        self.press(source, action.or((button == GamepadButton::Start).then_some(Action::Escape))?)
+    }
+}
+
+fn in_menus(input: Input) -> Option<Action> {
+    let pad = if let Input::Pad { button, shift: false } = input { Some(button) } else { None };
+    Some(match (input, pad) {
+        (Input::Key(KeyCode::ArrowUp), _) | (_, Some(GamepadButton::DPadUp)) => Action::Navigate(IVec2::NEG_Y),
+        (Input::Key(KeyCode::ArrowDown), _) | (_, Some(GamepadButton::DPadDown)) => Action::Navigate(IVec2::Y),
+        (Input::Key(KeyCode::ArrowLeft), _) | (_, Some(GamepadButton::DPadLeft)) => Action::Navigate(IVec2::NEG_X),
+        (Input::Key(KeyCode::ArrowRight), _) | (_, Some(GamepadButton::DPadRight)) => Action::Navigate(IVec2::X),
+        (Input::Key(KeyCode::Enter | KeyCode::NumpadEnter), _) | (_, Some(GamepadButton::South)) => Action::Choose,
+        (_, Some(GamepadButton::East)) => Action::Escape,
+        _ => return None,
+    })
+}

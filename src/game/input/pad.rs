@@ -1,0 +1,78 @@
+//! Gamepads. All that are connected act as one.
+
+use bevy::input::gamepad::{GamepadButtonStateChangedEvent, GamepadConnectionEvent};
+use bevy::prelude::*;
+
+use super::action::Audience;
+use super::controls::Event;
+use super::{Bindings, Controls, Device, Waiting};
+use crate::game::Notice;
+
+/// A stick at rest may lean this far.
+const SLACK: f32 = 0.18;
+/// At full tilt: radians a second for the eye, and windows a second for the orbit's cursor and camera.
+const TURN: Vec2 = Vec2::new(2.8, 1.9);
+const SWEEP: f32 = 0.7;
+
+pub(super) fn gather(
+    (mut presses, mut connections): (
+        MessageReader<GamepadButtonStateChangedEvent>,
+        MessageReader<GamepadConnectionEvent>,
+    ),
+    pads: Query<&Gamepad>,
+    (mut controls, mut bindings, mut waiting): (ResMut<Controls>, ResMut<Bindings>, ResMut<Waiting>),
+    mut notices: MessageWriter<Notice>,
+    mut leaning: Local<Option<GamepadButton>>,
+) {
+    for connection in connections.read() {
+        notices.write(Notice::news(if connection.connected() { "Gamepad connected" } else { "Gamepad disconnected" }));
+        controls.let_go_of_pad();
+        bindings.device = Device::Keyboard;
+    }
+    // A gamepad has no focus of its own, and may be meant for another game.
+    if controls.is_away() {
+        controls.sticks = default();
+        return presses.clear();
+    }
+    let tilt = |stick: Vec2| {
+        Vec2::new(stick.x, -stick.y).normalize_or_zero() * ((stick.length() - SLACK) / (1.0 - SLACK)).clamp(0.0, 1.0)
+    };
+    controls.sticks = [Gamepad::left_stick, Gamepad::right_stick].map(|stick| tilt(pads.iter().map(stick).sum()));
+    if !presses.is_empty() || controls.sticks != [Vec2::ZERO; 2] {
+        controls.engaged = true;
+        bindings.map_unchanged(|bindings| &mut bindings.device).set_if_neq(Device::Gamepad);
+    }
+    waiting.0.extend(presses.read().map(|press| Event::Pad(press.button, press.state.is_pressed())));
+
+    // In a menu the left stick is a second D-pad.
+    let is_navigating = controls.audience == Audience::SCREEN && controls.capture == default();
+    let now = Some(controls.sticks[0]).filter(|stick| is_navigating && stick.length() > 0.5).map(|stick| match stick {
+        Vec2 { x, y } if x.abs() > y.abs() => [GamepadButton::DPadLeft, GamepadButton::DPadRight][usize::from(x > 0.0)],
+        Vec2 { y, .. } => [GamepadButton::DPadUp, GamepadButton::DPadDown][usize::from(y > 0.0)],
+    });
+    if *leaning != now {
+        waiting.0.extend(
+            leaning
+                .map(|button| Event::Pad(button, false))
+                .into_iter()
+                .chain(now.map(|button| Event::Pad(button, true))),
+        );
+        *leaning = now;
+    }
+}
+
+pub(super) fn steer(
+    (time, bindings): (Res<Time>, Res<Bindings>),
+    window: Single<&Window>,
+    mut controls: ResMut<Controls>,
+) {
+    // Squared, for fine aim near the middle.
+    let [left, right] = controls.sticks.map(|stick| stick * stick.length() * time.delta_secs());
+    if controls.is_steering() {
+        controls.look += right * TURN;
+    } else if controls.audience == Audience::ORBIT && bindings.device == Device::Gamepad {
+        let cursor = controls.cursor.unwrap_or(window.size() / 2.0) + left * SWEEP * window.height();
+        controls.cursor = Some(cursor.clamp(Vec2::ZERO, window.size()));
+        controls.drag -= right * SWEEP * window.height();
+    }
+}

@@ -1,0 +1,168 @@
+//! What is heard, and when. `synth` makes the sounds, and `speaker` plays them if there is a device.
+
+mod speaker;
+mod synth;
+
+use bevy::prelude::*;
+use bevy::ui_widgets::Activate;
+pub(super) use speaker::plugin as speaker;
+pub(super) use synth::Voice;
+
+use super::Step;
+use super::guide::Learnt;
+use super::hand::Hand;
+use super::notice::{Notice, Tone};
+use super::player::Player;
+use super::scene::{Fires, seconds_to_fall};
+use super::ui::Shutter;
+use super::viewpoint::{Orbit, Viewpoint};
+use super::yard::{Changed, Happened, Yard};
+use crate::build::{Block, Build, Motion};
+use crate::catalog::Material;
+use crate::space::{CELL, Cell};
+
+/// Metres from one footfall to the next.
+const STRIDE: f32 = 1.7;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Sound>().init_resource::<Crackle>();
+    app.add_systems(
+        Update,
+        (hear_hand, hear_edits, hear_effects, hear_steps, hear_signals, hear_fires).after(Step::Show),
+    );
+    app.add_observer(|_: On<Activate>, mut sounds: MessageWriter<Sound>| _ = sounds.write(Voice::Tick.into()));
+}
+
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub(super) struct Sound {
+    pub voice: Voice,
+    /// From 0 to 1.
+    pub loudness: f32,
+    /// 1 is as it was made, and less is deeper.
+    pub pitch: f32,
+    /// In seconds.
+    pub delay: f32,
+}
+
+/// How loud the fires are, from 0 to 1.
+#[derive(Resource, Default)]
+pub(super) struct Crackle(pub f32);
+
+impl From<Voice> for Sound {
+    fn from(voice: Voice) -> Self {
+        Self { voice, loudness: 1.0, pitch: 1.0, delay: 0.0 }
+    }
+}
+
+impl Sound {
+    /// Larger blocks sound deeper. What the player does is heard however far away it is.
+    fn of(block: Block, voice: impl Fn(Material) -> Voice, build: &Build, ear: Vec3) -> Self {
+        let cells = block.room(build.catalog());
+        Self {
+            loudness: 0.4 + 0.6 / (1.0 + cells.bounds().centre().distance(ear) / 12.0),
+            pitch: 1.25 / (cells.volume() as f32).powf(0.1),
+            ..voice(build.catalog()[block.kind].material()).into()
+        }
+    }
+}
+
+fn hear_hand(hand: Res<Hand>, mut sounds: MessageWriter<Sound>, mut before: Local<Option<crate::catalog::KindId>>) {
+    let now = hand.held.as_ref().map(|held| held.group.first().kind);
+    if std::mem::replace(&mut *before, now) != now && now.is_some() {
+        sounds.write(Voice::PickUp.into());
+    }
+}
+
+fn hear_edits(
+    mut changes: MessageReader<Changed>,
+    yard: Res<Yard>,
+    viewpoint: Res<Viewpoint>,
+    mut sounds: MessageWriter<Sound>,
+) {
+    let (build, ear) = (yard.build(), viewpoint.eye.position);
+    for changed in changes.read() {
+        let Changed::Blocks(change) = changed else { continue };
+        let effects = change.effects();
+        let is_step = |motion: &&Motion| {
+            motion.from.0.xz() != motion.block.at.0.xz() && build.catalog()[motion.block.kind].climbs().is_some()
+        };
+        // What only fell for it is heard when it lands.
+        let (is_new, is_gone) = (
+            change.added().nth(effects.motions.len()).is_some(),
+            change.removed().nth(effects.motions.len()).is_some(),
+        );
+        sounds.write_batch(
+            match (effects.motions.iter().find(is_step), change.added().next(), change.removed().next()) {
+                (Some(step), ..) => {
+                    let loudness = 0.5 / (1.0 + step.block.at.centre().distance_squared(ear) / 16.0);
+                    Some(Sound { loudness, pitch: 1.6, ..Voice::Step(Material::Wood).into() })
+                }
+                (_, Some(added), _) if is_new => Some(Sound::of(added, Voice::PutDown, build, ear)),
+                (.., Some(removed)) if effects.broken.is_empty() && is_gone => {
+                    Some(Sound::of(removed, |_| Voice::Remove, build, ear))
+                }
+                (_, None, None) if !change.is_empty() => Some(Voice::Tick.into()),
+                _ => None,
+            },
+        );
+    }
+}
+
+fn hear_effects(
+    mut happenings: MessageReader<Happened>,
+    yard: Res<Yard>,
+    viewpoint: Res<Viewpoint>,
+    mut sounds: MessageWriter<Sound>,
+) {
+    let of = |block: Block, voice: fn(Material) -> Voice| Sound::of(block, voice, yard.build(), viewpoint.eye.position);
+    for Happened(effects) in happenings.read() {
+        let blast = effects.blasts.first().map(|&bomb| of(bomb, |_| Voice::Blast));
+        sounds.write_batch(blast.or(effects.broken.first().map(|&block| of(block, Voice::Break))));
+        // One landing for each of the first few heights.
+        let mut drops = Vec::new();
+        for &Motion { block, from } in &effects.motions {
+            let drop = from.0 - block.at.0;
+            if drops.len() < 4 && drop.y > 0 && drop.xz() == IVec2::ZERO && !drops.contains(&drop) {
+                drops.push(drop);
+                sounds.write(Sound { delay: seconds_to_fall(drop.y as f32 * CELL), ..of(block, Voice::Fall) });
+            }
+        }
+    }
+}
+
+fn hear_steps(
+    (player, yard, orbit): (Res<Player>, Res<Yard>, Res<Orbit>),
+    mut sounds: MessageWriter<Sound>,
+    (mut before, mut walked): (Local<Vec3>, Local<f32>),
+) {
+    let moved = player.feet - std::mem::replace(&mut *before, player.feet);
+    // In the air a footfall becomes due, so that landing is heard.
+    *walked = if player.is_on_the_ground() {
+        *walked + moved.xz().length()
+    } else {
+        STRIDE * f32::from(moved.y < -0.02 || *walked >= STRIDE)
+    };
+    if *walked >= STRIDE && player.is_on_the_ground() && !orbit.is_on() {
+        let under = yard.standing().block_at(Cell::containing(player.feet - Vec3::Y * 0.05));
+        sounds.write(
+            Voice::Step(under.map_or(Material::Soft, |block| yard.build().catalog()[block.kind].material())).into(),
+        );
+        *walked = 0.0;
+    }
+}
+
+fn hear_signals(
+    (mut notices, mut learnt, mut shutters): (MessageReader<Notice>, MessageReader<Learnt>, MessageReader<Shutter>),
+    mut sounds: MessageWriter<Sound>,
+) {
+    let refusals = notices.read().filter(|notice| matches!(notice.tone, Tone::Refusal | Tone::Problem)).count();
+    let heard =
+        [(refusals, Voice::Refuse), (learnt.read().count(), Voice::Chime), (shutters.read().count(), Voice::Shutter)];
+    sounds.write_batch(heard.into_iter().filter(|&(count, _)| count > 0).map(|(_, voice)| voice.into()));
+}
+
+fn hear_fires(fires: Res<Fires>, viewpoint: Res<Viewpoint>, mut crackle: ResMut<Crackle>) {
+    let each =
+        fires.0.iter().map(|fire| (1.0 / (1.0 + fire.distance_squared(viewpoint.eye.position) / 6.0) - 0.02).max(0.0));
+    crackle.0 = each.sum::<f32>().min(1.0);
+}

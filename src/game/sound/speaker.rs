@@ -1,0 +1,123 @@
+//! Plays the sounds. Without a device Bevy leaves each one unplayed, so they are ended by the clock.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::audio::{AddAudioSource, ChannelCount, Decodable, SampleRate, Source, Volume};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use super::synth::{RATE, Voice};
+use super::{Crackle, Sound};
+use crate::game::input::Controls;
+use crate::game::preferences::Preferences;
+use crate::solver::scramble;
+
+/// At once. Any more would only be noise.
+const MOST: usize = 12;
+
+pub(in crate::game) fn plugin(app: &mut App) {
+    app.add_audio_source::<Clip>()
+        .add_systems(Startup, light_fire)
+        .add_systems(PostUpdate, (queue, play, tend_fire).chain());
+}
+
+/// Samples, and how many of them have been played.
+#[derive(Asset, TypePath, Clone)]
+struct Clip(Arc<[f32]>, usize);
+
+impl Iterator for Clip {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        self.1 += 1;
+        self.0.get(self.1 - 1).copied()
+    }
+}
+
+impl Source for Clip {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        ChannelCount::MIN
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        const { SampleRate::new(RATE).unwrap() }
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        Some(Duration::from_secs_f32(self.0.len() as f32 / RATE as f32))
+    }
+}
+
+impl Decodable for Clip {
+    type Decoder = Self;
+
+    fn decoder(&self) -> Self {
+        self.clone()
+    }
+}
+
+#[derive(Component)]
+struct Sounding {
+    sound: Sound,
+    seconds: f32,
+}
+
+#[derive(Component)]
+struct Fire;
+
+/// Squared, since that is nearer to how loudness is heard.
+fn volume(preferences: &Preferences, loudness: f32) -> Volume {
+    Volume::Linear((f32::from(preferences.0.volume) / 100.0).powi(2) * loudness)
+}
+
+fn queue(mut commands: Commands, mut sounds: MessageReader<Sound>, present: Query<&Sounding>) {
+    let room = MOST.saturating_sub(present.iter().filter(|sounding| sounding.seconds < 0.3).count());
+    sounds.read().take(room).for_each(|&sound| _ = commands.spawn(Sounding { sound, seconds: -sound.delay }));
+    sounds.clear();
+}
+
+fn play(
+    mut commands: Commands,
+    (time, preferences): (Res<Time<Real>>, Res<Preferences>),
+    mut sounding: Query<(Entity, &mut Sounding, Has<AudioPlayer<Clip>>)>,
+    mut clips: ResMut<Assets<Clip>>,
+    mut made: Local<HashMap<Voice, Handle<Clip>>>,
+) {
+    for (entity, mut own, has_begun) in &mut sounding {
+        let Sound { voice, loudness, pitch, .. } = own.sound;
+        if has_begun && own.seconds > 2.0 * Voice::LONGEST {
+            commands.entity(entity).despawn();
+        } else if !has_begun && own.seconds >= 0.0 {
+            let clip = made.entry(voice).or_insert_with(|| clips.add(Clip(voice.samples().into(), 0)));
+            // No two knocks are quite alike.
+            let waver = if voice == Voice::Chime {
+                1.0
+            } else {
+                0.95 + (scramble(time.elapsed().as_micros() as u64) % 100) as f32 / 1000.0
+            };
+            let settings = PlaybackSettings::ONCE.with_volume(volume(&preferences, loudness)).with_speed(pitch * waver);
+            commands.entity(entity).insert((AudioPlayer(clip.clone()), settings));
+        }
+        own.seconds += time.delta_secs();
+    }
+}
+
+fn light_fire(mut commands: Commands, mut clips: ResMut<Assets<Clip>>) {
+    let clip = clips.add(Clip(super::synth::fire().into(), 0));
+    commands.spawn((Fire, AudioPlayer(clip), PlaybackSettings::LOOP.with_volume(Volume::SILENT)));
+}
+
+fn tend_fire(
+    (time, crackle): (Res<Time<Real>>, Res<Crackle>),
+    (preferences, controls): (Res<Preferences>, Res<Controls>),
+    mut sink: Single<&mut AudioSink, With<Fire>>,
+    mut loudness: Local<f32>,
+) {
+    loudness.smooth_nudge(&if controls.is_away() { 0.0 } else { crackle.0 }, 6.0, time.delta_secs());
+    sink.set_volume(volume(&preferences, *loudness));
+}

@@ -1,0 +1,60 @@
+//! The window: its title and mode, and how little it does while the player is elsewhere.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::window::{MonitorSelection, PresentMode, WindowMode};
+use bevy::winit::{UpdateMode, WinitSettings};
+
+use super::Step;
+use super::input::{Action, Controls};
+use super::preferences::Preferences;
+use super::saving::Disk;
+use super::scene::Sections;
+use super::yard::Yard;
+
+/// Often enough to autosave, and to notice an edited pack.
+const IDLE_FRAME: Duration = Duration::from_millis(400);
+/// What has just changed takes a few frames to be drawn.
+const GRACE_FRAMES: u32 = 30;
+
+pub(super) fn plugin(app: &mut App) {
+    let apply = apply_settings.run_if(resource_changed::<Preferences>);
+    app.add_systems(
+        Update,
+        (name.run_if(resource_changed::<Yard>), switch_full_screen, apply, idle).chain().in_set(Step::Show),
+    );
+}
+
+fn name(yard: Res<Yard>, mut window: Single<&mut Window>) {
+    let name: String = yard.name.chars().filter(|c| !c.is_control()).take(80).collect();
+    let title = format!("{}{name} - Blockyard", if yard.has_unsaved_work() { "*" } else { "" });
+    window.reborrow().map_unchanged(|window| &mut window.title).set_if_neq(title);
+}
+
+fn switch_full_screen(mut actions: MessageReader<Action>, mut preferences: ResMut<Preferences>) {
+    if actions.read().any(|action| *action == Action::FullScreen) {
+        preferences.0.full_screen ^= true;
+    }
+}
+
+fn apply_settings(preferences: Res<Preferences>, mut window: Single<&mut Window>) {
+    let settings = &preferences.0;
+    window.present_mode = if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+    window.mode = if settings.full_screen {
+        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+    } else {
+        WindowMode::Windowed
+    };
+}
+
+fn idle(
+    (controls, disk, sections): (Res<Controls>, Res<Disk>, Res<Sections>),
+    mut pace: If<ResMut<WinitSettings>>,
+    mut quiet_frames: Local<u32>,
+) {
+    let is_busy = !controls.is_away() || !disk.is_idle() || sections.pending() > 0;
+    *quiet_frames = if is_busy { 0 } else { quiet_frames.saturating_add(1) };
+    pace.unfocused_mode =
+        if *quiet_frames > GRACE_FRAMES { UpdateMode::reactive_low_power(IDLE_FRAME) } else { UpdateMode::Continuous };
+}

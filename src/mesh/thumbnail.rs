@@ -1,0 +1,68 @@
+//! A small picture of a whole build on a lawn, drawn without a GPU.
+
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::canvas::{Canvas, FINE, Point};
+use super::{SectionMesh, sections};
+use crate::build::Build;
+use crate::catalog::Colour;
+use crate::space::{Bounds, Side};
+
+/// The rest of a build with more triangles than this is left out.
+const MOST: usize = 4_000_000;
+const LAWN: Colour = Colour::hex(0x9cba72);
+const SOIL: Colour = Colour::hex(0x9a7b58);
+
+/// sRGB and alpha, row by row from the top.
+pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
+    let view = Mat3::from_rotation_x(0.5) * Mat3::from_rotation_y(0.55);
+    let subject = build.reach().unwrap_or(build.cells().beside(Side::Down)).bounds();
+    let margin = 0.4 + subject.size().max_element() / 40.0;
+    let lawn = Bounds::new((subject.min - margin).with_y(-margin / 2.0), (subject.max + margin).with_y(0.0));
+    // The top corners of a build's box are mostly air, and a roof is above it.
+    let top = subject.centre().with_y(subject.max.y + if build.has_houses() { 1.5 } else { 0.0 });
+    let peaks = subject.face(Side::Up).map(|corner| corner.lerp(top, 0.35).with_y(top.y));
+    let seen = lawn.face(Side::Down).into_iter().chain(peaks).map(|corner| (view * corner).xy());
+    let (min, max) = seen.fold((Vec2::MAX, Vec2::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+    let samples = size.as_vec2() * FINE as f32;
+    let scale = (samples * 0.94 / (max - min)).min_element();
+    let point = |position: Vec3, normal: Vec3, colour: Colour, ambient: f32, uv: Vec2| {
+        let seen = view * position;
+        let at = (seen.xy() - min.midpoint(max)) * Vec2::new(scale, -scale) + samples / 2.0;
+        let light = (0.55 + 0.55 * normal.dot(Vec3::new(-0.3, 0.7, 0.65)).max(0.0)) * (0.5 + 0.5 * ambient);
+        Point { at: at.extend(seen.z), uv, tint: colour.linear() * light }
+    };
+
+    let (mut canvas, mut drawn) = (Canvas::new(size.as_usizevec2()), 0);
+    for side in Side::ALL {
+        let colour = if side == Side::Up { LAWN } else { SOIL };
+        let [a, b, c, d] = lawn.face(side).map(|corner| point(corner, side.normal(), colour, 1.0, Vec2::ZERO));
+        [[a, b, c], [a, c, d]].into_iter().for_each(|corners| canvas.triangle(corners, None));
+    }
+    for section in sections(build) {
+        for buffers in SectionMesh::of(build, section).buffers() {
+            for triangle in buffers.indices.as_chunks::<3>().0 {
+                let corners = triangle.map(|index| index as usize).map(|index| {
+                    let ([r, g, b, ambient], [u, v, _]) = (buffers.colours[index], buffers.uvs[index]);
+                    let position = section.origin().corner() + Vec3::from(buffers.positions[index]);
+                    point(
+                        position,
+                        buffers.normals[index].into(),
+                        Colour([r, g, b]),
+                        f32::from(ambient) / 255.0,
+                        Vec2::new(u, v),
+                    )
+                });
+                canvas.triangle(
+                    corners,
+                    Some(&build.catalog().textures()[buffers.uvs[triangle[0] as usize][2] as usize]),
+                );
+            }
+            drawn += buffers.indices.len() / 3;
+        }
+        if drawn > MOST {
+            break;
+        }
+    }
+    canvas.pixels()
+}
