@@ -57,7 +57,7 @@ impl Pattern {
 #[derive(Clone, Debug)]
 pub(crate) struct Parcel {
     /// Each occupied cell's place in `patterns`.
-    cells: Box<[u16]>,
+    cells: Box<[u16; SIDE.pow(3)]>,
     /// Each pattern, and how many cells use it.
     patterns: Vec<(Pattern, u16)>,
     places: FxHashMap<Pattern, u16>,
@@ -73,7 +73,7 @@ pub(crate) struct Parcel {
 impl Default for Parcel {
     fn default() -> Self {
         Self {
-            cells: vec![0; SIDE.pow(3)].into(),
+            cells: Box::new([0; SIDE.pow(3)]),
             patterns: Vec::new(),
             places: FxHashMap::default(),
             spare: Vec::new(),
@@ -121,8 +121,18 @@ impl Parcel {
     }
 
     /// A number that an occupied cell shares with exactly the cells of the same pattern.
-    pub(crate) fn place(&self, at: IVec3) -> u16 {
+    pub(super) fn place(&self, at: IVec3) -> u16 {
         self.cells[index(at)]
+    }
+
+    /// The place of every cell, by Y, Z and X. That of an empty one means nothing.
+    pub(crate) fn places(&self) -> &[u16; SIDE.pow(3)] {
+        &self.cells
+    }
+
+    /// Every place is less than this.
+    pub(crate) fn place_count(&self) -> usize {
+        self.patterns.len()
     }
 
     pub(crate) fn pattern(&self, place: u16) -> &Pattern {

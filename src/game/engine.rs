@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder};
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{DEFAULT_FILTER, Level, LogPlugin};
+
 use bevy::prelude::*;
 use bevy::window::WindowResizeConstraints;
 
@@ -35,6 +36,7 @@ pub(super) fn plugins() -> PluginGroupBuilder {
     let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
     // Having no sound device or no GPU is nothing to warn of, and having no driver has its own error.
     let filter = format!("{DEFAULT_FILTER}bevy_audio=error,bevy_render::renderer=error,wgpu_hal::vulkan::instance=off");
+
     DefaultPlugins
         .set(windows)
         .set(LogPlugin { level: Level::WARN, filter, ..default() })

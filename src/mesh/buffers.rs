@@ -26,11 +26,16 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub(crate) fn vertex(&mut self, corner: Corner, light: u8, Colour([r, g, b]): Colour, texture: u32) {
+    /// Adds a vertex with no texture and no shade.
+    pub(crate) fn vertex(&mut self, corner: Corner, colour: Colour) {
+        self.push(corner, u8::MAX, colour, 0.0);
+    }
+
+    fn push(&mut self, corner: Corner, light: u8, Colour([r, g, b]): Colour, layer: f32) {
         self.positions.push(corner.position.into());
         self.normals.push(corner.normal.into());
         self.colours.push([r, g, b, light]);
-        self.uvs.push(corner.uv.extend(texture as f32).into());
+        self.uvs.push(corner.uv.extend(layer).into());
         self.seams.push(corner.seam.into());
     }
 
@@ -41,7 +46,7 @@ impl Buffers {
             let corners @ [a, b, c] = triangle.map(|index| Vec3::from(self.positions[index as usize]));
             for (&index, corner) in triangle.iter().zip(corners).filter(|_| (b - a).cross(c - a).dot(direction) > 0.0) {
                 let place = *places[index as usize].get_or_insert_with(|| {
-                    facing.vertex(Corner::plain(corner, direction), u8::MAX, Colour::WHITE, 0);
+                    facing.vertex(Corner::plain(corner, direction), Colour::WHITE);
                     facing.positions.len() as u32 - 1
                 });
                 facing.indices.push(place);
@@ -64,23 +69,42 @@ impl Buffers {
         block: Block,
         paint: Paint,
     ) {
-        let first = self.uvs.len();
-        self.polygon(corners, paint.colour.unwrap_or(block.colour), catalog.texture(block.kind, paint));
-        if paint.lamp {
-            self.uvs[first..].iter_mut().for_each(|[_, _, texture]| *texture += 0.5);
-        }
+        self.layered(corners, paint.colour.unwrap_or(block.colour), Self::layer(catalog, block, paint));
     }
 
-    /// Adds a convex polygon. Each corner comes with its ambient light.
-    pub(crate) fn polygon(&mut self, corners: impl Iterator<Item = (Corner, u8)>, colour: Colour, texture: u32) {
+    pub(super) fn layer(catalog: &Catalog, block: Block, paint: Paint) -> f32 {
+        catalog.texture(block.kind, paint) as f32 + if paint.lamp { 0.5 } else { 0.0 }
+    }
+
+    pub(super) fn reserve(&mut self, quads: usize) {
+        self.positions.reserve(4 * quads);
+        self.normals.reserve(4 * quads);
+        self.colours.reserve(4 * quads);
+        self.uvs.reserve(4 * quads);
+        self.seams.reserve(4 * quads);
+        self.indices.reserve(6 * quads);
+    }
+
+    /// A quad is split along its brighter diagonal, or one dark corner would streak across it.
+    pub(super) fn splits_at_second(lights: [u8; 4]) -> bool {
+        let [a, b, c, d] = lights.map(u16::from);
+        a + c < b + d
+    }
+
+    /// Adds a convex polygon with no texture. Each corner comes with its ambient light.
+    pub(crate) fn polygon(&mut self, corners: impl Iterator<Item = (Corner, u8)>, colour: Colour) {
+        self.layered(corners, colour, 0.0);
+    }
+
+    fn layered(&mut self, corners: impl Iterator<Item = (Corner, u8)>, colour: Colour, layer: f32) {
         let first = self.positions.len();
-        corners.for_each(|(corner, light)| self.vertex(corner, light, colour, texture));
-        // A quad is split along its brighter diagonal, or one dark corner would streak across it.
-        let light = |corner: usize| u16::from(self.colours[first + corner][3]);
+        corners.for_each(|(corner, light)| self.push(corner, light, colour, layer));
         let count = self.positions.len() - first;
-        let hub = usize::from(count == 4 && light(0) + light(2) < light(1) + light(3));
+        let hub = self.colours[first..]
+            .as_array()
+            .map_or(0, |own: &[_; 4]| usize::from(Self::splits_at_second(own.map(|[.., light]| light))));
         let fan = (1..count - 1).flat_map(|step| [0, step, step + 1]);
-        self.indices.extend(fan.map(|corner| (first + (hub + corner) % count) as u32));
+        self.indices.extend(fan.map(|corner| (first + if hub + corner == count { 0 } else { hub + corner }) as u32));
     }
 }
 

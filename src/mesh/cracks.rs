@@ -35,11 +35,8 @@ pub(super) fn draw<'a>(block: Block, faces: impl Iterator<Item = &'a Face>, fram
                 if block.orientation.is_mirrored() {
                     sliver.reverse();
                 }
-                passes[Opacity::Opaque].polygon(
-                    sliver.into_iter().map(|at| (Corner::plain(point(at), normal), u8::MAX)),
-                    INK,
-                    0,
-                );
+                passes[Opacity::Opaque]
+                    .polygon(sliver.into_iter().map(|at| (Corner::plain(point(at), normal), u8::MAX)), INK);
             }
         }
     }

@@ -2,12 +2,11 @@
 
 use std::array;
 
-use glam::{IVec3, Vec2, Vec4};
+use glam::IVec3;
 
-use super::{Buffers, Occupancy, Setting};
-use crate::build::{Parcel, bit_run, set_bits};
-use crate::catalog::{Catalog, Colour, Corner, side_uv};
-use crate::space::{CELL, Cell, CellBox, PARCEL, ParcelPos, Side};
+use super::{Occupancy, Setting};
+use crate::build::{Parcel, bit_run};
+use crate::space::{Cell, CellBox, PARCEL, Side};
 
 const SIDE: usize = PARCEL as usize;
 
@@ -32,12 +31,13 @@ impl Shade {
     };
 
     /// The shade of the face before which bits `u` to `u + 2` of three rows lie.
-    fn behind(rows: [u64; 3], u: i32) -> Self {
-        let [low, middle, high] = rows.map(|row| (row >> u & 7) as usize);
-        Self::TABLE[low | middle << 3 | high << 6]
+    #[inline]
+    pub(super) fn behind([low, middle, high]: [u64; 3], u: usize) -> Self {
+        Self::TABLE[(low >> u & 7 | (middle >> u & 7) << 3 | (high >> u & 7) << 6) as usize]
     }
 
     /// The ambient light at a corner.
+    #[inline]
     pub(super) fn light(self, [far_u, far_v]: [bool; 2]) -> u8 {
         u8::MAX - 85 * (self.0 >> (2 * u8::from(far_u) + 4 * u8::from(far_v)) & 3)
     }
@@ -49,89 +49,90 @@ pub(super) struct Quad {
     pub cells: CellBox,
     pub side: Side,
     pub shade: Shade,
+    /// Of its pattern in the parcel.
+    pub place: u16,
 }
 
-/// Gives every visible face of the parcel's solid blocks, merged.
+/// Every visible face of the parcel's solid blocks, merged, one side after another.
 ///
 /// Faces merge when their pattern and their shade are equal. Neighbours share two corners, so equal
 /// shades cannot vary in the direction in which they merge.
-pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel, mut emit: impl FnMut(Quad)) {
-    let mut keys = [[(0, Shade::default()); SIDE]; SIDE];
+pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel) -> Vec<Quad> {
+    let mut mesher =
+        Mesher { occupancy, places: parcel.places(), keys: [[0; SIDE]; SIDE], quads: Vec::with_capacity(256) };
     for side in Side::ALL {
-        let (axis, [u_axis, v_axis]) = (side.axis(), side.plane());
-        let point = |u: i32, v: i32, depth: i32| {
-            let mut point = IVec3::splat(depth);
-            (point[u_axis], point[v_axis]) = (u, v);
-            point
-        };
+        // With the axis a constant, every index below is worked out as the program is compiled.
+        [Mesher::side::<0>, Mesher::side::<1>, Mesher::side::<2>][side.axis()](&mut mesher, side);
+    }
+    mesher.quads
+}
+
+struct Mesher<'a> {
+    occupancy: &'a Occupancy,
+    places: &'a [u16; SIDE.pow(3)],
+    /// The place and the shade of each visible face of the present slice.
+    keys: [[u32; SIDE]; SIDE],
+    quads: Vec<Quad>,
+}
+
+/// From a slice's coordinates to the parcel's, as [`Side::plane`] has them.
+#[inline]
+fn point<const AXIS: usize>(u: usize, v: usize, depth: usize) -> [usize; 3] {
+    [[depth, v, u], [u, depth, v], [u, v, depth]][AXIS]
+}
+
+impl Mesher<'_> {
+    fn side<const AXIS: usize>(&mut self, side: Side) {
+        let occupancy = self.occupancy;
         // Nearest first for anyone who can see this side, so that hidden pixels are not shaded.
-        for depth in (0..PARCEL).map(|depth| if side.is_positive() { PARCEL - 1 - depth } else { depth }) {
-            let front = |v: i32| occupancy.row(axis, depth + side.step()[axis], v);
-            let mut visible: [u32; SIDE] =
-                array::from_fn(|v| ((occupancy.row(axis, depth, v as i32) & !front(v as i32)) >> 1) as u32);
-            for v in (0..PARCEL).filter(|&v| visible[v as usize] != 0) {
-                let rows = if occupancy.setting == Setting::Yard { [v - 1, v, v + 1].map(front) } else { [0; 3] };
-                for u in set_bits(visible[v as usize]) {
-                    keys[v as usize][u as usize] = (parcel.place(point(u, v, depth)), Shade::behind(rows, u));
-                }
-            }
-            for v in 0..SIDE {
-                while visible[v] != 0 {
-                    let u = visible[v].trailing_zeros() as usize;
-                    let (key, longest) = (keys[v][u], (visible[v] >> u).trailing_ones() as usize);
-                    let width = keys[v][u..u + longest].iter().take_while(|&&other| other == key).count();
-                    let run = bit_run(u as i32, width as i32);
-                    let continues =
-                        |&row: &usize| visible[row] & run == run && keys[row][u..u + width] == keys[v][u..u + width];
-                    let height = 1 + (v + 1..SIDE).take_while(continues).count();
-                    visible[v..v + height].iter_mut().for_each(|row| *row &= !run);
-                    let cells =
-                        CellBox::new(Cell(point(u as i32, v as i32, depth)), point(width as i32, height as i32, 1));
-                    emit(Quad { cells, side, shade: key.1 });
-                }
+        for step in 0..SIDE {
+            let (depth, front) = if side.is_positive() { (SIDE - 1 - step, SIDE + 1 - step) } else { (step, step) };
+            let (own, front) = (occupancy.slice(AXIS, depth + 1), occupancy.slice(AXIS, front));
+            let visible: [u32; SIDE] = array::from_fn(|v| ((own[v + 1] & !front[v + 1]) >> 1) as u32);
+            if visible.iter().fold(0, |any, row| any | row) != 0 {
+                self.find_keys::<AXIS>(&visible, front, depth);
+                self.merge::<AXIS>(visible, side, depth);
             }
         }
     }
-}
 
-impl Quad {
-    /// Textures and seams follow the first block's own frame, and repeat over the others. A house
-    /// hides and shades its neighbours like any box, but draws all of itself that is above the ground.
-    pub(super) fn draw(self, catalog: &Catalog, parcel: &Parcel, pos: ParcelPos, into: &mut Buffers) {
-        let block = parcel.pattern(parcel.place(self.cells.min.0)).block_over(pos.origin() + self.cells.min.0);
-        let (kind, frame) = (&catalog[block.kind], block.frame(catalog));
-        if kind.house.is_some() && (self.side, block.at.0.y) != (Side::Down, 0) {
-            return;
+    fn find_keys<const AXIS: usize>(&mut self, visible: &[u32; SIDE], front: &[u64; SIDE + 2], depth: usize) {
+        let shading = if self.occupancy.setting == Setting::Yard { u64::MAX } else { 0 };
+        for (v, mut row) in visible.iter().copied().enumerate() {
+            let around = [front[v] & shading, front[v + 1] & shading, front[v + 2] & shading];
+            while row != 0 {
+                let u = row.trailing_zeros() as usize;
+                let [x, y, z] = point::<AXIS>(u, v, depth % SIDE);
+                self.keys[v][u] =
+                    u32::from(self.places[(y * SIDE + z) * SIDE + x]) << 8 | u32::from(Shade::behind(around, u).0);
+                row &= row - 1;
+            }
         }
-        let own_side = block.orientation.inverse().side(self.side);
-        let paint = kind.solid().map(|paints| paints[own_side as usize]).unwrap_or_default();
-        let size = kind.size().as_vec3();
-        let seam = if kind.size() == IVec3::ONE { Vec2::ZERO } else { side_uv(own_side, size).abs() };
-        let corners = self.corners().map(|(corner, light)| {
-            let uv = side_uv(own_side, frame.to_own(corner.position + pos.origin().corner()) / CELL + size / 2.0);
-            (Corner { uv, seam: Vec4::new(uv.x, uv.y, seam.x, seam.y), ..corner }, light)
-        });
-        into.painted(corners, catalog, block, paint);
     }
 
-    fn corners(self) -> impl Iterator<Item = (Corner, u8)> {
-        let corner = move |position| Corner::plain(position, self.side.normal());
-        let corners = self.cells.bounds().face(self.side).into_iter().map(corner);
-        corners.zip(self.side.winding().map(|far| self.shade.light(far)))
-    }
-}
-
-/// Adds a quad for each bare cell of `ground` that a solid block shades.
-pub(super) fn shade_ground(occupancy: &Occupancy, ground: CellBox, into: &mut Buffers) {
-    // One bit wider, for the cell beyond the build's edge, past which there is nothing.
-    let row = |z: i32| if (-1..=PARCEL).contains(&z) { occupancy.row(1, 0, z) << 1 } else { 0 };
-    for z in ground.min.0.z..ground.end().z {
-        let rows = [z - 1, z, z + 1].map(row);
-        for x in (ground.min.0.x..ground.end().x).filter(|x| rows[1] >> (x + 2) & 1 == 0) {
-            let shade = Shade::behind(rows, x + 1);
-            if shade != Shade::default() {
-                let quad = Quad { cells: CellBox::new(Cell::new(x, -1, z), IVec3::ONE), side: Side::Up, shade };
-                into.polygon(quad.corners(), Colour::WHITE, 0);
+    fn merge<const AXIS: usize>(&mut self, mut visible: [u32; SIDE], side: Side, depth: usize) {
+        for v in 0..SIDE {
+            while visible[v] != 0 {
+                let u = visible[v].trailing_zeros() as usize;
+                let (key, longest) = (self.keys[v][u], (visible[v] >> u).trailing_ones() as usize);
+                let width = 1 + self.keys[v][u + 1..u + longest].iter().take_while(|&&other| other == key).count();
+                let (run, mut end) = (bit_run(u as i32, width as i32), v + 1);
+                visible[v] &= !run;
+                while end < SIDE
+                    && visible[end] & run == run
+                    && self.keys[end][u..u + width].iter().all(|&other| other == key)
+                {
+                    visible[end] &= !run;
+                    end += 1;
+                }
+                let [min, size] = [point::<AXIS>(u, v, depth), point::<AXIS>(width, end - v, 1)]
+                    .map(|[x, y, z]| IVec3::new(x as i32, y as i32, z as i32));
+                self.quads.push(Quad {
+                    cells: CellBox::new(Cell(min), size),
+                    side,
+                    shade: Shade(key as u8),
+                    place: (key >> 8) as u16,
+                });
             }
         }
     }

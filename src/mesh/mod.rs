@@ -12,6 +12,7 @@ mod greedy;
 mod model;
 mod occupancy;
 mod portrait;
+mod quads;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
@@ -80,17 +81,26 @@ impl SectionMesh {
         if parcel.is_some() || pos.0.y == 0 {
             let occupancy = Occupancy::around(build, pos, setting);
             if pos.0.y == 0 && setting == Setting::Yard {
-                greedy::shade_ground(&occupancy, ground_of(build, pos), &mut mesh.shade);
+                quads::shade_ground(&occupancy, ground_of(build, pos), &mut mesh.shade);
             }
             if let Some(parcel) = parcel {
-                let opaque = &mut mesh.passes[Opacity::Opaque];
-                greedy::quads(&occupancy, parcel, |quad| quad.draw(catalog, parcel, pos, opaque));
+                quads::draw(
+                    &greedy::quads(&occupancy, parcel),
+                    catalog,
+                    parcel,
+                    pos,
+                    &mut mesh.passes[Opacity::Opaque],
+                );
             }
         }
 
         let is_own = |block: &Block| block.at.parcel() == pos;
         let flats = build.flats_in(pos.cells()).filter(|flat| !build.is_opaque(flat.at));
-        for block in build.models_in(pos.cells()).filter(is_own).chain(flats) {
+        let models = parcel
+            .filter(|parcel| parcel.occupied != parcel.opaque)
+            .into_iter()
+            .flat_map(|_| build.models_in(pos.cells()));
+        for block in models.filter(is_own).chain(flats) {
             model::draw_in_place(build, block, origin, setting, &mut mesh.passes);
             mesh.animated.extend((!catalog[block.kind].sprites.is_empty()).then_some(block));
         }
@@ -113,6 +123,12 @@ impl SectionMesh {
     pub fn buffers(&self) -> impl Iterator<Item = &Buffers> {
         self.passes.0.iter().filter(|buffers| !buffers.indices.is_empty())
     }
+}
+
+/// How many quads a parcel's solid blocks come to.
+#[cfg(feature = "bench")]
+pub(crate) fn count_quads(build: &Build, pos: ParcelPos) -> usize {
+    build.parcel(pos).map_or(0, |parcel| greedy::quads(&Occupancy::around(build, pos, Setting::Yard), parcel).len())
 }
 
 /// Every section of a build that has anything to draw, and perhaps a few that have not.

@@ -8,15 +8,18 @@ use super::Setting;
 use crate::build::Build;
 use crate::space::{PARCEL, ParcelPos};
 
-const PADDED: usize = PARCEL as usize + 2;
+const SIDE: usize = PARCEL as usize;
+const PADDED: usize = SIDE + 2;
 
-/// Coordinates are the parcel's own, from −1 to 32; bit 0 of a row is coordinate −1.
+/// Rows of bits, which run along the first axis of a [plane](crate::space::Side::plane), while the
+/// rows count along its second.
+type Slice = [u64; PADDED];
+
+/// Every index and bit is one more than the parcel's own coordinate, which is from −1 to 32.
 pub(super) struct Occupancy {
     pub setting: Setting,
-    /// By Y and Z, with X as the bit.
-    along_x: [[u64; PADDED]; PADDED],
-    /// By Y and X, with Z as the bit.
-    along_z: [[u64; PADDED]; PADDED],
+    /// For each axis, the slices along it.
+    slices: [[Slice; PADDED]; 3],
 }
 
 impl Occupancy {
@@ -26,48 +29,52 @@ impl Occupancy {
                 array::from_fn(|x| build.parcel(ParcelPos(pos.0 + IVec3::new(x as i32, y as i32, z as i32) - 1)))
             })
         });
-        // Which of three parcels a padded index is in, and where in it.
-        let split = |index: usize| (index.div_ceil(PARCEL as usize), (index + PARCEL as usize - 1) % PARCEL as usize);
-        let along_x = array::from_fn(|y| {
-            array::from_fn(|z| {
-                if y == 0 && pos.0.y == 0 && setting == Setting::Yard {
-                    return (1 << PADDED) - 1;
-                }
-                let ((parcel_y, y), (parcel_z, z)) = (split(y), split(z));
-                let [west, own, east] =
-                    parcels[parcel_y][parcel_z].map(|parcel| parcel.map_or(0, |p| u64::from(p.opaque[y][z])));
-                west >> (PARCEL - 1) | own << 1 | (east & 1) << (PARCEL + 1)
-            })
-        });
-        Self { setting, along_x, along_z: along_x.map(transposed) }
+        let mut own = Self { setting, slices: [[[0; PADDED]; PADDED]; 3] };
+        let [along_x, along_y, along_z] = &mut own.slices;
+        for (y, layer) in along_y.iter_mut().enumerate() {
+            // Which of three parcels the layer is in, and where in it.
+            let (parcels, y_within) = (&parcels[y.div_ceil(SIDE)], (y + SIDE - 1) % SIDE);
+            let rows =
+                parcels.map(|row| row.map(|parcel| parcel.map_or(&[0; SIDE], |parcel| &parcel.opaque[y_within])));
+            let join = |[west, own, east]: [&[u32; SIDE]; 3], z: usize| {
+                u64::from(west[z] >> (SIDE - 1)) | u64::from(own[z]) << 1 | u64::from(east[z] & 1) << (SIDE + 1)
+            };
+            (0..SIDE).for_each(|z| layer[z + 1] = join(rows[1], z));
+            (layer[0], layer[SIDE + 1]) = (join(rows[0], SIDE - 1), join(rows[2], 0));
+            if y == 0 && pos.0.y == 0 && setting == Setting::Yard {
+                layer.fill((1 << PADDED) - 1);
+            }
+            along_z.iter_mut().zip(*layer).for_each(|(slice, row)| slice[y] = row);
+        }
+        transpose(along_z, along_x);
+        own
     }
 
-    /// A row of the slice at `depth` along `axis`. The bits run along the first axis of the
-    /// slice's [plane](crate::space::Side::plane), and `v` counts along the second.
-    pub(super) fn row(&self, axis: usize, depth: i32, v: i32) -> u64 {
-        let (depth, v) = ((depth + 1) as usize, (v + 1) as usize);
-        match axis {
-            0 => self.along_z[v][depth],
-            1 => self.along_x[depth][v],
-            _ => self.along_x[v][depth],
-        }
+    #[inline]
+    pub(super) fn slice(&self, axis: usize, index: usize) -> &Slice {
+        &self.slices[axis][index]
     }
 }
 
-/// Transposes a square of bits, by swapping ever smaller blocks across its diagonal.
-fn transposed(rows: [u64; PADDED]) -> [u64; PADDED] {
-    if rows == [0; PADDED] {
-        return rows;
-    }
-    let mut square = [0; 64];
-    square[..PADDED].copy_from_slice(&rows);
-    for half in [32, 16, 8, 4, 2, 1] {
+/// Exchanges the slice with the bit, for every row at once.
+fn transpose(from: &[Slice; PADDED], to: &mut [Slice; PADDED]) {
+    // The first 32 slices are two squares of bits side by side, of which the second has two columns.
+    // Each is turned by swapping ever smaller blocks across its diagonal.
+    to[..SIDE].copy_from_slice(&from[..SIDE]);
+    for half in [16, 8, 4, 2, 1] {
         let low_halves = u64::MAX / ((1 << half) + 1);
-        for upper in (0..64).step_by(2 * half).flat_map(|start| start..start + half) {
-            let differing = (square[upper] >> half ^ square[upper + half]) & low_halves;
-            square[upper] ^= differing << half;
-            square[upper + half] ^= differing;
+        for (uppers, lowers) in to[..SIDE].chunks_exact_mut(2 * half).map(|pair| pair.split_at_mut(half)) {
+            for (upper, lower) in uppers.as_flattened_mut().iter_mut().zip(lowers.as_flattened_mut()) {
+                let differing = (*upper >> half ^ *lower) & low_halves;
+                *upper ^= differing << half;
+                *lower ^= differing;
+            }
         }
     }
-    array::from_fn(|row| square[row])
+    [to[SIDE], to[SIDE + 1]] = [to[0], to[1]].map(|slice| slice.map(|row| row >> SIDE));
+    for (bit, slice) in to.iter_mut().enumerate() {
+        for ((row, last), beyond) in slice.iter_mut().zip(&from[SIDE]).zip(&from[SIDE + 1]) {
+            *row = *row & u64::from(u32::MAX) | (last >> bit & 1) << SIDE | (beyond >> bit & 1) << (SIDE + 1);
+        }
+    }
 }

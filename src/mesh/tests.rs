@@ -31,14 +31,14 @@ fn naive_faces(build: &Build) -> Faces {
 fn greedy_faces(build: &Build) -> Faces {
     let mut faces = Faces::new();
     for pos in build.parcels().filter(|&pos| build.parcel(pos).is_some()) {
-        greedy::quads(&Occupancy::around(build, pos, Setting::Yard), build.parcel(pos).unwrap(), |quad| {
+        for quad in greedy::quads(&Occupancy::around(build, pos, Setting::Yard), build.parcel(pos).unwrap()) {
             let look = |cell: Cell| build.block_at(pos.origin() + cell.0).map(|block| block.moved_to(Cell::default()));
             for cell in quad.cells.cells() {
                 assert_eq!(look(cell), look(quad.cells.min), "unlike blocks are merged");
                 let lights = quad.side.winding().map(|far| quad.shade.light(far));
                 assert_eq!(faces.insert((pos.origin() + cell.0, quad.side), lights), None, "a face is covered twice");
             }
-        });
+        }
     }
     faces
 }

@@ -37,7 +37,7 @@ fn add_pools(mut painter: Painter) {
                 Vec3::Y,
             )
         };
-        discs.polygon((0..8).map(|step| (corner(step), u8::MAX)), Colour::WHITE, 0);
+        discs.polygon((0..8).map(|step| (corner(step), u8::MAX)), Colour::WHITE);
     }
     let root = painter.root();
     painter.part(root, discs, Role::Pool);

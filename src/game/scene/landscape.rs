@@ -72,7 +72,7 @@ fn spin(into: &mut Buffers, profile: &[Vec2], segments: u32, place: impl Fn(Vec3
     let first = into.positions.len() as u32;
     for (point, segment) in profile.iter().flat_map(|point| (0..segments).map(move |segment| (point, segment))) {
         let turn = Quat::from_rotation_y(TAU * segment as f32 / segments as f32);
-        into.vertex(place(turn * point.extend(0.0)), u8::MAX, Colour::hex(colour), 0);
+        into.vertex(place(turn * point.extend(0.0)), Colour::hex(colour));
     }
     for (band, segment) in (1..profile.len() as u32).flat_map(|band| (0..segments).map(move |segment| (band, segment)))
     {
@@ -98,7 +98,7 @@ fn sky() -> Buffers {
     // The shader knows the sun and the stars by their being nearer than the rest, and puts the sun in its place.
     let mut fan = |sides: u8, place: &dyn Fn(Vec2) -> Vec3| {
         let rim = (0..sides).map(|step| place(Vec2::from_angle(TAU * f32::from(step) / f32::from(sides))));
-        dome.polygon(rim.map(|point| (Corner::plain(point, Vec3::Y), u8::MAX)), Colour::WHITE, 0);
+        dome.polygon(rim.map(|point| (Corner::plain(point, Vec3::Y), u8::MAX)), Colour::WHITE);
     };
     for star in 0..STARS {
         let height = 0.06 + 0.92 * spread(star * star, 1).powf(1.4);
@@ -157,10 +157,10 @@ impl Scenery {
         let aside = Vec3::Y.cross(TO_SUN).normalize() * 0.16 * size;
         let trunk = [-aside, aside, aside + Vec3::Y * size, Vec3::Y * size - aside]
             .map(|offset| (Corner::plain(foot + offset, TO_SUN), u8::MAX));
-        self.shadows.polygon(trunk.into_iter(), Colour::WHITE, 0);
+        self.shadows.polygon(trunk.into_iter(), Colour::WHITE);
         let flat =
             |step: u8| Quat::from_axis_angle(TO_SUN, TAU * f32::from(step) / 8.0) * TO_SUN.any_orthonormal_vector();
-        self.shadows.polygon((0..8).map(|step| (crown(flat(step)), u8::MAX)), Colour::WHITE, 0);
+        self.shadows.polygon((0..8).map(|step| (crown(flat(step)), u8::MAX)), Colour::WHITE);
     }
 
     fn hill(&mut self, index: u32) {

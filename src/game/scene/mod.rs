@@ -2,6 +2,7 @@
 
 mod daylight;
 mod debris;
+mod direct;
 mod flights;
 mod flourish;
 mod glow;
@@ -43,5 +44,6 @@ pub(super) fn plugin(app: &mut App) {
         debris::plugin,
         outlines::plugin,
         staging::plugin,
+        direct::plugin,
     ));
 }

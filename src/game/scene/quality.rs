@@ -11,11 +11,14 @@ use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::view::NoIndirectDrawing;
 use wgpu::DeviceType;
 
+use super::direct::Direct;
 use super::surface::Surface;
 use super::{Staging, TO_SUN};
 use crate::files::Graphics;
 use crate::game::Step;
 use crate::game::preferences::Preferences;
+use bevy::core_pipeline::Core3d;
+use bevy::render::camera::CameraRenderGraph;
 
 /// What only the low preset draws, in place of what the high one works out for each pixel.
 pub(super) const LOW_ONLY: RenderLayers = RenderLayers::layer(1);
@@ -49,8 +52,6 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
             ..default()
         },
         Projection::from(PerspectiveProjection { near: 0.05, far: 5000.0, ..default() }),
-        // Even in the low preset: a software adapter writes half floats faster than it encodes sRGB.
-        Hdr,
         RenderLayers::default(),
         (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single, NoIndirectDrawing),
     ));
@@ -88,9 +89,14 @@ fn apply_preset(
     surfaces.iter_mut().for_each(|(_, surface)| surface.variant.high = high);
     let mut camera = commands.entity(*camera);
     if high {
-        camera.insert((Msaa::Sample4, Bloom { intensity: 0.07, ..Bloom::NATURAL }));
+        camera.insert((
+            CameraRenderGraph::new(Core3d),
+            Hdr,
+            Msaa::Sample4,
+            Bloom { intensity: 0.07, ..Bloom::NATURAL },
+        ));
     } else {
-        camera.insert(Msaa::Off).remove::<Bloom>();
+        camera.insert((CameraRenderGraph::new(Direct), Msaa::Off)).remove::<(Bloom, Hdr)>();
     }
 }
 

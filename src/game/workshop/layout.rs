@@ -50,7 +50,7 @@ impl Layout {
                 .corners
                 .into_iter()
                 .map(|corner| (corner, if corner.position.y <= 0.0 && bounds.size().y > 0.2 { 120 } else { u8::MAX }));
-            self.buffers.polygon(lit, colour, 0);
+            self.buffers.polygon(lit, colour);
         }
     }
 
@@ -59,7 +59,7 @@ impl Layout {
         self.frame.push(bounds);
         for side in Side::ALL {
             let corners = bounds.face(side).map(|position| (Corner::plain(position, side.normal()), u8::MAX));
-            self.silhouette.polygon(corners.into_iter(), colour, 0);
+            self.silhouette.polygon(corners.into_iter(), colour);
         }
     }
 

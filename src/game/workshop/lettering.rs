@@ -67,7 +67,6 @@ pub(super) fn stroke(into: &mut Buffers, points: &[Vec2], width: f32, place: Tra
         into.polygon(
             quad.into_iter().map(|point| (Corner::plain(place * point.extend(0.0), *place.back()), u8::MAX)),
             colour,
-            0,
         );
     }
 }

@@ -1,0 +1,89 @@
+//! The low preset's way of drawing: straight into the window.
+//!
+//! Bevy draws into a texture of its own, and copies that to the window when all effects are done.
+//! This preset has no effects, and without a GPU the copy would take a fifth of each frame.
+
+use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::pbr::{PreprocessPipelines, early_gpu_preprocess};
+use bevy::prelude::*;
+use bevy::render::camera::ExtractedCamera;
+use bevy::render::render_phase::{ViewBinnedRenderPhases, ViewSortedRenderPhases};
+use bevy::render::render_resource::{RenderPassDescriptor, StoreOp};
+use bevy::render::renderer::{RenderContext, ViewQuery};
+use bevy::render::view::{ExtractedView, ExtractedWindows, ViewDepthTexture, ViewTarget};
+use bevy::render::{Render, RenderApp, RenderSystems};
+use bevy::ui_render::{TransparentUi, UiCameraView};
+
+pub(super) fn plugin(app: &mut App) {
+    if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
+        let take_format = take_format
+            .after(RenderSystems::ExtractCommands)
+            .before(RenderSystems::PrepareAssets)
+            .before(RenderSystems::PrepareMeshes);
+        let place_meshes = early_gpu_preprocess.run_if(resource_exists::<PreprocessPipelines>);
+        let draw = draw.map(|outcome: Result| _ = outcome.inspect_err(|error| error!("{error}")));
+        renderer.add_systems(Render, take_format).add_systems(Direct, (place_meshes, draw).chain());
+    }
+}
+
+/// The schedule of a camera that draws this way.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Direct;
+
+/// Has the camera's pipelines made for the window's own pixel format.
+fn take_format(
+    windows: Res<ExtractedWindows>,
+    cameras: Query<(Entity, &ExtractedCamera, Option<&UiCameraView>)>,
+    mut views: Query<&mut ExtractedView>,
+) {
+    let Some(format) = windows.values().find_map(|window| window.swap_chain_texture_view_format) else { return };
+    for (scene, _, ui) in cameras.iter().filter(|(_, camera, _)| camera.schedule == Direct.intern()) {
+        let mut own = views.iter_many_mut([scene].into_iter().chain(ui.map(|ui| ui.0)));
+        while let Some(mut view) = own.fetch_next() {
+            view.target_format = format;
+        }
+    }
+}
+
+type Phases<'w> = (
+    Res<'w, ViewBinnedRenderPhases<Opaque3d>>,
+    Res<'w, ViewBinnedRenderPhases<AlphaMask3d>>,
+    Res<'w, ViewSortedRenderPhases<Transparent3d>>,
+    Res<'w, ViewSortedRenderPhases<TransparentUi>>,
+);
+
+fn draw(
+    world: &World,
+    camera: ViewQuery<(&ExtractedView, &ViewTarget, &ViewDepthTexture, Option<&UiCameraView>)>,
+    (opaque, masked, blended, flat): Phases,
+    mut context: RenderContext,
+) -> Result {
+    let (entity, (view, target, depth, ui)) = (camera.entity(), camera.into_inner());
+    // The window's format is not known in its first frame.
+    if target.out_texture_view_format() != Some(view.target_format) {
+        return Ok(());
+    }
+    let (key, window) = (&view.retained_view_entity, || [target.out_texture_color_attachment(None)]);
+    let depth_stencil_attachment = Some(depth.get_attachment(StoreOp::Discard));
+    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+        color_attachments: &window(),
+        depth_stencil_attachment,
+        ..default()
+    });
+    opaque.get(key).map(|phase| phase.render(&mut pass, world, entity)).transpose()?;
+    masked.get(key).map(|phase| phase.render(&mut pass, world, entity)).transpose()?;
+    blended.get(key).map(|phase| phase.render(&mut pass, world, entity)).transpose()?;
+    drop(pass);
+
+    if let Some(&UiCameraView(ui)) = ui
+        && let Some(phase) = world.get::<ExtractedView>(ui).and_then(|view| flat.get(&view.retained_view_entity))
+    {
+        phase.render(
+            &mut context.begin_tracked_render_pass(RenderPassDescriptor { color_attachments: &window(), ..default() }),
+            world,
+            ui,
+        )?;
+    }
+    Ok(())
+}
