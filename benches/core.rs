@@ -1,6 +1,7 @@
-//! Resolving, editing, meshing and loading: `cargo bench --no-default-features`.
+//! Editing, meshing and loading: `cargo bench --no-default-features`.
 
-use std::fmt::Write;
+mod scenes;
+
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -8,41 +9,18 @@ use blockyard::build::{Block, Build};
 use blockyard::catalog::Colour;
 use blockyard::edit::{Edit, Editor, Layout, Shape};
 use blockyard::files::{Document, Packs};
-use blockyard::glam::{IVec3, Vec3};
+use blockyard::glam::IVec3;
 use blockyard::mesh::SectionMesh;
-use blockyard::rules::carry::Search;
-use blockyard::space::{Cell, CellBox, ParcelPos, Ray, Section};
+
+use blockyard::space::{Cell, CellBox, ParcelPos, Section};
 use criterion::{Criterion, criterion_group, criterion_main};
+use scenes::{hills, load, town};
 
 const GARDEN: &str = include_str!("../assets/builds/garden.ron");
 
-/// Rolling hills of voxels, 2 to 18 cells high, with one entry for each column and four colours.
-fn hills_text(parcels: i32) -> String {
-    let mut text = format!("(version: 1, parcels: ({parcels}, 1, {parcels}), blocks: [\n");
-    for (x, z) in (0..32 * parcels).flat_map(|x| (0..32 * parcels).map(move |z| (x, z))) {
-        let height = (10.0 + 4.0 * (x as f32 / 5.0).sin() + 4.0 * (z as f32 / 7.0).cos()) as i32;
-        let colour = ["#5c9c66", "#a9c46c", "#dfc49a", "#f6f1e7"][height as usize / 5];
-        writeln!(text, "(kind: \"voxel\", at: ({x}, 0, {z}), colour: {colour:?}, repeat: (1, {height}, 1)),").unwrap();
-    }
-    text + "])"
-}
-
-fn load(text: &str) -> Document {
-    Document::from_ron(text, &Packs::default()).unwrap()
-}
-
-fn resolving(c: &mut Criterion) {
-    let build = load(&hills_text(2)).build;
-    let (search, eye) = (Search::new(&build, IVec3::new(4, 1, 4)), Vec3::new(2.0, 14.0, 2.0));
-    let sight = Ray::new(eye, Vec3::new(1.0, -0.45, 0.9));
-    assert!(search.ray_mode(sight).is_ok() && search.carry_mode(sight.at(30.0), eye).is_ok());
-    c.bench_function("resolve/ray mode", |b| b.iter(|| search.ray_mode(black_box(sight))));
-    c.bench_function("resolve/carry mode", |b| b.iter(|| search.carry_mode(black_box(sight.at(30.0)), eye)));
-}
-
 fn editing(c: &mut Criterion) {
     for parcels in [1, 16] {
-        let build = load(&hills_text(parcels)).build;
+        let build = load(&hills([parcels, 1, parcels])).build;
         let cube = Block::new(build.catalog().find("cube").unwrap(), Cell::new(9, 24, 9), Colour::WHITE);
         let (name, mut editor) = (format!("edit/place and undo among {} blocks", build.count()), Editor::new(build));
         c.bench_function(&name, |b| b.iter(|| (editor.apply(Edit::Place(cube)).unwrap(), editor.undo())));
@@ -51,22 +29,12 @@ fn editing(c: &mut Criterion) {
 
 fn meshing(c: &mut Criterion) {
     let fences = r#"(version: 1, blocks: [(kind: "fence", at: (0, 0, 0), repeat: (32, 1, 32))])"#;
-    for (name, text) in [("hills", &*hills_text(1)), ("garden", GARDEN), ("1024 fences", fences)] {
+    for (name, text) in [("hills", &*hills([1, 1, 1])), ("garden", GARDEN), ("1024 fences", fences)] {
         let build: Build = load(text).build;
         c.bench_function(&format!("mesh/{name}"), |b| {
             b.iter(|| SectionMesh::of(&build, Section::Blocks(ParcelPos::default())))
         });
     }
-}
-
-/// 2,000 houses: 40 by 32 plots, one in five of them a street, and from one to three storeys.
-fn town() -> Build {
-    let plots = (0..40).flat_map(|x| (0..32).map(move |z| (x, z))).filter(|(x, _)| x % 5 != 4);
-    let houses =
-        plots.flat_map(|(x, z)| (0..=(x * 7 + z * 5 + x * z) % 3).map(move |y| [x, y, z].map(|part| 4 * part)));
-    let entries: String =
-        houses.take(2000).map(|[x, y, z]| format!("(kind: \"house\", at: ({x}, {y}, {z})),")).collect();
-    load(&format!("(version: 1, parcels: (5, 1, 4), blocks: [{entries}])")).build
 }
 
 fn houses(c: &mut Criterion) {
@@ -172,9 +140,8 @@ fn hooks(c: &mut Criterion) {
     }
 }
 
-/// The model that `BLOCKYARD_BENCH_VOX` names, if it names one.
 fn model(c: &mut Criterion) {
-    let Some(path) = std::env::var_os("BLOCKYARD_BENCH_VOX") else { return };
+    let Some(path) = scenes::named_model() else { return };
     let (folder, packs) = (tempfile::tempdir().unwrap(), Packs::default());
     let (document, ron) = (Document::load(path.as_ref(), &packs).unwrap(), folder.path().join("model.ron"));
     document.save(&ron).unwrap();
@@ -186,7 +153,7 @@ fn model(c: &mut Criterion) {
 }
 
 fn loading(c: &mut Criterion) {
-    let text = hills_text(10);
+    let text = hills([10, 1, 10]);
     let document = load(&text);
     let (blocks, mut group) = (document.build.count(), c.benchmark_group("files"));
     group.sample_size(10);
@@ -195,5 +162,5 @@ fn loading(c: &mut Criterion) {
     group.bench_function(format!("write {blocks} blocks"), |b| b.iter(|| document.to_ron()));
 }
 
-criterion_group!(benches, resolving, editing, meshing, houses, stacks, filling, hooks, model, loading);
+criterion_group!(benches, editing, meshing, houses, stacks, filling, hooks, model, loading);
 criterion_main!(benches);

@@ -52,6 +52,10 @@ mod game;
 
 mod cli;
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
+
 #[cfg(test)]
 mod testing;
 

@@ -127,3 +127,26 @@ fn as_many_as_fit(blocks: Vec<Block>) -> Build {
     }
     build
 }
+
+/// Seeded random numbers, for tests that are one long run rather than many cases.
+pub(crate) struct Dice(pub u64);
+
+impl Dice {
+    pub(crate) fn below(&mut self, end: usize) -> usize {
+        self.0 = crate::solver::scramble(self.0);
+        (self.0 % end as u64) as usize
+    }
+
+    pub(crate) fn fraction(&mut self) -> f32 {
+        self.below(1 << 16) as f32 / 65_536.0
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+}
+
+/// How long or with what seed such a test runs.
+pub(crate) fn from_environment(name: &str, usual: u64) -> u64 {
+    std::env::var(name).map_or(usual, |value| value.parse().unwrap())
+}

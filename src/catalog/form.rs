@@ -56,16 +56,17 @@ pub(crate) struct Paint {
 pub(crate) enum Solid {
     Box(Bounds),
     Hull {
-        points: Vec<Vec3>,
+        /// Those of a roof, which is made anew for each ray, need no allocation.
+        points: SmallVec<[Vec3; 6]>,
         /// Outward normals (`xyz`) and their distances from the origin (`w`).
-        planes: Vec<Vec4>,
+        planes: SmallVec<[Vec4; 5]>,
     },
 }
 
 impl Form {
     /// The form whose faces enclose one convex solid.
     pub(super) fn convex(faces: Vec<Face>) -> Self {
-        let mut points = Vec::new();
+        let mut points = SmallVec::new();
         for corner in faces.iter().flat_map(|face| &face.corners) {
             if !points.iter().any(|point| corner.position.abs_diff_eq(*point, 1e-4)) {
                 points.push(corner.position);
@@ -90,9 +91,9 @@ impl Solid {
             let normal = normal.normalize() * (point - inside).dot(normal).signum();
             normal.extend(normal.dot(point))
         };
-        let mut planes = vec![plane(a, (b - a).cross(c - a)), Vec3::NEG_Y.extend(-floor)];
-        planes.extend([(a, b), (b, c), (c, a)].map(|(from, to)| plane(from, (to - from).cross(Vec3::Y))));
-        Self::Hull { points: [top, top.map(|point| point.with_y(floor))].concat(), planes }
+        let walls = [(a, b), (b, c), (c, a)].map(|(from, to)| plane(from, (to - from).cross(Vec3::Y)));
+        let planes = [plane(a, (b - a).cross(c - a)), Vec3::NEG_Y.extend(-floor)].into_iter().chain(walls).collect();
+        Self::Hull { points: top.into_iter().chain(top.map(|point| point.with_y(floor))).collect(), planes }
     }
 
     /// The distance at which a ray from outside enters the solid.

@@ -3,6 +3,7 @@
 //! Every kind is data, ours included: `assets/pack` is read by the code that reads a player's pack.
 
 mod boxes;
+mod built_in;
 mod colour;
 mod embedded;
 mod form;
@@ -13,6 +14,7 @@ mod picture;
 mod round;
 mod schema;
 mod sprite;
+mod state;
 
 use std::collections::BTreeSet;
 use std::ops::Index;
@@ -23,12 +25,13 @@ pub use colour::{Colour, ColourError};
 pub(crate) use embedded::EmbeddedPack;
 pub(crate) use form::{Corner, Face, Form, Paint, Solid};
 pub(crate) use kind::Foreign;
-pub use kind::{Kind, State};
+pub use kind::Kind;
 pub(crate) use pack::Pack;
 pub(crate) use picture::{Opacity, Picture};
 use rustc_hash::FxHashMap;
 pub(crate) use schema::{Blast, Hook, Material};
 pub(crate) use sprite::{Clip, Sprite};
+pub use state::State;
 
 use crate::text::folded;
 

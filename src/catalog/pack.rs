@@ -3,19 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use include_dir::{Dir, include_dir};
 use ron::value::RawValue;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::kind::{KindError, Origin, Pictures, compile, with_parts};
 use super::picture::PixelBudget;
-use super::schema::{BoxSpec, HouseSpec, KindSpec, PackFile, VERSION};
-use super::{Colour, Kind, Picture};
+use super::schema::{BoxSpec, KindSpec, PackFile, VERSION};
+use super::{Colour, Foreign, Kind, Picture, built_in};
 use crate::script::Script;
 use crate::text::{self, Fault};
-
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/pack");
 
 pub(super) const MAX_KINDS: usize = 4096;
 
@@ -38,9 +35,10 @@ pub(super) struct Flaw {
 
 impl Pack {
     pub(super) fn built_in() -> Self {
-        let mut read =
-            |name: &str| BUILT_IN.get_file(name).map_or_else(|| no_files(name), |file| Ok(file.contents().to_vec()));
-        Self::parse_from("built-in", built_in_text(), &Origin::BuiltIn, &mut read).expect("the built-in pack is valid")
+        let mut read = |name: &str| {
+            built_in::FILES.get_file(name).map_or_else(|| no_files(name), |file| Ok(file.contents().to_vec()))
+        };
+        Self::parse_from("built-in", built_in::text(), &Origin::BuiltIn, &mut read).expect("the built-in pack is valid")
     }
 
     /// Reads the text of the pack with this name. `read` supplies the pictures and the script that it names.
@@ -137,25 +135,18 @@ pub(super) fn check_hooks(specs: &[KindSpec], exists: impl Fn(&str) -> bool) -> 
     })
 }
 
-fn built_in_text() -> &'static str {
-    BUILT_IN.get_file("pack.ron").and_then(|file| file.contents_utf8()).unwrap_or_default()
-}
-
-/// The game's own house, on which every other builds.
-pub(super) fn usual_house() -> &'static HouseSpec {
-    static HOUSE: LazyLock<HouseSpec> = LazyLock::new(|| {
-        let file: PackFile = text::parse(built_in_text()).expect("the built-in pack is valid");
-        file.kinds.into_iter().find_map(|kind| kind.house).unwrap_or_default()
-    });
-    &HOUSE
-}
-
 fn no_files(_: &str) -> Result<Vec<u8>, String> {
     Err("there is no such file".to_owned())
 }
 
-/// The kind that every placeholder is a copy of.
-pub(super) fn placeholder() -> &'static Kind {
+impl Kind {
+    /// The marked, one-cell stand-in for an unknown kind.
+    pub(crate) fn placeholder(foreign: Foreign) -> Self {
+        placeholder().clone().standing_for(foreign)
+    }
+}
+
+fn placeholder() -> &'static Kind {
     static PLACEHOLDER: LazyLock<Arc<Kind>> = LazyLock::new(|| {
         let marked = BoxSpec { to: (16, 16, 16), colour: Some(Colour::hex(0xff7ad9)), ..BoxSpec::default() };
         let spec = KindSpec {
@@ -180,7 +171,7 @@ struct Shelf<'a, 'b> {
 impl Pictures for Shelf<'_, '_> {
     fn get(&mut self, name: &str) -> Result<(Arc<Picture>, bool), String> {
         if !name.to_lowercase().ends_with(".png") {
-            return built_in_picture(name).map(|picture| (picture, false));
+            return built_in::picture(name).map(|picture| (picture, false));
         }
         if !self.decoded.contains_key(name) {
             let picture = Picture::decode((self.read)(name)?, self.budget).map_err(|error| error.to_string())?;
@@ -188,19 +179,4 @@ impl Pictures for Shelf<'_, '_> {
         }
         Ok((self.decoded[name].clone(), true))
     }
-}
-
-fn built_in_picture(name: &str) -> Result<Arc<Picture>, String> {
-    static PICTURES: LazyLock<BTreeMap<&str, Arc<Picture>>> = LazyLock::new(|| {
-        let pictures = BUILT_IN.files().filter_map(|file| {
-            let name = file.path().to_str()?.strip_suffix(".png")?;
-            let picture = Picture::decode(file.contents().to_vec(), &mut PixelBudget::default());
-            Some((name, Arc::new(picture.expect("the built-in pictures are valid"))))
-        });
-        pictures.collect()
-    });
-    PICTURES.get(&*name.to_lowercase()).cloned().ok_or_else(|| {
-        let known: Vec<_> = PICTURES.keys().copied().collect();
-        format!("a file's name must end in .png, and the built-in pictures are {}", known.join(", "))
-    })
 }

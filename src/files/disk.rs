@@ -37,11 +37,22 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// A file's time and size, which tell whether it has changed.
-pub(super) type Stamp = (Option<SystemTime>, u64);
+/// What tells whether a file has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Stamp {
+    modified: Option<SystemTime>,
+    pub bytes: u64,
+    /// Two saves may have one time and one size, but each is a new file.
+    inode: u64,
+}
 
 pub(super) fn stamp(path: &Path) -> Option<Stamp> {
-    fs::metadata(path).ok().map(|metadata| (metadata.modified().ok(), metadata.len()))
+    let metadata = fs::metadata(path).ok()?;
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+    #[cfg(not(unix))]
+    let inode = 0;
+    Some(Stamp { modified: metadata.modified().ok(), bytes: metadata.len(), inode })
 }
 
 pub(super) fn modified(path: &Path) -> Option<SystemTime> {

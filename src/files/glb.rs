@@ -33,7 +33,10 @@ fn list(values: &mut Vec<Value>, value: Value) -> usize {
 
 pub(super) fn write(build: &Build, name: &str) -> io::Result<Vec<u8>> {
     let too_large = || {
-        io::Error::other(format!("it would have more than the limit of {} million vertices", MAX_VERTICES / 1_000_000))
+        io::Error::other(format!(
+            "it would have more than the limit of {} million vertices, or 6 million in one parcel",
+            MAX_VERTICES / 1_000_000
+        ))
     };
     let mut parts = Parts::default();
     let primitives: Vec<_> =

@@ -70,6 +70,10 @@ impl Home {
         self.data.join("thumbnails")
     }
 
+    pub(super) fn lock_file(&self) -> PathBuf {
+        self.data.join(".lock")
+    }
+
     pub(super) fn recent_file(&self) -> PathBuf {
         self.data.join("recent.ron")
     }

@@ -3,6 +3,8 @@
 mod disk;
 mod error;
 mod format;
+#[cfg(test)]
+mod fuzz;
 mod glb;
 mod home;
 mod packs;

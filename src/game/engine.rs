@@ -2,9 +2,11 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder};
+use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
+use bevy::audio::AudioPlugin;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{DEFAULT_FILTER, Level, LogPlugin};
+use bevy::winit::WinitPlugin;
 
 use bevy::prelude::*;
 use bevy::window::WindowResizeConstraints;
@@ -41,6 +43,21 @@ pub(super) fn plugins() -> PluginGroupBuilder {
         .set(windows)
         .set(LogPlugin { level: Level::WARN, filter, ..default() })
         .disable::<PanicHandlerPlugin>()
+}
+
+#[cfg(any(test, feature = "bench"))]
+pub(super) fn without_devices() -> PluginGroupBuilder {
+    use bevy::render::RenderPlugin;
+    use bevy::render::settings::WgpuSettings;
+
+    let renderer = RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
+    without_a_player(plugins().set(renderer))
+}
+
+/// Leaves out the window, sound, gamepads and the terminal.
+pub(super) fn without_a_player(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
+    let plugins = plugins.disable::<WinitPlugin>().disable::<AudioPlugin>().disable::<GilrsPlugin>();
+    plugins.disable::<LogPlugin>().disable::<TerminalCtrlCHandlerPlugin>()
 }
 
 /// Bevy panics if it finds no display or no adapter, and has no way to ask first.

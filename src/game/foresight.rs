@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Step;
-use super::symmetry::Symmetry;
+use super::yard::Symmetry;
 use super::yard::{Changed, Yard, report};
 use crate::build::{Build, Refusal};
 use crate::edit::{Change, Edit, foreseen};

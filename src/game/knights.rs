@@ -27,10 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Knights>();
     app.add_systems(
         Update,
-        (
-            (halt_all, walk.run_if(may_walk)).chain().after(super::hand::Acting).in_set(Step::Act),
-            follow.in_set(Step::Settle),
-        ),
+        ((halt_all, walk.run_if(may_walk)).chain().after(super::Acting).in_set(Step::Act), follow.in_set(Step::Settle)),
     );
 }
 

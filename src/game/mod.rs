@@ -20,7 +20,7 @@ mod screen;
 mod selection;
 mod sound;
 mod still;
-mod symmetry;
+
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -35,6 +35,8 @@ use std::path::Path;
 use bevy::prelude::*;
 pub(crate) use engine::EngineError;
 use notice::Notice;
+#[cfg(feature = "bench")]
+pub(crate) use player::colliders_after;
 pub(crate) use still::{Shot, render};
 
 use crate::files::{FileError, Home, Opened, Packs, Settings};
@@ -57,6 +59,10 @@ enum Step {
     /// The scene and the UI catch up with everything.
     Show,
 }
+
+/// Within [`Step::Act`]: after this the hand has had the frame's action, or has passed it on to a tool.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Acting;
 
 fn order_steps(app: &mut App) {
     use Step::*;
@@ -99,14 +105,7 @@ impl Start {
             viewpoint::plugin,
             workshop::plugin,
         ));
-        app.add_plugins((
-            hand::plugin,
-            tools::plugin,
-            selection::plugin,
-            symmetry::plugin,
-            foresight::plugin,
-            knights::plugin,
-        ));
+        app.add_plugins((hand::plugin, tools::plugin, selection::plugin, foresight::plugin, knights::plugin));
         app.add_plugins((saving::plugin, packs::plugin, scene::plugin, photo::plugin, guide::plugin));
         app.add_plugins((ui::plugin, sound::plugin, window::plugin));
         app.insert_resource(Folders(self.home));
@@ -123,4 +122,20 @@ pub(crate) fn play(start: Start) -> Result<(), EngineError> {
     app.add_plugins((saving::quit_on_signals, sound::speaker));
     start.add_to(&mut app);
     app.run().is_success().then_some(()).ok_or(EngineError::Stopped)
+}
+
+/// The game for tests and benchmarks, which send it events and run its frames themselves.
+#[cfg(any(test, feature = "bench"))]
+pub(crate) fn without_a_screen(start: Start) -> App {
+    let mut app = App::new();
+    app.add_plugins(engine::without_devices());
+    start.add_to(&mut app);
+    app.finish();
+    app.cleanup();
+    app
+}
+
+#[cfg(feature = "bench")]
+pub(crate) fn blocks_drawn(world: &World) -> Option<u64> {
+    (world.resource::<scene::Sections>().pending() == 0).then(|| world.resource::<yard::Yard>().build().count())
 }

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::Step;
-use super::hand::Hand;
+use super::hand::{Hand, Tool};
 use super::input::{Action, Controls};
 use super::player::{STEEPEST, roaming_room};
 use super::scene::{HOURS, Staging};
 use super::screen::Screen;
-use super::tools::Tool;
+
 use super::viewpoint::{FreeCamera, Viewing, Viewpoint};
 use super::yard::Yard;
 

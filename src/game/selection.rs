@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::hand::{Acting, Hand, Source};
+use super::hand::{Hand, Source};
 use super::input::{Action, Bindings};
 use super::yard::{Changed, Request, Yard};
-use super::{Notice, Step};
+use super::{Acting, Notice, Step};
 use crate::build::{Block, Build, Group, Refusal};
 use crate::catalog::KindId;
 use crate::edit::{Edit, Layout, selection};

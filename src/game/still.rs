@@ -1,23 +1,20 @@
 //! One picture of a build, with no window and no player.
 
-use bevy::app::TerminalCtrlCHandlerPlugin;
-use bevy::audio::AudioPlugin;
 use bevy::camera::RenderTarget;
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
-use bevy::log::LogPlugin;
+
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::ExitCondition;
-use bevy::winit::WinitPlugin;
 
 use super::engine::{self, EngineError};
 use super::preferences::Preferences;
 use super::scene::{self, Clearing, Sections, Staging};
 use super::viewpoint::Viewpoint;
-use super::{foresight, input, knights, notice, symmetry, yard};
+use super::{foresight, input, knights, notice, yard};
 use crate::build::Build;
 use crate::files::{Document, Graphics, Opened, Settings};
 use crate::rules::carry::Eye;
@@ -52,7 +49,7 @@ pub(crate) fn render(document: Document, Shot { size, yaw, pitch, hour }: Shot) 
     let mut app = start_without_a_window()?;
 
     super::order_steps(&mut app);
-    app.add_plugins((notice::plugin, yard::plugin, symmetry::plugin, foresight::plugin, scene::plugin));
+    app.add_plugins((notice::plugin, yard::plugin, foresight::plugin, scene::plugin));
     app.add_message::<input::Action>().init_resource::<knights::Knights>();
     app.insert_resource(Viewpoint { eye, ..default() }).insert_resource(Clearing(eye.position));
     app.insert_resource(Preferences(Settings::with(Graphics::High)))
@@ -88,8 +85,7 @@ fn start_without_a_window() -> Result<App, EngineError> {
     let windows = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let plugins =
         engine::plugins().set(windows).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
-    let plugins = plugins.disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>().disable::<LogPlugin>();
-    engine::start(plugins.disable::<AudioPlugin>().disable::<GilrsPlugin>().disable::<TerminalCtrlCHandlerPlugin>())
+    engine::start(engine::without_a_player(plugins).disable::<PipelinedRenderingPlugin>())
 }
 
 fn set_up(world: &mut World, eye: Eye, subject: Bounds, target: Handle<Image>) -> Option<()> {

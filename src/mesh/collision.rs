@@ -35,7 +35,7 @@ pub(crate) fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
     }
     obstacles.extend(house::solids_in(build, region).map(|solid| match solid {
         Solid::Box(bounds) => Obstacle::Box(bounds),
-        Solid::Hull { points, .. } => Obstacle::Hull(points),
+        Solid::Hull { points, .. } => Obstacle::Hull(points.into_vec()),
     }));
     obstacles
 }

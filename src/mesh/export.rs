@@ -31,7 +31,8 @@ pub(crate) fn batches(build: &Build, most: usize) -> Option<Vec<Batch>> {
         let mesh = SectionMesh::in_setting(build, section, Setting::Alone);
         for buffers in mesh.buffers() {
             vertices += buffers.positions.len();
-            (vertices <= most).then(|| sort(build, buffers, section.origin().corner(), &mut by_texture))?;
+            (vertices <= most && !mesh.is_cut_short())
+                .then(|| sort(build, buffers, section.origin().corner(), &mut by_texture))?;
         }
         mesh.animated.iter().for_each(|&block| add_sprites(build, block, &mut sheets));
     }

@@ -39,7 +39,11 @@ pub struct SectionMesh {
     pub(crate) shade: Buffers,
     /// The blocks that carry sprites.
     pub(crate) animated: Vec<Block>,
+    is_cut_short: bool,
 }
+
+/// A small file can fill a parcel with models that no memory would hold.
+const MAX_VERTICES: usize = 6_000_000;
 
 /// What a build is meshed for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +105,10 @@ impl SectionMesh {
             .into_iter()
             .flat_map(|_| build.models_in(pos.cells()));
         for block in models.filter(is_own).chain(flats) {
+            mesh.is_cut_short = mesh.vertices() > MAX_VERTICES;
+            if mesh.is_cut_short {
+                break;
+            }
             model::draw_in_place(build, block, origin, setting, &mut mesh.passes);
             mesh.animated.extend((!catalog[block.kind].sprites.is_empty()).then_some(block));
         }
@@ -117,6 +125,15 @@ impl SectionMesh {
             }
         }
         mesh
+    }
+
+    pub(crate) fn vertices(&self) -> usize {
+        self.buffers().map(|buffers| buffers.positions.len()).sum()
+    }
+
+    /// Whether blocks were left out, past the limit of 6 million vertices in one section.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
     }
 
     /// The buffers that are not empty. Blocks that can be seen through have their own.

@@ -1,8 +1,8 @@
 //! Which sides of a block join its neighbours. This is always derived, and never stored.
 
-use crate::build::{Block, Build, Frame};
-use crate::catalog::Form;
-use crate::space::{CellBox, Side, Sides};
+use crate::build::{Block, Build};
+use crate::catalog::{Form, house};
+use crate::space::{Cell, CellBox, Side, Sides};
 
 /// The sides, in the world, on which a block joins. It need not be in the build yet.
 ///
@@ -11,7 +11,10 @@ use crate::space::{CellBox, Side, Sides};
 /// joins the houses whose faces line up with its own, and a flat thing only flat things.
 pub fn joins(build: &Build, block: Block) -> Sides {
     if build.catalog()[block.kind].house.is_some() {
-        return super::house::neighbours(build, block);
+        let is_house_at = |at: Cell| {
+            build.block_at(at).is_some_and(|other| other.at == at && build.catalog()[other.kind].house.is_some())
+        };
+        return Side::ALL.into_iter().filter(|side| is_house_at(block.at + side.step() * house::SIZE)).collect();
     }
     let able = block.orientation.sides(build.catalog()[block.kind].joining_sides());
     able.each().filter(|&side| joins_on(build, block, side)).collect()
@@ -24,13 +27,6 @@ pub(crate) fn form_of(build: &Build, block: Block) -> &Form {
         block.orientation.inverse().sides(joins(build, block)),
         block.squashed,
     )
-}
-
-/// Where a block's model is drawn.
-pub(crate) fn drawn_frame(build: &Build, block: Block) -> Frame {
-    let mut frame = block.frame(build.catalog());
-    frame.centre.y -= super::stack::sag(build, block);
-    frame
 }
 
 fn joins_on(build: &Build, block: Block, side: Side) -> bool {

@@ -11,9 +11,10 @@ mod pick;
 pub mod stack;
 pub mod weld;
 
+pub(crate) use join::form_of;
 pub use join::joins;
-pub(crate) use join::{drawn_frame, form_of};
 pub(crate) use pick::{Hit, pick, pick_support, pick_usable};
+pub(crate) use stack::drawn_frame;
 
 /// How far the player can reach, in metres.
 pub(crate) const REACH: f32 = 30.0;

@@ -70,7 +70,7 @@ fn distance_to(build: &Build, block: Block, ray: Ray) -> Option<f32> {
     let own = Ray::new(frame.to_own(ray.origin()), frame.direction_to_own(ray.direction()));
     let solids = form_of(build, block).solids.iter().map(|solid| solid.hit(own));
     let sprites = build.catalog()[block.kind].sprites.iter().map(|sprite| Solid::Box(sprite.target()).hit(own));
-    let roof = house::solids(build, block).into_iter().map(|solid| solid.hit(ray));
+    let roof = house::solids(build, block).map(|solid| solid.hit(ray));
     solids.chain(sprites).chain(roof).flatten().min_by(f32::total_cmp)
 }
 

@@ -7,7 +7,10 @@ mod commands;
 mod desktop;
 mod frozen;
 mod guide;
+mod layers;
 mod models;
+#[cfg(target_os = "linux")]
+mod stress;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod window;
 

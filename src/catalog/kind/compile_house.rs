@@ -2,10 +2,11 @@
 
 use glam::{IVec3, Vec3, Vec4};
 
-use super::compile::{Compiler, KindError, all_folded};
+use super::KindError;
+use super::compile::{Compiler, all_folded};
 use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
+use crate::catalog::built_in::usual_house;
 use crate::catalog::house::{Detail, ROOF_CELLS, SIZE, Spot, Style};
-use crate::catalog::pack::usual_house;
 use crate::catalog::round::without_repeats;
 use crate::catalog::schema::{BoxSpec, DetailSpec, HouseSpec, PaintSpec};
 use crate::catalog::{Face, Paint, cuboid};

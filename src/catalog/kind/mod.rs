@@ -3,36 +3,29 @@
 mod attributes;
 mod compile;
 mod compile_house;
+mod error;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 pub(super) use attributes::with_parts;
-pub(super) use compile::{KindError, Pictures, compile};
+pub(super) use compile::{Pictures, compile};
+pub(super) use error::KindError;
 use glam::{IVec3, Mat3, Vec3};
 
 use super::boxes::{self, ModelBox};
 use super::house::Style;
 use super::schema::{Hook, KindSpec, Shape};
-use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, round};
+use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, State, round};
 use crate::script::Script;
 use crate::space::{CELL, Side, Sides};
 use crate::text::folded;
 
 /// The group of the kinds that are one opaque box filling their cells.
 const SOLID: &str = "solid";
+const MAX_CELLS: i32 = 32;
 /// The size of every flat thing.
 const FLAT: IVec3 = IVec3::new(1, 0, 1);
-
-/// Which of its kind's states a block is in, such as a door's `open`. The first is the default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct State(u8);
-
-impl State {
-    pub(crate) fn index(self) -> usize {
-        self.0.into()
-    }
-}
 
 /// A block definition.
 #[derive(Clone, Debug)]
@@ -91,9 +84,9 @@ pub(crate) struct Foreign {
 }
 
 impl Kind {
-    /// The marked, one-cell stand-in for an unknown kind.
-    pub(crate) fn placeholder(foreign: Foreign) -> Self {
-        Self { name: foreign.name.clone(), origin: Origin::Unknown(foreign), ..super::pack::placeholder().clone() }
+    /// The same kind, standing in for one that is unknown.
+    pub(super) fn standing_for(self, foreign: Foreign) -> Self {
+        Self { name: foreign.name.clone(), origin: Origin::Unknown(foreign), ..self }
     }
 
     /// The name that files use.

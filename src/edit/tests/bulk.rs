@@ -172,7 +172,7 @@ proptest! {
             let frame = block.frame(build.catalog());
             let points = crate::rules::form_of(build, block).solids.iter().flat_map(|solid| match solid {
                 crate::catalog::Solid::Box(own) => vec![own.centre()],
-                crate::catalog::Solid::Hull { points, .. } => points.clone(),
+                crate::catalog::Solid::Hull { points, .. } => points.to_vec(),
             });
             points.map(|own| (by.apply(frame.to_world(own) - group.cells().bounds().centre()) * 64.0 + 0.123).floor().as_ivec3()).collect()
         };

@@ -63,7 +63,7 @@ impl Home {
         let source =
             if disk::modified(&autosave) >= disk::modified(&file) && autosave.exists() { autosave } else { file };
         let (stamp, kept) = (disk::stamp(&source), self.thumbnails().join(unique_stem(path) + ".png"));
-        if stamp.is_some_and(|(_, bytes)| bytes > MAX_BYTES) {
+        if stamp.is_some_and(|stamp| stamp.bytes > MAX_BYTES) {
             return Err(FileError::because(path, "it is too large for a picture"));
         }
         let stamp = format!("{stamp:?}");

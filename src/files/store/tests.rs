@@ -196,3 +196,28 @@ fn a_preview_is_kept_until_its_build_changes() {
     let stamp = disk::stamp(&kept);
     assert_eq!((home.preview(&path, &Packs::default()).unwrap(), disk::stamp(&kept)), (long, stamp));
 }
+
+#[test]
+fn two_copies_that_save_one_build_at_once_lose_no_version_of_each_other() {
+    let (folder, home, path) = fresh();
+    home.save(&voxels(1), &path).unwrap();
+    let copies = [2, 3].map(|count| (Home::at(folder.path()), count));
+    let start = std::sync::Barrier::new(2);
+    std::thread::scope(|scope| {
+        for (copy, count) in &copies {
+            open(copy, &path);
+            scope.spawn(|| (start.wait(), copy.save(&voxels(*count), &path).unwrap()));
+        }
+    });
+    let mut counts: Vec<_> = home.list().iter().map(|entry| open(&home, &entry.path).document.build.count()).collect();
+    counts.sort();
+    assert_eq!(counts, [2, 3]);
+}
+
+#[test]
+fn a_version_1_list_of_recent_builds_still_loads() {
+    let (_folder, home, _) = fresh();
+    fs::write(home.recent_file(), include_str!("../../../tests/frozen/v1/recent.ron")).unwrap();
+    let pose = Recent::load(&home).unwrap().pose("/nowhere/Yard.ron".as_ref()).unwrap();
+    assert_eq!((pose.view.unwrap().yaw, &*pose.hotbar[0]), (90.0, "cone"));
+}

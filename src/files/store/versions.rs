@@ -1,7 +1,9 @@
 //! Notices when something else has changed a file, so that its version is never simply replaced.
 
+use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::sync::PoisonError;
+use std::time::Duration;
 
 use crate::files::{FileError, Home, disk, format};
 
@@ -13,7 +15,7 @@ impl Home {
         name: &str,
         write: impl FnOnce() -> Result<(), FileError>,
     ) -> Result<Option<String>, FileError> {
-        let mut remark = None;
+        let (_turn, mut remark) = (self.wait_for_turn(), None);
         if self.is_foreign(path) {
             let copy = self.new_path(&format!("{name} (other version)"));
             disk::write_whole(&copy, &disk::read(path, format::MAX_BYTES)?)?;
@@ -23,6 +25,19 @@ impl Home {
         write()?;
         self.note(path, disk::stamp(path));
         Ok(remark)
+    }
+
+    /// Keeps other copies of the game from writing between this one's look and its write. One that
+    /// is stuck, or a file system without locks, does not keep it from saving.
+    fn wait_for_turn(&self) -> Option<File> {
+        let lock = File::create(self.lock_file()).ok()?;
+        for _ in 0..500 {
+            match lock.try_lock() {
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
+                outcome => return outcome.ok().map(|()| lock),
+            }
+        }
+        None
     }
 
     pub(super) fn note(&self, path: &Path, stamp: Option<disk::Stamp>) {

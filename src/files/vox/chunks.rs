@@ -3,8 +3,8 @@
 use glam::{I64Vec3, IVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::VoxError;
-use super::scene::{MAX_VISITS, Placement};
+use super::placement::Placement;
+use super::{MAX_VISITS, VoxError};
 use crate::catalog::Colour;
 
 #[derive(Default)]

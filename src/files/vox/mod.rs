@@ -5,6 +5,7 @@
 
 mod chunks;
 mod palette;
+mod placement;
 mod read;
 mod scene;
 #[cfg(test)]
@@ -19,6 +20,8 @@ use crate::space::PARCEL;
 
 /// Instances may overlap, so this is more than a build can hold.
 const MAX_VOXELS: u64 = 2 * MAX_BLOCKS;
+const MAX_VISITS: usize = 1_000_000;
+const MAX_DEPTH: usize = 512;
 pub(super) const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,11 +40,7 @@ pub(super) enum VoxError {
     Missing(&'static str, u32),
     #[error("its scene is a cycle: node {0} contains itself")]
     Cycle(u32),
-    #[error(
-        "its scene is too intricate: the limits are {} instances, nested {} deep",
-        scene::MAX_VISITS,
-        scene::MAX_DEPTH
-    )]
+    #[error("its scene is too intricate: the limits are {} instances, nested {} deep", MAX_VISITS, MAX_DEPTH)]
     TooIntricate,
     #[error("it has more than the limit of {} million voxels", MAX_BLOCKS / 1_000_000)]
     TooMany,

@@ -3,7 +3,8 @@
 use glam::{I64Vec3, IVec3, U8Vec4};
 
 use super::chunks::{Contents, parse};
-use super::scene::{Placement, instances};
+use super::placement::Placement;
+use super::scene::instances;
 use super::{MAX_VOXELS, VoxError};
 use crate::build::{Block, Build, MAX_BLOCKS, MAX_PARCELS};
 use crate::catalog::{Catalog, Colour};

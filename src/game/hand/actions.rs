@@ -4,13 +4,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::aim::whole_of;
-use super::{Aim, Hand, Held, Landing, Mode, Source, Target};
+use super::{Aim, Hand, Held, Landing, Mode, Source, Target, Tool, Wielded};
 use crate::build::{Block, Group, Refusal};
 use crate::edit::Edit;
 use crate::game::Notice;
 use crate::game::input::{Action, Bindings, Controls};
 use crate::game::screen::Screen;
-use crate::game::tools::{Tool, Wielded};
+
 use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::workshop::{Fixture, Purpose};
 use crate::game::yard::{Request, Yard};

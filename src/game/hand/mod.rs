@@ -5,6 +5,7 @@ mod aim;
 mod hotbar;
 mod landing;
 mod preview;
+mod tool;
 
 pub(super) use aim::{Aim, Target};
 use bevy::prelude::*;
@@ -12,19 +13,22 @@ pub(super) use hotbar::Hotbar;
 pub(super) use landing::Landing;
 #[cfg(test)]
 pub(super) use preview::StandIn;
+pub(super) use tool::{Laying, Tool, Wielded};
 
-use super::Step;
 use super::screen::Screen;
-use super::tools::Tool;
+use super::workshop::Board;
 use super::yard::{Changed, Entered, Happened, Lift, Yard};
+use super::{Acting, Step};
 use crate::build::{Block, Group};
 use crate::catalog::{Catalog, Colour, KindId};
-use crate::rules::carry::{Eye, Grip, Steady};
+use crate::rules::carry::{Eye, Grip, Mode, Steady};
 use crate::space::{CELL, Cell, Orientation};
 use crate::text::counted;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Aim>()
+    app.add_message::<Wielded>()
+        .init_resource::<Laying>()
+        .init_resource::<Aim>()
         .init_resource::<Hand>()
         .init_resource::<Hotbar>()
         .init_resource::<Landing>()
@@ -38,16 +42,12 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(Acting)
                 .in_set(Step::Act),
             // Aiming again lets the frame of a click already show where the next block would go.
-            (hotbar::restore, keep_up, hotbar::supply_tool, aim::take_aim, landing::resolve)
+            (hotbar::restore, keep_up, hotbar::supply_tool, mark_board, aim::take_aim, landing::resolve)
                 .chain()
                 .in_set(Step::Settle),
         ),
     );
 }
-
-/// After these systems the hand has had the frame's action, or has passed it on to a tool.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Acting;
 
 #[derive(Resource, Default)]
 pub(super) struct Hand {
@@ -56,14 +56,6 @@ pub(super) struct Hand {
     tool: Tool,
     /// The colour of new blocks. With none, each kind has its own.
     paint: Option<Colour>,
-}
-
-/// How a carried block finds its place.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Mode {
-    #[default]
-    Ray,
-    Carry,
 }
 
 #[derive(Clone)]
@@ -192,4 +184,8 @@ fn keep_up(
         changes.write_batch(yard.lift(hand.moving()));
         happenings.write_batch(yard.fallen().cloned().map(Happened));
     }
+}
+
+fn mark_board(hand: Res<Hand>, mut board: ResMut<Board>) {
+    board.set_if_neq(Board { paint: hand.paint, mode: hand.mode });
 }

@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 
 use super::aim::whole_of;
-use super::{Aim, Hand, Held, Landing, Mode, Source, Target};
+use super::{Aim, Hand, Held, Landing, Laying, Mode, Source, Target, Tool};
 use crate::build::{Block, Group};
 use crate::catalog::Colour;
 use crate::game::Step;
 use crate::game::preferences::Preferences;
-use crate::game::scene::{CHOSEN, Finish, Outlines, Painter, REFUSED, Staging};
-use crate::game::symmetry::{GLASS, Symmetry};
-use crate::game::tools::{Laying, Tool};
+use crate::game::scene::{CHOSEN, Finish, GLASS, Outlines, Painter, REFUSED, Staging};
+use crate::game::yard::Symmetry;
+
 use crate::game::viewpoint::{Orbit, Viewpoint};
 use crate::game::workshop::Purpose;
 use crate::game::yard::Yard;
@@ -76,7 +76,7 @@ fn dress(
 ) {
     let wanted = hand
         .carried()
-        .filter(|_| !laying.is_under_way() && staging.is_none())
+        .filter(|_| !laying.0 && staging.is_none())
         .map(|held| stand_ins(held, &landing, &yard, orbit.is_on()))
         .unwrap_or_default();
     for (entity, ..) in shown.iter().filter(|(_, stand_in, _)| !wanted.contains(stand_in)) {

@@ -8,9 +8,10 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::Collider;
 
 use super::Player;
+use crate::build::Build;
 use crate::edit::regions_showing;
 use crate::game::Step;
-use crate::game::scene::Debris;
+
 use crate::game::yard::{Changed, Entered, Yard};
 use crate::mesh::{Obstacle, obstacles};
 use crate::space::{Cell, CellBox, PARCEL, gathered};
@@ -21,6 +22,10 @@ const PATCH: i32 = 8;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Patches>().add_systems(Update, forget_changed.in_set(Step::Settle));
 }
+
+/// Something besides the player that bumps into blocks.
+#[derive(Component)]
+pub(in crate::game) struct Tumbling;
 
 /// The patches that are up to date, by their first cell. An empty one has no entity.
 #[derive(Resource, Default)]
@@ -63,7 +68,7 @@ pub(super) fn surround(
     mut commands: Commands,
     mut entered: MessageReader<Entered>,
     (yard, player): (Res<Yard>, Res<Player>),
-    debris: Query<&Transform, (With<Debris>, With<Collider>)>,
+    debris: Query<&Transform, With<Tumbling>>,
     mut patches: ResMut<Patches>,
 ) {
     let around = |point: Vec3, cells: i32| CellBox::new(Cell::containing(point), IVec3::ONE).grown(cells);
@@ -75,14 +80,31 @@ pub(super) fn surround(
     });
 
     for cells in wanted {
-        let [first, last] = [cells.min.0, cells.end() - 1].map(|cell| cell.div_euclid(IVec3::splat(PATCH)));
-        for first in CellBox::new(Cell(first), last - first + 1).cells().map(|patch| Cell(patch.0 * PATCH)) {
+        for first in patches_in(cells) {
             patches.0.entry(first).or_insert_with(|| {
-                let collider = compound(obstacles(yard.standing(), CellBox::new(first, IVec3::splat(PATCH))))?;
+                let collider = collider(yard.standing(), first)?;
                 Some(commands.spawn((collider, Transform::default())).id())
             });
         }
     }
+}
+
+/// The first cell of each patch that some cells reach into.
+fn patches_in(cells: CellBox) -> impl Iterator<Item = Cell> {
+    let [first, last] = [cells.min.0, cells.end() - 1].map(|cell| cell.div_euclid(IVec3::splat(PATCH)));
+    CellBox::new(Cell(first), last - first + 1).cells().map(|patch| Cell(patch.0 * PATCH))
+}
+
+fn collider(build: &Build, patch: Cell) -> Option<Collider> {
+    compound(obstacles(build, CellBox::new(patch, IVec3::splat(PATCH))))
+}
+
+#[cfg(feature = "bench")]
+pub(crate) fn colliders_after(build: &Build, change: &crate::edit::Change) -> usize {
+    let changed =
+        change.added().chain(change.removed()).flat_map(|block| regions_showing(build, block.room(build.catalog())));
+    let patches: bevy::platform::collections::HashSet<_> = changed.flat_map(patches_in).collect();
+    patches.into_iter().filter_map(|patch| std::hint::black_box(collider(build, patch))).count()
 }
 
 pub(in crate::game) fn compound(obstacles: Vec<Obstacle>) -> Option<Collider> {

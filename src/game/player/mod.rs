@@ -8,7 +8,9 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Group, NoUserData, PhysicsSet, RapierPhysicsPlugin, TimestepMode};
 
-pub(super) use self::colliders::compound;
+#[cfg(feature = "bench")]
+pub(crate) use self::colliders::colliders_after;
+pub(super) use self::colliders::{Tumbling, compound};
 use super::input::{Action, Bindings, Controls};
 use super::screen::Screen;
 use super::yard::{Entered, Yard};

@@ -7,7 +7,7 @@ use super::{Finish, Painter};
 use crate::build::{Block, Frame};
 use crate::catalog::{Colour, Paint, cuboid};
 use crate::game::Step;
-use crate::game::player::INTANGIBLE;
+use crate::game::player::{INTANGIBLE, Tumbling};
 use crate::game::preferences::motion_is_welcome;
 use crate::game::yard::{Entered, Happened, Yard};
 use crate::rules::form_of;
@@ -92,6 +92,7 @@ fn scatter(
             let paint = form_of(build, block).faces.first().map_or(Paint::default(), |face| face.paint);
             spawn(block, paint, size, 2.4 + off.x, &|chip| {
                 chip.insert((
+                    Tumbling,
                     RigidBody::Dynamic,
                     Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
                     Transform::from_translation(at),

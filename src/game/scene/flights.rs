@@ -30,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (take_off.run_if(motion_is_welcome), land, fly, swing)
             .chain()
-            .before(super::sections::Meshing)
+            .before(super::Meshing)
             .in_set(crate::game::Step::Show),
     );
 }

@@ -12,6 +12,8 @@ use crate::space::{Bounds, CELL};
 
 /// For what the player has chosen, and for where something will go.
 pub(in crate::game) const CHOSEN: Color = Color::srgb(1.0, 0.82, 0.15);
+/// For the mirror.
+pub(in crate::game) const GLASS: Color = Color::srgb(0.95, 0.35, 0.85);
 pub(in crate::game) const REFUSED: Color = Color::srgb(0.9, 0.15, 0.1);
 
 pub(super) fn plugin(app: &mut App) {

@@ -8,9 +8,9 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::TO_SUN;
-use super::quality::{LOW_AFTERNOON_ONLY, LOW_ONLY};
 use super::sprites::Animated;
 use super::surface::{Role, Surfaces, to_mesh};
+use super::{LOW_AFTERNOON_ONLY, LOW_ONLY};
 use crate::build::{Block, Build, Frame, Group};
 use crate::catalog::{Catalog, Face, Opacity};
 use crate::mesh::{Buffers, Passes, SectionMesh, draw_joined, draw_loose, sections};

@@ -13,17 +13,13 @@ use wgpu::DeviceType;
 
 use super::direct::Direct;
 use super::surface::Surface;
+use super::{LOW_AFTERNOON_ONLY, LOW_ONLY};
 use super::{Staging, TO_SUN};
 use crate::files::Graphics;
 use crate::game::Step;
 use crate::game::preferences::Preferences;
 use bevy::core_pipeline::Core3d;
 use bevy::render::camera::CameraRenderGraph;
-
-/// What only the low preset draws, in place of what the high one works out for each pixel.
-pub(super) const LOW_ONLY: RenderLayers = RenderLayers::layer(1);
-/// The same, for shadows that are right only under the afternoon sun.
-pub(super) const LOW_AFTERNOON_ONLY: RenderLayers = RenderLayers::layer(2);
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Preset(Graphics::Low)).insert_resource(DirectionalLightShadowMap { size: 2048 });

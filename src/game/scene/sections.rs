@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
+use super::Meshing;
 use super::Painter;
 use super::flights::Aloft;
 use super::sprites::Animated;
@@ -16,10 +17,10 @@ use super::surface::Role;
 use crate::build::{Block, Build, Op};
 use crate::catalog::{Catalog, KindId};
 use crate::edit::sections_showing;
-use crate::game::Step;
 use crate::game::foresight::{Foreseeing, Foresight};
 use crate::game::viewpoint::Viewpoint;
 use crate::game::yard::{Changed, Entered, Yard};
+use crate::game::{Notice, Step};
 use crate::mesh::{self, SectionMesh};
 use crate::space::{Cell, LotPos, Section};
 
@@ -30,15 +31,20 @@ const UNDER_WAY: usize = 48;
 /// How long a frame may spend on taking in meshes from other threads.
 const FRAME_SHARE: Duration = Duration::from_millis(8);
 
+/// What is drawn at most, so that no build takes all the memory there is. The furthest parts are left out.
+const MAX_TRIANGLES: usize = 12_000_000;
+const MAX_SPRITES: usize = 30_000;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Sections>().add_systems(
         Update,
-        (mesh_dirty, show_finished, start_nearest).chain().in_set(Meshing).after(Foreseeing).in_set(Step::Show),
+        (mesh_dirty, show_finished, keep_within_means, start_nearest)
+            .chain()
+            .in_set(Meshing)
+            .after(Foreseeing)
+            .in_set(Step::Show),
     );
 }
-
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Meshing;
 
 #[derive(Resource, Default)]
 pub(in crate::game) struct Sections {
@@ -46,6 +52,7 @@ pub(in crate::game) struct Sections {
     waiting: HashSet<Section>,
     meshing: HashMap<Section, Task<SectionMesh>>,
     drawn: Option<Drawn>,
+    is_cut_short: bool,
 }
 
 /// What the meshes show, or soon will: the standing or the foreseen build, without the blocks that are in flight.
@@ -77,6 +84,11 @@ impl Sections {
         self.waiting.iter().copied()
     }
 
+    fn is_full(&self) -> bool {
+        self.triangles() > MAX_TRIANGLES
+            || self.shown.values().map(|shown| shown.animated.len()).sum::<usize>() > MAX_SPRITES
+    }
+
     /// How many sections are still being meshed.
     pub(in crate::game) fn pending(&self) -> usize {
         self.waiting.len() + self.meshing.len()
@@ -84,6 +96,7 @@ impl Sections {
 
     fn show(&mut self, painter: &mut Painter, catalog: &Catalog, section: Section, mesh: SectionMesh) {
         let triangles = mesh.buffers().map(|buffers| buffers.indices.len() / 3).sum();
+        self.is_cut_short |= mesh.is_cut_short();
         let mut old = self.shown.remove(&section).unwrap_or_default();
         let animated = mesh.animated.into_iter().map(|block| {
             let entity = match old.animated.get(&(block.at, block.kind)) {
@@ -149,6 +162,17 @@ fn mesh_dirty(
         } else {
             sections.waiting.insert(section);
         }
+    }
+}
+
+fn keep_within_means(mut sections: ResMut<Sections>, mut notices: MessageWriter<Notice>) {
+    if sections.pending() > 0 && sections.is_full() {
+        (sections.waiting, sections.meshing, sections.is_cut_short) = (default(), default(), true);
+    }
+    if std::mem::take(&mut sections.is_cut_short) {
+        notices.write(Notice::remark(
+            "This build has more detail than can be drawn, so some of it is not shown. All of it is kept.",
+        ));
     }
 }
 

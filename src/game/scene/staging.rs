@@ -4,9 +4,9 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
+use super::LOW_ONLY;
 use super::daylight::{AFTERNOON, Daylight};
 use super::outlines::{Seen, SeenThrough};
-use super::quality::LOW_ONLY;
 use super::surface::{Role, Surface, Surfaces};
 use crate::game::Step;
 

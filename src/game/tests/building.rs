@@ -4,9 +4,10 @@ use KeyCode::*;
 
 use super::*;
 use crate::catalog::Colour;
-use crate::game::hand::{Landing, Mode, StandIn};
+use crate::game::hand::{Landing, StandIn};
 use crate::game::scene::{Finish, Sections};
 use crate::game::workshop::PALETTE;
+use crate::rules::carry::Mode;
 use crate::space::Sides;
 use crate::testing::kind;
 

@@ -115,3 +115,12 @@ fn a_build_of_many_parcels_is_meshed_whole() {
     Game::start(home, Some(&file))
         .until("a top and a bottom for each parcel, and the rim", |game| triangles(game) == 2 * (2 * 16 + 16));
 }
+
+#[test]
+fn a_file_that_an_editor_changed_meanwhile_is_kept_beside_the_save_with_a_message() {
+    let (mut game, cube) = with_unsaved_cube();
+    fs::write(game.path(), r#"(version: 1, blocks: [(kind: "cone", at: (0, 0, 0))])"#).unwrap();
+    game.shortcut(KeyS).until_told("Something else had changed this build");
+    let other = game.home.path().join("builds/yard (other version).ron");
+    assert_eq!((placed_in_file(&game.path()), placed_in_file(&other)), (cube, vec![placed("cone", [0, 0, 0])]));
+}

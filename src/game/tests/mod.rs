@@ -9,6 +9,7 @@ mod gamepad;
 mod orbit;
 mod packs;
 mod photo;
+mod random;
 mod sound;
 mod sprites;
 mod stacks;
@@ -18,20 +19,17 @@ mod walking;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bevy::app::TerminalCtrlCHandlerPlugin;
-use bevy::audio::AudioPlugin;
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{MouseButtonInput, MouseMotion, MouseScrollUnit, MouseWheel};
 use bevy::input::touch::TouchPhase;
-use bevy::log::LogPlugin;
+
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::settings::WgpuSettings;
+
 use bevy::time::TimeUpdateStrategy;
 use bevy::ui_widgets::Activate;
 use bevy::window::{PrimaryWindow, WindowEvent};
-use bevy::winit::WinitPlugin;
+
 use tempfile::TempDir;
 
 use super::hand::Hand;
@@ -73,20 +71,12 @@ impl Game {
     }
 
     fn start(home: TempDir, file: Option<&Path>) -> Self {
-        let renderer =
-            RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
-        let engine = super::engine::plugins().set(renderer).disable::<WinitPlugin>().disable::<LogPlugin>();
-        let mut app = App::new();
-        app.add_plugins(
-            engine.disable::<AudioPlugin>().disable::<GilrsPlugin>().disable::<TerminalCtrlCHandlerPlugin>(),
-        );
-        Start::new(Home::at(home.path()), file).unwrap().add_to(&mut app);
+        let mut app = super::without_a_screen(Start::new(Home::at(home.path()), file).unwrap());
         app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME)).init_resource::<Heard>();
         app.add_systems(Last, |mut notices: MessageReader<Notice>, mut heard: ResMut<Heard>| {
             heard.0.extend(notices.read().map(|notice| notice.text.clone()));
         });
-        app.finish();
-        app.cleanup();
+
         let window = app.world_mut().query_filtered::<Entity, With<PrimaryWindow>>().single(app.world()).unwrap();
         let mut game = Self { app, home, window };
         game.frames(2).click();

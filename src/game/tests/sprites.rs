@@ -40,6 +40,16 @@ fn a_fire_is_put_out_and_relit_by_changing_its_clip() {
 }
 
 #[test]
+fn a_small_file_of_endless_fires_is_drawn_in_part_and_says_so() {
+    let mut game = Game::with("");
+    let (window, path_buf) = (game.window, game.home.path().join("fires.ron"));
+    let fires = r#"(version: 1, parcels: (8, 1, 8), blocks: [(kind: "torch", at: (0, 8, 0), repeat: (256, 1, 256))])"#;
+    std::fs::write(&path_buf, fires).unwrap();
+    game.send(FileDragAndDrop::DroppedFile { window, path_buf }).until_told("more detail than can be drawn");
+    assert!(frames(&mut game).len() < 50_000 && game.get::<Yard>().build().count() == 65_536);
+}
+
+#[test]
 fn a_thousand_fires_share_a_mesh_and_a_material_and_are_out_of_step() {
     let mut game = Game::with(r#"(kind: "fire", at: (0, 6, 2), repeat: (10, 10, 10))"#);
     let shown = frames(&mut game);

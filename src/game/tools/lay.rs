@@ -8,7 +8,7 @@ use crate::build::Build;
 use crate::edit::{Edit, Layout, Shape};
 use crate::game::Notice;
 use crate::game::foresight::Foresight;
-use crate::game::hand::{Hand, Landing};
+use crate::game::hand::{Hand, Landing, Laying};
 use crate::game::input::Cue;
 use crate::game::input::{Action, Controls};
 use crate::game::scene::{CHOSEN, Outlines};
@@ -21,17 +21,12 @@ use crate::text::counted;
 const WALL: i32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Laying>().add_systems(Update, (lay.in_set(Wielding), advise.in_set(Advising)));
+    app.init_resource::<Stretch>()
+        .add_systems(Update, ((lay, tell_hand).chain().in_set(Wielding), advise.in_set(Advising)));
 }
 
 #[derive(Resource, Default)]
-pub(in crate::game) struct Laying(Option<Drag<Cell>>);
-
-impl Laying {
-    pub(in crate::game) fn is_under_way(&self) -> bool {
-        self.0.is_some()
-    }
-}
+struct Stretch(Option<Drag<Cell>>);
 
 fn layout(drag: Drag<Cell>, hand: &Hand, build: &Build) -> Option<Layout> {
     let (Tool::Lay(shape), block) = (hand.tool(), hand.material()?) else { return None };
@@ -48,12 +43,12 @@ fn layout(drag: Drag<Cell>, hand: &Hand, build: &Build) -> Option<Layout> {
 fn lay(
     mut wielded: MessageReader<Wielded>,
     (hand, landing, yard): (Res<Hand>, Res<Landing>, Res<Yard>),
-    (mut laying, mut controls): (ResMut<Laying>, ResMut<Controls>),
+    (mut stretch, mut controls): (ResMut<Stretch>, ResMut<Controls>),
     (mut requests, mut notices): (MessageWriter<Request>, MessageWriter<Notice>),
 ) {
     let actions = made_with(hand.tool(), &mut wielded);
     if !matches!(hand.tool(), Tool::Lay(_)) {
-        laying.0 = None;
+        stretch.0 = None;
         return;
     }
     let here = match &*landing {
@@ -62,19 +57,23 @@ fn lay(
         Landing::Nowhere => Err(NoPlace::Outside),
     };
     notices.write_batch(
-        here.err().filter(|_| laying.0.is_none() && actions.contains(&Action::Click)).map(Notice::refusal),
+        here.err().filter(|_| stretch.0.is_none() && actions.contains(&Action::Click)).map(Notice::refusal),
     );
-    let finished = drag::follow(&mut laying.0, here.ok(), &actions, &mut controls);
+    let finished = drag::follow(&mut stretch.0, here.ok(), &actions, &mut controls);
     requests.write_batch(finished.and_then(|drag| layout(drag, &hand, yard.build())).map(Edit::Lay).map(Request));
 }
 
+fn tell_hand(stretch: Res<Stretch>, mut laying: ResMut<Laying>) {
+    laying.set_if_neq(Laying(stretch.0.is_some()));
+}
+
 fn advise(
-    (hand, yard, laying): (Res<Hand>, Res<Yard>, Res<Laying>),
+    (hand, yard, stretch): (Res<Hand>, Res<Yard>, Res<Stretch>),
     (mut advice, mut foresight): (ResMut<Advice>, ResMut<Foresight>),
     mut outlines: Outlines,
 ) {
     let Tool::Lay(_) = hand.tool() else { return };
-    let Some(layout) = laying.0.and_then(|drag| layout(drag, &hand, yard.build())) else {
+    let Some(layout) = stretch.0.and_then(|drag| layout(drag, &hand, yard.build())) else {
         let start = format!("start a {}", hand.tool().words().0.to_lowercase());
         advice.0 =
             vec![Hint::key(Cue::Drag, start), Hint::key(Cue::Slots, "of which block"), Hint::key(Action::Turn, "turn")];

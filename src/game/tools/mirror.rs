@@ -7,15 +7,18 @@ use crate::edit::Mirror;
 use crate::game::Notice;
 use crate::game::hand::{Aim, Hand};
 use crate::game::input::Action;
-use crate::game::scene::Outlines;
-use crate::game::symmetry::Symmetry;
+use crate::game::scene::{GLASS, Outlines};
 use crate::game::viewpoint::Viewpoint;
+use crate::game::yard::Symmetry;
 use crate::game::yard::Yard;
 use crate::space::CELL;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Offer>();
-    app.add_systems(Update, (set_up.in_set(Wielding), advise.run_if(using(Tool::Mirror)).in_set(Advising)));
+    app.add_systems(
+        Update,
+        (set_up.in_set(Wielding), show.in_set(Advising), advise.run_if(using(Tool::Mirror)).in_set(Advising)),
+    );
 }
 
 #[derive(Resource, Default)]
@@ -69,4 +72,8 @@ fn advise(
         .map_or(Hint::remark("aim at a block, or at the ground"), |_| Hint::key(Action::Click, "put the mirror here"));
     advice.0 = vec![first, Hint::key(Action::Turn, "turn it")];
     advice.0.extend(symmetry.0.map(|_| Hint::key(Action::Remove, "take the mirror down")));
+}
+
+fn show(symmetry: Res<Symmetry>, yard: Res<Yard>, mut outlines: Outlines) {
+    symmetry.0.inspect(|&mirror| outlines.mirror(mirror, yard.build(), GLASS));
 }

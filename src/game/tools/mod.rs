@@ -12,21 +12,19 @@ mod weld;
 
 use bevy::prelude::*;
 
-pub(super) use lay::Laying;
-
 use super::Step;
 use super::foresight::Foreseeing;
-use super::hand::Hand;
+use super::hand::{Hand, Tool, Wielded};
 use super::input::{Action, Cue};
 use crate::build::Build;
-use crate::edit::Shape;
+
 use crate::space::CellBox;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Wielded>().init_resource::<Advice>();
+    app.init_resource::<Advice>();
     app.configure_sets(
         Update,
-        (Wielding.after(super::hand::Acting).in_set(Step::Act), Advising.before(Foreseeing).in_set(Step::Show)),
+        (Wielding.after(super::Acting).in_set(Step::Act), Advising.before(Foreseeing).in_set(Step::Show)),
     );
     app.add_plugins((
         lay::plugin,
@@ -44,65 +42,6 @@ struct Wielding;
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Advising;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Tool {
-    #[default]
-    Hand,
-    Lay(Shape),
-    Brush,
-    Select,
-    Mirror,
-    Weld,
-    Hammer,
-    /// Tells a knight where to go. It is taken up by using a knight, and is not on the wheel.
-    Orders,
-}
-
-impl Tool {
-    /// Clockwise from the top.
-    pub(super) const WHEEL: [Self; 9] = [
-        Self::Hand,
-        Self::Lay(Shape::Line),
-        Self::Lay(Shape::Wall),
-        Self::Lay(Shape::Box),
-        Self::Brush,
-        Self::Select,
-        Self::Mirror,
-        Self::Weld,
-        Self::Hammer,
-    ];
-
-    /// Its name, and what it is for.
-    pub(super) fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Hand => ("Hand", "Pick blocks up and put them down"),
-            Self::Lay(Shape::Line) => ("Line", "Drag to lay a line of blocks"),
-            Self::Lay(Shape::Wall) => ("Wall", "Drag to raise a wall"),
-            Self::Lay(Shape::Box) => ("Box", "Drag to lay a floor or a solid box"),
-            Self::Brush => ("Brush", "Paint blocks that are already there"),
-            Self::Select => ("Select", "Move, copy, fill, paint or delete many blocks"),
-            Self::Mirror => ("Mirror", "Build on both sides at once"),
-            Self::Weld => ("Weld", "Join blocks that touch into one piece"),
-            Self::Hammer => ("Hammer", "Crack and break wood and glass"),
-            Self::Orders => ("Orders", "Send a knight somewhere"),
-        }
-    }
-
-    /// Whether what is in the hand is shown, and finds a place.
-    pub(super) fn carries(self) -> bool {
-        matches!(self, Self::Hand | Self::Lay(_))
-    }
-
-    /// Whether it works with a kind of block, so that choosing one does not put it away.
-    pub(super) fn needs_material(self) -> bool {
-        matches!(self, Self::Lay(_) | Self::Select)
-    }
-}
-
-/// An action that is meant for a tool.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Wielded(pub Tool, pub Action);
 
 /// The actions made with one tool.
 fn made_with(tool: Tool, wielded: &mut MessageReader<Wielded>) -> Vec<Action> {

@@ -6,14 +6,15 @@ use bevy::prelude::*;
 
 use super::widgets::*;
 use crate::game::Step;
-use crate::game::hand::{Hand, Mode};
+use crate::game::hand::Hand;
 use crate::game::input::{Action, Bindings, Controls, Device};
 use crate::game::saving::Disk;
 use crate::game::scene::Sections;
 use crate::game::screen::Screen;
-use crate::game::symmetry::Symmetry;
 use crate::game::viewpoint::Orbit;
+use crate::game::yard::Symmetry;
 use crate::game::yard::Yard;
+use crate::rules::carry::Mode;
 
 /// Work that is over sooner than this is not worth a flash of text.
 const PATIENCE: Duration = Duration::from_millis(400);

@@ -11,11 +11,11 @@ use crate::catalog::{Colour, Pack};
 use crate::edit::Edit;
 use crate::game::Step;
 use crate::game::hand::Hand;
+use crate::game::hand::{Tool, Wielded};
 use crate::game::input::{Action, Bindings};
 use crate::game::preferences::Preferences;
 use crate::game::scene::to_image;
 use crate::game::screen::Screen;
-use crate::game::tools::{Tool, Wielded};
 use crate::game::yard::{Request, Yard};
 use crate::mesh::portrait;
 

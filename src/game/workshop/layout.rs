@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use super::lettering::{stroke, write};
 use super::{Fixture, PALETTE, Purpose, Stock};
 use crate::catalog::{Colour, Corner, Paint, cuboid};
-use crate::game::hand::Mode;
+use crate::rules::carry::Mode;
+
 use crate::mesh::Buffers;
 use crate::space::{Bounds, Side};
 

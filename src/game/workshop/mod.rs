@@ -7,7 +7,9 @@ use bevy::prelude::*;
 use layout::Layout;
 
 use super::Step;
-use super::hand::{Hand, Mode};
+use crate::build::Block;
+use crate::rules::carry::Mode;
+
 use super::player::compound;
 use super::scene::{Painter, Staging};
 use super::viewpoint::{Orbit, Viewpoint};
@@ -36,7 +38,9 @@ pub(super) const PALETTE: [(&str, Colour); 15] = [
 ];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Workshop>().add_systems(Update, (furnish, put_away).chain().in_set(Step::Show));
+    app.init_resource::<Workshop>()
+        .init_resource::<Board>()
+        .add_systems(Update, (furnish, put_away).chain().in_set(Step::Show));
 }
 
 #[derive(Resource, Default)]
@@ -46,6 +50,13 @@ pub(super) struct Workshop {
     pub is_put_away: bool,
     /// The boxes of the furniture.
     frame: Vec<Bounds>,
+}
+
+/// What the board shows as chosen.
+#[derive(Resource, Default, PartialEq)]
+pub(super) struct Board {
+    pub paint: Option<Colour>,
+    pub mode: Mode,
 }
 
 /// Something in the workshop that can be clicked.
@@ -90,18 +101,18 @@ struct Stock {
 }
 
 fn furnish(
-    (yard, hand): (Res<Yard>, Res<Hand>),
+    (yard, board): (Res<Yard>, Res<Board>),
     mut entered: MessageReader<Entered>,
     (mut workshop, old): (ResMut<Workshop>, Query<Entity, With<Furniture>>),
     mut painter: Painter,
     mut shown: Local<Option<Stock>>,
 ) {
-    if !yard.is_changed() && !hand.is_changed() {
+    if !yard.is_changed() && !board.is_changed() {
         return;
     }
     let catalog = yard.build().catalog();
     let pile = catalog.kinds().filter(|(_, kind)| kind.is_on_pile()).map(|(id, _)| id).collect();
-    let stock = Stock { pile, paint: hand.paint(), mode: hand.mode, gravity: yard.build().gravity() };
+    let stock = Stock { pile, paint: board.paint, mode: board.mode, gravity: yard.build().gravity() };
     if entered.read().count() == 0 && shown.as_ref() == Some(&stock) {
         return;
     }
@@ -121,7 +132,7 @@ fn furnish(
         let place = Transform::from_translation(centre)
             .with_scale(Vec3::splat(scale))
             .with_rotation(Quat::from_rotation_y(-0.3));
-        shelved.push((hand.new_block(kind, catalog), place));
+        shelved.push((Block::new(kind, default(), board.paint.unwrap_or(catalog[kind].colour())), place));
     }
     painter.display(catalog, &shelved).insert(Furniture);
     (workshop.fixtures, workshop.frame) = (fixtures, frame);

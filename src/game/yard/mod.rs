@@ -1,14 +1,16 @@
 //! The open build, and the one system that changes it.
 
 pub(super) mod report;
+mod symmetry;
 
 use std::path::PathBuf;
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
+pub(super) use symmetry::Symmetry;
 
 use super::input::Action;
-use super::symmetry::Symmetry;
+
 use super::{Notice, Step};
 use crate::build::{Build, Effects, Group, Refusal};
 use crate::edit::{Change, Edit, Editor, Revision, lifted};
@@ -17,7 +19,8 @@ use crate::text::counted;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Request>().add_message::<Changed>().add_message::<Happened>().add_message::<Entered>();
-    app.add_systems(Update, apply.in_set(Step::Edit));
+    app.init_resource::<Symmetry>()
+        .add_systems(Update, (apply.in_set(Step::Edit), symmetry::follow.in_set(Step::Settle)));
 }
 
 #[derive(Resource)]

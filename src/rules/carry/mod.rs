@@ -14,6 +14,14 @@ pub(crate) use grip::{Eye, Grip, Steady};
 use crate::build::{Build, Group};
 use crate::space::{Bounds, CELL, Cell, CellBox, Line, PARCEL, Ray};
 
+/// How a carried block finds its place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Mode {
+    #[default]
+    Ray,
+    Carry,
+}
+
 /// Why a carried block has no place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -101,7 +101,7 @@ fn an_error_or_a_broken_limit_names_pack_line_and_cause_and_leaves_the_build_unc
 
 #[test]
 fn a_script_has_no_globals_but_the_documented_ones() {
-    let others = "_G os io debug coroutine buffer require loadstring load dofile getfenv setfenv collectgarbage gcinfo newproxy pcall xpcall print";
+    let others = "_G os io debug coroutine buffer require loadstring load dofile getfenv setfenv collectgarbage gcinfo newproxy pcall xpcall";
     let body = others.split(' ').map(|name| format!("assert({name} == nil, '{name}')")).collect::<Vec<_>>().join(" ");
     place_with(&mut editor_of(false, ""), &body).unwrap();
 }

@@ -19,7 +19,7 @@ pub(crate) use tests::assert_rules_hold;
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
 use crate::catalog::house::{ROOF_CELLS, SIZE, Sink, Style};
-use crate::space::{Cell, CellBox, Side, Sides};
+use crate::space::{Cell, CellBox};
 
 /// How many cells away a block can still change a house's shape or what its details may be.
 const INFLUENCE: i32 = SIZE + 1;
@@ -50,11 +50,6 @@ fn is_clear(build: &Build, cells: CellBox) -> bool {
 /// The house whose minimum corner is exactly here.
 fn starting_at(build: &Build, at: Cell) -> Option<Block> {
     build.block_at(at).filter(|&block| block.at == at && style(build, block).is_some())
-}
-
-/// The sides on which another house lines up with this one.
-pub(super) fn neighbours(build: &Build, house: Block) -> Sides {
-    Side::ALL.into_iter().filter(|side| starting_at(build, house.at + side.step() * SIZE).is_some()).collect()
 }
 
 /// The houses that reach into a region.
@@ -89,9 +84,9 @@ pub(super) fn beneath(build: &Build, cell: Cell) -> Option<Block> {
 }
 
 /// A house's roof or railings, in the world. Any other block has none.
-pub(super) fn solids(build: &Build, block: Block) -> Vec<Solid> {
-    let shape = style(build, block).map(|_| Shape::of(build, block.at));
-    shape.iter().flat_map(Shape::wings).filter_map(|wing| wing.solid(cells(block.at).bounds().centre())).collect()
+pub(super) fn solids(build: &Build, block: Block) -> impl Iterator<Item = Solid> {
+    let wings = style(build, block).into_iter().flat_map(move |_| Shape::of(build, block.at).wings());
+    wings.filter_map(move |wing| wing.solid(cells(block.at).bounds().centre()))
 }
 
 /// The roofs and railings that may reach into a region.

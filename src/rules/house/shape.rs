@@ -75,8 +75,8 @@ impl<'a> Shape<'a> {
         )
     }
 
-    pub(super) fn wings(&self) -> impl Iterator<Item = Wing> {
-        wings().map(|(out, along)| self.wing(out, along))
+    pub(super) fn wings(self) -> impl Iterator<Item = Wing> {
+        wings().map(move |(out, along)| self.wing(out, along))
     }
 
     fn wing(&self, out: Side, along: Side) -> Wing {

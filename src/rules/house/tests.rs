@@ -9,6 +9,7 @@ use crate::edit::{Edit, Editor};
 use crate::files::{Document, Packs};
 use crate::rules::{joins, pick};
 use crate::space::{Bounds, Ray};
+use crate::space::{Side, Sides};
 use crate::testing::{any_town, block, build_of, custom, detailed, roomy, seeded};
 
 fn house([x, y, z]: [i32; 3]) -> Block {

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::fall::Falls;
-use crate::build::{Block, Build, Motion, Refusal, Transaction};
+use crate::build::{Block, Build, Frame, Motion, Refusal, Transaction};
 use crate::rules::form_of;
 use crate::space::{CELL, Cell, Ray, Side};
 
@@ -76,4 +76,11 @@ pub(crate) fn sag(build: &Build, block: Block) -> f32 {
         let hits = form_of(build, floor).solids.iter().filter_map(|solid| solid.hit(down));
         hits.min_by(f32::total_cmp).map_or(0.0, |distance| distance - CELL)
     })
+}
+
+/// Where a block's model is drawn.
+pub(crate) fn drawn_frame(build: &Build, block: Block) -> Frame {
+    let mut frame = block.frame(build.catalog());
+    frame.centre.y -= sag(build, block);
+    frame
 }

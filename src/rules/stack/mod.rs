@@ -11,7 +11,7 @@ mod support;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use flat::{TALLEST_FIGURE, sag};
+pub(crate) use flat::{TALLEST_FIGURE, drawn_frame, sag};
 use glam::IVec3;
 pub(crate) use load::Load;
 

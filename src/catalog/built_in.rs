@@ -1,0 +1,40 @@
+//! The files of the game's own pack, on which other packs may draw.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, include_dir};
+
+use super::picture::{Picture, PixelBudget};
+use super::schema::{HouseSpec, PackFile};
+use crate::text;
+
+pub(super) static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/pack");
+
+pub(super) fn text() -> &'static str {
+    FILES.get_file("pack.ron").and_then(|file| file.contents_utf8()).unwrap_or_default()
+}
+
+/// The game's own house, on which every other builds.
+pub(super) fn usual_house() -> &'static HouseSpec {
+    static HOUSE: LazyLock<HouseSpec> = LazyLock::new(|| {
+        let file: PackFile = text::parse(text()).expect("the built-in pack is valid");
+        file.kinds.into_iter().find_map(|kind| kind.house).unwrap_or_default()
+    });
+    &HOUSE
+}
+
+pub(super) fn picture(name: &str) -> Result<Arc<Picture>, String> {
+    static PICTURES: LazyLock<BTreeMap<&str, Arc<Picture>>> = LazyLock::new(|| {
+        let pictures = FILES.files().filter_map(|file| {
+            let name = file.path().to_str()?.strip_suffix(".png")?;
+            let picture = Picture::decode(file.contents().to_vec(), &mut PixelBudget::default());
+            Some((name, Arc::new(picture.expect("the built-in pictures are valid"))))
+        });
+        pictures.collect()
+    });
+    PICTURES.get(&*name.to_lowercase()).cloned().ok_or_else(|| {
+        let known: Vec<_> = PICTURES.keys().copied().collect();
+        format!("a file's name must end in .png, and the built-in pictures are {}", known.join(", "))
+    })
+}
