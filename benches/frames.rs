@@ -15,6 +15,7 @@ use blockyard::bench::{blocks_drawn, colliders, game};
 use blockyard::build::Block;
 use blockyard::catalog::Colour;
 use blockyard::edit::{Edit, Editor};
+use blockyard::files::{Document, Packs};
 use blockyard::mesh::SectionMesh;
 use blockyard::space::Cell;
 
@@ -56,7 +57,10 @@ fn walking_and_editing() {
     let home = tempfile::tempdir().unwrap();
     let hills = home.path().join("hills.ron");
     std::fs::write(&hills, scenes::hills([8, 1, 8])).unwrap();
-    let mut app = game(home.path(), &scenes::named_model().unwrap_or(hills)).unwrap();
+    let file = scenes::named_model().unwrap_or(hills);
+let ground = Document::load(&file, &Packs::default()).unwrap().build.extent().unwrap().bounds();
+let mut app = game(home.path(), &file).unwrap();
+let camera = |app: &mut App| *app.world_mut().query_filtered::<&Transform, With<Camera3d>>().single(app.world()).unwrap();
     app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
     let window = app.world_mut().query_filtered::<Entity, With<Window>>().single(app.world()).unwrap();
     let key = |key_code, state| {
@@ -83,11 +87,12 @@ fn walking_and_editing() {
 
     let (mut times, mut edits, mut blocks) = (Vec::new(), Vec::new(), blocks_drawn(&app));
     for frame in 0..7200 {
-        let turn = Vec2::new(
-            (frame as f32 / 97.0).sin() * 9.0,
-            (frame as f32 / 40.0).cos() * 2.5 + f32::from(frame < 150) * 3.0,
-        );
-        app.world_mut().write_message(WindowEvent::from(MouseMotion { delta: turn }));
+        // Towards a point that goes round the middle, and looking from side to side.
+let (eye, seconds) = (camera(&mut app), frame as f32 / 60.0);
+let to_goal = ground.centre().xz() + Vec2::from_angle(seconds / 8.0).yx() * ground.size().xz() * 0.3 - eye.translation.xz();
+let pitch = eye.forward().y.asin() + 0.35 + 0.3 * (seconds * 1.3).sin();
+let turn = Vec2::new(eye.forward().xz().angle_to(to_goal) + 0.6 * (seconds * 2.1).sin(), pitch) * 40.0;
+app.world_mut().write_message(WindowEvent::from(MouseMotion { delta: turn }));
         app.world_mut().write_message_batch(match frame % 60 {
             0 => click(MouseButton::Left),
             30 => click(MouseButton::Right),
@@ -100,7 +105,7 @@ fn walking_and_editing() {
         times.push(took);
         edits.extend((std::mem::replace(&mut blocks, now) != now).then_some(took));
     }
-    assert!(home.path().join("autosave").exists(), "it autosaved meanwhile");
+    assert!(edits.len() > 100 && home.path().join("autosave").exists(), "{} edits, and an autosave", edits.len());
     report("a frame", times);
     report("a frame with an edit", edits);
 }

@@ -117,6 +117,25 @@ impl Edit {
 }
 
 /// A build with its history.
+///
+/// ```
+/// use blockyard::build::{Block, Build};
+/// use blockyard::catalog::Colour;
+/// use blockyard::edit::{Edit, Editor, Layout, Shape};
+/// use blockyard::space::Cell;
+///
+/// let mut editor = Editor::new(Build::default());
+/// let voxel = editor.build().catalog().find("voxel").ok_or("no such kind")?;
+/// let first = Block::new(voxel, Cell::new(0, 3, 0), Colour::WHITE);
+/// editor.apply(Edit::Lay(Layout::new(Shape::Line, first, Cell::new(9, 3, 0))))?;
+///
+/// editor.apply(Edit::Gravity(true))?;
+/// assert!(editor.build().blocks().all(|block| block.at.0.y == 0));
+///
+/// editor.undo();
+/// assert_eq!(editor.build().block_at(first.at), Some(first));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Editor {
     build: Build,

@@ -29,6 +29,21 @@ use crate::catalog::Catalog;
 use crate::text;
 
 /// All that a build's file holds.
+///
+/// ```
+/// use blockyard::files::{Document, Export, Packs};
+///
+/// let text = r#"(version: 1, blocks: [(kind: "house", at: (0, 0, 0), repeat: (2, 1, 1))])"#;
+/// let document = Document::from_ron(text, &Packs::default())?;
+/// assert_eq!(document.build.count(), 2);
+///
+/// let folder = tempfile::tempdir()?;
+/// document.export(Export::Glb, &folder.path().join("terrace.glb"))?;
+///
+/// let error = Document::from_ron("(version: 1,\nblocs: [])", &Packs::default()).unwrap_err();
+/// assert_eq!(error.line(), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Document {

@@ -2,6 +2,18 @@
 //!
 //! Solid blocks are culled and merged by the greedy mesher. Every other block is a model, which
 //! belongs whole to the parcel of its minimum corner. Houses are meshed apart, by the lot.
+//!
+//! ```
+//! use blockyard::files::{Document, Packs};
+//! use blockyard::mesh::{SectionMesh, sections};
+//!
+//! let text = r#"(version: 1, blocks: [(kind: "voxel", at: (2, 5, 2), repeat: (8, 3, 4))])"#;
+//! let build = Document::from_ron(text, &Packs::default())?.build;
+//! let meshes: Vec<_> = sections(&build).into_iter().map(|section| SectionMesh::of(&build, section)).collect();
+//! let indices: usize = meshes.iter().flat_map(SectionMesh::buffers).map(|buffers| buffers.indices.len()).sum();
+//! assert_eq!(indices / 3, 12, "96 equal blocks are one box");
+//! # Ok::<(), blockyard::files::FileError>(())
+//! ```
 
 mod buffers;
 mod canvas;

@@ -90,13 +90,13 @@ impl Stencil {
         let positions = self.corners.map(|corner| min + corner * size);
         let uvs = positions.map(|at| coat.origin + coat.steps[0] * at.x + coat.steps[1] * at.y + coat.steps[2] * at.z);
         let (lights, first) = (self.winding.map(|far| shade.light(far)), into.positions.len() as u32);
-        into.positions.extend(positions.map(<[f32; 3]>::from));
-        into.normals.extend([self.normal; 4]);
-        into.colours.extend(lights.map(|light| [r, g, b, light]));
-        into.uvs.extend(uvs.map(|uv| [uv.x, uv.y, coat.texture]));
-        into.seams.extend(uvs.map(|uv| [uv.x, uv.y, coat.seam.x, coat.seam.y]));
+        into.positions.extend_from_slice(&positions.map(<[f32; 3]>::from));
+        into.normals.extend_from_slice(&[self.normal; 4]);
+        into.colours.extend_from_slice(&lights.map(|light| [r, g, b, light]));
+        into.uvs.extend_from_slice(&uvs.map(|uv| [uv.x, uv.y, coat.texture]));
+        into.seams.extend_from_slice(&uvs.map(|uv| [uv.x, uv.y, coat.seam.x, coat.seam.y]));
         let corners = if Buffers::splits_at_second(lights) { [1, 2, 3, 1, 3, 0] } else { [0, 1, 2, 0, 2, 3] };
-        into.indices.extend(corners.map(|corner| first + corner));
+        into.indices.extend_from_slice(&corners.map(|corner| first + corner));
     }
 }
 
