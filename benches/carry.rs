@@ -16,7 +16,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn resolving(c: &mut Criterion) {
     let (hills, town) = (scenes::load(&scenes::hills([2, 1, 2])).build, scenes::town());
-    let over_hills = Ray::new(Vec3::new(2.0, 14.0, 2.0), Vec3::new(1.0, -0.38, 0.9));
+    let over_hills = Ray::new(Vec3::new(2.0, 14.0, 2.0), Vec3::new(1.0, -0.26, 0.9));
     let onto_a_roof = Ray::new(Vec3::new(1.0, 15.5, 1.0), Vec3::new(1.0, -0.44, 0.9));
     for (scene, build, sight) in [("hills", &hills, over_hills), ("town", &town, onto_a_roof)] {
         for (kind, size) in [("cube", IVec3::splat(2)), ("slab", IVec3::new(4, 1, 4))] {

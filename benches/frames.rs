@@ -58,9 +58,10 @@ fn walking_and_editing() {
     let hills = home.path().join("hills.ron");
     std::fs::write(&hills, scenes::hills([8, 1, 8])).unwrap();
     let file = scenes::named_model().unwrap_or(hills);
-let ground = Document::load(&file, &Packs::default()).unwrap().build.extent().unwrap().bounds();
-let mut app = game(home.path(), &file).unwrap();
-let camera = |app: &mut App| *app.world_mut().query_filtered::<&Transform, With<Camera3d>>().single(app.world()).unwrap();
+    let ground = Document::load(&file, &Packs::default()).unwrap().build.extent().unwrap().bounds();
+    let mut app = game(home.path(), &file).unwrap();
+    let camera =
+        |app: &mut App| *app.world_mut().query_filtered::<&Transform, With<Camera3d>>().single(app.world()).unwrap();
     app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
     let window = app.world_mut().query_filtered::<Entity, With<Window>>().single(app.world()).unwrap();
     let key = |key_code, state| {
@@ -88,11 +89,12 @@ let camera = |app: &mut App| *app.world_mut().query_filtered::<&Transform, With<
     let (mut times, mut edits, mut blocks) = (Vec::new(), Vec::new(), blocks_drawn(&app));
     for frame in 0..7200 {
         // Towards a point that goes round the middle, and looking from side to side.
-let (eye, seconds) = (camera(&mut app), frame as f32 / 60.0);
-let to_goal = ground.centre().xz() + Vec2::from_angle(seconds / 8.0).yx() * ground.size().xz() * 0.3 - eye.translation.xz();
-let pitch = eye.forward().y.asin() + 0.35 + 0.3 * (seconds * 1.3).sin();
-let turn = Vec2::new(eye.forward().xz().angle_to(to_goal) + 0.6 * (seconds * 2.1).sin(), pitch) * 40.0;
-app.world_mut().write_message(WindowEvent::from(MouseMotion { delta: turn }));
+        let (eye, seconds) = (camera(&mut app), frame as f32 / 60.0);
+        let to_goal = ground.centre().xz() + Vec2::from_angle(seconds / 8.0).yx() * ground.size().xz() * 0.3
+            - eye.translation.xz();
+        let pitch = eye.forward().y.asin() + 0.35 + 0.3 * (seconds * 1.3).sin();
+        let turn = Vec2::new(eye.forward().xz().angle_to(to_goal) + 0.6 * (seconds * 2.1).sin(), pitch) * 40.0;
+        app.world_mut().write_message(WindowEvent::from(MouseMotion { delta: turn }));
         app.world_mut().write_message_batch(match frame % 60 {
             0 => click(MouseButton::Left),
             30 => click(MouseButton::Right),

@@ -9,8 +9,8 @@ use super::preferences::Preferences;
 use super::screen::{Screen, Vantage};
 use super::yard::Changed;
 
-/// How many blocks to put down.
-pub(super) const BLOCKS: usize = 3;
+/// How many blocks to put down in all.
+pub(super) const BLOCKS: usize = 4;
 const WALK_SECONDS: f32 = 0.4;
 /// How long the last words stay.
 const FAREWELL_SECONDS: f32 = 14.0;
@@ -18,23 +18,24 @@ const FAREWELL_SECONDS: f32 = 14.0;
 pub(super) fn plugin(app: &mut App) {
     let is_on = |preferences: Res<Preferences>| preferences.0.guide;
     app.init_resource::<Guide>().add_message::<Learnt>();
-    app.add_systems(Update, (switch, (watch, finish).chain().run_if(is_on)).chain().in_set(Step::Settle));
+    app.add_systems(Update, (switch, watch.run_if(is_on), finish).chain().in_set(Step::Settle));
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Lesson {
     Walk,
     Take,
+    Place,
+    Orbit,
     Build,
     Colour,
     Undo,
-    Orbit,
     Photo,
 }
 
 impl Lesson {
-    pub(super) const ALL: [Self; 7] =
-        [Self::Walk, Self::Take, Self::Build, Self::Colour, Self::Undo, Self::Orbit, Self::Photo];
+    pub(super) const ALL: [Self; 8] =
+        [Self::Walk, Self::Take, Self::Place, Self::Orbit, Self::Build, Self::Colour, Self::Undo, Self::Photo];
 }
 
 #[derive(Message)]
@@ -45,10 +46,15 @@ pub(super) struct Guide {
     learnt: [bool; Lesson::ALL.len()],
     pub built: usize,
     walked: f32,
-    finished_for: f32,
+    /// For how much longer the last words show.
+    farewell: f32,
 }
 
 impl Guide {
+    pub(super) fn is_shown(&self, preferences: &Preferences) -> bool {
+        preferences.0.guide || self.farewell > 0.0
+    }
+
     /// The first that is not done.
     pub(super) fn lesson(&self) -> Option<Lesson> {
         Lesson::ALL.into_iter().find(|&lesson| !self.learnt[lesson as usize])
@@ -57,7 +63,7 @@ impl Guide {
 
 fn switch(mut actions: MessageReader<Action>, mut preferences: ResMut<Preferences>, mut guide: ResMut<Guide>) {
     if actions.read().any(|action| *action == Action::Guide) {
-        preferences.0.guide ^= true;
+        preferences.0.guide = !guide.is_shown(&preferences);
         *guide = Guide::default();
     }
 }
@@ -78,7 +84,8 @@ fn watch(
     for lesson in Lesson::ALL {
         guide.learnt[lesson as usize] |= match lesson {
             // Whoever has begun to build need not be told to walk.
-            Lesson::Walk => guide.walked > WALK_SECONDS || guide.built > 0,
+            Lesson::Walk => guide.walked > WALK_SECONDS || guide.built > 0 || *vantage == Vantage::Orbit,
+            Lesson::Place => guide.built > 0,
             Lesson::Take => hand.held.is_some(),
             Lesson::Build => guide.built >= BLOCKS,
             Lesson::Colour => hand.paint().is_some(),
@@ -98,10 +105,9 @@ fn finish(
     mut guide: ResMut<Guide>,
     mut preferences: ResMut<Preferences>,
 ) {
-    if guide.lesson().is_none() && *screen == Screen::Scene {
-        guide.finished_for += time.delta_secs();
-        if guide.finished_for > FAREWELL_SECONDS {
-            preferences.0.guide = false;
-        }
+    if guide.lesson().is_none() && preferences.0.guide {
+        (preferences.0.guide, guide.farewell) = (false, FAREWELL_SECONDS);
+    } else if *screen == Screen::Scene {
+        guide.farewell -= time.delta_secs();
     }
 }

@@ -88,7 +88,9 @@ impl Start {
         let faults = packs.refresh(&home.packs());
         let mut opened = file.map_or_else(|| home.open_last(&packs), |file| home.open(file, &packs))?;
         opened.warnings.extend(faults.iter().map(ToString::to_string));
-        let settings = Settings::load(&home).map_err(|warning| opened.warnings.push(warning)).unwrap_or_default();
+        let settings = Settings::load(&home)
+            .map_err(|warning| opened.warnings.push(format!("Your settings are the usual ones again. {warning}")))
+            .unwrap_or_default();
         Ok(Self { home, packs, settings, opened })
     }
 

@@ -48,16 +48,6 @@ pub(super) enum Vantage {
 }
 
 impl Screen {
-    /// Where Esc leads.
-    pub(super) fn back(self) -> Self {
-        match self {
-            Self::Scene | Self::Settings => Self::Menu,
-            Self::Bindings => Self::Settings,
-            Self::Manage | Self::Open => Self::Builds,
-            _ => Self::Scene,
-        }
-    }
-
     pub(super) fn has_hotbar(self) -> bool {
         matches!(self, Self::Scene | Self::Browser | Self::Palette | Self::Selection)
     }

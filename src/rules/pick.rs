@@ -35,6 +35,9 @@ fn pick_among(build: &Build, ray: Ray, reach: f32, flats: bool) -> Option<Hit> {
             break;
         }
         let found = build.block_at(crossing.cell).or_else(|| house::beneath(build, crossing.cell));
+        if found.is_none() && !flats {
+            continue;
+        }
         let fresh = found.filter(|&block| last.replace(block) != Some(block));
         let flat = flats.then(|| build.flat_at(crossing.cell).filter(|_| !build.is_opaque(crossing.cell))).flatten();
         let sunk = found.into_iter().flat_map(|block| sunk_into(build, block, crossing.cell, flats));

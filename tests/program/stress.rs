@@ -113,6 +113,14 @@ fn a_small_file_past_a_limit_is_refused_by_name_within_little_memory_and_time() 
 }
 
 #[test]
+fn a_mountain_of_cushions_does_not_take_hours_to_settle() {
+    let home = tempfile::tempdir().unwrap();
+    let text = r#"(version: 1, gravity: true, parcels: (4, 16, 4), blocks: [(kind: "cushion", at: (0, 0, 0), repeat: (25, 250, 25))])"#;
+    fs::write(home.path().join("yard.ron"), text).unwrap();
+    assert_eq!(limited(home.path(), "ulimit -t 120", "info yard.ron").0, Some(0));
+}
+
+#[test]
 fn a_build_at_the_limits_opens_within_a_gibibyte() {
     let home = tempfile::tempdir().unwrap();
     let kind = format!(

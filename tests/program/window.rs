@@ -36,13 +36,14 @@ fn a_new_player_is_led_from_the_first_step_to_a_picture_of_the_night() {
     let _game = desktop.play(&[], "Starter.yard", Some("warn,blockyard=debug"));
     let steps = [
         ("click 1 keydown s", "Some(Take)"),
-        ("keyup s key 5", "Some(Build)"),
-        ("click 1 click 1 click 1", "Some(Colour)"),
+        ("keyup s key 5", "Some(Place)"),
+        ("click 1", "Some(Orbit)"),
+        ("key v", "Some(Build)"),
+        ("mousemove 640 300 click 1 click 1 click 1", "Some(Colour)"),
         // Opening a screen takes a frame or two, which the picture waits for.
         ("key g", "Some(Colour)"),
         ("type 58aaa0\n", "Some(Undo)"),
-        ("key ctrl+z", "Some(Orbit)"),
-        ("key v", "Some(Photo)"),
+        ("key ctrl+z", "Some(Photo)"),
         ("key p", "None"),
     ];
     for (input, next) in steps {
@@ -53,7 +54,6 @@ fn a_new_player_is_led_from_the_first_step_to_a_picture_of_the_night() {
     let day = desktop.colour_in_the_middle("click 1");
     let night = desktop.colour_in_the_middle("click --repeat 14 --delay 20 4 sleep 1 click 1");
     assert!(night.iter().sum::<u32>() < day.iter().sum::<u32>() * 2 / 3, "{day:?} by day and {night:?} at night");
-    desktop.xdotool("key Escape");
     let settings = || fs::read_to_string(desktop.home().join("settings.ron")).unwrap_or_default();
     desktop.until("the guide ends", || settings().contains("guide: false"));
 }

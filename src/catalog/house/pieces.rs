@@ -101,12 +101,8 @@ impl Wing {
         }
     }
 
-    fn axes(&self) -> Mat3 {
-        Mat3::from_cols(self.out.normal(), Vec3::Y, self.along.normal())
-    }
-
     pub(crate) fn draw(&self, style: &Style, sink: &mut Sink) {
-        let axes = self.axes();
+        let axes = axes(self.out, self.along);
         let mut pen = Pen { axes, mirrored: axes.determinant() < 0.0, sink };
         if let Some(turn) = self.wall {
             self.draw_wall(turn, style, &mut pen);
@@ -180,17 +176,23 @@ impl Wing {
             );
         }
     }
+}
 
-    /// What of this wing stands above the house, around `centre`.
-    pub(crate) fn solid(&self, centre: Vec3) -> Option<Solid> {
-        let place = |own: Vec3| self.axes() * own + centre;
-        match self.top {
-            Top::Roof(levels) => {
+fn axes(out: Side, along: Side) -> Mat3 {
+    Mat3::from_cols(out.normal(), Vec3::Y, along.normal())
+}
+
+impl Top {
+    /// What stands above the house, around `centre`, on the wing that lies `out` and then `along`.
+    pub(crate) fn solid(self, out: Side, along: Side, centre: Vec3) -> Option<Solid> {
+        let place = |own: Vec3| axes(out, along) * own + centre;
+        match self {
+            Self::Roof(levels) => {
                 // A little into the house, so that the hull is never flat at an eave.
                 let top = roof_points(levels).map(place);
                 Some(Solid::prism(top, centre.y + 0.99))
             }
-            Top::Terrace { railed: true } => {
+            Self::Terrace { railed: true } => {
                 Some(Solid::Box(Bounds::new(place(vec3(0.92, 1.0, 0.0)), place(vec3(1.0, 1.0 + RAILING + 0.08, 1.0)))))
             }
             _ => None,

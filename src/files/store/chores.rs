@@ -4,13 +4,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::names::real_path;
+use super::names::{KEPT, real_path};
 use super::recent::Recent;
 use crate::files::{FileError, Home, disk, format};
 use crate::text;
 
-/// In a deleted build's folder: its file, backup and unsaved work, and where the file was.
-pub(super) const KEPT: [&str; 3] = ["build.ron", "build.ron.bak", "unsaved.ron"];
+/// In a deleted build's folder, it says where the file was.
 const ORIGIN: &str = "origin.txt";
 
 /// Something to do with a build, which is named by its path.
@@ -30,6 +29,9 @@ impl Home {
     /// Does a chore, and gives the path of the build that comes of it.
     pub(crate) fn tidy(&self, path: &Path, chore: &Chore) -> Result<PathBuf, FileError> {
         let [file, backup, autosave] = self.files_of(path);
+        if matches!(chore, Chore::Rename(_) | Chore::Delete | Chore::Undelete) {
+            fs::remove_file(self.thumbnail_of(path)).ok();
+        }
         match chore {
             Chore::Rename(name) => self.rename(path, name),
             Chore::Duplicate(name) => self.copy_as(if autosave.exists() { &autosave } else { &file }, name),
@@ -73,7 +75,10 @@ impl Home {
         let folder = disk::unused_path(&self.trash(), &stem, "deleted", Path::exists);
         disk::write_whole(&folder.join(ORIGIN), path.to_string_lossy().as_bytes())?;
         let moved = self.shift(&self.files_of(path), &KEPT.map(|name| folder.join(name)));
-        moved.inspect_err(|_| clear_away(&folder)).map(|()| folder)
+        moved.inspect_err(|_| clear_away(&folder))?;
+        // Or a new build of the same name would get its viewpoint.
+        Recent::load(self).unwrap_or_default().without(path).save(self).ok();
+        Ok(folder)
     }
 
     /// Goes back to where it was, or to the builds folder if that place is gone or taken.

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{Home, disk};
 
+/// In a deleted build's folder: its file, backup and unsaved work.
+pub(super) const KEPT: [&str; 3] = ["build.ron", "build.ron.bak", "unsaved.ron"];
+
 impl Home {
     /// The path in the builds folder that a name comes to, whether or not it is taken.
     pub(crate) fn path_for(&self, name: &str) -> PathBuf {
@@ -13,6 +16,10 @@ impl Home {
     /// A path in the builds folder for a build's name, which no other build has.
     pub(crate) fn new_path(&self, name: &str) -> PathBuf {
         disk::unused_path(&real_path(&self.builds()), &file_stem(name), "ron", |path| self.is_taken(path))
+    }
+
+    pub(super) fn thumbnail_of(&self, path: &Path) -> PathBuf {
+        self.thumbnails().join(unique_stem(path) + ".png")
     }
 
     pub(super) fn is_taken(&self, path: &Path) -> bool {
@@ -25,7 +32,7 @@ impl Home {
 }
 
 /// A file's stem, and a hash of its whole path.
-pub(super) fn unique_stem(path: &Path) -> String {
+fn unique_stem(path: &Path) -> String {
     // FNV-1a, since the name must stay the same from one release to the next.
     let bytes = path.as_os_str().as_encoded_bytes().iter();
     let hash =

@@ -6,8 +6,7 @@ use std::path::Path;
 use glam::UVec2;
 
 use super::Sample;
-use super::chores::KEPT;
-use super::names::unique_stem;
+use super::names::KEPT;
 use crate::files::{Document, FileError, Home, Packs, disk};
 use crate::mesh::thumbnail;
 
@@ -62,7 +61,7 @@ impl Home {
         let [file, autosave] = if path.is_dir() { [file, autosave] } else { [path.to_owned(), self.autosave_of(path)] };
         let source =
             if disk::modified(&autosave) >= disk::modified(&file) && autosave.exists() { autosave } else { file };
-        let (stamp, kept) = (disk::stamp(&source), self.thumbnails().join(unique_stem(path) + ".png"));
+        let (stamp, kept) = (disk::stamp(&source), self.thumbnail_of(path));
         if stamp.is_some_and(|stamp| stamp.bytes > MAX_BYTES) {
             return Err(FileError::because(path, "it is too large for a picture"));
         }

@@ -56,6 +56,11 @@ impl Recent {
         Some(Pose { view: visit.view.and_then(ViewEntry::checked), hotbar: visit.hotbar.clone() })
     }
 
+    pub(super) fn without(mut self, path: &Path) -> Self {
+        self.visits.retain(|visit| visit.path != path);
+        self
+    }
+
     /// Follows a build to another path.
     pub(super) fn moved(mut self, from: &Path, to: &Path) -> Self {
         self.visits.iter_mut().filter(|visit| visit.path == from).for_each(|visit| visit.path = to.to_owned());
@@ -82,7 +87,7 @@ impl Recent {
             view: pose.view.map(Into::into),
             hotbar: pose.hotbar.clone(),
         };
-        self.visits.retain(|visit| visit.path != path);
+        self = self.without(path);
         self.visits.insert(0, visit);
         // RON cannot hold a path that is not Unicode.
         self.visits.retain(|visit| visit.path.to_str().is_some());

@@ -91,11 +91,23 @@ impl Bindings {
         sharing.into_iter().find(|other| other.action != command.action)
     }
 
+    /// All of an action's inputs on a device, even those that it has lost in a conflict.
     pub(in crate::game) fn names(&self, action: Action, device: Device) -> impl Iterator<Item = String> {
-        self.on(action, device).map(|input| match input {
+        self.on(action, device).map(|input| self.printed(input))
+    }
+
+    fn printed(&self, input: Input) -> String {
+        match input {
             Input::Key(key) if let Some(legend) = self.legends.get(&key) => legend.to_string(),
             _ => input.name(),
-        })
+        }
+    }
+
+    /// The first input that does bring an action about.
+    fn working(&self, action: Action) -> Option<Input> {
+        let audience = commands().find(|command| command.action == action)?.audience;
+        let mut inputs = [self.device, Device::Keyboard].into_iter().flat_map(|device| self.on(action, device));
+        inputs.find(|&input| self.using(input, audience).count() == 1 || self.action(input, audience) == Some(action))
     }
 
     /// Such as "Right click" or "LT".
@@ -105,9 +117,8 @@ impl Bindings {
         };
         let is_mouse = || self.name(Action::Click) == "Click";
         match (cue.into(), self.device) {
-            (Cue::Press(action), device) => {
-                let mut names = [device, Device::Keyboard].into_iter().flat_map(|device| self.names(action, device));
-                names.next().unwrap_or_else(|| "(unbound)".to_owned())
+            (Cue::Press(action), _) => {
+                self.working(action).map_or_else(|| "No key".to_owned(), |input| self.printed(input))
             }
             (Cue::Drag, _) if is_mouse() => "Drag or click".to_owned(),
             (Cue::LetGo, _) if is_mouse() => "Let go or click".to_owned(),

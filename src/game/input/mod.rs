@@ -17,7 +17,7 @@ use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, WindowEvent};
 pub(super) use bindings::{Bindings, Cue};
-pub(super) use button::Device;
+pub(super) use button::{Device, Input};
 use controls::Event;
 #[cfg(test)]
 pub(super) use controls::SENSITIVITY;

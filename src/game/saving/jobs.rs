@@ -133,6 +133,8 @@ pub(in crate::game) struct Disk {
     waiting: VecDeque<Job>,
     running: Option<Running>,
     loading: bool,
+    /// The screen that a load ends on.
+    after_loading: Screen,
     jobs_done: u64,
 }
 
@@ -144,7 +146,10 @@ struct Running {
 
 impl Disk {
     pub(super) fn push(&mut self, job: Job) {
-        self.loading |= matches!(job, Job::Load(_));
+        if let Job::Load(destination) = &job {
+            (self.loading, self.after_loading) =
+                (true, if *destination == Destination::Last { Screen::Builds } else { Screen::Scene });
+        }
         self.waiting.push_back(job);
     }
 
@@ -217,7 +222,12 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
         }
         Ok(Done::Saved { name, path, revision, remark }) => {
             world.write_message_batch(remark.map(Notice::problem));
-            world.write_message(Notice::news(format!("Saved {}", path.file_name().unwrap_or_default().display())));
+            let own_name =
+                if path.file_stem() == Some(name.as_ref()) { String::new() } else { format!("“{name}” as ") };
+            world.write_message(Notice::news(format!(
+                "Saved {own_name}{}",
+                path.file_name().unwrap_or_default().display()
+            )));
             let mut yard = world.resource_mut::<Yard>();
             (yard.name, yard.path, yard.saved) = (name, path, Some(revision));
             world.resource_mut::<Autosave>().covers = Some(revision);
@@ -241,6 +251,7 @@ fn stop_loading(world: &mut World) {
         let mut disk = world.resource_mut::<Disk>();
         disk.waiting.retain(|job| !matches!(job, Job::Load(_)));
         disk.loading = false;
-        world.resource_mut::<NextState<Screen>>().set(Screen::Scene);
+        let screen = disk.after_loading;
+        world.resource_mut::<NextState<Screen>>().set(screen);
     }
 }

@@ -192,7 +192,9 @@ fn run_errands(
         };
         disk.push(last_job);
         if let Some(destination) = destination {
-            disk.push(work.remember());
+            if destination != Destination::Last {
+                disk.push(work.remember());
+            }
             disk.push(Job::Load(destination));
             screen.as_mut().set_if_neq(Screen::Loading);
         }

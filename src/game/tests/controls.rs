@@ -40,9 +40,15 @@ fn a_rebound_key_works_in_place_of_the_old_one_shows_in_hints_and_is_kept() {
 }
 
 #[test]
-fn a_mouse_button_and_a_shortcut_can_be_bound_and_escape_cancels() {
+fn a_mouse_button_and_a_shortcut_can_be_bound_but_a_double_click_and_escape_bind_nothing() {
     let mut game = Game::with("");
-    game.rebinding("Undo").mouse(MouseButton::Back).close_screens().rebinding("Redo").shortcut(KeyR).close_screens();
+    game.rebinding("Undo")
+        .click()
+        .mouse(MouseButton::Back)
+        .close_screens()
+        .rebinding("Redo")
+        .shortcut(KeyR)
+        .close_screens();
     assert_eq!(game.rebinding("Fly or walk").key(Escape).screen(), Screen::Bindings);
     assert_eq!(Vec::from_iter(game.saved_settings().bindings.into_keys()), ["redo", "undo"]);
     game.close_screens().key(Digit1).look_at([8.0, 0.0, 4.0]).click();
@@ -55,7 +61,9 @@ fn a_conflict_is_shown_on_both_actions_and_reset_ends_it() {
     game.rebinding("Fly or walk").key(KeyQ);
     assert!(game.shows("Also: Put away") && game.shows("Also: Fly or walk"));
     assert!(game.close_screens().key(KeyQ).get::<Player>().flying, "the player's own choice has the key");
-    assert!(!game.key(F1).choose("Change them…").choose("Reset all").shows("Also:"));
+    assert!(game.key(Digit1).shows("No key"), "and no hint offers it for the other");
+    assert!(!game.key(F1).choose("Change them…").choose("Fly or walk: reset").shows("Also:"));
+    assert!(game.choose("Use: Keyboard").key(KeyQ).choose("Reset all").saved_settings().bindings.is_empty());
 }
 
 #[test]
@@ -164,6 +172,14 @@ fn a_minimised_window_is_survived_and_picking_is_right_at_any_scale_factor() {
         }
         assert_eq!(game.point_at([7.0, 0.0, 7.0]).click().placed(), [placed("house", [12, 0, 12])]);
     }
+}
+
+#[test]
+fn escape_goes_back_the_way_that_the_player_came() {
+    let mut game = Game::with("");
+    game.key(Escape).choose("Builds…").choose("New…");
+    assert_eq!([(); 3].map(|()| game.key(Escape).screen()), [Screen::Builds, Screen::Menu, Screen::Scene]);
+    assert_eq!(game.shortcut(KeyO).key(Escape).screen(), Screen::Scene);
 }
 
 #[test]

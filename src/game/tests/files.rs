@@ -62,7 +62,7 @@ fn starting_another_build_asks_about_unsaved_work() {
     let (mut game, cube) = with_unsaved_cube();
     let path = game.path();
     assert_eq!(start_an_empty_yard(&mut game).screen(), Screen::Unsaved);
-    assert_eq!(game.choose("Cancel").placed(), cube);
+    assert_eq!(game.choose("Cancel").choose("Cancel").choose("Resume").placed(), cube);
 
     start_an_empty_yard(&mut game).choose("Save").wait_for_disk();
     assert_eq!((game.screen(), game.placed(), placed_in_file(&path)), (Screen::Scene, vec![], cube.clone()));

@@ -134,7 +134,7 @@ fn a_gamepad_alone_names_saves_deletes_and_changes_settings() {
     pad.press(Start).choose("Builds…").game.wait_for_disk();
     pad.choose("yard: more").choose("Delete").game.wait_for_disk();
     pad.choose("Bring back yard").game.until_told("The build is back");
-    pad.press(East).press(Start).choose("Settings…").choose("Volume −").choose("Keys and buttons…");
+    pad.press(East).choose("Settings…").choose("Volume −").choose("Keys and buttons…");
     pad.choose("Full screen: Gamepad").shifted(LeftTrigger2).choose("Done").press(East).press(East);
     let settings = pad.shifted(LeftTrigger2).game.saved_settings();
     assert_eq!((settings.volume, settings.full_screen, pad.game.screen()), (60, true, Screen::Scene));
@@ -151,7 +151,10 @@ fn every_screen_of_the_menu_can_be_entered_and_left_with_a_gamepad() {
         ("Builds…", "Close"),
     ] {
         assert_ne!(pad.press(Start).choose(label).game.screen(), Screen::Menu);
-        assert_eq!(pad.choose(way_out).game.screen(), Screen::Scene, "{label}");
+        if pad.choose(way_out).game.screen() == Screen::Menu {
+            pad.press(East);
+        }
+        assert_eq!(pad.game.screen(), Screen::Scene, "{label}");
     }
 }
 

@@ -5,18 +5,22 @@ use bevy::ui_widgets::{Activate, observe};
 
 use super::widgets::*;
 use crate::game::Step;
-use crate::game::input::{Action, Bindings, Capture, Command, Controls, Device, SECTIONS, commands};
+use crate::game::input::{Action, Bindings, Capture, Command, Controls, Device, Input, SECTIONS, commands};
 use crate::game::preferences::Preferences;
 use crate::game::screen::Screen;
 
 /// So that a gamepad, whose every button can be bound, can also give up.
 const PATIENCE_SECONDS: f32 = 8.0;
+const DOUBLE_CLICK_SECONDS: f32 = 0.4;
 const COLUMN: f32 = 210.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Bindings), spawn);
     app.add_systems(OnExit(Screen::Bindings), |mut controls: ResMut<Controls>| controls.capture = Capture::Off);
-    app.add_systems(Update, (conclude, show, count_conflicts).run_if(in_state(Screen::Bindings)).in_set(Step::Show));
+    app.add_systems(
+        Update,
+        (conclude, show, offer_resets, count_conflicts).run_if(in_state(Screen::Bindings)).in_set(Step::Show),
+    );
 }
 
 #[derive(Component, Clone, Copy)]
@@ -25,6 +29,9 @@ struct Slot(&'static Command, Device);
 /// Covers the screen while an input is awaited, so that a click is not taken for anything else.
 #[derive(Component)]
 struct Question(&'static Command, Timer);
+
+#[derive(Component)]
+struct Reset(&'static Command);
 
 #[derive(Component)]
 struct Summary;
@@ -42,6 +49,25 @@ fn slot(command: &'static Command, device: Device) -> impl Bundle {
     )
 }
 
+fn reset(command: &'static Command) -> impl Bundle {
+    let resets =
+        observe(|_: On<Activate>, mut preferences: ResMut<Preferences>| _ = preferences.0.bindings.remove(command.id));
+    (
+        Name::new(format!("{}: reset", command.label)),
+        Reset(command),
+        Look::Plain,
+        padded(default(), 8.0, 4.0),
+        resets,
+        children![text("Reset", 13.0, INK)],
+    )
+}
+
+fn offer_resets(preferences: Res<Preferences>, mut buttons: Query<(&Reset, &mut Node)>) {
+    for (Reset(command), node) in &mut buttons {
+        display_if(node, preferences.0.bindings.contains_key(command.id));
+    }
+}
+
 fn spawn(mut commands: Commands) {
     let grown = || Node { flex_grow: 1.0, ..default() };
     let line = move |command: &'static Command| {
@@ -49,6 +75,7 @@ fn spawn(mut commands: Commands) {
             row(6.0),
             children![
                 (text(command.label, 16.0, INK), grown()),
+                reset(command),
                 slot(command, Device::Keyboard),
                 slot(command, Device::Gamepad)
             ],
@@ -63,12 +90,20 @@ fn spawn(mut commands: Commands) {
     let heading = |words| {
         (Node { width: px(COLUMN), justify_content: JustifyContent::Center, ..default() }, children![note(words)])
     };
-    let reset = observe(|_: On<Activate>, mut preferences: ResMut<Preferences>| preferences.0.bindings.clear());
+    let reset_all = observe(|_: On<Activate>, mut preferences: ResMut<Preferences>| preferences.0.bindings.clear());
     let contents = children![
-        (row(6.0), children![(title("Keys and buttons"), grown()), heading("Keyboard and mouse"), heading("Gamepad")]),
+        (
+            row(6.0),
+            children![
+                (title("Keys and buttons"), grown()),
+                heading("Keyboard and mouse"),
+                heading("Gamepad"),
+                Node { width: px(4), ..default() }
+            ]
+        ),
         (scrolling(column(12.0), 440.0), Children::spawn(SpawnIter(SECTIONS.into_iter().map(section)))),
         (Summary, note("")),
-        (row(9.0), children![(button("Reset all", Look::Plain), reset), back("Done", Look::Plain)]),
+        (row(9.0), children![(button("Reset all", Look::Plain), reset_all), back("Done", Look::Plain)]),
     ];
     commands.spawn(modal(Screen::Bindings, 700.0, contents));
 }
@@ -97,6 +132,10 @@ fn conclude(
     let is_overdue = question.1.tick(time.delta()).is_finished();
     match controls.capture {
         Capture::Awaiting(_) if !is_overdue => return,
+        // That was the second half of a double click on the button.
+        Capture::Heard(Input::Mouse(MouseButton::Left)) if question.1.elapsed_secs() < DOUBLE_CLICK_SECONDS => {
+            return controls.capture = Capture::Awaiting(Device::Keyboard);
+        }
         Capture::Heard(input) => bindings.rebind(question.0, input, &mut preferences.0),
         _ => {}
     }
@@ -128,7 +167,7 @@ fn count_conflicts(bindings: Res<Bindings>, summary: Single<(&mut Text, Ref<Summ
         };
         let labels: Vec<_> = commands().filter(has_conflict).map(|command| command.label).collect();
         text.0 = match labels.is_empty() {
-            true => "Choose one to change it. The list scrolls.".to_owned(),
+            true => "Choose one to change it. ".to_owned(),
             false => format!("! These share a key or button: {}. The one that you changed has it.", labels.join("; ")),
         };
     }

@@ -55,7 +55,11 @@ impl Filter {
         let mut kinds: Vec<_> = catalog.kinds().filter(|(_, kind)| kind.is_listed()).collect();
         kinds.retain(|(_, kind)| match (&*self.search, &self.category) {
             ("", category) => category.as_ref().is_none_or(|category| category == kind.category()),
-            (search, _) => kind.name().contains(search) || kind.category().to_lowercase().contains(search),
+            (search, _) => {
+                kind.name().contains(&search.replace(' ', "-"))
+                    || kind.name().contains(search)
+                    || kind.category().to_lowercase().contains(search)
+            }
         });
         kinds.sort_by_key(|(_, kind)| (!kind.name().starts_with(&self.search), !kind.is_custom()));
         kinds.into_iter().map(|(id, _)| id).collect()
@@ -98,7 +102,7 @@ fn spawn(mut commands: Commands, yard: Res<Yard>, folders: Res<Folders>, binding
             folders.packs().display()
         )),
     ];
-    commands.spawn(modal(Screen::Browser, 864.0, contents));
+    commands.spawn(modal(Screen::Browser, 874.0, contents));
 }
 
 fn choose_tab(
@@ -155,7 +159,8 @@ fn add_tiles(mut commands: Commands, mut portraits: Portraits, grid: Single<(Ent
             border_radius: BorderRadius::all(px(9)),
             ..padded(column(0.0), 2.0, 4.0)
         };
-        let parts = children![picture(portraits.of(kind), 58.0), text(shortened(&name, 24), 13.0, INK)];
+        let parts =
+            children![picture(portraits.of(kind), 58.0), text(shortened(&name.replace('-', " "), 24), 13.0, INK)];
         let takes = observe(move |_: On<Activate>, mut taking: Taking| taking.take(kind));
         commands.spawn((Name::new(name), Look::Plain, node, takes, parts, ChildOf(entity)));
     }

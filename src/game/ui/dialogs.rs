@@ -26,7 +26,7 @@ fn ask_name(mut commands: Commands, (yard, folders, screen): (Res<Yard>, Res<Fol
     };
     let contents = children![
         title(heading),
-        field(&shortened(name, 79)),
+        field(name),
         keyboard(),
         note(format!("It goes in {}, and never replaces another.", folder.display())),
         (row(9.0), children![(button("Save", Look::Primary), sends(Action::Confirm)), cancel()]),

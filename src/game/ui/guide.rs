@@ -39,16 +39,17 @@ fn words(lesson: Option<Lesson>, built: usize, device: Device) -> (String, Vec<(
             "Take a house",
             &[(Cue::Press(Slot(4)), "from the bar, or"), (Cue::Press(Click), "any block on the shelves")],
         ),
+        Some(Lesson::Place) => ("Put it down", &[(Cue::Press(Click), "on the grass, a little way off")]),
         Some(Lesson::Build) => {
-            let line = (Click.into(), "on the grass, then beside or on top of it. Houses grow together.");
-            return (format!("Put down {BLOCKS}: {} to go", BLOCKS - built), vec![line]);
+            let line = (Click.into(), "on its side or its roof. Houses that touch grow together.");
+            return (format!("Add {} more", BLOCKS - built), vec![line]);
         }
         Some(Lesson::Colour) => ("Choose a colour", &[(Cue::Press(Palette), "for what you build next")]),
         Some(Lesson::Undo) => {
             ("Change your mind", &[(Cue::Press(Remove), "removes a block"), (Cue::Press(Undo), "undoes anything")])
         }
         Some(Lesson::Orbit) => {
-            ("See it from above", &[(Cue::Press(Orbit), "and again to come back. You can build from there too.")])
+            ("See it from above", &[(Cue::Press(Orbit), "switches between this view and one from above")])
         }
         Some(Lesson::Photo) => ("Show it off", &[(Cue::Press(Photo), "photo mode, from dawn to night")]),
         None => (
@@ -69,7 +70,7 @@ fn show(
     card: Single<(Entity, &mut Card, &mut Visibility)>,
 ) {
     let (entity, mut card, mut visibility) = card.into_inner();
-    visibility.set_if_neq(shown_if(preferences.0.guide && *screen == Screen::Scene));
+    visibility.set_if_neq(shown_if(guide.is_shown(&preferences) && *screen == Screen::Scene));
     if card.set_if_neq(Card(guide.lesson(), guide.built.min(BLOCKS))) || bindings.is_changed() {
         let (heading, lines) = words(card.0, card.1, bindings.device);
         let progress = card.0.map(|lesson| format!("Step {} of {}  ·  ", lesson as usize + 1, Lesson::ALL.len()));

@@ -8,7 +8,7 @@ use super::widgets::*;
 use crate::game::Step;
 use crate::game::input::{Bindings, Device};
 
-const ROWS: [&str; 4] = ["1234567890", "abcdefghij", "klmnopqrst", "uvwxyz-'!&"];
+const ROWS: [&str; 4] = ["1234567890", "abcdefghij", "klmnopqrst", "uvwxyz-'!."];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(Step::Show));

@@ -38,7 +38,7 @@ fn spawn(mut commands: Commands, managed: Res<Managed>) {
         (
             row(9.0),
             children![
-                field(&shortened(name, 79)),
+                field(name),
                 (default::<Node>(), children![(button("Rename", Look::Primary), sends(Action::Confirm))])
             ]
         ),

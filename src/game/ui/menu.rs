@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::widgets::*;
+use crate::game::guide::Guide;
 use crate::game::input::Action;
 use crate::game::preferences::Preferences;
 use crate::game::saving::{Errand, Quit};
@@ -18,9 +19,9 @@ fn pair(left: impl Bundle, right: impl Bundle) -> impl Bundle {
     (halves, children![left, right])
 }
 
-fn spawn(mut commands: Commands, yard: Res<Yard>, preferences: Res<Preferences>) {
+fn spawn(mut commands: Commands, yard: Res<Yard>, preferences: Res<Preferences>, guide: Res<Guide>) {
     let leads_to = |label: &'static str, screen| (button(label, Look::Plain), opens(screen));
-    let guide = button(if preferences.0.guide { "Hide the guide" } else { "Show the guide" }, Look::Plain);
+    let guide = button(if guide.is_shown(&preferences) { "Hide the guide" } else { "Show the guide" }, Look::Plain);
     let contents = children![
         title(shortened(&yard.name, 60)),
         (button("Resume", Look::Primary), opens(Screen::Scene)),

@@ -22,6 +22,7 @@ mod portraits;
 mod previews;
 mod screens;
 mod screenshot;
+mod scrollbar;
 mod selection;
 mod settings;
 mod size;
@@ -47,6 +48,7 @@ pub(super) fn plugin(app: &mut App) {
         screens::plugin,
         navigation::plugin,
         keyboard::plugin,
+        scrollbar::plugin,
     ));
     // Over the scene.
     app.add_plugins((hud::plugin, hints::plugin, hotbar::plugin, toasts::plugin, guide::plugin, statistics::plugin));

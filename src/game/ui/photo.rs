@@ -51,6 +51,8 @@ fn show_keys(
             (Action::Click.into(), "take the picture".to_owned()),
             (Cue::Wheel, format!("time: {}:{:02}", minutes / 60, minutes % 60)),
             (Cue::Walk, "fly".to_owned()),
+            (Action::Jump.into(), "rise".to_owned()),
+            (Action::Sink.into(), "sink".to_owned()),
             (Action::Lens.into(), "lens".to_owned()),
             (Action::Workshop.into(), format!("workshop: {}", state(staging.has_workshop))),
             (Action::Quality.into(), format!("best quality: {}", state(staging.is_best))),

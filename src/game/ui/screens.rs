@@ -7,14 +7,33 @@ use crate::game::input::Action;
 use crate::game::screen::Screen;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, switch.in_set(Step::Act));
+    app.init_resource::<Trail>()
+        .add_systems(Update, (follow.run_if(state_changed::<Screen>), switch).chain().in_set(Step::Act));
 }
 
-fn switch(mut actions: MessageReader<Action>, screen: Res<State<Screen>>, mut next: ResMut<NextState<Screen>>) {
+/// The screens that led to this one, and this one last.
+#[derive(Resource, Default)]
+struct Trail(Vec<Screen>);
+
+fn follow(screen: Res<State<Screen>>, mut trail: ResMut<Trail>) {
+    // Nothing lies behind the scene, and there is no way back into a load or a question.
+    let is_fresh_start = matches!(screen.get(), Screen::Scene | Screen::Photo | Screen::Loading);
+    let kept = if is_fresh_start { 0 } else { trail.0.iter().take_while(|&earlier| earlier != screen.get()).count() };
+    trail.0.truncate(kept);
+    trail.0.retain(|&earlier| earlier != Screen::Unsaved);
+    trail.0.extend((!is_fresh_start).then_some(*screen.get()));
+}
+
+fn switch(
+    mut actions: MessageReader<Action>,
+    (screen, trail): (Res<State<Screen>>, Res<Trail>),
+    mut next: ResMut<NextState<Screen>>,
+) {
     for action in actions.read() {
         let wanted = match (action, *screen.get()) {
             (_, Screen::Loading) => continue,
-            (Action::Escape, screen) => screen.back(),
+            (Action::Escape, Screen::Scene) => Screen::Menu,
+            (Action::Escape, _) => trail.0.iter().rev().nth(1).copied().unwrap_or_default(),
             (Action::Palette, Screen::Palette)
             | (Action::Tools, Screen::Tools)
             | (Action::Browser, Screen::Browser)

@@ -131,7 +131,10 @@ fn overlay(screen: Screen, align_items: AlignItems, width: f32, contents: impl B
 
 /// A list that the wheel scrolls once it is taller than `height`.
 pub(super) fn scrolling(node: Node, height: f32) -> impl Bundle {
-    (Node { max_height: px(height), overflow: Overflow::scroll_y(), ..node }, ScrollArea)
+    (
+        Node { max_height: px(height), overflow: Overflow::scroll_y(), padding: UiRect::right(px(10)), ..node },
+        ScrollArea,
+    )
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
@@ -199,7 +202,7 @@ pub(super) fn sends<M: Message + Clone>(message: M) -> impl Bundle {
 
 /// A line to type in, which takes the keyboard at once. Typing replaces what it starts with.
 pub(super) fn field(start: &str) -> impl Bundle + use<> {
-    field_of(80, start, |_| true)
+    field_of(250, &shortened(start, 249), |_| true)
 }
 
 /// One that takes only some characters, and leaves the keys of the others to their actions.

@@ -18,7 +18,7 @@ pub(crate) use tests::assert_rules_hold;
 
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
-use crate::catalog::house::{ROOF_CELLS, SIZE, Sink, Style};
+use crate::catalog::house::{ROOF_CELLS, SIZE, Sink, Style, wings};
 use crate::space::{Cell, CellBox};
 
 /// How many cells away a block can still change a house's shape or what its details may be.
@@ -85,8 +85,10 @@ pub(super) fn beneath(build: &Build, cell: Cell) -> Option<Block> {
 
 /// A house's roof or railings, in the world. Any other block has none.
 pub(super) fn solids(build: &Build, block: Block) -> impl Iterator<Item = Solid> {
-    let wings = style(build, block).into_iter().flat_map(move |_| Shape::of(build, block.at).wings());
-    wings.filter_map(move |wing| wing.solid(cells(block.at).bounds().centre()))
+    let (shape, centre) = (style(build, block).map(|_| Shape::of(build, block.at)), cells(block.at).bounds().centre());
+    shape
+        .into_iter()
+        .flat_map(move |shape| wings().filter_map(move |(out, along)| shape.top(out, along).solid(out, along, centre)))
 }
 
 /// The roofs and railings that may reach into a region.

@@ -79,6 +79,15 @@ impl<'a> Shape<'a> {
         wings().map(move |(out, along)| self.wing(out, along))
     }
 
+    pub(super) fn top(&self, out: Side, along: Side) -> Top {
+        let (ahead, aside) = (out.step(), along.step());
+        match self.cover(IVec3::ZERO) {
+            Some(Cover::Roof) => Top::Roof([IVec3::ZERO, ahead, ahead + aside].map(|towards| self.level(towards))),
+            Some(Cover::Terrace) => Top::Terrace { railed: self.is_railed(out, along) },
+            _ => Top::House,
+        }
+    }
+
     fn wing(&self, out: Side, along: Side) -> Wing {
         let (ahead, aside) = (out.step(), along.step());
         let turn = match (self.has(aside), self.has(ahead + aside)) {
@@ -96,11 +105,7 @@ impl<'a> Shape<'a> {
             clear: [false; 2],
             continued: [false; 2],
             crests: [false; 3],
-            top: match self.cover(IVec3::ZERO) {
-                Some(Cover::Roof) => Top::Roof([IVec3::ZERO, ahead, ahead + aside].map(|towards| self.level(towards))),
-                Some(Cover::Terrace) => Top::Terrace { railed: self.is_railed(out, along) },
-                _ => Top::House,
-            },
+            top: self.top(out, along),
             foot: self.foot(out, along),
         };
         if let Top::Roof([centre, middle, corner]) = wing.top {

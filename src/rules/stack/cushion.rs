@@ -9,6 +9,9 @@ use crate::space::{Cell, CellBox, Side, gathered};
 
 /// A cushion regains one cell in a round, and no kind is higher than this.
 const ROUNDS: usize = 32;
+/// How many blocks are weighed in one go. Past that, cushions stay as they are, or a small file of
+/// a million stacked ones would take hours.
+const MAX_WEIGHED: usize = 1_000_000;
 /// A block matters to a cushion from this far, since it would touch once that rose.
 const GAP: i32 = 2;
 /// Weights are shared among columns in whole parts of this many, so that sums are exact.
@@ -73,11 +76,16 @@ fn pressed(build: &Build, cushion: Block, rise: i32, load: &Result<Load, Refusal
 
 /// Brings cushions into balance with their loads, and then any that this disturbs.
 pub(super) fn spring(transaction: &mut Transaction, mut cushions: Vec<Block>) -> Result<(), Refusal> {
+    let mut weighed = 0;
     for _ in 0..ROUNDS {
         let since = transaction.ops().len();
         cushions.sort_unstable_by_key(|block| [block.at.0.y, block.at.0.z, block.at.0.x]);
         cushions.dedup();
-        cushions.into_iter().for_each(|cushion| adjust(transaction, cushion));
+        for cushion in cushions {
+            if weighed < MAX_WEIGHED {
+                weighed += adjust(transaction, cushion);
+            }
+        }
         if transaction.ops().len() == since {
             break;
         }
@@ -87,12 +95,14 @@ pub(super) fn spring(transaction: &mut Transaction, mut cushions: Vec<Block>) ->
     Ok(())
 }
 
-fn adjust(transaction: &mut Transaction, cushion: Block) {
+/// Gives how many blocks it had to weigh.
+fn adjust(transaction: &mut Transaction, cushion: Block) -> usize {
     let build = transaction.build();
     if !build.holds(cushion) {
-        return;
+        return 0;
     }
-    let squashed = pressed(build, cushion, 0, &Load::borne_by(build, cushion));
+    let borne = Load::borne_by(build, cushion);
+    let squashed = pressed(build, cushion, 0, &borne);
     if squashed > cushion.squashed {
         transaction.replace(cushion, Block { squashed, ..cushion });
     } else if cushion.squashed > 0
@@ -107,4 +117,5 @@ fn adjust(transaction: &mut Transaction, cushion: Block) {
         transaction.shift(&raised);
         transaction.replace(cushion, Block { squashed: cushion.squashed - 1, ..cushion });
     }
+    borne.map_or(MAX_PIECE, |load| load.blocks().len())
 }
