@@ -36,8 +36,10 @@ pub(super) fn plugins() -> PluginGroupBuilder {
     };
     // Closing waits for the last autosave: see `saving::exit`.
     let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
-    // Having no sound device or no GPU is nothing to warn of, and having no driver has its own error.
-    let filter = format!("{DEFAULT_FILTER}bevy_audio=error,bevy_render::renderer=error,wgpu_hal::vulkan::instance=off");
+    // Having no sound device, no GPU or a bare X server is nothing to warn of, and having no driver has its own error.
+    let filter = format!(
+        "{DEFAULT_FILTER}bevy_audio=error,winit=error,bevy_render::renderer=error,wgpu_hal::vulkan::instance=off"
+    );
 
     DefaultPlugins
         .set(windows)
@@ -51,7 +53,8 @@ pub(super) fn without_devices() -> PluginGroupBuilder {
     use bevy::render::settings::WgpuSettings;
 
     let renderer = RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
-    without_a_player(plugins().set(renderer))
+    // With no renderer Bevy leaves this out, and then panics when an effect is taken off the camera.
+    without_a_player(plugins().set(renderer)).add(bevy::render::sync_world::SyncWorldPlugin)
 }
 
 /// Leaves out the window, sound, gamepads and the terminal.

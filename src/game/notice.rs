@@ -15,6 +15,8 @@ pub(super) struct Notice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tone {
     News,
+    /// News that makes earlier problems a thing of the past.
+    Relief,
     /// News that takes a while to read.
     Remark,
     /// Why a click or a key did nothing.
@@ -26,6 +28,10 @@ pub(super) enum Tone {
 impl Notice {
     pub(super) fn news(text: impl ToString) -> Self {
         Self { text: text.to_string(), tone: Tone::News }
+    }
+
+    pub(super) fn relief(text: impl ToString) -> Self {
+        Self { text: text.to_string(), tone: Tone::Relief }
     }
 
     pub(super) fn remark(text: impl ToString) -> Self {

@@ -83,7 +83,7 @@ fn watch(
     if !edited.is_empty() {
         let listed = edited.iter().filter(|kind| kind.is_listed() || edited.iter().all(|kind| !kind.is_listed()));
         let names: Vec<_> = listed.map(|kind| kind.name()).collect();
-        notices.write(Notice::news(format!("Read from your packs: {}", names.join(", "))));
+        notices.write(Notice::relief(format!("Read from your packs: {}", names.join(", "))));
         // Apart, so that kinds that cannot be refused do not wait on those that can.
         let (new, known): (Vec<_>, _) = edited.into_iter().partition(|kind| catalog.find(kind.name()).is_none());
         let (awaited, new): (Vec<_>, _) =

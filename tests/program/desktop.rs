@@ -72,9 +72,9 @@ impl Desktop {
         assert!(self.tries(words), "{words}");
     }
 
-    /// Tries for a few minutes, since shaders take a while to compile without a GPU.
+    /// Tries for two minutes, since shaders take a while to compile without a GPU.
     pub fn until(&self, what: &str, mut has_happened: impl FnMut() -> bool) {
-        let mut tries = (0..900).map(|_| sleep(Duration::from_millis(200)));
+        let mut tries = (0..600).map(|_| sleep(Duration::from_millis(200)));
         assert!(tries.any(|()| has_happened()), "never happened: {what}\n{}", self.log());
     }
 

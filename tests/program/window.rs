@@ -42,7 +42,7 @@ fn a_new_player_is_led_from_the_first_step_to_a_picture_of_the_night() {
         ("mousemove 640 300 click 1 click 1 click 1", "Some(Colour)"),
         // Opening a screen takes a frame or two, which the picture waits for.
         ("key g", "Some(Colour)"),
-        ("type 58aaa0\n", "Some(Undo)"),
+        ("key 5 8 a a a 0 Return", "Some(Undo)"),
         ("key ctrl+z", "Some(Photo)"),
         ("key p", "None"),
     ];
@@ -65,7 +65,8 @@ fn a_build_saved_under_a_name_is_back_after_quitting() {
     let (file, game) = ("builds/My keep v1 2.ron", desktop.play(&[], "Starter.yard", None));
     desktop.xdotool("click 1 key 1 click 1 key ctrl+shift+s");
     desktop.colour_in_the_middle("key F2");
-    desktop.xdotool("type My/keep/v1.2\n");
+    desktop.xdotool("type My/keep/v1.2");
+    desktop.xdotool("key Return");
     desktop.until("the build is saved", || desktop.tries("search --name ^My/keep/v1.2"));
     assert_eq!(crate::info(desktop.home(), file)["kinds"]["cube"], 1);
     desktop.xdotool("key Escape");

@@ -224,7 +224,7 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
             world.write_message_batch(remark.map(Notice::problem));
             let own_name =
                 if path.file_stem() == Some(name.as_ref()) { String::new() } else { format!("“{name}” as ") };
-            world.write_message(Notice::news(format!(
+            world.write_message(Notice::relief(format!(
                 "Saved {own_name}{}",
                 path.file_name().unwrap_or_default().display()
             )));

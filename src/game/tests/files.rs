@@ -79,6 +79,8 @@ fn a_failed_save_says_why_and_does_not_go_on_to_leave() {
     start_an_empty_yard(&mut game).choose("Save").wait_for_disk();
     assert!(game.was_told("Not saved") && game.was_told("it is a folder"));
     assert_eq!((game.screen(), game.placed(), placed_in_file(&game.path())), (Screen::Scene, cube, vec![]));
+    fs::remove_dir(game.path().with_added_extension("bak")).unwrap();
+    assert!(game.shows("Not saved") && !game.shortcut(KeyS).until_told("Saved yard").shows("Not saved"));
 }
 
 #[test]

@@ -29,12 +29,7 @@ struct Hints(Vec<Hint>);
 fn spawn(mut commands: Commands) {
     let (node, pickable) = centred();
     let strip = Node { justify_content: JustifyContent::End, padding: UiRect::bottom(px(84)), ..node };
-    let line = Node { justify_content: JustifyContent::Center, column_gap: px(14), ..padded(wrapping(4.0), 10.0, 5.0) };
-    commands.spawn((
-        strip,
-        pickable,
-        children![(Hints::default(), Visibility::Hidden, line, BackgroundColor(SMOKE), Pickable::IGNORE)],
-    ));
+    commands.spawn((strip, pickable, children![(Hints::default(), Visibility::Hidden, chips())]));
 }
 
 fn for_workshop(purpose: Purpose, hand: &Hand, build: &Build) -> Hint {
@@ -141,8 +136,8 @@ fn show(
         commands.entity(entity).despawn_children().with_children(|line| {
             for Hint(cue, meaning) in &shown.0 {
                 match cue {
-                    Some(cue) => line.spawn(hint(&bindings.name(*cue), shortened(meaning, 90), 14.0, PAPER)),
-                    None => line.spawn(text(shortened(meaning, 90), 14.0, PAPER)),
+                    Some(cue) => line.spawn(chip(hint(&bindings.name(*cue), shortened(meaning, 90), 14.0, PAPER))),
+                    None => line.spawn(chip(text(shortened(meaning, 90), 14.0, PAPER))),
                 };
             }
         });

@@ -79,7 +79,8 @@ fn next(from: Place, direction: Vec2, places: &[Place]) -> Option<Place> {
         let gaps = apart.abs() - (to.rect.size() + from.rect.size()) / 2.0;
         let (ahead, aside) = (gaps.dot(direction.abs()), gaps.dot(direction.perp().abs()));
         let is_on_the_way = apart.dot(direction) > 0.0 && ahead > -0.3 * from.rect.size().min_element();
-        let distance = ahead + 3.0 * aside.max(0.0) + 0.05 * apart.perp_dot(direction).abs();
+        // Of two that are as near, the one to the left or above.
+        let distance = ahead + 3.0 * aside.max(0.0) + 0.05 * (apart + 4.0).perp_dot(direction).abs();
         // A list is gone through to its end before it is left.
         let leaves_list = from.depth > to.depth && direction.y != 0.0;
         (is_on_the_way && (to.is_in_view || to.list == from.list || to.depth < from.depth))

@@ -29,8 +29,7 @@ struct Keys(Timer);
 fn spawn(mut commands: Commands) {
     let (node, pickable) = centred();
     let strip = Node { justify_content: JustifyContent::End, padding: UiRect::all(px(14)), ..node };
-    let line = Node { justify_content: JustifyContent::Center, column_gap: px(14), ..padded(wrapping(5.0), 10.0, 6.0) };
-    let keys = (Keys(Timer::from_seconds(SECONDS, TimerMode::Once)), line, BackgroundColor(SMOKE));
+    let keys = (Keys(Timer::from_seconds(SECONDS, TimerMode::Once)), chips());
     commands.spawn((InPhotoMode, strip, pickable, DespawnOnExit(Screen::Photo), children![keys]));
 }
 
@@ -61,7 +60,7 @@ fn show_keys(
         commands.entity(entity).despawn_children().with_children(|line| {
             hints
                 .into_iter()
-                .for_each(|(cue, meaning)| _ = line.spawn(hint(&bindings.name(cue), meaning, 14.0, PAPER)));
+                .for_each(|(cue, meaning)| _ = line.spawn(chip(hint(&bindings.name(cue), meaning, 14.0, PAPER))));
         });
     }
 }

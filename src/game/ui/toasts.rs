@@ -43,7 +43,7 @@ fn show(
         // Problems pile up until there was time to read them. Anything else gives way to the next frame's.
         let crowded = shown.get(shown.len().wrapping_sub(MOST)).map(|(entity, ..)| *entity);
         let gives_way = |(entity, old, age): &mut (Entity, Notice, Duration)| {
-            (old.tone != Tone::Problem && !age.is_zero())
+            ((old.tone != Tone::Problem || notice.tone == Tone::Relief) && !age.is_zero())
                 || old == notice
                 || *age > READ_AFTER
                 || Some(*entity) == crowded
@@ -51,7 +51,7 @@ fn show(
         shown.extract_if(.., gives_way).for_each(|(entity, ..)| commands.entity(entity).despawn());
 
         let (background, ink, seconds) = match notice.tone {
-            Tone::News => (PAPER, INK, 3.0),
+            Tone::News | Tone::Relief => (PAPER, INK, 3.0),
             Tone::Remark => (PAPER, INK, 10.0),
             Tone::Refusal => (GOLD, INK, 3.0),
             Tone::Problem => (ACCENT, Color::WHITE, 14.0),
@@ -60,7 +60,7 @@ fn show(
         let words = shortened(&notice.text, 600).replace('`', "'");
         let toast = Toast { notice: notice.clone(), timer: Timer::from_seconds(seconds, TimerMode::Once) };
         let look =
-            (Node { max_width: px(760), ..padded(row(9.0), 14.0, 7.0) }, BackgroundColor(background), Pickable::IGNORE);
+            (Node { max_width: px(660), ..padded(row(9.0), 14.0, 7.0) }, BackgroundColor(background), Pickable::IGNORE);
         let mut toast = commands.spawn((toast, look, ChildOf(*stack)));
         if matches!(notice.tone, Tone::Refusal | Tone::Problem) {
             toast.with_child(key_cap("!"));

@@ -251,6 +251,17 @@ pub(super) fn hint<M: Into<String>>(key: &str, meaning: M, size: f32, colour: Co
     (row(6.0), Pickable::IGNORE, children![key_cap(key), text(meaning, size, colour)])
 }
 
+/// A line of chips across the window. One box around them all would sometimes round to a width that they do not fit.
+pub(super) fn chips() -> impl Bundle {
+    (Node { width: percent(100), justify_content: JustifyContent::Center, ..wrapping(4.0) }, Pickable::IGNORE)
+}
+
+/// Something small and light on a dark ground, over the scene.
+pub(super) fn chip(contents: impl Bundle) -> impl Bundle {
+    let node = Node { min_height: px(28), border_radius: BorderRadius::all(px(8)), ..padded(row(0.0), 7.0, 4.0) };
+    (node, BackgroundColor(SMOKE), Pickable::IGNORE, children![contents])
+}
+
 /// A row that goes on in another where it must.
 pub(super) fn wrapping(gap: f32) -> Node {
     Node { flex_wrap: FlexWrap::Wrap, align_content: AlignContent::Start, ..row(gap) }
