@@ -40,7 +40,7 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 /// What tells whether a file has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Stamp {
-    modified: Option<SystemTime>,
+    pub modified: Option<SystemTime>,
     pub bytes: u64,
     /// Two saves may have one time and one size, but each is a new file.
     inode: u64,

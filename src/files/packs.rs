@@ -160,6 +160,29 @@ mod tests {
     }
 
     #[test]
+    fn a_pack_as_people_type_it_reads_as_the_clean_one() {
+        let read = |bytes: &[u8]| {
+            let root = tempfile::tempdir().unwrap();
+            disk::write_whole(&root.path().join("mine/pack.ron"), bytes).unwrap();
+            let mut packs = Packs::default();
+            assert_eq!(packs.refresh(root.path()), []);
+            packs.kinds().iter().map(|kind| (kind.name().to_owned(), kind.size(), kind.colour())).collect::<Vec<_>>()
+        };
+        let clean = read(br##"(version: 1, kinds: [(name: "crate", size: (1, 2, 3), colour: "#aabbcc")])"##);
+        let typed = "\u{feff}// mine\r\n(kinds: [\r\n\t/* one */ (color: \"ABC\", size: (1,2,3,), name: \"Crate\",),], version: 1)\r\n";
+        assert_eq!(clean.len(), 1);
+        assert_eq!(read(typed.as_bytes()), clean);
+        assert_eq!(read(&typed.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean);
+    }
+
+    #[test]
+    fn a_file_past_the_limit_is_refused_unread() {
+        let root = tempfile::tempdir().unwrap();
+        fs::File::create(root.path().join("a.png")).unwrap().set_len(MAX_FILE + 1).unwrap();
+        assert!(read_inside(root.path(), "a.png").unwrap_err().contains("128 MiB"));
+    }
+
+    #[test]
     fn a_pack_reads_nothing_outside_its_folder() {
         let (root, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
         let secret = root.path().join("secret.png");

@@ -94,22 +94,43 @@ fn a_small_file_past_a_limit_is_refused_by_name_within_little_memory_and_time() 
         (format!("(version: 1, blocks: {}", "[".repeat(1 << 20)), "line 1"),
         (format!("(version: 1, unknown: {}", "(".repeat(1 << 20)), "line 1"),
         (packs(r#"kinds: [(name: "a", size: (33, 1, 1))]"#.to_owned()), "1 to 32 cells"),
+        (packs(format!("kinds: [{}]", (0..4097).map(|n| format!("(name: \"k{n}\"),")).collect::<String>())), "4096"),
+        (
+            packs(format!("kinds: [(name: \"a\", boxes: [{}])]", "(from: (0, 0, 0), to: (1, 1, 1)),".repeat(1025))),
+            "1024",
+        ),
+        (
+            packs(format!(
+                r#"kinds: [(name: "a", on_use: "f")], script: (pack: "p", file: "p.lua", lines: ["{}"])"#,
+                "-".repeat(257 << 10)
+            )),
+            "256 KiB",
+        ),
         (
             packs(format!(r#"kinds: [(name: "a", texture: "a.png")], pictures: {{"a.png": "{}"}}"#, blank_png(16_384))),
             "4096 a side",
         ),
     ];
     let home = tempfile::tempdir().unwrap();
-    let refusal = |limit: &str| {
-        let (status, errors) = limited(home.path(), "ulimit -d 200000; ulimit -t 5", "info yard.ron");
+    let refusal = |file: &str, limit: &str| {
+        let (status, errors) = limited(home.path(), "ulimit -d 200000; ulimit -t 5", &format!("info {file}"));
         assert!(status == Some(1) && errors.contains(limit), "{limit}: {status:?} {errors:.300}");
     };
     for (text, limit) in cases {
         fs::write(home.path().join("yard.ron"), text).unwrap();
-        refusal(limit);
+        refusal("yard.ron", limit);
     }
     File::create(home.path().join("yard.ron")).unwrap().set_len((2 << 30) + 1).unwrap();
-    refusal("limit of 2 GiB");
+    refusal("yard.ron", "limit of 2 GiB");
+    File::create(home.path().join("a.vox")).unwrap().set_len((256 << 20) + 1).unwrap();
+    refusal("a.vox", "limit of 256 MiB");
+    let huge = i32::MAX.to_le_bytes();
+    fs::write(
+        home.path().join("a.vox"),
+        [*b"VOX ", [150, 0, 0, 0], *b"MAIN", [0; 4], huge, *b"XYZI", huge, [0; 4], huge].concat(),
+    )
+    .unwrap();
+    refusal("a.vox", "cut short");
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl Home {
         for path in [file, autosave].iter().filter(|path| path.exists()) {
             let (was_known, modified) = (!self.is_foreign(path), disk::modified(path));
             disk::write_whole(path, renamed(path, name)?.as_bytes())?;
-            // Their times say which of the two is the later work.
+            // Their times say whether the unsaved work began from this file.
             modified
                 .inspect(|&time| _ = File::options().write(true).open(path).and_then(|file| file.set_modified(time)));
             self.note(path, disk::stamp(path).filter(|_| was_known));
@@ -108,7 +108,7 @@ impl Home {
     }
 }
 
-fn renamed(path: &Path, name: &str) -> Result<String, FileError> {
+pub(super) fn renamed(path: &Path, name: &str) -> Result<String, FileError> {
     let bytes = disk::read(path, format::MAX_BYTES)?;
     text::decode(&bytes).and_then(|text| format::renamed(&text, name)).map_err(|fault| FileError::at(path, fault))
 }

@@ -141,20 +141,22 @@ impl Home {
 
     fn recover(&self, opened: &mut Opened, packs: &Packs) {
         let autosave = self.autosave_of(&opened.path);
-        let Some(autosaved) = disk::modified(&autosave) else { return };
+        if !autosave.exists() {
+            return;
+        }
         self.note(&autosave, disk::stamp(&autosave));
         match Document::load(&autosave, packs) {
             Err(error) => {
                 opened.warnings.push(format!("The autosave is damaged. {}", disk::set_aside(&autosave, &error)))
             }
             // The file has been changed by something else since, so neither may replace the other.
-            Ok(work) if disk::modified(&opened.path).is_some_and(|saved| saved > autosaved) => {
+            Ok(work) if versions::has_diverged(&opened.path, &autosave) => {
                 let name = format!("{} (recovered)", work.name);
                 let copy = self.new_path(&name);
                 opened.warnings.push(match (Document { name, ..work }).save(&copy) {
                     Ok(()) => {
                         self.discard_autosave(&opened.path);
-                        format!("The file is newer than your unsaved work, which is now in {}", copy.display())
+                        format!("Something else has changed this build. Your unsaved work is now in {}", copy.display())
                     }
                     Err(error) => disk::set_aside(&autosave, &error),
                 });
@@ -172,13 +174,14 @@ impl Home {
 
     pub(crate) fn autosave(&self, document: &Document, path: &Path) -> Result<Option<String>, FileError> {
         let autosave = self.autosave_of(path);
-        self.replace(&autosave, &document.name, || disk::write_whole(&autosave, document.to_ron()?.as_bytes()))
+        let text = self.basis_of(path) + &document.to_ron()?;
+        self.replace(&autosave, &document.name, || disk::write_whole(&autosave, text.as_bytes()))
     }
 
     pub(crate) fn discard_autosave(&self, path: &Path) {
         let autosave = self.autosave_of(path);
         if !self.is_foreign(&autosave) {
-            // Usually there is none. One that stays behind is older than the file, and is recovered as a copy.
+            // Usually there is none. One that stays behind began from an older file, and is recovered as a copy.
             fs::remove_file(autosave).ok();
         }
     }

@@ -46,17 +46,33 @@ fn a_damaged_autosave_is_set_aside_with_a_message() {
 
 #[test]
 fn a_file_edited_elsewhere_opens_and_the_unsaved_work_becomes_a_copy() {
-    let (_folder, home, path) = fresh();
-    home.save(&voxels(1), &path).unwrap();
-    home.autosave(&voxels(2), &path).unwrap();
-    fs::File::options()
-        .write(true)
-        .open(&path)
-        .unwrap()
-        .set_modified(SystemTime::now() + Duration::from_secs(9))
-        .unwrap();
-    assert_eq!(open(&home, &path).document.build.count(), 1);
-    assert_eq!(open(&home, &home.builds().join("Yard (recovered).ron")).document.build.count(), 2);
+    let (now, hour) = (SystemTime::now(), Duration::from_secs(3600));
+    for (modified, played_on) in [(now + hour, false), (now + hour, true), (now - hour, false), (now - hour, true)] {
+        let (folder, home, path) = fresh();
+        home.save(&voxels(1), &path).unwrap();
+        home.autosave(&voxels(2), &path).unwrap();
+        fs::write(&path, voxels(5).to_ron().unwrap()).unwrap();
+        fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
+        if played_on {
+            home.autosave(&voxels(2), &path).unwrap();
+        }
+        let home = Home::at(folder.path());
+        let opened = open(&home, &path);
+        assert_eq!((opened.document.build.count(), opened.warnings.len()), (5, 1));
+        assert_eq!(open(&home, &home.builds().join("Yard (recovered).ron")).document.build.count(), 2);
+    }
+}
+
+#[test]
+fn an_autosave_that_names_no_version_of_its_file_opens_if_it_is_the_later() {
+    for (age, expected) in [(0, 2), (60, 1)] {
+        let (_folder, home, path) = fresh();
+        home.save(&voxels(1), &path).unwrap();
+        voxels(2).save(&home.autosave_of(&path)).unwrap();
+        let modified = SystemTime::now() - Duration::from_secs(age);
+        fs::File::options().write(true).open(home.autosave_of(&path)).unwrap().set_modified(modified).unwrap();
+        assert_eq!(open(&home, &path).document.build.count(), expected);
+    }
 }
 
 #[test]
@@ -95,7 +111,8 @@ fn a_second_window_neither_deletes_nor_overwrites_the_firsts_work() {
     home.autosave(&voxels(2), &path).unwrap();
     second.discard_autosave(&path);
     assert!(second.autosave(&voxels(3), &path).unwrap().unwrap().contains("Yard (other version).ron"));
-    assert_eq!(open(&home, &home.path_for("Yard (other version)")).document.build.count(), 2);
+    let other = open(&home, &home.path_for("Yard (other version)")).document;
+    assert_eq!((other.build.count(), &*other.name), (2, "Yard (other version)"));
 }
 
 #[test]
@@ -147,6 +164,7 @@ fn a_rename_keeps_comments_the_backup_and_unsaved_work_whatever_the_name() {
     home.save(&voxels(1), &path).unwrap();
     home.save(&voxels(2), &path).unwrap();
     fs::write(&path, "// mine\n(version: 1 /* first */, blocks: [])").unwrap();
+    open(&home, &path);
     home.autosave(&voxels(3), &path).unwrap();
     for name in ["../../etc/passwd", "お城 🏰", "..", "a\"b\\c\n", "CON", "قلعة", "قلعة"] {
         path = home.tidy(&path, &Chore::Rename(name.to_owned())).unwrap();

@@ -174,8 +174,9 @@ impl Game {
         self.key(KeyQ).key(KeyQ);
         let before = contents(self.shortcut(KeyZ).shortcut(KeyY).get::<Yard>().build());
         while self.get::<Yard>().revision() != default() {
+            let revision = self.get::<Yard>().revision();
             undos += 1;
-            self.shortcut(KeyZ);
+            assert_ne!(self.shortcut(KeyZ).get::<Yard>().revision(), revision, "undo {undos} did nothing");
         }
         assert!(contents(self.get::<Yard>().build()) == contents(&self.get::<Loaded>().0), "after {undos} undos");
         (0..undos).for_each(|_| _ = self.shortcut(KeyY));
@@ -209,7 +210,7 @@ fn a_random_player_breaks_nothing_is_never_stuck_and_can_undo_it_all() {
         if action % 50 == 0 {
             game.assert_sound();
         }
-        if action % 1500 == 0 {
+        if action % 1500 == 0 || action == actions {
             game.assert_undoing_all_gives_what_was_loaded();
         }
         for text in std::mem::take(&mut game.app.world_mut().resource_mut::<Heard>().0) {
