@@ -48,7 +48,8 @@ jobs:
         run: root=$PWD && . scripts/setup && set_up
       - run: cargo build --locked --release
       - run: target/release/${{ matrix.program }} info assets/builds/castle.ron
-      - run: tar -czf blockyard-${{ matrix.name }}.tar.gz README.md LICENSE-MIT LICENSE-APACHE -C target/release ${{ matrix.program }}
+      - run: cp ~/.cargo/registry/src/*/notosans-*/fonts/LICENSE_OFL.txt LICENSE-NOTO-SANS
+      - run: tar -czf blockyard-${{ matrix.name }}.tar.gz README.md LICENSE-* -C target/release ${{ matrix.program }}
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
