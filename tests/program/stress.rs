@@ -100,13 +100,6 @@ fn a_small_file_past_a_limit_is_refused_by_name_within_little_memory_and_time() 
             "1024",
         ),
         (
-            packs(format!(
-                r#"kinds: [(name: "a", on_use: "f")], script: (pack: "p", file: "p.lua", lines: ["{}"])"#,
-                "-".repeat(257 << 10)
-            )),
-            "256 KiB",
-        ),
-        (
             packs(format!(r#"kinds: [(name: "a", texture: "a.png")], pictures: {{"a.png": "{}"}}"#, blank_png(16_384))),
             "4096 a side",
         ),
@@ -131,6 +124,18 @@ fn a_small_file_past_a_limit_is_refused_by_name_within_little_memory_and_time() 
     )
     .unwrap();
     refusal("a.vox", "cut short");
+}
+
+#[test]
+fn a_pack_whose_script_is_too_long_is_left_out_with_a_warning() {
+    let home = tempfile::tempdir().unwrap();
+    let pack = home.path().join("packs/long");
+    fs::create_dir_all(&pack).unwrap();
+    fs::write(pack.join("pack.ron"), r#"(version: 1, script: "long.lua")"#).unwrap();
+    fs::write(pack.join("long.lua"), "-".repeat(257 << 10)).unwrap();
+    fs::write(home.path().join("yard.ron"), "(version: 1, blocks: [])").unwrap();
+    let (status, errors) = limited(home.path(), "ulimit -d 200000; ulimit -t 5", "info yard.ron");
+    assert!(status == Some(0) && errors.contains("limit of 256 KiB"), "{status:?} {errors}");
 }
 
 #[test]
