@@ -3,6 +3,8 @@
 //! Data flows one way: input → [`input::Action`] → [`yard::Request`] → [`yard::Changed`] → meshes,
 //! colliders, sprites and autosave.
 
+#[cfg(feature = "bench")]
+pub(crate) mod bench;
 mod engine;
 mod foresight;
 mod guide;
@@ -35,8 +37,7 @@ use std::path::Path;
 use bevy::prelude::*;
 pub(crate) use engine::EngineError;
 use notice::Notice;
-#[cfg(feature = "bench")]
-pub(crate) use player::colliders_after;
+
 pub(crate) use still::{Shot, render};
 
 use crate::files::{FileError, Home, Opened, Packs, Settings};
@@ -135,9 +136,4 @@ pub(crate) fn without_a_screen(start: Start) -> App {
     app.finish();
     app.cleanup();
     app
-}
-
-#[cfg(feature = "bench")]
-pub(crate) fn blocks_drawn(world: &World) -> Option<u64> {
-    (world.resource::<scene::Sections>().pending() == 0).then(|| world.resource::<yard::Yard>().build().count())
 }

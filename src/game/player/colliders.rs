@@ -99,8 +99,9 @@ fn collider(build: &Build, patch: Cell) -> Option<Collider> {
     compound(obstacles(build, CellBox::new(patch, IVec3::splat(PATCH))))
 }
 
+/// Makes the colliders that a change outdates, as the game does, and counts them.
 #[cfg(feature = "bench")]
-pub(crate) fn colliders_after(build: &Build, change: &crate::edit::Change) -> usize {
+pub fn colliders_after(build: &Build, change: &crate::edit::Change) -> usize {
     let changed =
         change.added().chain(change.removed()).flat_map(|block| regions_showing(build, block.room(build.catalog())));
     let patches: bevy::platform::collections::HashSet<_> = changed.flat_map(patches_in).collect();

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Group, NoUserData, PhysicsSet, RapierPhysicsPlugin, TimestepMode};
 
 #[cfg(feature = "bench")]
-pub(crate) use self::colliders::colliders_after;
+pub use self::colliders::colliders_after;
 pub(super) use self::colliders::{Tumbling, compound};
 use super::input::{Action, Bindings, Controls};
 use super::screen::Screen;
