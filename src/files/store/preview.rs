@@ -7,6 +7,7 @@ use glam::UVec2;
 
 use super::Sample;
 use super::names::KEPT;
+use super::versions::has_diverged;
 use crate::files::{Document, FileError, Home, Packs, disk};
 use crate::mesh::thumbnail;
 
@@ -59,8 +60,7 @@ impl Home {
     pub(crate) fn preview(&self, path: &Path, packs: &Packs) -> Result<Preview, FileError> {
         let [file, _, autosave] = KEPT.map(|name| path.join(name));
         let [file, autosave] = if path.is_dir() { [file, autosave] } else { [path.to_owned(), self.autosave_of(path)] };
-        let source =
-            if disk::modified(&autosave) >= disk::modified(&file) && autosave.exists() { autosave } else { file };
+        let source = if autosave.exists() && !has_diverged(&file, &autosave) { autosave } else { file };
         let (stamp, kept) = (disk::stamp(&source), self.thumbnail_of(path));
         if stamp.is_some_and(|stamp| stamp.bytes > MAX_BYTES) {
             return Err(FileError::because(path, "it is too large for a picture"));

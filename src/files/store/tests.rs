@@ -51,12 +51,13 @@ fn a_file_edited_elsewhere_opens_and_the_unsaved_work_becomes_a_copy() {
         let (folder, home, path) = fresh();
         home.save(&voxels(1), &path).unwrap();
         home.autosave(&voxels(2), &path).unwrap();
-        fs::write(&path, voxels(5).to_ron().unwrap()).unwrap();
+        fs::write(&path, Document { name: "Edited".into(), ..voxels(5) }.to_ron().unwrap()).unwrap();
         fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
         if played_on {
             home.autosave(&voxels(2), &path).unwrap();
         }
         let home = Home::at(folder.path());
+        assert_eq!(home.preview(&path, &Packs::default()).unwrap().name, "Edited");
         let opened = open(&home, &path);
         assert_eq!((opened.document.build.count(), opened.warnings.len()), (5, 1));
         assert_eq!(open(&home, &home.builds().join("Yard (recovered).ron")).document.build.count(), 2);
