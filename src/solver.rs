@@ -1,7 +1,8 @@
-//! Wave function collapse on any graph. It knows nothing of houses.
+//! A constraint solver that runs wave function collapse on any graph. It knows nothing of houses.
 //!
-//! The node of lowest entropy takes a variant by weight, and the consequences are propagated. A
-//! contradiction takes back the latest choice and rules it out, a bounded number of times.
+//! Each node has a *domain*: the variants that it may still take. The solver picks the node of lowest entropy, gives it
+//! a weighted random variant, and narrows the other domains to match. If a domain becomes empty, the solver backtracks:
+//! it undoes the latest choice and rules that variant out. The caller limits how often it may backtrack.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,7 +10,7 @@ use std::collections::BinaryHeap;
 /// A set of up to 64 variants, one bit each.
 pub type Variants = u64;
 
-/// Why there is no answer.
+/// Why a problem was not solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unsolved {
@@ -21,15 +22,16 @@ pub enum Unsolved {
     GaveUp,
 }
 
-/// Which variants of one node allow which of another.
+/// A constraint between two nodes: which pairs of variants they may have.
 #[derive(Clone, Debug)]
 pub struct Relation {
-    /// For each variant of the first node, those of the second. Then the other way round.
+    /// The first table gives, for each variant of the first node, the variants that the second node may have. The
+    /// second table gives the reverse.
     allowed: [Vec<Variants>; 2],
 }
 
 impl Relation {
-    /// A relation among `count` variants, at most 64.
+    /// A relation among `count` variants, at most 64, in which `allows(first, second)` says whether a pair is allowed.
     pub fn new(count: usize, allows: impl Fn(usize, usize) -> bool) -> Self {
         let count = count.min(Variants::BITS as usize);
         let table = |allows: &dyn Fn(usize, usize) -> bool| {
@@ -38,14 +40,16 @@ impl Relation {
         Self { allowed: [table(&allows), table(&|second, first| allows(first, second))] }
     }
 
-    /// The variants that one node may have, given those of the other. That is the first, unless `backwards`.
+    /// The variants that the second node may have if the first has one of `given`. With `backwards`, the two nodes swap
+    /// roles.
     pub fn allowed(&self, given: Variants, backwards: bool) -> Variants {
         let table = &self.allowed[usize::from(backwards)];
-        each(given).filter_map(|variant| table.get(variant)).fold(0, |all, some| all | some)
+        variants_in(given).filter_map(|variant| table.get(variant)).fold(0, |all, some| all | some)
     }
 }
 
-fn each(mut variants: Variants) -> impl Iterator<Item = usize> + Clone {
+/// The index of each variant in a set, lowest first.
+fn variants_in(mut variants: Variants) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lowest = (variants != 0).then_some(variants.trailing_zeros() as usize);
         variants &= variants.wrapping_sub(1);
@@ -60,16 +64,21 @@ pub struct Node(usize);
 /// Nodes that each need a variant, and the relations that must hold between them.
 #[derive(Clone, Debug)]
 pub struct Problem<'a> {
-    /// Each variant's weight, and that times its logarithm.
+    /// For each variant, its weight `w` and `w * ln(w)`. Entropy is computed from the sums of both.
     weights: Vec<(f32, f32)>,
+    /// For each node, the variants that it may have before solving starts.
     domains: Vec<Variants>,
+    /// For each node, its constraints with other nodes.
     links: Vec<smallvec::SmallVec<[Link<'a>; 4]>>,
 }
 
+/// A constraint as seen from one of its two nodes.
 #[derive(Clone, Copy, Debug)]
 struct Link<'a> {
+    /// The node at the other end.
     to: usize,
     relation: &'a Relation,
+    /// Whether `to` is the relation's first node rather than its second.
     backwards: bool,
 }
 
@@ -97,7 +106,10 @@ impl<'a> Problem<'a> {
         self.links[second].push(Link { to: first, relation, backwards: true });
     }
 
-    /// A variant for each node, in the order in which they were added. The same seed gives the same answer.
+    /// Finds a variant for each node, and returns the variants in the order in which the nodes were added.
+    ///
+    /// The search gives up if it would have to undo more than `backtracks` choices. The same seed gives the same
+    /// answer.
     pub fn solve(&self, seed: u64, mut backtracks: u32) -> Result<Vec<usize>, Unsolved> {
         let mut wave = Wave {
             problem: self,
@@ -115,14 +127,14 @@ impl<'a> Problem<'a> {
 
         let mut choices = Vec::new();
         while let Some(node) = wave.lowest_entropy() {
-            let variant = wave.draw(node);
+            let variant = wave.pick_variant(node);
             choices.push((wave.trail.len(), node, variant));
-            let mut holds = wave.restrict(node, variant);
-            while !holds {
+            let mut is_consistent = wave.restrict(node, variant);
+            while !is_consistent {
                 let (mark, node, variant) = choices.pop().ok_or(Unsolved::Impossible)?;
                 backtracks = backtracks.checked_sub(1).ok_or(Unsolved::GaveUp)?;
                 wave.rewind(mark);
-                holds = wave.restrict(node, !variant);
+                is_consistent = wave.restrict(node, !variant);
             }
         }
         Ok(wave.domains.iter().map(|domain| domain.trailing_zeros() as usize).collect())
@@ -137,14 +149,20 @@ pub(crate) fn scramble(value: u64) -> u64 {
     value ^ value >> 31
 }
 
+/// The state of one search for a solution.
 struct Wave<'a, 'b> {
     problem: &'a Problem<'b>,
+    /// For each node, the variants that it may still have.
     domains: Vec<Variants>,
-    /// Each narrowing, as the node and what it allowed before.
+    /// The undo log for backtracking. Each entry is a node whose domain was narrowed, and the domain that it had
+    /// before.
     trail: Vec<(usize, Variants)>,
-    /// By entropy, with noise to break ties. An entry is stale once its node's domain has changed.
+    /// The undecided nodes, lowest entropy first, as (key, node, domain). The key is the entropy followed by random
+    /// bits that break ties. An entry is stale, and is skipped, if the node's domain is no longer the one recorded.
     queue: BinaryHeap<Reverse<(u64, usize, Variants)>>,
+    /// The nodes whose domains have changed since their neighbours were last narrowed to match.
     dirty: Vec<usize>,
+    /// The state of the random number generator.
     random: u64,
 }
 
@@ -154,44 +172,49 @@ impl Wave<'_, '_> {
         self.random
     }
 
+    /// Queues a node at its current entropy, if it still has more than one variant.
     fn enqueue(&mut self, node: usize) {
         let domain = self.domains[node];
         if domain.count_ones() > 1 {
-            let (sum, logs) = each(domain)
+            let (sum, logs) = variants_in(domain)
                 .map(|variant| self.problem.weights[variant])
                 .fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
-            // Coarse, so that the last digits of a platform's logarithm hardly ever matter.
+            // The entropy is rounded coarsely, so that small differences between platforms' logarithms hardly ever
+            // change the answer.
             let entropy = ((f32::ln(sum) - logs / sum) * 1024.0) as u64;
             let key = entropy << 32 | self.next_random() >> 32;
             self.queue.push(Reverse((key, node, domain)));
         }
     }
 
+    /// Takes the undecided node of lowest entropy from the queue, or returns `None` if every node is decided.
     fn lowest_entropy(&mut self) -> Option<usize> {
         std::iter::from_fn(|| self.queue.pop())
             .find(|Reverse((_, node, domain))| self.domains[*node] == *domain)
             .map(|entry| entry.0.1)
     }
 
-    fn draw(&mut self, node: usize) -> Variants {
-        let weighted = each(self.domains[node]).map(|variant| (variant, self.problem.weights[variant].0));
-        let mut left = weighted.clone().map(|(_, weight)| weight).sum::<f32>() * (self.next_random() >> 40) as f32
+    /// Picks one of a node's remaining variants at random, in proportion to their weights.
+    fn pick_variant(&mut self, node: usize) -> Variants {
+        let weighted = variants_in(self.domains[node]).map(|variant| (variant, self.problem.weights[variant].0));
+        let mut remaining = weighted.clone().map(|(_, weight)| weight).sum::<f32>() * (self.next_random() >> 40) as f32
             / (1 << 24) as f32;
         let mut drawn = 0;
         for (variant, weight) in weighted {
-            (drawn, left) = (variant, left - weight);
-            if left < 0.0 {
+            (drawn, remaining) = (variant, remaining - weight);
+            if remaining < 0.0 {
                 break;
             }
         }
         1 << drawn
     }
 
-    /// Keeps only some of a node's variants, and says whether every node still has one.
+    /// Narrows a node's domain to `keep` and propagates the change. Returns whether every node still has a variant.
     fn restrict(&mut self, node: usize, keep: Variants) -> bool {
         self.narrow(node, keep) && self.propagate()
     }
 
+    /// Removes the variants that are not in `keep` from one node's domain. Returns whether any variant remains.
     fn narrow(&mut self, node: usize, keep: Variants) -> bool {
         let before = self.domains[node];
         if before & keep != before {
@@ -203,6 +226,7 @@ impl Wave<'_, '_> {
         before & keep != 0
     }
 
+    /// Narrows the neighbours of dirty nodes until nothing changes. Returns false if a domain becomes empty.
     fn propagate(&mut self) -> bool {
         while let Some(node) = self.dirty.pop() {
             for link in &self.problem.links[node] {
@@ -214,6 +238,7 @@ impl Wave<'_, '_> {
         true
     }
 
+    /// Undoes narrowings, latest first, until the trail is `mark` entries long.
     fn rewind(&mut self, mark: usize) {
         self.dirty.clear();
         for (node, domain) in self.trail.split_off(mark).into_iter().rev() {
@@ -230,7 +255,7 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
-    /// Colours `nodes` that all touch each other.
+    /// A graph-colouring problem in which every node must differ from every other node.
     fn clique<'a>(different: &'a Relation, colours: usize, nodes: usize) -> Problem<'a> {
         let mut problem = Problem::new(&vec![1.0; colours]);
         let nodes: Vec<_> = (0..nodes).map(|_| problem.node(Variants::MAX)).collect();

@@ -1,4 +1,4 @@
-//! A box of parcels. A build has one for its blocks, and one for its flat things.
+//! A box of parcels. A build has one layer for its blocks, and another for its flat things.
 
 use std::sync::Arc;
 
@@ -8,10 +8,12 @@ use super::parcel::Row;
 use super::{Block, Parcel, Pattern};
 use crate::space::{Cell, CellBox, PARCEL, ParcelPos};
 
+/// A grid of parcels. A clone shares each parcel with the original until either of them changes that parcel.
 #[derive(Clone, Debug)]
 pub(super) struct Layer {
-    /// In parcels.
+    /// The layer's size, in parcels.
     pub size: IVec3,
+    /// The parcels, ordered by Y, then Z, then X. An empty parcel is `None`.
     parcels: Vec<Option<Arc<Parcel>>>,
 }
 
@@ -28,21 +30,25 @@ impl Layer {
         self.parcels[self.slot(pos)?].as_deref()
     }
 
+    /// The index in `parcels` of a position, or `None` if the position is outside the layer.
     fn slot(&self, ParcelPos(at): ParcelPos) -> Option<usize> {
         let inside = at.min_element() >= 0 && at.cmplt(self.size).all();
         inside.then(|| ((at.y * self.size.z + at.z) * self.size.x + at.x) as usize)
     }
 
+    /// The patterns in use. A pattern is repeated for each parcel that uses it.
     pub(super) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
         self.parcels.iter().flatten().flat_map(|parcel| parcel.patterns())
     }
 
+    /// The smallest box that holds every occupied cell, or `None` if the layer is empty.
     pub(super) fn extent(&self) -> Option<CellBox> {
         let own = self.cells().parcels().filter_map(|pos| Some(self.parcel(pos)?.extent()?.shifted(pos.origin().0)));
         own.reduce(CellBox::union)
     }
 
-    /// Takes another size, and moves every parcel by some cells.
+    /// Changes the layer's size to `size` parcels and moves its contents by `shift` cells, which must be a whole number
+    /// of parcels. Parcels that end up outside the layer are dropped.
     pub(super) fn resize(&mut self, size: IVec3, shift: IVec3) {
         let old = std::mem::replace(self, Self::new(size));
         for (pos, parcel) in old.cells().parcels().zip(old.parcels) {
@@ -55,11 +61,13 @@ impl Layer {
         }
     }
 
+    /// The block that covers a cell.
     #[inline]
     pub(super) fn at(&self, cell: Cell) -> Option<Block> {
         Some(self.parcel(cell.parcel())?.pattern_at(cell.local())?.block_over(cell))
     }
 
+    /// Whether none of the cells is occupied. Cells outside the layer count as vacant.
     pub(super) fn is_vacant(&self, cells: CellBox) -> bool {
         let mut is_vacant = true;
         cells.for_each_piece(|pos, piece| {
@@ -73,19 +81,23 @@ impl Layer {
         self.among(region, |parcel, y, z| parcel.occupied[y][z])
     }
 
-    /// The same, for those in the occupied cells whose bits `row` gives for a Y and a Z.
+    /// Each block that reaches into a region, once, but only from the cells that `row` selects.
+    ///
+    /// `row` gives a bitmask for each row of a parcel. It must select only occupied cells, and either all of a block's
+    /// cells or none.
     pub(super) fn among(&self, region: CellBox, row: impl Row) -> impl Iterator<Item = Block> {
         let pieces = region.intersection(self.cells()).into_iter().flat_map(CellBox::pieces);
         pieces.filter_map(|(pos, piece)| Some((pos, self.parcel(pos)?, piece))).flat_map(move |(pos, parcel, piece)| {
             parcel.cells_in(piece, row).filter_map(move |local| {
                 let cell = pos.origin() + local;
                 let block = parcel.pattern(parcel.place(local)).block_over(cell);
+                // A block covers several cells, and is yielded only at the first of them that is in the region.
                 (block.at.0.max(region.min.0) == cell.0).then_some(block)
             })
         })
     }
 
-    /// The height just above the first occupied cell under this one, or else that of the ground.
+    /// The height just above the highest occupied cell under `cell`, or 0 if there is nothing above the ground.
     pub(super) fn floor_under(&self, cell: Cell) -> i32 {
         let mut next = cell - IVec3::Y;
         while next.0.y >= 0 {
@@ -98,6 +110,7 @@ impl Layer {
         0
     }
 
+    /// Fills a region with a pattern. The cells must be free.
     pub(super) fn fill(&mut self, region: CellBox, pattern: Pattern, opaque: bool) {
         region.for_each_piece(|pos, piece| {
             if let Some(slot) = self.slot(pos) {
@@ -106,7 +119,7 @@ impl Layer {
         });
     }
 
-    /// Empties cells that all have one pattern.
+    /// Empties a region, whose cells must all have the same pattern.
     pub(super) fn clear(&mut self, region: CellBox) {
         region.for_each_piece(|pos, piece| {
             if let Some(slot) = self.slot(pos) {

@@ -1,4 +1,4 @@
-//! One parcel's cells: two bytes and two bits each, whatever the blocks in them.
+//! The storage of one parcel's cells. Each cell costs two bytes and two bits, whatever block is in it.
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
@@ -8,7 +8,7 @@ use crate::space::{Cell, CellBox, PARCEL, ParcelPos};
 
 const SIDE: usize = PARCEL as usize;
 
-/// One bit a cell: indexed by Y, then Z, with X as the bit.
+/// One bit for each cell of a parcel. The arrays are indexed by Y and then Z, and X is the position of the bit.
 pub(crate) type Rows = [[u32; SIDE]; SIDE];
 
 /// The mask of `length` bits from bit `start`. The length must be 1 to 32.
@@ -16,7 +16,7 @@ pub(crate) fn bit_run(start: i32, length: i32) -> u32 {
     u32::MAX >> (PARCEL - length) << start
 }
 
-/// The place of each bit that is set, lowest first.
+/// The position of each bit that is set, lowest first.
 pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = i32> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then_some(bits.trailing_zeros() as i32);
@@ -25,19 +25,20 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = i32> {
     })
 }
 
-/// What a cell says of its block: everything but which repeat of the pattern it is.
+/// A block repeated endlessly in every direction, which is what a cell stores in place of the block itself.
 ///
-/// Equal blocks laid side by side share one pattern, so a wall of any size costs one entry, and any
-/// of a block's cells gives back the whole block.
+/// Equal blocks laid side by side share one pattern, so a wall of any size costs one entry. A cell's position tells
+/// which repeat covers it, so the whole block can be found from any of its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Pattern {
-    /// The repeat that is nearest the origin.
+    /// The repeat with the smallest coordinates that are not negative.
     pub block: Block,
     /// The block's size in the world.
     pub size: IVec3,
 }
 
 impl Pattern {
+    /// The pattern of which `block` is one repeat. `size` is the block's size in the world.
     pub(super) fn of(block: Block, size: IVec3) -> Self {
         let first = if size == IVec3::ONE { IVec3::ZERO } else { block.at.0.rem_euclid(size) };
         Self { block: block.moved_to(Cell(first)), size }
@@ -53,18 +54,22 @@ impl Pattern {
     }
 }
 
-/// Every coordinate that a parcel takes or gives is its own, from 0 to 31.
+/// The contents of 32³ cells. All coordinates are local to the parcel, from 0 to 31.
+///
+/// The parcel lists each pattern once, and a cell stores its pattern's index in that list, called its *place*.
 #[derive(Clone, Debug)]
 pub(crate) struct Parcel {
-    /// Each occupied cell's place in `patterns`.
+    /// The place of each occupied cell's pattern.
     cells: Box<[u16; SIDE.pow(3)]>,
     /// Each pattern, and how many cells use it.
     patterns: Vec<(Pattern, u16)>,
-    places: FxHashMap<Pattern, u16>,
-    /// Places whose pattern no cell uses any more.
-    spare: Vec<u16>,
-    /// The place that was last filled with, which is most often the next as well.
-    latest: u16,
+    /// The place of each pattern that is in use.
+    place_of_pattern: FxHashMap<Pattern, u16>,
+    /// The places whose pattern no cell uses any more, which new patterns can reuse.
+    unused_places: Vec<u16>,
+    /// The place that the last fill used. The next fill usually has the same pattern, and then needs no hash look-up.
+    last_place: u16,
+    /// The cells that hold a block.
     pub occupied: Rows,
     /// The cells of solid blocks, which hide their neighbours' faces.
     pub opaque: Rows,
@@ -75,16 +80,16 @@ impl Default for Parcel {
         Self {
             cells: Box::new([0; SIDE.pow(3)]),
             patterns: Vec::new(),
-            places: FxHashMap::default(),
-            spare: Vec::new(),
-            latest: 0,
+            place_of_pattern: FxHashMap::default(),
+            unused_places: Vec::new(),
+            last_place: 0,
             occupied: Rows::default(),
             opaque: Rows::default(),
         }
     }
 }
 
-/// Gives some of the bits of a parcel's row, by Y and Z.
+/// A function that selects cells: given a parcel, a Y and a Z, it returns a bitmask of cells in that row.
 pub(super) trait Row: Fn(&Parcel, usize, usize) -> u32 + Copy {}
 
 impl<F: Fn(&Parcel, usize, usize) -> u32 + Copy> Row for F {}
@@ -95,13 +100,14 @@ fn rows_of(piece: CellBox) -> impl Iterator<Item = (usize, usize)> {
     (min.y..end.y).flat_map(move |y| (min.z..end.z).map(move |z| (y, z)))
 }
 
-fn index(at: IVec3) -> usize {
+/// The index of a cell in a parcel's `cells`.
+fn cell_index(at: IVec3) -> usize {
     ((at.y * PARCEL + at.z) * PARCEL + at.x) as usize
 }
 
 impl Parcel {
     pub(super) fn is_empty(&self) -> bool {
-        self.places.is_empty()
+        self.place_of_pattern.is_empty()
     }
 
     pub(super) fn is_free(&self, piece: CellBox) -> bool {
@@ -109,28 +115,29 @@ impl Parcel {
         rows_of(piece).all(|(y, z)| self.occupied[y][z] & run == 0)
     }
 
+    /// The cells of `piece` that `row` selects.
     pub(super) fn cells_in(&self, piece: CellBox, row: impl Row) -> impl Iterator<Item = IVec3> {
         let run = bit_run(piece.min.0.x, piece.size.x);
         rows_of(piece)
             .flat_map(move |(y, z)| set_bits(row(self, y, z) & run).map(move |x| IVec3::new(x, y as i32, z as i32)))
     }
 
-    /// The highest occupied cell of a column that is no higher than `from`.
+    /// The Y of the highest occupied cell that is at `from` or directly below it.
     pub(super) fn highest(&self, from: IVec3) -> Option<i32> {
         (0..=from.y).rev().find(|&y| self.occupied[y as usize][from.z as usize] >> from.x & 1 == 1)
     }
 
-    /// A number that an occupied cell shares with exactly the cells of the same pattern.
+    /// The place of an occupied cell's pattern. Two cells have the same place exactly when they have the same pattern.
     pub(super) fn place(&self, at: IVec3) -> u16 {
-        self.cells[index(at)]
+        self.cells[cell_index(at)]
     }
 
-    /// The place of every cell, by Y, Z and X. That of an empty one means nothing.
+    /// The place of every cell, ordered by Y, then Z, then X. The value for an empty cell is meaningless.
     pub(crate) fn places(&self) -> &[u16; SIDE.pow(3)] {
         &self.cells
     }
 
-    /// Every place is less than this.
+    /// The length of the list of patterns, including unused entries. Every place is less than this number.
     pub(crate) fn place_count(&self) -> usize {
         self.patterns.len()
     }
@@ -146,9 +153,10 @@ impl Parcel {
 
     /// The patterns in use, in no set order.
     pub(crate) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        self.places.keys()
+        self.place_of_pattern.keys()
     }
 
+    /// The smallest box that holds every occupied cell, or `None` if the parcel is empty.
     pub(super) fn extent(&self) -> Option<CellBox> {
         let rows = rows_of(ParcelPos::default().cells()).map(|(y, z)| (y as i32, z as i32, self.occupied[y][z]));
         let run = |(y, z, bits): (i32, i32, u32)| {
@@ -158,16 +166,18 @@ impl Parcel {
         rows.filter(|&(.., bits)| bits != 0).map(run).reduce(CellBox::union)
     }
 
-    /// Keeps the patterns true of a parcel that has moved by some cells.
+    /// Updates the patterns after the parcel has moved by `shift` cells. A pattern is aligned to the world's origin, so
+    /// without this update its blocks would start at the wrong cells.
     pub(super) fn rephase(&mut self, shift: IVec3) {
         let moved = |Pattern { block, size }| Pattern::of(block.moved_to(block.at + shift), size);
         self.patterns.iter_mut().for_each(|(pattern, _)| *pattern = moved(*pattern));
-        self.places = self.places.drain().map(|(pattern, place)| (moved(pattern), place)).collect();
+        self.place_of_pattern = self.place_of_pattern.drain().map(|(pattern, place)| (moved(pattern), place)).collect();
     }
 
+    /// The place of a pattern, which is added to the list if it is not there yet.
     fn place_for(&mut self, pattern: Pattern) -> u16 {
-        *self.places.entry(pattern).or_insert_with(|| {
-            let place = self.spare.pop().unwrap_or_else(|| {
+        *self.place_of_pattern.entry(pattern).or_insert_with(|| {
+            let place = self.unused_places.pop().unwrap_or_else(|| {
                 self.patterns.push((pattern, 0));
                 (self.patterns.len() - 1) as u16
             });
@@ -176,30 +186,32 @@ impl Parcel {
         })
     }
 
-    /// Fills free cells.
+    /// Fills a box with a pattern. The cells must be free.
     pub(super) fn fill(&mut self, piece: CellBox, pattern: Pattern, opaque: bool) {
-        let is_as_before =
-            self.patterns.get(usize::from(self.latest)).is_some_and(|(latest, uses)| *uses > 0 && *latest == pattern);
-        let place = if is_as_before { self.latest } else { self.place_for(pattern) };
-        self.latest = place;
+        let is_same_as_last = self
+            .patterns
+            .get(usize::from(self.last_place))
+            .is_some_and(|(latest, uses)| *uses > 0 && *latest == pattern);
+        let place = if is_same_as_last { self.last_place } else { self.place_for(pattern) };
+        self.last_place = place;
         self.patterns[usize::from(place)].1 += piece.volume() as u16;
         let run = bit_run(piece.min.0.x, piece.size.x);
         for (y, z) in rows_of(piece) {
-            let first = index(IVec3::new(piece.min.0.x, y as i32, z as i32));
+            let first = cell_index(IVec3::new(piece.min.0.x, y as i32, z as i32));
             self.cells[first..first + piece.size.x as usize].fill(place);
             self.occupied[y][z] |= run;
             self.opaque[y][z] |= if opaque { run } else { 0 };
         }
     }
 
-    /// Empties cells that all have one pattern.
+    /// Empties a box, whose cells must all have the same pattern.
     pub(super) fn clear(&mut self, piece: CellBox) {
         let place = self.place(piece.min.0);
         let (pattern, uses) = &mut self.patterns[usize::from(place)];
         *uses -= piece.volume() as u16;
         if *uses == 0 {
-            self.places.remove(pattern);
-            self.spare.push(place);
+            self.place_of_pattern.remove(pattern);
+            self.unused_places.push(place);
         }
         let run = bit_run(piece.min.0.x, piece.size.x);
         for (y, z) in rows_of(piece) {

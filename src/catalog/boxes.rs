@@ -5,16 +5,16 @@ use glam::{IVec3, Vec2, Vec3};
 use super::{Corner, Face, Form, Paint, Solid};
 use crate::space::{Bounds, CELL, Orientation, Side};
 
-/// The units of a model along one cell.
+/// How many of a model's units make up the edge of one cell.
 pub(super) const SIXTEENTHS: i32 = 16;
 
 /// One box of a model.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ModelBox {
     pub min: IVec3,
-    /// Exclusive.
+    /// The maximum corner, which is exclusive.
     pub max: IVec3,
-    /// By side. A face with no paint is not drawn.
+    /// The paint of each face, in the order of [`Side::ALL`]. A face with no paint is not drawn.
     pub paints: [Option<Paint>; 6],
     /// Whether nothing shows through any face.
     pub opaque: bool,
@@ -29,13 +29,14 @@ impl ModelBox {
         Self { min: a.min(b), max: a.max(b), paints, ..self }
     }
 
-    /// Fits the box to a kind whose height has changed. It keeps some height of its own.
+    /// Scales the box vertically for a kind whose height has changed from `from` to `to`. The box stays at least one
+    /// unit high.
     pub(super) fn rescale_height(&mut self, from: i32, to: i32) {
         self.min.y = self.min.y * to / from;
         self.max.y = (self.max.y * to / from).max(self.min.y + 1);
     }
 
-    /// Whether this box covers all of one side of another.
+    /// Whether this box completely hides one side of `other`. A see-through box hides only other see-through boxes.
     fn hides(&self, other: &Self, side: Side) -> bool {
         let (mut min, mut max, axis) = (other.min, other.max, side.axis());
         min[axis] = if side.is_positive() { max[axis] } else { min[axis] - 1 };
@@ -44,12 +45,12 @@ impl ModelBox {
     }
 }
 
-/// A point of a model, in metres from the centre of a kind of `size` cells.
+/// Converts a point of a model from sixteenths to metres from the centre of a kind of `size` cells.
 pub(super) fn metres(sixteenths: IVec3, size: IVec3) -> Vec3 {
     (sixteenths - size * SIXTEENTHS / 2).as_vec3() * (CELL / SIXTEENTHS as f32)
 }
 
-/// The form of some boxes, without the faces that they hide from each other.
+/// Makes a form from boxes, and leaves out the faces that the boxes hide from each other.
 pub(super) fn form(boxes: &[ModelBox], size: IVec3) -> Form {
     let whole = Bounds::around(Vec3::ZERO, size.as_vec3() * CELL);
     let mut form = Form::default();
@@ -67,8 +68,8 @@ pub(super) fn form(boxes: &[ModelBox], size: IVec3) -> Form {
     form
 }
 
-/// Texture coordinates on a side of a box, for a point in cells: upright, and not mirrored, as
-/// seen from outside.
+/// The texture coordinates of a point, measured in cells, on one side of a box. Seen from outside the box, the texture
+/// is upright and not mirrored.
 pub(crate) fn side_uv(side: Side, point: Vec3) -> Vec2 {
     let Vec3 { x, y, z } = point;
     match side {
@@ -81,7 +82,7 @@ pub(crate) fn side_uv(side: Side, point: Vec3) -> Vec2 {
     }
 }
 
-/// One side of a box within a block whose own box is `whole`.
+/// The face on one side of the box `bounds`, which is part of a block that fills the box `whole`.
 pub(crate) fn cuboid(bounds: Bounds, side: Side, whole: Bounds, paint: Paint) -> Face {
     let size = side_uv(side, bounds.size() / CELL).abs();
     let corners = bounds.face(side).map(|position| Corner {

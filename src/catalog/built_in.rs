@@ -1,4 +1,4 @@
-//! The files of the game's own pack, on which other packs may draw.
+//! The files of the built-in pack. Other packs may use its pictures and its house style.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
@@ -11,11 +11,12 @@ use crate::text;
 
 pub(super) static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/pack");
 
+/// The text of the built-in `pack.ron`.
 pub(super) fn text() -> &'static str {
     FILES.get_file("pack.ron").and_then(|file| file.contents_utf8()).unwrap_or_default()
 }
 
-/// The game's own house, on which every other builds.
+/// The built-in house style, which supplies the defaults for every other house style.
 pub(super) fn usual_house() -> &'static HouseSpec {
     static HOUSE: LazyLock<HouseSpec> = LazyLock::new(|| {
         let file: PackFile = text::parse(text()).expect("the built-in pack is valid");
@@ -24,6 +25,7 @@ pub(super) fn usual_house() -> &'static HouseSpec {
     &HOUSE
 }
 
+/// The built-in picture with this name, which has no extension and may be in any case.
 pub(super) fn picture(name: &str) -> Result<Arc<Picture>, String> {
     static PICTURES: LazyLock<BTreeMap<&str, Arc<Picture>>> = LazyLock::new(|| {
         let pictures = FILES.files().filter_map(|file| {

@@ -1,4 +1,4 @@
-//! Colours as players name them.
+//! sRGB colours, and the hex notation in which players write them.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,13 +11,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Colour(pub [u8; 3]);
 
-/// A text that is not a colour.
+/// The error for a text that is not a colour.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a colour; write it like \"#c8553d\"")]
 pub struct ColourError(String);
 
 impl Colour {
-    /// The colour that leaves a texture as it is.
+    /// White, which leaves a texture unchanged when it is used as a tint.
     pub const WHITE: Self = Self::hex(0xffffff);
 
     /// The colour `0xrrggbb`.

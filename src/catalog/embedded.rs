@@ -21,15 +21,18 @@ pub(crate) struct EmbeddedPack {
     /// PNG files in base64, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pictures: BTreeMap<String, String>,
-    /// It is not run until a hook is, so the kinds that it defines are among those above.
+    /// The pack's script. It does not run until one of its hooks is called, so the kinds that it defines are saved in
+    /// `kinds` too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     script: Option<Script>,
 }
 
 impl EmbeddedPack {
-    /// Packs kinds up. They share a pack unless their scripts differ, or they mean different pictures by one name.
+    /// Groups kinds into packs for saving. Kinds share a pack unless the pack is full, their scripts differ, or they
+    /// use one name for different pictures.
     ///
-    /// Fails where [`open`](Self::open) would, so that no build is saved that cannot be opened.
+    /// This fails if the pictures are too large for [`open`](Self::open), so that no build is saved that cannot be
+    /// opened.
     pub(crate) fn gather(kinds: &[&Kind]) -> Result<Vec<Self>, String> {
         let mut budget = PixelBudget::default();
         let mut packs: Vec<Self> = Vec::new();
@@ -37,12 +40,12 @@ impl EmbeddedPack {
             let encoded =
                 kind.pictures.iter().map(|(name, picture)| (name.clone(), BASE64_STANDARD.encode(&picture.png)));
             let pictures: Vec<_> = encoded.collect();
-            let agrees = |pack: &Self| {
+            let can_share = |pack: &Self| {
                 pack.kinds.len() < MAX_KINDS
                     && pack.script.as_ref() == kind.script.as_deref()
                     && pictures.iter().all(|(name, png)| pack.pictures.get(name).is_none_or(|known| known == png))
             };
-            let index = packs.iter().position(agrees).unwrap_or_else(|| {
+            let index = packs.iter().position(can_share).unwrap_or_else(|| {
                 packs.push(Self { script: kind.script.as_deref().cloned(), ..Self::default() });
                 packs.len() - 1
             });
@@ -55,7 +58,7 @@ impl EmbeddedPack {
         Ok(packs)
     }
 
-    /// The kinds in all of a build's packs.
+    /// Compiles the kinds in all of a build's packs.
     pub(crate) fn open(packs: &[Self]) -> Result<Vec<Arc<Kind>>, String> {
         let mut budget = PixelBudget::default();
         let mut kinds = Vec::new();

@@ -1,4 +1,4 @@
-//! A form: what one block looks like and bumps into, in metres around its own centre.
+//! Forms: the faces that draw a block and the solids that collide for it, in metres from the block's centre.
 
 use glam::{Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
@@ -13,23 +13,24 @@ pub(crate) struct Form {
     pub solids: Vec<Solid>,
 }
 
-/// A convex polygon, anticlockwise from outside.
+/// A convex polygon, whose corners are in anticlockwise order as seen from outside.
 #[derive(Clone, Debug)]
 pub(crate) struct Face {
     pub corners: SmallVec<[Corner; 4]>,
     pub paint: Paint,
-    /// The side of the block that the face lies on, where a neighbour may hide it.
+    /// The side of the block's box on which the face lies, if any. A neighbour on that side may hide the face.
     pub flush: Option<Side>,
 }
 
+/// A vertex of a face.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Corner {
     pub position: Vec3,
     pub normal: Vec3,
-    /// A texture spans one cell.
+    /// The texture coordinates. One repeat of a texture spans one cell.
     pub uv: Vec2,
-    /// The place within a rectangle (`xy`) and its size (`zw`), in cells. A fine edge is drawn
-    /// along the rectangle, which repeats; a size of zero has none.
+    /// Where to draw the seam, a fine line along the edges of a repeating rectangle. `xy` is the corner's position in
+    /// the rectangle and `zw` is the rectangle's size, both in cells. A size of zero means no seam.
     pub seam: Vec4,
 }
 
@@ -43,11 +44,11 @@ impl Corner {
 /// How a face is coloured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Paint {
-    /// One of the kind's own textures.
+    /// The index of one of the kind's own textures.
     pub texture: Option<u16>,
-    /// A colour of its own, in place of the block's.
+    /// A fixed colour that is used in place of the block's colour.
     pub colour: Option<Colour>,
-    /// Whether it shines at night.
+    /// Whether the face shines at night.
     pub lamp: bool,
 }
 
@@ -56,7 +57,8 @@ pub(crate) struct Paint {
 pub(crate) enum Solid {
     Box(Bounds),
     Hull {
-        /// Those of a roof, which is made anew for each ray, need no allocation.
+        /// The hull's vertices. The inline capacities here fit a piece of roof, so that the roofs that are made anew
+        /// for each ray need no allocation.
         points: SmallVec<[Vec3; 6]>,
         /// Outward normals (`xyz`) and their distances from the origin (`w`).
         planes: SmallVec<[Vec4; 5]>,
@@ -64,7 +66,7 @@ pub(crate) enum Solid {
 }
 
 impl Form {
-    /// The form whose faces enclose one convex solid.
+    /// Makes a form from faces that enclose a single convex solid.
     pub(super) fn convex(faces: Vec<Face>) -> Self {
         let mut points = SmallVec::new();
         for corner in faces.iter().flat_map(|face| &face.corners) {
@@ -83,7 +85,7 @@ impl Form {
 }
 
 impl Solid {
-    /// All that is under a sloping triangle, down to a height.
+    /// The solid between a sloping triangle and the height `floor` beneath it.
     pub(super) fn prism(top: [Vec3; 3], floor: f32) -> Self {
         let [a, b, c] = top;
         let inside = ((a + b + c) / 3.0).with_y(floor + 0.001);
@@ -117,7 +119,8 @@ impl Solid {
         (enter >= 0.0).then_some(enter)
     }
 
-    /// Whether the solid reaches into `other`, given that the box of its block does.
+    /// Whether the solid reaches into `other`. The caller must already know that the block's box does, because a hull
+    /// is tested mainly against its own planes, which is not exact.
     pub(crate) fn overlaps(&self, other: Bounds) -> bool {
         match self {
             Self::Box(bounds) => bounds.overlaps(other),

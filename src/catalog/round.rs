@@ -8,7 +8,9 @@ use super::schema::Shape;
 use super::{Corner, Face, Form, Paint, cuboid, side_uv};
 use crate::space::{Bounds, CELL, Side};
 
+/// How many faces go once around a round shape.
 const SEGMENTS: u32 = 20;
+/// How many bands of faces a sphere has from pole to pole.
 const RINGS: u32 = 10;
 
 /// The form of a shape that fills a box of `size` metres.
@@ -21,7 +23,7 @@ pub(super) fn form(shape: Shape, size: Vec3, paint: Paint) -> Form {
             faces.extend([Side::Up, Side::Down].map(|side| disc(side, half, paint)));
         }
         Shape::Cone => {
-            // Several rings, so that smooth shading does not crease towards the tip.
+            // The cone has several rings, so that smooth shading does not crease towards the tip.
             let profile = [1.0, 0.5, 0.2, 0.0].map(|r| (Vec2::new(r, 1.0 - 2.0 * r), Vec2::new(2.0, 1.0)));
             faces.extend(lathe(&profile, half, paint));
             faces.push(disc(Side::Down, half, paint));
@@ -36,16 +38,18 @@ pub(super) fn form(shape: Shape, size: Vec3, paint: Paint) -> Form {
     Form::convex(faces)
 }
 
-fn around(segment: u32) -> Vec3 {
+/// The horizontal unit vector from the Y axis to the start of a segment.
+fn radial(segment: u32) -> Vec3 {
     let (sin, cos) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
     Vec3::new(cos, 0.0, -sin)
 }
 
-/// Spins a profile about Y. Each entry, from the bottom up, is a point and a normal.
+/// Makes faces by spinning a profile about Y and scaling the result by `half`. The profile lists points from the bottom
+/// up, each with its normal, and each as (radius, height).
 fn lathe(profile: &[(Vec2, Vec2)], half: Vec3, paint: Paint) -> Vec<Face> {
     let repeats = (TAU * half.x / CELL).round();
     let corner = |segment: u32, (point, normal): (Vec2, Vec2)| {
-        let spun = |flat: Vec2| around(segment) * flat.x + Vec3::Y * flat.y;
+        let spun = |flat: Vec2| radial(segment) * flat.x + Vec3::Y * flat.y;
         let uv = Vec2::new(repeats * segment as f32 / SEGMENTS as f32, (1.0 - point.y) * half.y / CELL);
         Corner {
             position: spun(point) * half,
@@ -71,7 +75,7 @@ fn lathe(profile: &[(Vec2, Vec2)], half: Vec3, paint: Paint) -> Vec<Face> {
         .collect()
 }
 
-/// A quad with two corners in one place is a triangle.
+/// Removes neighbouring corners that coincide, so that a quad with a collapsed edge becomes a triangle.
 pub(super) fn without_repeats(mut face: Face) -> Face {
     let same = |a: &Corner, b: &Corner| a.position.abs_diff_eq(b.position, 1e-5);
     face.corners.dedup_by(|a, b| same(a, b));
@@ -81,10 +85,11 @@ pub(super) fn without_repeats(mut face: Face) -> Face {
     face
 }
 
+/// The flat top or bottom of a round shape.
 fn disc(side: Side, half: Vec3, paint: Paint) -> Face {
     let corner = |i| {
         let segment = if side == Side::Up { i } else { SEGMENTS - i };
-        let position = (around(segment) + side.normal()) * half;
+        let position = (radial(segment) + side.normal()) * half;
         Corner { position, normal: side.normal(), uv: side_uv(side, (position + half) / CELL), seam: Vec4::ZERO }
     };
     Face { corners: (0..SEGMENTS).map(corner).collect(), paint, flush: Some(side) }

@@ -11,15 +11,17 @@ use crate::space::Bounds;
 #[derive(Clone, Debug)]
 pub(crate) struct Sprite {
     pub sheet: Arc<Picture>,
-    /// Columns and rows.
+    /// How many columns and rows of frames the sheet has.
     pub grid: UVec2,
+    /// How long each frame shows.
     pub seconds: f32,
     /// The middle of the plane, in metres from the block's centre.
     pub centre: Vec3,
+    /// The plane's width and height, in metres.
     pub size: Vec2,
     /// The axes about which the plane turns to face the eye.
     pub billboard: BVec3,
-    /// Whether the block's colour tints it.
+    /// Whether the block's colour tints the sprite.
     pub tint: bool,
     /// The clip for each of the kind's states.
     pub(super) clips: Vec<Clip>,
@@ -30,8 +32,9 @@ pub(crate) struct Sprite {
 pub(crate) struct Clip {
     pub first: u32,
     pub count: u32,
-    /// Whether it stops on its last frame rather than loop.
+    /// Whether the clip stops on its last frame instead of looping.
     pub once: bool,
+    /// The colour of the light that the sprite gives off while this clip plays, if any.
     pub glow: Option<Colour>,
 }
 
@@ -78,7 +81,8 @@ impl Sprite {
         turn
     }
 
-    /// What the crosshair can hit: the middle of the plane, since its edges are mostly clear.
+    /// The box that the crosshair can hit. It covers only the middle of the plane, because a sprite's edges are mostly
+    /// transparent.
     pub(crate) fn target(&self) -> Bounds {
         let depth = if self.billboard.any() { self.size.x } else { 0.1 };
         Bounds::around(self.centre, self.size.extend(depth) * 0.7)

@@ -12,28 +12,32 @@ use super::api::{Access, SharedWorld};
 use super::limits::MAX_MEMORY;
 use super::{Definitions, Description, Meter, Script, ScriptError};
 
-/// What Luau calls the script in its own messages.
+/// The name that Luau gives the script in its error messages.
 const CHUNK: &str = "script";
-/// Deeper than any kind's fields go.
-const DEEPEST_DEFINITION: u32 = 12;
+/// How deeply the tables given to `define_kind` may nest. No valid kind nests this deeply.
+const MAX_DEFINITION_DEPTH: u32 = 12;
 
+/// A Luau virtual machine that holds one script, and limits its steps and memory.
 pub(crate) struct Sandbox {
     lua: Lua,
     script: Arc<Script>,
     globals: Table,
     access: Access,
+    /// The prelude's function that makes a block's table and calls a hook with it.
     invoke: Function,
-    /// `debug.info` and `math.randomseed`, as they were before the script ran.
-    inspect: Function,
-    seed: Function,
+    /// `debug.info`, which the script itself cannot reach.
+    debug_info: Function,
+    /// `math.randomseed`, saved before the script ran so that the script cannot replace it.
+    random_seed: Function,
 }
 
 impl Sandbox {
-    /// Runs the script's top level. Its kinds are known already, so `define_kind` does nothing.
+    /// Loads the script and runs its top level. Its kinds are known already, so `define_kind` does nothing.
     pub(crate) fn new(script: Arc<Script>, meter: Rc<Meter>) -> Result<Self, ScriptError> {
         Self::start(script, meter, |_, _| Ok(()))
     }
 
+    /// Runs the script's top level to collect the kinds that it defines and the names of its global functions.
     pub(super) fn definitions<T: DeserializeOwned + 'static>(
         script: Arc<Script>,
         meter: Rc<Meter>,
@@ -41,7 +45,7 @@ impl Sandbox {
         let kinds = Rc::new(RefCell::new(Vec::new()));
         let (defined, own_meter) = (kinds.clone(), meter.clone());
         let sandbox = Self::start(script, meter, move |lua, kind| {
-            let kind = plain(lua, kind, &own_meter, DEEPEST_DEFINITION)?;
+            let kind = with_vectors_as_lists(lua, kind, &own_meter, MAX_DEFINITION_DEPTH)?;
             defined
                 .borrow_mut()
                 .push((lua.from_value(kind)?, lua.inspect_stack(1, |caller| caller.current_line()).flatten()));
@@ -51,6 +55,7 @@ impl Sandbox {
         Ok(Definitions { kinds: kinds.take(), functions: functions.map(|(name, _)| name).collect() })
     }
 
+    /// Makes a sandbox in which `define_kind` calls `define`, and runs the script's top level there.
     fn start(
         script: Arc<Script>,
         meter: Rc<Meter>,
@@ -68,6 +73,7 @@ impl Sandbox {
         Ok(sandbox)
     }
 
+    /// Makes a sandbox that has run the prelude and has its limits set, but has not loaded the script yet.
     fn empty(script: Arc<Script>, meter: Rc<Meter>) -> mlua::Result<Self> {
         static PRELUDE: LazyLock<Vec<u8>> =
             LazyLock::new(|| Compiler::new().compile(include_str!("prelude.luau")).expect("the prelude is valid"));
@@ -77,19 +83,18 @@ impl Sandbox {
         let access = Access { world: Rc::default(), meter: meter.clone() };
         let (globals, invoke) = access
             .install(&lua, lua.load(&PRELUDE[..]).set_mode(ChunkMode::Binary).set_name("=prelude").into_function()?)?;
-        let (inspect, seed) =
+        let (debug_info, random_seed) =
             (lua.globals().get::<Table>("debug")?.get("info")?, globals.get::<Table>("math")?.get("randomseed")?);
         lua.sandbox(true)?;
         lua.set_memory_limit(MAX_MEMORY)?;
         lua.set_interrupt(move |_| meter.spend(1).map(|()| VmState::Continue));
-        Ok(Self { lua, script, globals, access, invoke, inspect, seed })
+        Ok(Self { lua, script, globals, access, invoke, debug_info, random_seed })
     }
 
-    /// Calls a hook for a block. The same `seed` gives it the same random numbers.
+    /// Calls the hook named `name` for a block. The same `seed` gives the hook the same random numbers.
     pub(crate) fn call(
         &self,
         name: &str,
-
         block: Description,
         seed: i32,
         world: SharedWorld,
@@ -104,33 +109,38 @@ impl Sandbox {
         outcome
     }
 
-    /// Each call has a coroutine of its own. One that fails keeps its stack, even when memory has run
-    /// out, and so tells the line.
+    /// Runs a function in a new coroutine. A coroutine that fails keeps its stack, even when memory has run out, so the
+    /// line that failed can still be found.
     fn run(&self, function: Function, seed: i32, arguments: impl IntoLuaMulti) -> Result<(), ScriptError> {
         self.access.meter.start_call();
-        let thread = self.seed.call::<()>(seed).and_then(|()| self.lua.create_thread(function));
+        let thread = self.random_seed.call::<()>(seed).and_then(|()| self.lua.create_thread(function));
         let thread = thread.map_err(|error| self.script.error(None, root_cause(&error)))?;
         thread.resume::<()>(arguments).map_err(|error| {
             let (line, cause) = split_place(&root_cause(&error));
-            let line = line.or_else(|| self.line_in(&thread));
+            let line = line.or_else(|| self.failed_line(&thread));
             let text = line.and_then(|line| self.script.lines.get(line.checked_sub(1)?));
-            let wants_more = text
+            let mentions_io_or_os = text
                 .is_some_and(|text| text.split(|c: char| !c.is_alphanumeric()).any(|word| matches!(word, "io" | "os")));
-            self.script.error(line, cause + if wants_more { " (a script has no io and no os)" } else { "" })
+            self.script.error(line, cause + if mentions_io_or_os { " (a script has no io and no os)" } else { "" })
         })
     }
 
-    fn line_in(&self, thread: &Thread) -> Option<usize> {
+    /// The line of the script at which a coroutine failed, if that line is within the top eight frames of its stack.
+    ///
+    /// The limits on steps and memory are lifted so that they cannot stop this look-up, and they are not put back.
+    fn failed_line(&self, thread: &Thread) -> Option<usize> {
         self.lua.remove_interrupt();
         self.lua.set_memory_limit(0).ok()?;
-        let mut frames = (0..8).map_while(|level| self.inspect.call::<(String, i32)>((thread, level, "sl")).ok());
+        let mut frames = (0..8).map_while(|level| self.debug_info.call::<(String, i32)>((thread, level, "sl")).ok());
         frames.find(|(source, _)| source == CHUNK).and_then(|(_, line)| line.try_into().ok())
     }
 }
 
-/// A copy in which vectors are lists, whose numbers can be whole. It costs steps for all that is in
-/// it, since a table may name another many times over at no cost to the script.
-fn plain(lua: &Lua, value: Value, meter: &Meter, depth: u32) -> mlua::Result<Value> {
+/// Copies a value and turns each vector in it into a list of three numbers, which serde can read as integers.
+///
+/// The meter is charged for everything that is copied. A table can refer to another table many times at no cost to the
+/// script, so the copy may be far larger than the original.
+fn with_vectors_as_lists(lua: &Lua, value: Value, meter: &Meter, depth: u32) -> mlua::Result<Value> {
     meter.spend(4 + value.as_string().map_or(0, |text| text.as_bytes().len() as u64 / 8))?;
     match value {
         Value::Vector(vector) => lua.pack([vector.x(), vector.y(), vector.z()]),
@@ -139,7 +149,10 @@ fn plain(lua: &Lua, value: Value, meter: &Meter, depth: u32) -> mlua::Result<Val
                 depth.checked_sub(1).ok_or_else(|| Error::runtime("this kind's tables are nested too deeply"))?;
             let copy = lua.create_table()?;
             table.for_each(|key: Value, value| {
-                copy.raw_set(plain(lua, key, meter, depth)?, plain(lua, value, meter, depth)?)
+                copy.raw_set(
+                    with_vectors_as_lists(lua, key, meter, depth)?,
+                    with_vectors_as_lists(lua, value, meter, depth)?,
+                )
             })?;
             Ok(Value::Table(copy))
         }
@@ -147,7 +160,7 @@ fn plain(lua: &Lua, value: Value, meter: &Meter, depth: u32) -> mlua::Result<Val
     }
 }
 
-/// The words that an error began with, without mlua's wrappings and traces.
+/// The message of the innermost error, without the context and stack traces that mlua adds.
 pub(super) fn root_cause(error: &Error) -> String {
     match error {
         Error::CallbackError { cause, .. } | Error::BadArgument { cause, .. } | Error::WithContext { cause, .. } => {
@@ -164,7 +177,8 @@ pub(super) fn root_cause(error: &Error) -> String {
     }
 }
 
-/// Takes the line from the front of a message such as `script:12: cause`.
+/// Splits a message such as `script:12: cause` into the line number and the cause. A line number in the prelude is
+/// dropped, because it would mean nothing to the script's author.
 pub(super) fn split_place(message: &str) -> (Option<usize>, String) {
     let numbered =
         |text: &'_ str| text.split_once(": ").and_then(|(line, cause)| Some((line.parse().ok()?, cause.to_owned())));

@@ -24,7 +24,7 @@ impl Bounds {
         Self::new(centre - size / 2.0, centre + size / 2.0)
     }
 
-    /// The middle.
+    /// The point at the middle of the box.
     pub fn centre(self) -> Vec3 {
         self.min.midpoint(self.max)
     }
@@ -44,7 +44,7 @@ impl Bounds {
         Self { min: self.min + offset, max: self.max + offset }
     }
 
-    /// The corners of one side, anticlockwise from outside.
+    /// The corners of one side, in anticlockwise order as seen from outside the box.
     pub(crate) fn face(self, side: Side) -> [Vec3; 4] {
         let [u, v] = side.plane();
         side.winding().map(|[far_u, far_v]| {

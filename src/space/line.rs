@@ -4,24 +4,31 @@ use glam::IVec3;
 
 use super::Cell;
 
-/// The cells from one cell to another, both included, one for each step along the longest axis.
+/// An iterator over the cells of a straight line, with both ends included. It yields one cell for each step along the
+/// line's longest axis.
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
+    /// The next cell to yield.
     cell: Cell,
+    /// The direction of travel on each axis: −1, 0 or 1.
     step: IVec3,
+    /// The distance between the ends on each axis, in cells.
     length: IVec3,
+    /// Bresenham's error term for each axis. The line moves along an axis when that axis's term reaches zero.
     error: IVec3,
-    left: i32,
+    /// How many cells have yet to be yielded.
+    remaining: i32,
 }
 
 impl Line {
     pub(crate) fn new(from: Cell, to: Cell) -> Self {
         let length = (to.0 - from.0).abs();
         let steps = length.max_element();
-        Self { cell: from, step: (to.0 - from.0).signum(), length, error: IVec3::splat(-steps), left: steps + 1 }
+        Self { cell: from, step: (to.0 - from.0).signum(), length, error: IVec3::splat(-steps), remaining: steps + 1 }
     }
 
-    /// The line with a cell more at each diagonal step, so that each shares a face with the one before.
+    /// The line's cells with extra cells added at each diagonal step, so that every cell shares a face with the
+    /// previous cell.
     pub(crate) fn face_to_face(self) -> impl Iterator<Item = Cell> {
         let mut last = self.cell;
         std::iter::once(last).chain(self.flat_map(move |cell| {
@@ -31,7 +38,7 @@ impl Line {
         }))
     }
 
-    /// The axis along which every step moves.
+    /// The line's longest axis, along which every step moves.
     pub(crate) fn main_axis(&self) -> usize {
         self.length.max_position()
     }
@@ -41,10 +48,10 @@ impl Iterator for Line {
     type Item = Cell;
 
     fn next(&mut self) -> Option<Cell> {
-        if self.left == 0 {
+        if self.remaining == 0 {
             return None;
         }
-        self.left -= 1;
+        self.remaining -= 1;
         let cell = self.cell;
         self.error += 2 * self.length;
         let moves = IVec3::from(self.error.cmpge(IVec3::ZERO));

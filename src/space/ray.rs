@@ -1,4 +1,4 @@
-//! Rays, and the exact walk of one through the grid.
+//! Rays, and how to find the boxes and grid cells that a ray passes through.
 
 use glam::Vec3;
 
@@ -14,14 +14,15 @@ pub struct Ray {
 /// The stretch of a ray that lies inside a box.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
-    /// Negative where the ray starts inside.
+    /// The distance at which the ray enters the box. It is negative if the ray starts inside.
     pub enter: f32,
+    /// The distance at which the ray leaves the box.
     pub leave: f32,
     /// The side through which the ray enters.
     pub side: Side,
 }
 
-/// A ray's passage into a cell.
+/// A cell that a ray passes through, and the distance at which the ray enters that cell.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crossing {
     pub cell: Cell,
@@ -29,7 +30,7 @@ pub(crate) struct Crossing {
 }
 
 impl Ray {
-    /// A ray along `direction`, which need not be a unit vector. With no direction it looks north.
+    /// A ray along `direction`, which need not be a unit vector. If `direction` is zero, the ray points north.
     pub fn new(origin: Vec3, direction: Vec3) -> Self {
         Self { origin, direction: direction.normalize_or(Vec3::NEG_Z) }
     }
@@ -69,18 +70,18 @@ impl Ray {
         (span.enter <= span.leave && span.leave > 0.0).then_some(span)
     }
 
-    /// Every cell that the ray touches within `reach`, in order.
+    /// Every cell that the ray touches within `reach`, nearest first.
     ///
-    /// Each cell shares a face with the one before, so the walk cannot slip between two blocks
-    /// that meet only at an edge.
+    /// Each cell shares a face with the previous cell, so the walk cannot slip between two blocks that meet only at an
+    /// edge.
     pub(crate) fn walk(self, reach: f32) -> impl Iterator<Item = Crossing> {
         let first = Crossing { cell: Cell::containing(self.origin), distance: 0.0 };
         let positive = self.direction.cmpgt(Vec3::ZERO);
-        let still = self.direction.cmpeq(Vec3::ZERO);
+        let is_parallel = self.direction.cmpeq(Vec3::ZERO);
         let far_corner = Vec3::select(positive, Vec3::splat(CELL), Vec3::ZERO);
         std::iter::successors(Some(first), move |last| {
             let exits = (last.cell.corner() + far_corner - self.origin) / self.direction;
-            let exits = Vec3::select(still, Vec3::INFINITY, exits);
+            let exits = Vec3::select(is_parallel, Vec3::INFINITY, exits);
             let axis = exits.min_position();
             let exit = Side::along(axis, positive.test(axis));
             (exits[axis] <= reach).then(|| Crossing { cell: last.cell + exit.step(), distance: exits[axis] })

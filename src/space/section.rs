@@ -25,33 +25,36 @@ impl LotPos {
     }
 }
 
-/// Few boxes that cover all of these: themselves if they are few, or else one for each lot.
+/// Returns a short list of boxes that together cover all of `boxes`.
+///
+/// The first 64 boxes are kept as they are. The rest are merged into one bounding box for each lot, by the lot of their
+/// minimum corners.
 pub(crate) fn gathered(mut boxes: impl Iterator<Item = CellBox>) -> Vec<CellBox> {
-    const FEW: usize = 64;
-    let mut covering: Vec<_> = boxes.by_ref().take(FEW).collect();
-    let mut places = FxHashMap::default();
+    const MAX_UNMERGED: usize = 64;
+    let mut covering: Vec<_> = boxes.by_ref().take(MAX_UNMERGED).collect();
+    let mut index_of_lot = FxHashMap::default();
     for cells in boxes {
-        let place = *places.entry(LotPos::of(cells.min)).or_insert_with(|| {
+        let index = *index_of_lot.entry(LotPos::of(cells.min)).or_insert_with(|| {
             covering.push(cells);
             covering.len() - 1
         });
-        covering[place] = covering[place].union(cells);
+        covering[index] = covering[index].union(cells);
     }
     covering
 }
 
-/// What is meshed as one.
+/// A part of a build that is meshed as a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Section {
-    /// A parcel's blocks, but for its houses.
+    /// All of a parcel's blocks except its houses.
     Blocks(ParcelPos),
     /// The houses whose minimum corners are in a lot.
     Houses(LotPos),
 }
 
 impl Section {
-    /// The cell from whose corner the section's mesh is measured.
+    /// The cell whose minimum corner is the origin of the section's mesh.
     pub fn origin(self) -> Cell {
         match self {
             Self::Blocks(parcel) => parcel.origin(),

@@ -44,6 +44,7 @@ impl Side {
         Self::ALL[self as usize ^ 1]
     }
 
+    /// The axis along which this side faces (X is 0, Y is 1, Z is 2).
     pub(crate) fn axis(self) -> usize {
         [0, 2, 1][self as usize / 2]
     }
@@ -53,8 +54,8 @@ impl Side {
         [[2, 1], [0, 2], [0, 1]][self.axis()]
     }
 
-    /// A face's corners, anticlockwise from outside: whether each is at the far end of the two
-    /// axes of the [`plane`](Self::plane).
+    /// The four corners of a face on this side, in anticlockwise order as seen from outside. Each corner is two flags,
+    /// which say whether it is at the maximum end of each axis of the [`plane`](Self::plane).
     pub(crate) fn winding(self) -> [[bool; 2]; 4] {
         match self {
             Self::South | Self::West | Self::Down => [[false, false], [true, false], [true, true], [false, true]],
@@ -62,6 +63,7 @@ impl Side {
         }
     }
 
+    /// Whether this side faces the positive direction of its axis.
     pub(crate) fn is_positive(self) -> bool {
         matches!(self, Self::East | Self::Up | Self::South)
     }
@@ -79,7 +81,7 @@ impl Side {
 }
 
 bitflags::bitflags! {
-    /// A set of sides: the one neighbour mask.
+    /// A set of sides. Every neighbour bitmask in the game uses these bits.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Sides: u8 {
         /// +X

@@ -1,9 +1,9 @@
-//! The base pieces of a house's shell and trim.
+//! The geometry of a house's shell and trim.
 //!
-//! A house is eight corners. The two corners at one vertical edge are split along the diagonal into
-//! two wings, which mirror each other. Every piece is written once, for a wing whose wall is at
-//! X = 1 and runs from Z = 0 at the wall's middle to Z = 1 at the corner, and is then turned and
-//! mirrored into place.
+//! Seen from above, a house is cut along its middles and its diagonals into eight triangular *wings*, each with half of
+//! a wall. The two wings that meet at a corner mirror each other. Every piece is written once, for a wing whose wall is
+//! at X = 1 and runs from Z = 0 at the wall's middle to Z = 1 at the corner. The piece is then turned and mirrored into
+//! place.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -14,11 +14,14 @@ use super::Style;
 use crate::catalog::{Corner, Paint, Solid, side_uv};
 use crate::space::{Bounds, CELL, Side};
 
-/// A roof's height at the eave, at the ridge over one house, and over the middle of several.
+/// The heights that a point of a roof can have, in metres above the walls: at an eave, at the ridge over a single row
+/// of houses, and in the middle of a wider roof.
 const ROOF_LEVELS: [f32; 3] = [0.0, 0.96, 1.2];
-const RAILING: f32 = 0.5;
-/// How far trim stands out from a wall that has a block against it: enough to be seen.
+/// The height of a terrace's railing, in metres.
+const RAILING_HEIGHT: f32 = 0.5;
+/// How far trim stands out from a wall that has a block against it, in metres. This is just enough to be seen.
 const FLUSH: f32 = 0.006;
+/// The ambient light of a corner that nothing shades.
 const LIT: u8 = u8::MAX;
 
 /// What a polygon is part of.
@@ -26,66 +29,85 @@ const LIT: u8 = u8::MAX;
 pub(crate) enum Layer {
     /// The closed surface of walls, roofs, terraces and undersides.
     Shell,
+    /// Mouldings, eaves, railings and supports, which are added to the shell.
     Trim,
+    /// A detail that the solver chose, such as a window or a chimney.
     Detail,
 }
 
-/// Takes convex polygons, each corner with its ambient light.
+/// A callback that receives a house's convex polygons. Each corner comes with its ambient light.
 pub(crate) type Sink<'a> = dyn FnMut(Layer, &[(Corner, u8)], Paint) + 'a;
 
-/// What a wall does at its corner.
+/// How a wall continues at its corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Turn {
+    /// The wall turns round an outside corner of its own house.
     Outer,
+    /// The wall continues in line on the next house.
     Straight,
+    /// The wall meets another house's wall at an inside corner.
     Inner,
 }
 
+/// What is on top of a wing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Top {
+    /// Another house stands on top, so nothing is drawn.
     House,
-    /// Among `ROOF_LEVELS`, over the house's centre, the wall's middle and the corner.
+    /// A sloping roof. The numbers are indices into `ROOF_LEVELS` for the points over the house's centre, the wall's
+    /// middle and the corner.
     Roof([usize; 3]),
-    Terrace {
-        railed: bool,
-    },
+    /// A flat top, with or without a railing.
+    Terrace { railed: bool },
 }
 
+/// What is under a wing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Foot {
+    /// The house stands on another house.
     House,
-    /// The ground, or solid blocks.
+    /// The house stands on the ground or on solid blocks.
     Ground,
+    /// The underside is bare, with no support drawn.
     Air,
-    /// The house overhangs a wall that is on this wing's side. With another opposite, it is an arch.
+    /// A strut holds the wing up. It rests against the wall of the house that is diagonally below, on this wing's side.
     Bracket,
+    /// An arch holds the wing up. It spans between the walls of two houses that are diagonally below, on opposite
+    /// sides.
     Arch {
+        /// Whether the arch continues under the next house, and so needs no end face.
         runs_on: bool,
     },
-    /// The corner overhangs something to stand on, this many cells down.
+    /// A post that is this many cells tall holds the corner up.
     Post(i32),
 }
 
 /// An eighth of a house, with all that its pieces depend on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wing {
+    /// The direction in which the wing's wall faces.
     pub out: Side,
+    /// The direction from the middle of the wall to the wing's corner.
     pub along: Side,
-    /// With no house on this side there is a wall, unless solid blocks hide it.
+    /// How the wall continues at its corner, or `None` if a house or solid blocks hide the wall.
     pub wall: Option<Turn>,
-    /// The levels of a lower roof that meets the wall, at its middle and its corner.
+    /// How far up the wall a lower neighbour's roof reaches, as indices into `ROOF_LEVELS` for the wall's middle and
+    /// its corner.
     pub buried: [usize; 2],
-    /// Whether the cells beside the foot and beside the top are empty, for trim to reach into.
+    /// Whether the cells in front of the wall's foot, and in front of its top, are empty so that trim can reach into
+    /// them.
     pub clear: [bool; 2],
     /// Whether the trim at the foot and at the top carries on past the corner.
     pub continued: [bool; 2],
-    /// Whether each edge of the roof is a hip or a ridge: those opposite its centre, middle and corner.
+    /// Whether each edge of the roof's triangle is a hip or a ridge, and so gets a capping. The edges are those
+    /// opposite the house's centre, the wall's middle and the corner, in that order.
     pub crests: [bool; 3],
     pub top: Top,
     pub foot: Foot,
 }
 
 impl Wing {
+    /// A wing of a house that stands on the ground with nothing around it.
     pub(super) fn alone(out: Side, along: Side) -> Self {
         let (clear, continued) = ([true; 2], [true; 2]);
         Self {
@@ -101,6 +123,7 @@ impl Wing {
         }
     }
 
+    /// Sends all of the wing's polygons to `sink`, in metres from the house's centre.
     pub(crate) fn draw(&self, style: &Style, sink: &mut Sink) {
         let axes = axes(self.out, self.along);
         let mut pen = Pen { axes, mirrored: axes.determinant() < 0.0, sink };
@@ -127,20 +150,22 @@ impl Wing {
         }
     }
 
+    /// Draws the wing's half of a wall, the bands of trim at its foot and its top, and the trim at an outside corner.
     fn draw_wall(&self, turn: Turn, style: &Style, pen: &mut Pen) {
         let [middle, corner] = self.buried.map(|level| ROOF_LEVELS[level] - 1.0);
         let has_eave = matches!(self.top, Top::Roof(_)) && self.clear[1];
         let (low, high) =
             (if self.foot == Foot::Ground || self.buried[0] > 0 { 205 } else { LIT }, if has_eave { 190 } else { LIT });
-        let nook = if turn == Turn::Inner { 95 } else { 0 };
+        let corner_shade = if turn == Turn::Inner { 95 } else { 0 };
         let wall = [
             (vec3(1.0, middle, 0.0), low),
             (vec3(1.0, 1.0, 0.0), high),
-            (vec3(1.0, 1.0, 1.0), high - nook),
-            (vec3(1.0, corner, 1.0), low - nook),
+            (vec3(1.0, 1.0, 1.0), high - corner_shade),
+            (vec3(1.0, corner, 1.0), low - corner_shade),
         ];
         pen.shaded(Layer::Shell, &wall, style.wall);
 
+        // `end` is 0 for the wall's foot and 1 for its top.
         let out = |depth: f32, end: usize| 1.0 + if self.clear[end] { depth } else { FLUSH };
         let mut band = |profile: &[Vec2], end: usize, paint| pen.sweep(profile, turn, !self.continued[end], paint);
         match self.foot {
@@ -170,7 +195,7 @@ impl Wing {
         }
         if turn == Turn::Outer {
             let edge = 1.0 + FLUSH / 2.0;
-            pen.flat(
+            pen.unshaded(
                 &[vec3(edge, -1.0, 0.87), vec3(edge, 0.9, 0.87), vec3(edge, 0.9, edge), vec3(edge, -1.0, edge)],
                 style.trim,
             );
@@ -178,35 +203,40 @@ impl Wing {
     }
 }
 
+/// The rotation, which may include a mirror, from a wing's own frame to the house's frame.
 fn axes(out: Side, along: Side) -> Mat3 {
     Mat3::from_cols(out.normal(), Vec3::Y, along.normal())
 }
 
 impl Top {
-    /// What stands above the house, around `centre`, on the wing that lies `out` and then `along`.
+    /// The collision solid of the roof or railing on the wing given by `out` and `along`, for a house whose centre is
+    /// at `centre`.
     pub(crate) fn solid(self, out: Side, along: Side, centre: Vec3) -> Option<Solid> {
         let place = |own: Vec3| axes(out, along) * own + centre;
         match self {
             Self::Roof(levels) => {
-                // A little into the house, so that the hull is never flat at an eave.
+                // The prism's floor is a little below the top of the house, so that the hull has some thickness even at
+                // an eave.
                 let top = roof_points(levels).map(place);
                 Some(Solid::prism(top, centre.y + 0.99))
             }
-            Self::Terrace { railed: true } => {
-                Some(Solid::Box(Bounds::new(place(vec3(0.92, 1.0, 0.0)), place(vec3(1.0, 1.0 + RAILING + 0.08, 1.0)))))
-            }
+            Self::Terrace { railed: true } => Some(Solid::Box(Bounds::new(
+                place(vec3(0.92, 1.0, 0.0)),
+                place(vec3(1.0, 1.0 + RAILING_HEIGHT + 0.08, 1.0)),
+            ))),
             _ => None,
         }
     }
 }
 
-/// The centre, the wall's middle and the corner.
+/// The points of a wing's roof over the house's centre, the wall's middle and the corner.
 fn roof_points(levels: [usize; 3]) -> [Vec3; 3] {
     let [centre, middle, corner] = levels.map(|level| 1.0 + ROOF_LEVELS[level]);
     [vec3(0.0, centre, 0.0), vec3(1.0, middle, 0.0), vec3(1.0, corner, 1.0)]
 }
 
-/// Draws in a wing's own frame. Polygons are anticlockwise from outside.
+/// Takes polygons in a wing's own frame, and sends them to the sink in the house's frame. A polygon's points must be in
+/// anticlockwise order as seen from outside.
 struct Pen<'a, 'b> {
     axes: Mat3,
     mirrored: bool,
@@ -214,9 +244,10 @@ struct Pen<'a, 'b> {
 }
 
 impl Pen<'_, '_> {
+    /// Draws a polygon whose points each have their own ambient light.
     fn shaded(&mut self, layer: Layer, points: &[(Vec3, u8)], paint: Paint) {
         let normal = self.axes * (points[1].0 - points[0].0).cross(points[2].0 - points[0].0).normalize();
-        // On a slope, the texture's rows run level and its down is downhill.
+        // On a slope, the texture's rows are horizontal and its V coordinate increases downhill.
         let downhill = normal.with_y(0.0).try_normalize().filter(|_| normal.y > 0.3);
         let corner = |&(own, light): &(Vec3, u8)| {
             let position = self.axes * own;
@@ -233,11 +264,13 @@ impl Pen<'_, '_> {
         (self.sink)(layer, &corners, paint);
     }
 
-    fn flat(&mut self, points: &[Vec3], paint: Paint) {
+    /// Draws a polygon of trim with full ambient light.
+    fn unshaded(&mut self, points: &[Vec3], paint: Paint) {
         self.shaded(Layer::Trim, &points.iter().map(|&point| (point, LIT)).collect::<SmallVec<[_; 8]>>(), paint);
     }
 
-    /// Runs a convex profile, given from the bottom up, along the wall to a mitre at the corner.
+    /// Extrudes a convex profile, given from the bottom up, along the wall. At the corner the extrusion is mitred to
+    /// meet the next wall's, or is cut square and closed if `capped` is set.
     fn sweep(&mut self, profile: &[Vec2], turn: Turn, capped: bool, paint: Paint) {
         let mitre = match turn {
             Turn::Outer if !capped => 1.0,
@@ -246,32 +279,32 @@ impl Pen<'_, '_> {
         };
         let end = |point: Vec2| point.extend(1.0 + mitre * (point.x - 1.0));
         for pair in profile.windows(2) {
-            self.flat(&[pair[0].extend(0.0), pair[1].extend(0.0), end(pair[1]), end(pair[0])], paint);
+            self.unshaded(&[pair[0].extend(0.0), pair[1].extend(0.0), end(pair[1]), end(pair[0])], paint);
         }
         if capped {
             let back = [profile[profile.len() - 1], profile[0]]
                 .into_iter()
                 .filter(|point| point.x > 1.0)
                 .map(|point| point.with_x(1.0));
-            self.flat(&profile.iter().copied().chain(back).map(end).collect::<SmallVec<[_; 8]>>(), paint);
+            self.unshaded(&profile.iter().copied().chain(back).map(end).collect::<SmallVec<[_; 8]>>(), paint);
         }
     }
 
-    /// The lowest row of tiles, which flares out over the wall.
+    /// Draws the lowest row of tiles, which flares out over the wall.
     fn eave(&mut self, turn: Turn, capped: bool, style: &Style) {
         self.sweep(&[vec2(1.2, 0.89), vec2(1.0, 1.0)], turn, capped, style.roof);
     }
 
-    /// One triangle. The levels at its points make it part of a slope, a hip or a valley.
+    /// Draws the wing's triangle of roof. The levels of its points make it part of a slope, a hip or a valley.
     fn roof(&mut self, levels: [usize; 3], crests: [bool; 3], style: &Style) {
         let [centre, middle, corner] = roof_points(levels);
         self.shaded(Layer::Shell, &[(centre, LIT), (corner, LIT), (middle, LIT)], style.roof);
 
-        // Half of a capping, along each edge from which the triangle falls away.
+        // Each hip or ridge gets half of its capping here. The wing on the other side of the edge draws the other half.
         let (lift, capping) = (Vec3::Y * 0.05, Paint { texture: None, ..style.roof });
         let edges = [(corner, middle, centre), (centre, corner, middle), (middle, centre, corner)];
         for ((from, to, lower), _) in edges.into_iter().zip(crests).filter(|(_, is_crest)| *is_crest) {
-            self.flat(&[from + lift, to + lift, to.lerp(lower, 0.09), from.lerp(lower, 0.09)], capping);
+            self.unshaded(&[from + lift, to + lift, to.lerp(lower, 0.09), from.lerp(lower, 0.09)], capping);
         }
     }
 
@@ -282,7 +315,7 @@ impl Pen<'_, '_> {
             style.stone,
         );
         if railed {
-            let top = 1.0 + RAILING;
+            let top = 1.0 + RAILING_HEIGHT;
             self.beam(
                 vec3(0.92, top - 0.06, 0.0),
                 vec3(1.0, top, 0.9),
@@ -301,13 +334,13 @@ impl Pen<'_, '_> {
         }
     }
 
-    /// A quarter of a barrel vault, which springs from the wall below.
+    /// Draws a quarter of a barrel vault, which springs from the wall below.
     fn arch(&mut self, runs_on: bool, style: &Style) {
         const STEPS: u8 = 5;
         let curve = |step: u8, radius: f32| {
             vec2(0.0, -1.98) + Vec2::from_angle(FRAC_PI_2 * f32::from(step) / f32::from(STEPS)) * radius
         };
-        // Where the radius through a step meets the wall or the underside.
+        // `beyond` is the point on the wall or the underside that lies outwards from a step of the curve.
         let beyond = |step: u8| curve(step, 1.2).min(vec2(1.0, -1.0));
         for step in 0..STEPS {
             let (from, to) = (curve(step, 0.9), curve(step + 1, 0.9));
@@ -317,30 +350,30 @@ impl Pen<'_, '_> {
                 style.trim,
             );
             if !runs_on {
-                self.flat(&[from, beyond(step), beyond(step + 1), to].map(|point| point.extend(1.0)), style.trim);
+                self.unshaded(&[from, beyond(step), beyond(step + 1), to].map(|point| point.extend(1.0)), style.trim);
             }
         }
-        self.flat(
+        self.unshaded(
             &[vec3(0.9, -1.98, 0.0), vec3(1.0, -1.98, 0.0), vec3(1.0, -1.98, 1.0), vec3(0.9, -1.98, 1.0)],
             style.trim,
         );
         if !runs_on {
-            self.flat(&[vec2(1.0, -1.0), beyond(3), beyond(2)].map(|point| point.extend(1.0)), style.wall);
+            self.unshaded(&[vec2(1.0, -1.0), beyond(3), beyond(2)].map(|point| point.extend(1.0)), style.wall);
         }
     }
 
-    /// A strut from the wall below.
+    /// Draws a diagonal strut from the wall below to the underside.
     fn bracket(&mut self, style: &Style) {
         let outline = [vec2(1.0, -1.9), vec2(1.0, -1.72), vec2(0.1, -1.0), vec2(-0.12, -1.0)];
         let (near, far) = (outline.map(|point| point.extend(0.74)), outline.map(|point| point.extend(0.88)));
-        self.flat(&far, style.trim);
-        self.flat(&[near[3], near[2], near[1], near[0]], style.trim);
+        self.unshaded(&far, style.trim);
+        self.unshaded(&[near[3], near[2], near[1], near[0]], style.trim);
         for (from, to) in [(3, 0), (1, 2)] {
-            self.flat(&[near[from], near[to], far[to], far[from]], style.trim);
+            self.unshaded(&[near[from], near[to], far[to], far[from]], style.trim);
         }
     }
 
-    /// Half of a post: the mirrored wing has the other.
+    /// Draws half of a post that is `cells` tall. The mirrored wing draws the other half.
     fn post(&mut self, cells: i32, style: &Style) {
         self.beam(
             vec3(0.8, -1.0 - cells as f32 * CELL, 0.8),
@@ -350,9 +383,10 @@ impl Pen<'_, '_> {
         );
     }
 
+    /// Draws the given sides of the box between two corners.
     fn beam(&mut self, from: Vec3, to: Vec3, sides: &[Side], paint: Paint) {
         for &side in sides {
-            self.flat(&Bounds::new(from, to).face(side), paint);
+            self.unshaded(&Bounds::new(from, to).face(side), paint);
         }
     }
 }

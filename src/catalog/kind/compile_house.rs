@@ -14,23 +14,26 @@ use crate::solver::Relation;
 use crate::space::{Bounds, Cell, CellBox, Side};
 use crate::text::folded;
 
-/// With the plain one, as many as the solver's sets hold.
+/// The solver's sets hold 64 variants, and one of those is the plain detail that every style has.
 const MAX_DETAILS: usize = 63;
 /// How many cells a detail may stand out from a wall.
 const DEPTH: i32 = 2;
 
-/// What becomes of a box's top.
+/// How the top of a detail's box is shaped.
 #[derive(Clone, Copy, PartialEq)]
 enum Cut {
+    /// The top stays flat.
     None,
-    /// It falls towards the front.
+    /// The top slopes down towards the front.
     Slope,
-    /// It rises to a ridge that runs from front to back.
+    /// The top rises to a ridge that runs from front to back.
     Gable,
 }
 
 impl Compiler<'_> {
-    /// `solid` is the paint of the kind's sides, if it is a plain box.
+    /// Compiles a house style. Whatever `spec` leaves out comes from the built-in style.
+    ///
+    /// `solid` is the paint of the kind's sides if the kind is a plain box, as a house must be.
     pub(super) fn house(&mut self, spec: &HouseSpec, solid: Option<[Paint; 6]>) -> Result<Style, KindError> {
         let is_plain = self.size == IVec3::splat(SIZE) && self.spec.states.is_empty() && self.spec.sprites.is_empty();
         let [wall, ..] = solid.filter(|_| is_plain).ok_or(KindError::NotAHouse)?;
@@ -67,6 +70,8 @@ impl Compiler<'_> {
         })
     }
 
+    /// Compiles one detail. `others` are the details compiled so far, and `roof` is the paint for boxes whose texture
+    /// is "roof".
     fn detail(&mut self, spec: &DetailSpec, others: &[Detail], roof: &PaintSpec) -> Result<Detail, String> {
         let (name, weight) = (folded(&spec.name), spec.weight.unwrap_or(1.0));
         let on_wall = matches!(spec.on, Spot::Wall | Spot::Doorstep | Spot::Upstairs | Spot::OverRoof);
@@ -80,7 +85,7 @@ impl Compiler<'_> {
             return Err("only details on walls can run on to `left` and `right`".to_owned());
         }
 
-        // A wall's detail is measured from the south wall, and any other from the top.
+        // A detail on a wall is measured from the south wall. Any other detail is measured from the top of the house.
         let (origin, room) = if on_wall {
             (IVec3::Z, IVec3::new(SIZE, SIZE, DEPTH))
         } else {
@@ -122,16 +127,17 @@ impl Compiler<'_> {
     }
 }
 
-/// Leaves out what is against the house, and the edges of what is thin as paint.
+/// The faces of one box of a detail. Faces that lie against the house are left out, and a box that is only a thin layer
+/// on a wall gets only its front face.
 fn faces(part: ModelBox, cut: Cut, origin: IVec3, on_wall: bool) -> impl Iterator<Item = Face> {
     let place = |corner: IVec3| metres(corner + origin * SIZE * SIXTEENTHS, IVec3::splat(SIZE));
     let bounds = Bounds::new(place(part.min), place(part.max));
-    let is_paint = part.max.z - part.min.z == 1 && part.min.z < 4 && on_wall;
+    let is_thin_layer = part.max.z - part.min.z == 1 && part.min.z < 4 && on_wall;
     let is_shown = move |side: &Side| match side {
         Side::South => true,
         Side::North if on_wall && part.min.z < 4 => false,
         Side::Down if part.min.y == 0 && !on_wall => false,
-        _ => !is_paint,
+        _ => !is_thin_layer,
     };
     Side::ALL.into_iter().filter(is_shown).filter_map(move |side| {
         let mut face = cuboid(bounds, side, Bounds::around(Vec3::ZERO, Vec3::splat(2.0)), part.paints[side as usize]?);

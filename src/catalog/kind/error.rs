@@ -46,7 +46,7 @@ pub(in crate::catalog) enum KindError {
 }
 
 impl KindError {
-    /// Words from the pack's text that are on the line at fault.
+    /// A piece of text that should appear on the faulty line of the pack, and is used to find that line's number.
     pub(in crate::catalog) fn clue(&self) -> Option<String> {
         match self {
             Self::Size => Some("size:".to_owned()),
