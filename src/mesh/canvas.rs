@@ -4,21 +4,24 @@ use glam::{Mat3, USizeVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::catalog::{Colour, Picture};
 
-/// Samples along each side of a pixel.
+/// How many samples lie along each side of a pixel. A pixel is the average of its samples, which smooths edges.
 pub(super) const FINE: usize = 2;
 
+/// A vertex of a triangle, projected onto the canvas.
 #[derive(Clone, Copy)]
 pub(super) struct Point {
-    /// In samples, with nearness as Z.
+    /// X and Y are in samples from the top left. Z is the nearness, which is greater for points nearer the viewer.
     pub at: Vec3,
     pub uv: Vec2,
+    /// The linear colour by which the picture is multiplied.
     pub tint: Vec3,
 }
 
+/// A colour buffer and depth buffer to draw triangles into.
 pub(super) struct Canvas {
-    /// In samples.
+    /// The width and height, in samples.
     size: USizeVec2,
-    /// Nearness, and linear colour multiplied by its alpha.
+    /// For each sample, the nearness of the nearest opaque surface, and a linear colour with premultiplied alpha.
     samples: Vec<(f32, Vec4)>,
 }
 
@@ -28,12 +31,14 @@ impl Canvas {
         Self { size: size * FINE, samples: vec![(f32::NEG_INFINITY, Vec4::ZERO); (size * FINE).element_product()] }
     }
 
-    /// sRGB and alpha, row by row from the top.
+    /// The finished pixels as sRGB and alpha, row by row from the top.
     pub(super) fn pixels(&self) -> Vec<[u8; 4]> {
         let size = self.size / FINE;
         (0..size.element_product()).map(|pixel| self.pixel(pixel % size.x, pixel / size.x)).collect()
     }
 
+    /// Draws a triangle, textured with `picture` if there is one. A triangle whose points appear clockwise faces away
+    /// from the viewer, and is skipped.
     pub(super) fn triangle(&mut self, points: [Point; 3], picture: Option<&Picture>) {
         let [a, b, c] = points.map(|point| point.at.xy());
         let area = (b - a).perp_dot(c - a);
@@ -63,6 +68,7 @@ impl Canvas {
         }
     }
 
+    /// Averages one pixel's samples, and converts the result to sRGB and alpha.
     fn pixel(&self, x: usize, y: usize) -> [u8; 4] {
         let samples = (0..FINE * FINE)
             .map(|sample| self.samples[(y * FINE + sample / FINE) * self.size.x + x * FINE + sample % FINE].1);

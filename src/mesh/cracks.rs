@@ -6,7 +6,7 @@ use super::Passes;
 use crate::build::{Block, Frame};
 use crate::catalog::{Colour, Corner, Face, Opacity};
 
-/// Each crack's bends, within the unit square. A blow adds three.
+/// The points along each crack, within the unit square. Each blow shows three more cracks.
 const CRACKS: [[[f32; 2]; 4]; 6] = [
     [[0.5, 0.5], [0.6, 0.62], [0.58, 0.75], [0.7, 0.88]],
     [[0.5, 0.5], [0.37, 0.53], [0.28, 0.44], [0.14, 0.47]],
@@ -15,8 +15,9 @@ const CRACKS: [[[f32; 2]; 4]; 6] = [
     [[0.37, 0.53], [0.35, 0.68], [0.22, 0.78], [0.18, 0.99]],
     [[0.54, 0.28], [0.4, 0.24], [0.33, 0.12], [0.12, 0.02]],
 ];
-const INK: Colour = Colour::hex(0x35261d);
+const CRACK_COLOUR: Colour = Colour::hex(0x35261d);
 
+/// Adds a block's cracks, if it has any, to each of `faces`.
 pub(super) fn draw<'a>(block: Block, faces: impl Iterator<Item = &'a Face>, frame: Frame, passes: &mut Passes) {
     if block.cracks == 0 {
         return;
@@ -36,7 +37,7 @@ pub(super) fn draw<'a>(block: Block, faces: impl Iterator<Item = &'a Face>, fram
                     sliver.reverse();
                 }
                 passes[Opacity::Opaque]
-                    .polygon(sliver.into_iter().map(|at| (Corner::plain(point(at), normal), u8::MAX)), INK);
+                    .polygon(sliver.into_iter().map(|at| (Corner::plain(point(at), normal), u8::MAX)), CRACK_COLOUR);
             }
         }
     }

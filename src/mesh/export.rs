@@ -1,4 +1,4 @@
-//! A whole build as plain triangles in the world, sorted by what they are painted with.
+//! Turns a whole build into plain triangles in world coordinates, grouped by texture, for export.
 
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
@@ -14,40 +14,42 @@ use crate::catalog::{Colour, Picture};
 #[derive(Default)]
 pub(crate) struct Batch {
     pub picture: Option<Arc<Picture>>,
-    /// Whether they are sprites, which are seen from both sides and do not repeat.
+    /// Whether the triangles are sprites, which are seen from both sides and whose picture does not repeat.
     pub is_sprite: bool,
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
     pub colours: Vec<Colour>,
-    /// Empty if there is no picture.
+    /// The texture coordinates. The list is empty if there is no picture.
     pub uvs: Vec<[f32; 2]>,
     pub indices: Vec<u32>,
 }
 
-/// The build's batches, unless they would have more than `most` vertices.
-pub(crate) fn batches(build: &Build, most: usize) -> Option<Vec<Batch>> {
+/// The build's batches. Returns `None` if they would have more than `max_vertices` vertices, or if a section is too
+/// large to mesh whole.
+pub(crate) fn batches(build: &Build, max_vertices: usize) -> Option<Vec<Batch>> {
     let (mut by_texture, mut sheets, mut vertices) = (BTreeMap::new(), Vec::new(), 0);
     for section in sections(build) {
         let mesh = SectionMesh::in_setting(build, section, Setting::Alone);
         for buffers in mesh.buffers() {
             vertices += buffers.positions.len();
-            (vertices <= most && !mesh.is_cut_short())
-                .then(|| sort(build, buffers, section.origin().corner(), &mut by_texture))?;
+            (vertices <= max_vertices && !mesh.is_cut_short())
+                .then(|| add_to_batches(build, buffers, section.origin().corner(), &mut by_texture))?;
         }
         mesh.animated.iter().for_each(|&block| add_sprites(build, block, &mut sheets));
     }
     Some(by_texture.into_values().chain(sheets).collect())
 }
 
-fn sort(build: &Build, buffers: &Buffers, origin: Vec3, batches: &mut BTreeMap<usize, Batch>) {
-    let mut places = vec![None; buffers.positions.len()];
+/// Adds each triangle of `buffers`, moved by `origin`, to the batch for its texture.
+fn add_to_batches(build: &Build, buffers: &Buffers, origin: Vec3, batches: &mut BTreeMap<usize, Batch>) {
+    let mut batch_indices = vec![None; buffers.positions.len()];
     let texture = |index: u32| buffers.uvs[index as usize][2] as usize;
     for run in buffers.indices.chunk_by(|&a, &b| texture(a) == texture(b)) {
         let texture = texture(run[0]);
         let picture = || (texture > 0).then(|| build.catalog().textures()[texture].clone());
         let batch = batches.entry(texture).or_insert_with(|| Batch { picture: picture(), ..Batch::default() });
         for index in run.iter().map(|&index| index as usize) {
-            let place = *places[index].get_or_insert_with(|| {
+            let place = *batch_indices[index].get_or_insert_with(|| {
                 let ([r, g, b, _], [u, v, _]) = (buffers.colours[index], buffers.uvs[index]);
                 let position = Vec3::from(buffers.positions[index]) + origin;
                 batch.vertex(position, buffers.normals[index].into(), Colour([r, g, b]), Vec2::new(u, v))
@@ -57,7 +59,8 @@ fn sort(build: &Build, buffers: &Buffers, origin: Vec3, batches: &mut BTreeMap<u
     }
 }
 
-/// A sprite shows its first frame, or the last of a clip that stops. One that would turn to the eye is a cross.
+/// Adds a block's sprites as still pictures. A sprite shows its clip's first frame, or the last frame if the clip plays
+/// only once. A sprite that would turn about Y to face the camera becomes two crossed planes.
 fn add_sprites(build: &Build, block: Block, sheets: &mut Vec<Batch>) {
     let frame = block.frame(build.catalog());
     for sprite in &build.catalog()[block.kind].sprites {
@@ -85,6 +88,7 @@ fn add_sprites(build: &Build, block: Block, sheets: &mut Vec<Batch>) {
 }
 
 impl Batch {
+    /// Adds a vertex and returns its index.
     fn vertex(&mut self, position: Vec3, normal: Vec3, colour: Colour, uv: Vec2) -> u32 {
         self.positions.push(position.into());
         self.normals.push(normal.normalize_or(Vec3::Y).into());

@@ -1,4 +1,5 @@
-//! The faces of solid blocks: culled a row of bits at a time, then merged into rectangles.
+//! The greedy mesher for solid blocks. It culls hidden faces a row of bits at a time, and merges the visible faces into
+//! rectangles.
 
 use std::array;
 
@@ -10,12 +11,14 @@ use crate::space::{Cell, CellBox, PARCEL, Side};
 
 const SIDE: usize = PARCEL as usize;
 
-/// How many of the three cells around each corner of a face shade it, in two bits each.
+/// The ambient occlusion of a face. Each corner has two bits, which count how many of the three cells around that
+/// corner shade it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Shade(u8);
 
 impl Shade {
-    /// By the 3 × 3 cells in front of a face, three bits a row.
+    /// The shade for every arrangement of the 3 × 3 cells in front of a face. The index has three bits for each row of
+    /// cells, and a bit is set if its cell is opaque.
     const TABLE: [Self; 512] = {
         let mut table = [Self(0); 512];
         let mut index = 0;
@@ -30,38 +33,39 @@ impl Shade {
         table
     };
 
-    /// The shade of the face before which bits `u` to `u + 2` of three rows lie.
+    /// The shade of a face, given three rows of opaque cells in the layer in front of it. Bits `u` to `u + 2` of the
+    /// rows are the 3 × 3 cells that are centred on the face.
     #[inline]
     pub(super) fn behind([low, middle, high]: [u64; 3], u: usize) -> Self {
         Self::TABLE[(low >> u & 7 | (middle >> u & 7) << 3 | (high >> u & 7) << 6) as usize]
     }
 
-    /// The ambient light at a corner.
+    /// The ambient light at a corner, which is given as in [`Side::winding`].
     #[inline]
     pub(super) fn light(self, [far_u, far_v]: [bool; 2]) -> u8 {
         u8::MAX - 85 * (self.0 >> (2 * u8::from(far_u) + 4 * u8::from(far_v)) & 3)
     }
 }
 
-/// One side of a flat box of cells, in the parcel's coordinates.
+/// A rectangle of merged faces: one side of a box that is one cell thick, in the parcel's coordinates.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Quad {
     pub cells: CellBox,
     pub side: Side,
     pub shade: Shade,
-    /// Of its pattern in the parcel.
+    /// The index of the faces' pattern in the parcel.
     pub place: u16,
 }
 
-/// Every visible face of the parcel's solid blocks, merged, one side after another.
+/// Every visible face of the parcel's solid blocks, merged into quads and grouped by side.
 ///
-/// Faces merge when their pattern and their shade are equal. Neighbours share two corners, so equal
-/// shades cannot vary in the direction in which they merge.
+/// Faces merge when their pattern and their shade are equal. Neighbouring faces share two corners, so if their shades
+/// are equal the shade is constant in that direction, and merging does not change how they look.
 pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel) -> Vec<Quad> {
     let mut mesher =
         Mesher { occupancy, places: parcel.places(), keys: [[0; SIDE]; SIDE], quads: Vec::with_capacity(256) };
     for side in Side::ALL {
-        // With the axis a constant, every index below is worked out as the program is compiled.
+        // The axis is a const parameter, so that the choice of coordinates in `point` is made at compile time.
         [Mesher::side::<0>, Mesher::side::<1>, Mesher::side::<2>][side.axis()](&mut mesher, side);
     }
     mesher.quads
@@ -69,22 +73,25 @@ pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel) -> Vec<Quad> {
 
 struct Mesher<'a> {
     occupancy: &'a Occupancy,
+    /// The index of each cell's pattern, from [`Parcel::places`].
     places: &'a [u16; SIDE.pow(3)],
-    /// The place and the shade of each visible face of the present slice.
+    /// For each visible face of the current slice, its pattern's index above its shade in the low byte. Faces with
+    /// equal keys can merge.
     keys: [[u32; SIDE]; SIDE],
     quads: Vec<Quad>,
 }
 
-/// From a slice's coordinates to the parcel's, as [`Side::plane`] has them.
+/// Converts a slice's coordinates to the parcel's X, Y and Z. `u` and `v` are the two axes of [`Side::plane`].
 #[inline]
 fn point<const AXIS: usize>(u: usize, v: usize, depth: usize) -> [usize; 3] {
     [[depth, v, u], [u, depth, v], [u, v, depth]][AXIS]
 }
 
 impl Mesher<'_> {
+    /// Adds the quads that face `side`, one slice at a time.
     fn side<const AXIS: usize>(&mut self, side: Side) {
         let occupancy = self.occupancy;
-        // Nearest first for anyone who can see this side, so that hidden pixels are not shaded.
+        // Slices go from near to far for anyone who can see this side, so that the depth test skips hidden pixels.
         for step in 0..SIDE {
             let (depth, front) = if side.is_positive() { (SIDE - 1 - step, SIDE + 1 - step) } else { (step, step) };
             let (own, front) = (occupancy.slice(AXIS, depth + 1), occupancy.slice(AXIS, front));
@@ -96,6 +103,7 @@ impl Mesher<'_> {
         }
     }
 
+    /// Fills in `keys` for the visible faces of one slice. `front` is the slice that those faces look into.
     fn find_keys<const AXIS: usize>(&mut self, visible: &[u32; SIDE], front: &[u64; SIDE + 2], depth: usize) {
         let shading = if self.occupancy.setting == Setting::Yard { u64::MAX } else { 0 };
         for (v, mut row) in visible.iter().copied().enumerate() {
@@ -110,6 +118,8 @@ impl Mesher<'_> {
         }
     }
 
+    /// Covers the visible faces of one slice with quads. Each quad grows along `u` as far as it can, and then along
+    /// `v`.
     fn merge<const AXIS: usize>(&mut self, mut visible: [u32; SIDE], side: Side, depth: usize) {
         for v in 0..SIDE {
             while visible[v] != 0 {

@@ -1,4 +1,4 @@
-//! Blocks that are not plain boxes, copied face by face from their forms.
+//! Meshes the blocks that are not plain boxes, by copying the faces of their forms.
 
 use glam::{IVec3, Vec3};
 use smallvec::SmallVec;
@@ -10,7 +10,8 @@ use crate::rules::form_of;
 use crate::rules::stack::sag;
 use crate::space::{CELL, CellBox, Side};
 
-/// Adds a block among its neighbours, which join it, hide its faces and shade it.
+/// Adds a block as it appears in the build, where its neighbours join it, hide its faces and shade it. Positions are
+/// measured from `origin`.
 pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, setting: Setting, passes: &mut Passes) {
     let catalog = build.catalog();
     let (cells, sag) = (block.room(catalog), sag(build, block));
@@ -20,7 +21,7 @@ pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, setting: 
     let is_hidden = |face: &Face| {
         face.flush.is_some_and(|own| {
             let glass = catalog[block.kind].opacity(face.paint) == Opacity::Translucent;
-            covered[own as usize] || (glass && continues(build, block, block.orientation.side(own)))
+            covered[own as usize] || (glass && has_twin_beside(build, block, block.orientation.side(own)))
         })
     };
     let faces = form_of(build, block).faces.iter().filter(|face| !is_hidden(face));
@@ -30,8 +31,9 @@ pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, setting: 
     draw(catalog, block, faces, frame, light, passes);
 }
 
-/// Whether the next block on a side is the same but for its colour, so glass runs on into it.
-fn continues(build: &Build, block: Block, side: Side) -> bool {
+/// Whether the next block on a side is the same as `block` apart from its colour. Glass has no face between two such
+/// blocks.
+fn has_twin_beside(build: &Build, block: Block, side: Side) -> bool {
     let next = block.moved_to(block.at + side.step() * block.cells(build.catalog()).size);
     build.block_at(next.at).is_some_and(|other| Block { colour: block.colour, ..other } == next)
 }
@@ -39,7 +41,7 @@ fn continues(build: &Build, block: Block, side: Side) -> bool {
 /// Which cells around a block are opaque, looked up once for all its vertices.
 struct Occluders {
     within: CellBox,
-    /// In the order of [`CellBox::cells`], and empty if none is.
+    /// Whether each cell is opaque, in the order of [`CellBox::cells`]. The list is empty if no cell is opaque.
     opaque: SmallVec<[bool; 64]>,
 }
 
@@ -49,7 +51,8 @@ impl Occluders {
         Self { within, opaque: if opaque.contains(&true) { opaque } else { SmallVec::new() } }
     }
 
-    /// The light at a point, from the eight cells around it, on the greedy mesher's scale.
+    /// The ambient light at a point, interpolated from the eight cells around it and scaled to match the greedy
+    /// mesher's light.
     fn light_at(&self, point: Vec3) -> u8 {
         if self.opaque.is_empty() {
             return u8::MAX;
@@ -66,6 +69,7 @@ impl Occluders {
     }
 }
 
+/// Adds a block's faces and cracks, placed by `frame`. `light` gives the ambient light for a position and a normal.
 pub(super) fn draw<'a>(
     catalog: &Catalog,
     block: Block,

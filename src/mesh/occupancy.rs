@@ -1,4 +1,4 @@
-//! A parcel's opaque cells with a border of one, as rows of bits along any plane.
+//! The opaque cells of a parcel and of a border one cell thick around it, stored as rows of bits for each axis.
 
 use std::array;
 
@@ -9,13 +9,15 @@ use crate::build::Build;
 use crate::space::{PARCEL, ParcelPos};
 
 const SIDE: usize = PARCEL as usize;
+/// The edge of a parcel with its border, in cells.
 const PADDED: usize = SIDE + 2;
 
-/// Rows of bits, which run along the first axis of a [plane](crate::space::Side::plane), while the
-/// rows count along its second.
+/// One layer of cells, as rows of bits. The bits run along the first axis of the layer's
+/// [plane](crate::space::Side::plane), and the rows run along the second.
 type Slice = [u64; PADDED];
 
-/// Every index and bit is one more than the parcel's own coordinate, which is from −1 to 32.
+/// Which cells in and around a parcel are opaque. The parcel's coordinates run from −1 to 32 with the border, so every
+/// index and bit position is the coordinate plus one.
 pub(super) struct Occupancy {
     pub setting: Setting,
     /// For each axis, the slices along it.
@@ -23,6 +25,7 @@ pub(super) struct Occupancy {
 }
 
 impl Occupancy {
+    /// Collects the opaque cells of the parcel at `pos`, and the border cells from its 26 neighbours.
     pub(super) fn around(build: &Build, pos: ParcelPos, setting: Setting) -> Self {
         let parcels: [[[_; 3]; 3]; 3] = array::from_fn(|y| {
             array::from_fn(|z| {
@@ -32,7 +35,7 @@ impl Occupancy {
         let mut own = Self { setting, slices: [[[0; PADDED]; PADDED]; 3] };
         let [along_x, along_y, along_z] = &mut own.slices;
         for (y, layer) in along_y.iter_mut().enumerate() {
-            // Which of three parcels the layer is in, and where in it.
+            // The layer lies in the parcels below, level with or above `pos`, at the height `y_within` inside them.
             let (parcels, y_within) = (&parcels[y.div_ceil(SIDE)], (y + SIDE - 1) % SIDE);
             let rows =
                 parcels.map(|row| row.map(|parcel| parcel.map_or(&[0; SIDE], |parcel| &parcel.opaque[y_within])));
@@ -50,16 +53,18 @@ impl Occupancy {
         own
     }
 
+    /// The layer of cells at right angles to `axis` whose coordinate on that axis is `index - 1`.
     #[inline]
     pub(super) fn slice(&self, axis: usize, index: usize) -> &Slice {
         &self.slices[axis][index]
     }
 }
 
-/// Exchanges the slice with the bit, for every row at once.
+/// Swaps the slice index with the bit position: bit `b` of `from[s][row]` becomes bit `s` of `to[b][row]`.
 fn transpose(from: &[Slice; PADDED], to: &mut [Slice; PADDED]) {
-    // The first 32 slices are two squares of bits side by side, of which the second has two columns.
-    // Each is turned by swapping ever smaller blocks across its diagonal.
+    // For each row, the first 32 slices form two 32 × 32 squares of bits side by side, and only two columns of the
+    // second square are used. Both squares are transposed at once, by swapping ever smaller blocks across their
+    // diagonals.
     to[..SIDE].copy_from_slice(&from[..SIDE]);
     for half in [16, 8, 4, 2, 1] {
         let low_halves = u64::MAX / ((1 << half) + 1);
@@ -71,6 +76,7 @@ fn transpose(from: &[Slice; PADDED], to: &mut [Slice; PADDED]) {
             }
         }
     }
+    // The second square becomes the last two slices, and the last two slices of `from` become the last two bits.
     [to[SIDE], to[SIDE + 1]] = [to[0], to[1]].map(|slice| slice.map(|row| row >> SIDE));
     for (bit, slice) in to.iter_mut().enumerate() {
         for ((row, last), beyond) in slice.iter_mut().zip(&from[SIDE]).zip(&from[SIDE + 1]) {

@@ -5,7 +5,7 @@ use glam::{Mat3, USizeVec2, Vec2, Vec3, Vec3Swizzles};
 use super::canvas::{Canvas, FINE, Point};
 use crate::catalog::{Colour, Kind, Opacity, State};
 
-/// A square picture of `side` pixels: sRGB and alpha, row by row from the top.
+/// Draws a kind in a square picture that is `side` pixels wide. The pixels are sRGB and alpha, row by row from the top.
 pub(crate) fn portrait(kind: &Kind, colour: Colour, side: usize) -> Vec<[u8; 4]> {
     let view = Mat3::from_rotation_x(0.5) * Mat3::from_rotation_y(-0.6);
     let (faces, size) = kind.showcase();

@@ -1,4 +1,4 @@
-//! From the greedy mesher's quads to vertices.
+//! Turns the greedy mesher's quads into vertices.
 
 use glam::{IVec3, Vec2, Vec3};
 
@@ -10,20 +10,23 @@ use crate::space::{CELL, Cell, CellBox, PARCEL, ParcelPos, Side};
 
 /// How one side of a pattern's blocks is painted.
 #[derive(Clone, Copy)]
-struct Coat {
+struct SidePaint {
     side: Side,
     colour: Colour,
-    /// As [`Buffers::uvs`] has it.
+    /// The texture's layer, in the form that [`Buffers::uvs`] stores.
     texture: f32,
-    /// The texture's coordinates at the parcel's origin, and their change for a metre along each axis.
+    /// The texture coordinates at the parcel's origin.
     origin: Vec2,
+    /// How much the texture coordinates change for one metre along each axis.
     steps: [Vec2; 3],
+    /// The size in cells of the rectangle that the seam outlines, or zero for no seam.
     seam: Vec2,
-    /// A house hides and shades its neighbours like any box, but draws all of itself that is above the ground.
+    /// Whether the blocks are houses. A house hides and shades its neighbours like any box, but it has its own mesh, so
+    /// only its underside on the ground is drawn from quads.
     is_house: bool,
 }
 
-impl Coat {
+impl SidePaint {
     const PLAIN: Self = Self {
         side: Side::Up,
         colour: Colour::WHITE,
@@ -34,7 +37,8 @@ impl Coat {
         is_house: false,
     };
 
-    /// Textures and seams follow one block's own frame, and repeat over the others.
+    /// The paint for one side of `block`. Textures and seams are aligned to that block's own frame, and repeat over the
+    /// other blocks of its pattern.
     fn of(block: Block, side: Side, catalog: &Catalog, pos: ParcelPos) -> Self {
         let (kind, frame, own_side) =
             (&catalog[block.kind], block.frame(catalog), block.orientation.inverse().side(side));
@@ -52,65 +56,70 @@ impl Coat {
     }
 }
 
+/// Adds the vertices of a parcel's quads to `into`.
 pub(super) fn draw(quads: &[Quad], catalog: &Catalog, parcel: &Parcel, pos: ParcelPos, into: &mut Buffers) {
-    let mut coats: Vec<Option<Coat>> = vec![None; parcel.place_count()];
+    let mut side_paints: Vec<Option<SidePaint>> = vec![None; parcel.place_count()];
     into.reserve(quads.len());
     for one_side in quads.chunk_by(|a, b| a.side == b.side) {
-        let stencil = Stencil::of(one_side[0].side);
+        let template = QuadTemplate::of(one_side[0].side);
         for quad in one_side {
-            let known = &mut coats[usize::from(quad.place)];
-            known.take_if(|coat| coat.side != quad.side);
-            let coat = known.get_or_insert_with(|| {
-                Coat::of(parcel.pattern(quad.place).block_over(pos.origin()), quad.side, catalog, pos)
+            let known = &mut side_paints[usize::from(quad.place)];
+            known.take_if(|side_paint| side_paint.side != quad.side);
+            let side_paint = known.get_or_insert_with(|| {
+                SidePaint::of(parcel.pattern(quad.place).block_over(pos.origin()), quad.side, catalog, pos)
             });
-            if !coat.is_house || (quad.side, quad.cells.min.0.y, pos.0.y) == (Side::Down, 0, 0) {
-                stencil.draw(quad.cells, quad.shade, coat, into);
+            if !side_paint.is_house || (quad.side, quad.cells.min.0.y, pos.0.y) == (Side::Down, 0, 0) {
+                template.draw(quad.cells, quad.shade, side_paint, into);
             }
         }
     }
 }
 
 /// What all the quads of one side have in common.
-struct Stencil {
-    /// Of a cube of one metre.
+struct QuadTemplate {
+    /// The corners of this side of a cube of one metre.
     corners: [Vec3; 4],
     winding: [[bool; 2]; 4],
     normal: [f32; 3],
 }
 
-impl Stencil {
+impl QuadTemplate {
     fn of(side: Side) -> Self {
         let corners = crate::space::Bounds::new(Vec3::ZERO, Vec3::ONE).face(side);
         Self { corners, winding: side.winding(), normal: side.normal().into() }
     }
 
+    /// Adds the quad on this side of `cells`.
     #[inline]
-    fn draw(&self, cells: CellBox, shade: Shade, coat: &Coat, into: &mut Buffers) {
-        let (min, size, Colour([r, g, b])) = (cells.min.corner(), Cell(cells.size).corner(), coat.colour);
+    fn draw(&self, cells: CellBox, shade: Shade, side_paint: &SidePaint, into: &mut Buffers) {
+        let (min, size, Colour([r, g, b])) = (cells.min.corner(), Cell(cells.size).corner(), side_paint.colour);
         let positions = self.corners.map(|corner| min + corner * size);
-        let uvs = positions.map(|at| coat.origin + coat.steps[0] * at.x + coat.steps[1] * at.y + coat.steps[2] * at.z);
+        let uvs = positions.map(|at| {
+            side_paint.origin + side_paint.steps[0] * at.x + side_paint.steps[1] * at.y + side_paint.steps[2] * at.z
+        });
         let (lights, first) = (self.winding.map(|far| shade.light(far)), into.positions.len() as u32);
         into.positions.extend_from_slice(&positions.map(<[f32; 3]>::from));
         into.normals.extend_from_slice(&[self.normal; 4]);
         into.colours.extend_from_slice(&lights.map(|light| [r, g, b, light]));
-        into.uvs.extend_from_slice(&uvs.map(|uv| [uv.x, uv.y, coat.texture]));
-        into.seams.extend_from_slice(&uvs.map(|uv| [uv.x, uv.y, coat.seam.x, coat.seam.y]));
+        into.uvs.extend_from_slice(&uvs.map(|uv| [uv.x, uv.y, side_paint.texture]));
+        into.seams.extend_from_slice(&uvs.map(|uv| [uv.x, uv.y, side_paint.seam.x, side_paint.seam.y]));
         let corners = if Buffers::splits_at_second(lights) { [1, 2, 3, 1, 3, 0] } else { [0, 1, 2, 0, 2, 3] };
         into.indices.extend_from_slice(&corners.map(|corner| first + corner));
     }
 }
 
-/// Adds a quad for each bare cell of `ground` that a solid block shades.
+/// Adds a quad for each uncovered cell of `ground` that a solid block shades.
 pub(super) fn shade_ground(occupancy: &Occupancy, ground: CellBox, into: &mut Buffers) {
-    // One bit wider, for the cell beyond the build's edge, past which there is nothing.
+    // `ground` may reach one cell beyond the build's edge, and that cell's outer neighbour is not in the occupancy.
+    // Each row is shifted by one bit to make room for that neighbour, which is always empty.
     let row = |z: i32| if (-1..=PARCEL).contains(&z) { occupancy.slice(1, 1)[(z + 1) as usize] << 1 } else { 0 };
-    let stencil = Stencil::of(Side::Up);
+    let template = QuadTemplate::of(Side::Up);
     for z in ground.min.0.z..ground.end().z {
         let rows = [z - 1, z, z + 1].map(row);
         for x in (ground.min.0.x..ground.end().x).filter(|x| rows[1] >> (x + 2) & 1 == 0) {
             let shade = Shade::behind(rows, (x + 1) as usize);
             if shade != Shade::default() {
-                stencil.draw(CellBox::new(Cell::new(x, -1, z), IVec3::ONE), shade, &Coat::PLAIN, into);
+                template.draw(CellBox::new(Cell::new(x, -1, z), IVec3::ONE), shade, &SidePaint::PLAIN, into);
             }
         }
     }

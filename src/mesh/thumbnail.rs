@@ -8,18 +8,19 @@ use crate::build::Build;
 use crate::catalog::Colour;
 use crate::space::{Bounds, Side};
 
-/// The rest of a build with more triangles than this is left out.
-const MOST: usize = 4_000_000;
+/// Once more than this many triangles have been drawn, the remaining sections are left out.
+const MAX_TRIANGLES: usize = 4_000_000;
 const LAWN: Colour = Colour::hex(0x9cba72);
 const SOIL: Colour = Colour::hex(0x9a7b58);
 
-/// sRGB and alpha, row by row from the top.
+/// Draws a build in a picture of `size` pixels. The pixels are sRGB and alpha, row by row from the top.
 pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
     let view = Mat3::from_rotation_x(0.5) * Mat3::from_rotation_y(0.55);
     let subject = build.reach().unwrap_or(build.cells().beside(Side::Down)).bounds();
     let margin = 0.4 + subject.size().max_element() / 40.0;
     let lawn = Bounds::new((subject.min - margin).with_y(-margin / 2.0), (subject.max + margin).with_y(0.0));
-    // The top corners of a build's box are mostly air, and a roof is above it.
+    // The points that must be in view are raised to include roofs, which stand above the build's box. They are also
+    // pulled towards the middle, because the top corners of the box are mostly empty.
     let top = subject.centre().with_y(subject.max.y + if build.has_houses() { 1.5 } else { 0.0 });
     let peaks = subject.face(Side::Up).map(|corner| corner.lerp(top, 0.35).with_y(top.y));
     let seen = lawn.face(Side::Down).into_iter().chain(peaks).map(|corner| (view * corner).xy());
@@ -60,7 +61,7 @@ pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
             }
             drawn += buffers.indices.len() / 3;
         }
-        if drawn > MOST {
+        if drawn > MAX_TRIANGLES {
             break;
         }
     }

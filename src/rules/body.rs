@@ -1,4 +1,4 @@
-//! The room that the player takes up.
+//! The space that the player's body takes up, and where it fits.
 
 use glam::{IVec3, Vec3};
 
@@ -6,20 +6,22 @@ use super::{form_of, house};
 use crate::build::{Block, Build};
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
-/// The player's box, in metres.
+/// The size of the player's box, in metres.
 pub(crate) const SIZE: Vec3 = Vec3::new(0.6, 1.7, 0.6);
-/// How far the body may reach into a block and still count as only touching it.
-const GRAZE: f32 = 0.04;
-/// How many cells each way are searched for a free place.
-const NEARBY: i32 = 8;
+/// How many metres the body may reach into a block and still count as only touching the block.
+const TOUCH_TOLERANCE: f32 = 0.04;
+/// Every place within this many cells is tried in a search for a free place. Further out, only the six straight
+/// directions are tried.
+const SEARCH_RADIUS: i32 = 8;
 
+/// The player's box when the middle of its underside is at `feet`.
 pub(crate) fn standing_at(feet: Vec3) -> Bounds {
     Bounds::around(feet + Vec3::Y * SIZE.y / 2.0, SIZE)
 }
 
-/// Whether a player could stand here, going by the blocks' shapes.
+/// Whether a player at `feet` is above the ground and clear of the shapes of all blocks and roofs.
 pub(crate) fn fits(build: &Build, feet: Vec3) -> bool {
-    let body = standing_at(feet).grown(-GRAZE);
+    let body = standing_at(feet).grown(-TOUCH_TOLERANCE);
     let is_in_the_way = |block: Block| {
         let own = block.frame(build.catalog()).box_to_own(body);
         !build.catalog()[block.kind].is_passable()
@@ -37,19 +39,19 @@ pub(crate) fn can_climb(build: &Build, feet: Vec3) -> bool {
     build.blocks_in(CellBox::covering(reach)).any(|block| build.catalog()[block.kind].is_climbable())
 }
 
-/// `feet` itself if the player fits there, or else the nearest place where they do.
+/// Returns `feet` if the player fits there, or else the nearest place found where the player does fit.
 pub(crate) fn nearest_free(build: &Build, feet: Vec3) -> Vec3 {
     if fits(build, feet) {
         return feet;
     }
-    // Blocks end on cell borders, so those are the heights worth standing at.
+    // Blocks end on the borders between cells, so only those heights are tried.
     let start = feet.with_y(Cell::snap(feet).corner().y.max(0.0));
     let moved = |cells: IVec3| start + cells.as_vec3() * CELL;
     let mut nearby: Vec<_> =
-        CellBox::new(Cell::default(), IVec3::ONE).grown(NEARBY).cells().map(|cell| moved(cell.0)).collect();
+        CellBox::new(Cell::default(), IVec3::ONE).grown(SEARCH_RADIUS).cells().map(|cell| moved(cell.0)).collect();
     nearby.sort_by(|a, b| a.distance_squared(feet).total_cmp(&b.distance_squared(feet)));
-    // Going straight up always ends, at the latest above the build.
-    let far = (NEARBY..).flat_map(|cells| Side::ALL.map(|side| moved(side.step() * cells)));
+    // This endless search always finds a place, because the upward direction eventually leaves the build.
+    let far = (SEARCH_RADIUS..).flat_map(|cells| Side::ALL.map(|side| moved(side.step() * cells)));
     nearby.into_iter().chain(far).find(|&place| fits(build, place)).unwrap_or(feet)
 }
 

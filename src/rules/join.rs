@@ -1,14 +1,14 @@
-//! Which sides of a block join its neighbours. This is always derived, and never stored.
+//! Which sides of a block join its neighbours. Joins are always derived, and never stored.
 
 use crate::build::{Block, Build};
 use crate::catalog::{Form, house};
 use crate::space::{Cell, CellBox, Side, Sides};
 
-/// The sides, in the world, on which a block joins. It need not be in the build yet.
+/// The sides, in world directions, on which a block joins its neighbours. The block need not be in the build yet.
 ///
-/// Two joining kinds meet where their faces coincide and either names a group of the other, so
-/// such a join is always mutual. Any other kind is joined if it covers the whole face. A house
-/// joins the houses whose faces line up with its own, and a flat thing only flat things.
+/// Two blocks that can both join do so where their faces coincide and either kind names a group of the other, so such a
+/// join is always mutual. Neighbours that cannot join are joined only if they cover the whole face. A house joins the
+/// houses whose faces line up with its own, and a flat thing joins only flat things.
 pub fn joins(build: &Build, block: Block) -> Sides {
     if build.catalog()[block.kind].house.is_some() {
         let is_house_at = |at: Cell| {
@@ -16,11 +16,11 @@ pub fn joins(build: &Build, block: Block) -> Sides {
         };
         return Side::ALL.into_iter().filter(|side| is_house_at(block.at + side.step() * house::SIZE)).collect();
     }
-    let able = block.orientation.sides(build.catalog()[block.kind].joining_sides());
-    able.each().filter(|&side| joins_on(build, block, side)).collect()
+    let joinable = block.orientation.sides(build.catalog()[block.kind].joining_sides());
+    joinable.each().filter(|&side| joins_on(build, block, side)).collect()
 }
 
-/// The model that a block has among its neighbours.
+/// The form that a block has, given its state, how far it is squashed, and its joins to its neighbours.
 pub(crate) fn form_of(build: &Build, block: Block) -> &Form {
     build.catalog()[block.kind].form(
         block.state,
@@ -29,6 +29,7 @@ pub(crate) fn form_of(build: &Build, block: Block) -> &Form {
     )
 }
 
+/// Whether a block joins whatever is on one of the sides on which it is able to join.
 fn joins_on(build: &Build, block: Block, side: Side) -> bool {
     let catalog = build.catalog();
     let (kind, cells) = (&catalog[block.kind], block.room(catalog));
@@ -49,6 +50,7 @@ fn joins_on(build: &Build, block: Block, side: Side) -> bool {
     })
 }
 
+/// Whether two boxes have the same position and size in the plane of `side`.
 fn faces_coincide(a: CellBox, b: CellBox, side: Side) -> bool {
     side.plane().into_iter().all(|axis| a.min.0[axis] == b.min.0[axis] && a.size[axis] == b.size[axis])
 }
@@ -64,8 +66,8 @@ mod tests {
     use crate::space::{CELL, Cell, Orientation};
     use crate::testing::{block, build_of, seeded};
 
-    /// Checks every mask of a kind, where parcels meet: the join, and that the model touches
-    /// exactly the joined sides.
+    /// Checks each of a kind's first `masks` sets of neighbours, at a place where parcels meet. The block must join
+    /// exactly those neighbours, and its model must touch exactly those sides.
     fn check_masks(name: &str, masks: u8) {
         let middle = block(name, [31, 31, 32]);
         let mut models = HashSet::new();

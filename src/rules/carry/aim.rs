@@ -1,4 +1,4 @@
-//! From a line of sight to places for a block.
+//! Finds the candidate places for a carried block along a line of sight.
 
 use glam::{IVec3, Vec3};
 
@@ -6,52 +6,61 @@ use super::{NoPlace, Search};
 use crate::rules::{Hit, REACH, pick_support};
 use crate::space::{CELL, Cell, CellBox, Line, Ray, Side};
 
-/// How far, in cells, a block is drawn into line with an aimed block of its own size.
-const MAGNET: f32 = 0.8;
+/// A block snaps into line with an aimed block of the same size if it is less than this many cells out of line.
+const SNAP_DISTANCE: f32 = 0.8;
 
 impl Search<'_> {
-    /// From the player, or from where their sight enters the build, to where they aim.
+    /// The line of places from the player, or from where `sight` enters the build, to the point that the player aims
+    /// at.
     ///
     /// Both ends are inside the build, so neither the floor nor the border is ever an obstacle.
     pub(super) fn line_of_sight(self, sight: Ray) -> Option<Line> {
-        let (near, far, hit) = self.stretch_of(sight)?;
-        let end = hit.map_or_else(|| self.centred_on(sight.at(far)), |hit| self.against(sight, hit));
+        let (near, far, hit) = self.clear_span(sight)?;
+        let end = hit.map_or_else(|| self.centred_on(sight.at(far)), |hit| self.place_against(sight, hit));
         Some(Line::new(self.kept_inside(self.centred_on(sight.at(near))), self.kept_inside(end)))
     }
 
-    /// The places of a lattice that the exact ray passes through, from what it meets back to the
-    /// player. A line through such large steps would stray far from the crosshair.
+    /// The lattice places that `sight` passes through, from what it hits back to the player.
+    ///
+    /// These are sampled from the ray itself, because a Bresenham line with such large steps would stray far from the
+    /// crosshair.
     pub(super) fn lattice_in_sight(self, sight: Ray) -> Option<impl Iterator<Item = Cell> + Clone> {
-        let (near, far, _) = self.stretch_of(sight)?;
+        let (near, far, _) = self.clear_span(sight)?;
         let distances =
             (0..).map(move |step| far - 0.01 - step as f32 * CELL / 2.0).take_while(move |&distance| distance >= near);
         Some(distances.map(move |distance| self.lattice_place(sight.at(distance))))
     }
 
-    /// The place against whatever `sight` meets within `reach`, with no regard for the way there.
+    /// The place against whatever `sight` hits within `reach`. Obstacles between the player and that place are ignored.
     pub fn on_surface(self, sight: Ray, reach: f32) -> Result<Cell, NoPlace> {
         let hit = pick_support(self.build, sight, reach).ok_or(NoPlace::Outside)?;
-        let at =
-            if self.lattice > 1 { self.lattice_place(sight.at(hit.distance - 0.01)) } else { self.against(sight, hit) };
+        let at = if self.lattice > 1 {
+            self.lattice_place(sight.at(hit.distance - 0.01))
+        } else {
+            self.place_against(sight, hit)
+        };
         self.first_fit([at].into_iter())
     }
 
-    /// The distances between which the ray is in the build and has met nothing, and what it meets.
-    fn stretch_of(self, sight: Ray) -> Option<(f32, f32, Option<Hit>)> {
+    /// The distances at which the unobstructed part of `sight` inside the build begins and ends, and what the ray hits
+    /// at the end, if anything. Returns `None` if the ray does not enter the build within reach.
+    fn clear_span(self, sight: Ray) -> Option<(f32, f32, Option<Hit>)> {
         let inside = sight.through(self.build.cells().bounds()).filter(|span| span.enter < REACH)?;
         let far = inside.leave.min(REACH);
-        // The ground is exactly where the ray leaves the build, give or take rounding.
+        // A ray hits the ground exactly where it leaves the build, so the margin keeps rounding from losing that hit.
         let hit = pick_support(self.build, sight, far + 0.001);
         Some((inside.enter.max(0.0), hit.map_or(far, |hit| hit.distance), hit))
     }
 
+    /// The minimum corner of the lattice cube that contains a point.
     fn lattice_place(self, point: Vec3) -> Cell {
         Cell(Cell::containing(point).0.div_euclid(IVec3::splat(self.lattice)) * self.lattice)
     }
 
-    fn against(self, sight: Ray, hit: Hit) -> Cell {
+    /// The place at which the carried block rests against what `sight` hit.
+    fn place_against(self, sight: Ray, hit: Hit) -> Cell {
         let (aimed, point) = (hit.block.map(|block| block.cells(self.build.catalog())), sight.at(hit.distance));
-        // A house's roof is above its cells.
+        // A house's roof is above the house's cells, so a hit that is higher than the box counts as a hit on its top.
         let entered = aimed
             .map(CellBox::bounds)
             .filter(|bounds| point.y <= bounds.max.y)
@@ -59,7 +68,8 @@ impl Search<'_> {
         self.resting_on(aimed, entered.map_or(Side::Up, |span| span.side), point)
     }
 
-    /// The block against one side of `aimed`, or on the ground, centred on `point` as nearly as fits.
+    /// The place at which the carried block rests against one side of `aimed`, or on the ground if `aimed` is `None`.
+    /// The block is centred on `point` as nearly as it fits.
     fn resting_on(self, aimed: Option<CellBox>, side: Side, point: Vec3) -> Cell {
         let axis = side.axis();
         let (mut wanted, mut under_crosshair) = (point / CELL - self.size.as_vec3() / 2.0, Cell::containing(point));
@@ -71,7 +81,7 @@ impl Search<'_> {
             wanted[axis] = (layer.min.0[axis] - behind) as f32;
             for across in side.plane() {
                 let flush = aimed.min.0[across] as f32;
-                if aimed.size[across] == self.size[across] && (wanted[across] - flush).abs() < MAGNET {
+                if aimed.size[across] == self.size[across] && (wanted[across] - flush).abs() < SNAP_DISTANCE {
                     wanted[across] = flush;
                 }
             }
@@ -81,18 +91,24 @@ impl Search<'_> {
             return centred;
         }
 
-        // Slide along the face while still under the crosshair. Where that spot belongs to a block
-        // that we see past, such as the ground beside a fence's post, go one cell further.
-        let spare = i32::from(self.build.block_at(under_crosshair).is_some());
-        let mut slides = CellBox::new(under_crosshair - (self.size - 1), self.size).grown(spare);
+        // The centred place is taken, so the block slides along the face as far as it can while it stays under the
+        // crosshair. If the cell under the crosshair belongs to a block that the ray passed, as the ground beside a
+        // fence's post does, the block may slide one cell further.
+        let extra_slide = i32::from(self.build.block_at(under_crosshair).is_some());
+        let mut slides = CellBox::new(under_crosshair - (self.size - 1), self.size).grown(extra_slide);
         slides = slides
             .intersection(CellBox::new(centred, IVec3::ONE).grown(self.leeway()))
             .unwrap_or(CellBox::new(centred, IVec3::ONE));
         (slides.min.0[axis], slides.size[axis]) = (centred.0[axis], 1);
-        let off = |at: &Cell| at.0.as_vec3().distance_squared(wanted);
-        slides.cells().filter(|&at| self.fits(at)).min_by(|a, b| off(a).total_cmp(&off(b))).unwrap_or(centred)
+        let distance_to_wanted = |at: &Cell| at.0.as_vec3().distance_squared(wanted);
+        slides
+            .cells()
+            .filter(|&at| self.fits(at))
+            .min_by(|a, b| distance_to_wanted(a).total_cmp(&distance_to_wanted(b)))
+            .unwrap_or(centred)
     }
 
+    /// The nearest place to `at` at which the whole block is inside the build.
     fn kept_inside(self, at: Cell) -> Cell {
         Cell(at.0.clamp(IVec3::ZERO, self.build.cells().size - self.size))
     }

@@ -22,15 +22,17 @@ impl Eye {
 /// The point by which a block is held, and where that point is kept relative to the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Grip {
+    /// The held point's position in the camera's frame.
     offset: Vec3,
-    /// In the block's own frame, so the block turns about it.
+    /// The held point's position in the block's own frame. The block turns about this point.
     handle: Vec3,
 }
 
 impl Grip {
-    const NEAREST: f32 = 1.0;
+    /// How close to the eye a block can be pulled, in metres.
+    const MIN_DISTANCE: f32 = 1.0;
 
-    /// Takes hold of `point`, which is `handle` in the block's own frame.
+    /// Takes hold of a block at `point` in the world. `handle` is the same point in the block's own frame.
     pub(crate) fn take(eye: Eye, point: Vec3, handle: Vec3) -> Self {
         Self { offset: eye.rotation.conjugate() * (point - eye.position), handle }
     }
@@ -45,13 +47,13 @@ impl Grip {
         self.offset.length()
     }
 
-    /// The same grip with the block `metres` further away.
+    /// Returns this grip with the block `metres` further away, but neither too near nor out of reach.
     pub(crate) fn pushed(self, metres: f32) -> Self {
-        let distance = (self.distance() + metres).clamp(Self::NEAREST, REACH);
+        let distance = (self.distance() + metres).clamp(Self::MIN_DISTANCE, REACH);
         Self { offset: self.offset.normalize_or(Vec3::NEG_Z) * distance, ..self }
     }
 
-    /// Where the block's centre is carried.
+    /// The position in the world of the carried block's centre.
     pub(crate) fn centre(self, eye: Eye, orientation: Orientation) -> Vec3 {
         eye.rotation * self.offset + self.centre_at_eye(eye, orientation)
     }
@@ -62,7 +64,8 @@ impl Grip {
     }
 }
 
-/// Ignores a trembling hand, so that a block on the border of two cells does not flicker.
+/// A filter that ignores tiny movements of the camera, so that a block on the border of two cells does not flicker
+/// between them. It holds the eye and the aimed point from the last movement that counted.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Steady(Option<(Eye, Vec3)>);
 
@@ -70,7 +73,8 @@ impl Steady {
     /// How far the eye or the aimed point must move to count, in metres.
     pub(crate) const SLACK: f32 = 0.06;
 
-    /// The eye to resolve from, given the real one and the point that it aims at.
+    /// Returns the eye to use for placing the block, given the real eye and the point that it aims at. The result
+    /// changes only when either of those has moved by more than [`Self::SLACK`].
     pub(crate) fn follow(&mut self, eye: Eye, aimed: Vec3) -> Eye {
         let moved = |(old, point): &mut (Eye, Vec3)| {
             old.position.distance(eye.position).max(point.distance(aimed)) > Self::SLACK

@@ -1,7 +1,7 @@
 //! Where a carried block lands.
 //!
-//! Both modes walk a Bresenham line of the block's minimum corner along the line of sight, and
-//! neither allocates.
+//! A *place* is a cell for the block's minimum corner. Ray Mode and Carry Mode both try the places on a Bresenham line
+//! along the line of sight, and neither allocates.
 
 mod aim;
 mod grip;
@@ -17,8 +17,10 @@ use crate::space::{Bounds, CELL, Cell, CellBox, Line, PARCEL, Ray};
 /// How a carried block finds its place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Mode {
+    /// The block goes as far along the line of sight as it can. See [`Search::ray_mode`].
     #[default]
     Ray,
+    /// The block is held at a distance from the camera. See [`Search::carry_mode`].
     Carry,
 }
 
@@ -44,26 +46,32 @@ pub enum NoPlace {
 #[derive(Clone, Copy, Debug)]
 pub struct Search<'a> {
     build: &'a Build,
+    /// The size of the box around what is carried, in cells.
     size: IVec3,
-    /// The boxes that must be free, where they are more than one.
+    /// The boxes that make up a carried group, measured from its minimum corner. The list is empty if what is carried
+    /// is a single box.
     shape: &'a [CellBox],
+    /// The cells of the player's body, which the block must keep out of.
     body: Option<CellBox>,
+    /// Places are multiples of this many cells.
     lattice: i32,
 }
 
 impl<'a> Search<'a> {
-    /// A search for `size` free cells, each from 1 to the size of a parcel.
+    /// A search for a free box of `size` cells. Each length is clamped to between 1 and the build's own length.
     pub fn new(build: &'a Build, size: IVec3) -> Self {
         Self { build, size: size.clamp(IVec3::ONE, build.cells().size), shape: &[], body: None, lattice: 1 }
     }
 
-    /// A search for a place for a group of any shape, which may go around what is there.
+    /// A search for a place for a group of any shape. Only the group's shape must be free, so existing blocks may be
+    /// inside its bounding box.
     pub fn for_group(build: &'a Build, group: &'a Group) -> Self {
         let shape = if group.shape().len() > 1 { group.shape() } else { &[] };
         Self { shape, ..Self::new(build, group.size()) }
     }
 
-    /// How many cells aside a place is looked for. Each try of an intricate shape costs more.
+    /// How many cells to the side the search may look for a place. A shape of many boxes gets less leeway, because each
+    /// place costs more to test.
     fn leeway(self) -> i32 {
         match self.shape.len() {
             0..=64 => PARCEL,
@@ -72,21 +80,21 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The same search, kept out of the player's body.
+    /// Returns this search, limited to places that do not overlap the player's body.
     pub fn avoiding(self, body: Bounds) -> Self {
         // The margin lets a block be put right beside, or under, a player who is touching its cell.
         Self { body: Some(CellBox::covering(body.grown(-0.03))), ..self }
     }
 
-    /// The same search, among places that are multiples of `step` cells. See [`Kind::lattice`].
+    /// Returns this search, limited to places that are multiples of `step` cells. See [`Kind::lattice`].
     ///
     /// [`Kind::lattice`]: crate::catalog::Kind::lattice
     pub fn on_lattice(self, step: i32) -> Self {
         Self { lattice: step.clamp(1, PARCEL), ..self }
     }
 
-    /// The nearest fit to `at` that puts the cell `offset` from it on the lines of a lattice, as seen
-    /// from above, or else `at` itself.
+    /// Moves the place `at` horizontally so that the X and Z of `at + offset` are multiples of `step`. Returns the
+    /// nearest of the four surrounding places that fits, or `at` itself if none does.
     pub(crate) fn lined_up(self, at: Cell, offset: IVec3, step: i32) -> Cell {
         let first = at - (at.0 + offset).rem_euclid(IVec3::splat(step)).with_y(0);
         let corners = [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::X + IVec3::Z].map(|corner| first + corner * step);
@@ -97,8 +105,9 @@ impl<'a> Search<'a> {
             .unwrap_or(at)
     }
 
-    /// Carry Mode: the first fit from `centre` inwards to `near`, where the block's centre would be
-    /// if it were carried at no distance.
+    /// Carry Mode: the first place that fits as the block's centre moves from `centre` towards `near`.
+    ///
+    /// `near` is where the block's centre would be if the block were held at the camera.
     pub fn carry_mode(self, centre: Vec3, near: Vec3) -> Result<Cell, NoPlace> {
         let line = Line::new(self.centred_on(centre), self.centred_on(near));
         self.first_fit(
@@ -106,14 +115,15 @@ impl<'a> Search<'a> {
         )
     }
 
+    /// The first of `places` that fits, or the reason why none does.
     fn first_fit(self, places: impl Iterator<Item = Cell> + Clone) -> Result<Cell, NoPlace> {
-        places.clone().find(|&at| self.fits(at)).ok_or_else(|| self.reason(places))
+        places.clone().find(|&at| self.fits(at)).ok_or_else(|| self.why_no_place(places))
     }
 
-    /// Ray Mode: the last fit before the first obstacle, from the player outwards.
+    /// Ray Mode: the last place that fits before the first obstacle, going from the player outwards.
     ///
-    /// The line ends where the block rests on what the exact ray meets. Places that do not fit
-    /// before the first that does are skipped, and so are things that the block would only brush.
+    /// The line of places ends where the block rests on what the ray hits. Blocked places at the start of the line do
+    /// not count as obstacles, and neither does anything that the block would only brush against.
     pub fn ray_mode(self, sight: Ray) -> Result<Cell, NoPlace> {
         if self.lattice > 1 {
             return self.first_fit(self.lattice_in_sight(sight).ok_or(NoPlace::Outside)?);
@@ -127,17 +137,19 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        last.ok_or_else(|| self.reason(line))
+        last.ok_or_else(|| self.why_no_place(line))
     }
 
-    /// Whether the block is free at `at`, or would be within half its size across the line.
+    /// Whether the block's cells are free at `at`, or would be if the block moved up to half its size at right angles
+    /// to the axis `along`.
     fn can_pass(self, at: Cell, along: usize) -> bool {
         let mut slack = ((self.size + 1) / 2).min(IVec3::splat(self.leeway()));
         slack[along] = 0;
         CellBox::new(at - slack, 2 * slack + 1).cells().any(|aside| self.is_free(aside))
     }
 
-    fn reason(self, mut line: impl Iterator<Item = Cell> + Clone) -> NoPlace {
+    /// Explains why none of the places on a line fits.
+    fn why_no_place(self, mut line: impl Iterator<Item = Cell> + Clone) -> NoPlace {
         if line.clone().any(|at| self.is_free(at)) {
             NoPlace::Body
         } else if line.any(|at| self.build.cells().encloses(CellBox::new(at, self.size))) {
@@ -147,21 +159,29 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The place that puts the block's centre nearest to `centre`.
     fn centred_on(self, centre: Vec3) -> Cell {
         Cell::snap(centre - self.size.as_vec3() * CELL / 2.0)
     }
 
+    /// Whether the block at `at` is inside the build and overlaps no other block. The player's body is not considered.
     fn is_free(self, at: Cell) -> bool {
-        self.build.cells().encloses(CellBox::new(at, self.size)) && self.all(at, |cells| self.build.is_vacant(cells))
+        self.build.cells().encloses(CellBox::new(at, self.size))
+            && self.holds_for_shape(at, |cells| self.build.is_vacant(cells))
     }
 
-    /// Whether something that holds for the parts of a box if it holds for the whole, holds for the shape.
-    fn all(self, at: Cell, holds: impl Fn(CellBox) -> bool) -> bool {
+    /// Whether `holds` is true of every box of the carried shape when the shape is at `at`.
+    ///
+    /// The bounding box is tried first as a shortcut, so `holds` must be true of every part of a box if it is true of
+    /// the whole box.
+    fn holds_for_shape(self, at: Cell, holds: impl Fn(CellBox) -> bool) -> bool {
         holds(CellBox::new(at, self.size))
             || (!self.shape.is_empty() && self.shape.iter().all(|cells| holds(cells.shifted(at.0))))
     }
 
+    /// Whether the block can be put at `at`: its cells are free and clear of the player's body.
     fn fits(self, at: Cell) -> bool {
-        self.body.is_none_or(|body| self.all(at, |cells| body.intersection(cells).is_none())) && self.is_free(at)
+        self.body.is_none_or(|body| self.holds_for_shape(at, |cells| body.intersection(cells).is_none()))
+            && self.is_free(at)
     }
 }

@@ -24,37 +24,41 @@ use crate::space::{Cell, CellBox};
 /// How many cells away a block can still change a house's shape or what its details may be.
 const INFLUENCE: i32 = SIZE + 1;
 
+/// The cells of a house whose minimum corner is at `at`.
 fn cells(at: Cell) -> CellBox {
     CellBox::new(at, IVec3::splat(SIZE))
 }
 
-/// The cells that the roof of a house here may take.
+/// The cells that the roof of a house at `at` may take.
 pub(crate) fn above(at: Cell) -> CellBox {
     CellBox::new(at + IVec3::Y * SIZE, IVec3::new(SIZE, ROOF_CELLS, SIZE))
 }
 
+/// A block's house style, or `None` if the block is not a house.
 fn style(build: &Build, block: Block) -> Option<&Style> {
     build.catalog()[block.kind].house.as_deref()
 }
 
-/// The block in a cell, unless it is a figure. A house keeps its door while a knight stands before it.
+/// The block in a cell, unless that block is part of a figure. Houses ignore figures, so that a house keeps its door
+/// while a knight stands in front of it.
 fn fixture_at(build: &Build, cell: Cell) -> Option<Block> {
     build.block_at(cell).filter(|block| !build.catalog()[block.kind].is_figure())
 }
 
-/// Whether the cells hold nothing but figures.
+/// Whether the cells are empty or hold only figures.
 fn is_clear(build: &Build, cells: CellBox) -> bool {
     build.is_vacant(cells) || build.blocks_in(cells).all(|block| build.catalog()[block.kind].is_figure())
 }
 
-/// The house whose minimum corner is exactly here.
+/// The house whose minimum corner is exactly at `at`.
 fn starting_at(build: &Build, at: Cell) -> Option<Block> {
     build.block_at(at).filter(|&block| block.at == at && style(build, block).is_some())
 }
 
 /// The houses that reach into a region.
 ///
-/// Every house covers exactly one point of the lattice, so only those are looked at.
+/// Every house covers exactly one cell whose coordinates are all multiples of `SIZE`, so only those cells are looked
+/// at.
 fn within(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
     let (first, last) =
         (region.min.0.div_euclid(IVec3::splat(SIZE)), (region.end() + SIZE - 2).div_euclid(IVec3::splat(SIZE)));
@@ -63,7 +67,7 @@ fn within(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
     blocks.filter(move |&block| style(build, block).is_some() && cells(block.at).intersection(region).is_some())
 }
 
-/// The houses whose minimum corners are in a region, so that regions side by side share none.
+/// The houses whose minimum corners are in a region. Regions that do not overlap never share a house.
 pub(crate) fn starting_in(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
     build
         .has_houses()
@@ -78,12 +82,12 @@ pub(crate) fn shaped_by(build: &Build, region: CellBox) -> impl Iterator<Item = 
     build.has_houses().then(|| within(build, region.grown(INFLUENCE))).into_iter().flatten()
 }
 
-/// The house whose roof may be in this empty cell.
+/// The house whose roof may reach into `cell`, which must be empty.
 pub(super) fn beneath(build: &Build, cell: Cell) -> Option<Block> {
     build.block_at(cell - IVec3::Y * ROOF_CELLS).filter(|&block| style(build, block).is_some())
 }
 
-/// A house's roof or railings, in the world. Any other block has none.
+/// The collision solids of a house's roof or railings, in world coordinates. A block that is not a house has none.
 pub(super) fn solids(build: &Build, block: Block) -> impl Iterator<Item = Solid> {
     let (shape, centre) = (style(build, block).map(|_| Shape::of(build, block.at)), cells(block.at).bounds().centre());
     shape
@@ -97,12 +101,13 @@ pub(crate) fn solids_in(build: &Build, region: CellBox) -> impl Iterator<Item = 
     within(build, lowered).flat_map(|house| solids(build, house))
 }
 
-/// Gives a house's polygons, around its centre. It need not be in the build yet.
+/// Sends a house's polygons to `sink`, in metres from its centre. The house need not be in the build yet.
 pub(crate) fn draw(build: &Build, house: Block, sink: &mut Sink) {
     let Some(style) = style(build, house) else { return };
     Shape::of(build, house.at).wings().for_each(|wing| wing.draw(style, sink));
     for site in Site::all_of(house.at) {
-        // A lifted neighbour, or a house that is being carried, can leave a detail with no place.
+        // The stored detail may not suit its site while the house or a neighbour is being carried. Such a detail is not
+        // drawn.
         let detail = &style.details[usize::from(site.choice(house))];
         if !detail.faces.is_empty()
             && let surroundings = site.surroundings(build)

@@ -1,4 +1,4 @@
-//! From a house's neighbours to the pieces of each of its wings.
+//! Works out from a house's neighbours which pieces each of its wings has.
 
 use glam::IVec3;
 
@@ -15,7 +15,8 @@ pub(super) enum Cover {
     Terrace,
 }
 
-/// The cover of a house here. Any block in the way of its roof makes that a terrace.
+/// What is on top of a house at `at`. If any block other than a house directly on top is in the way of the roof, the
+/// top is a terrace.
 pub(super) fn cover(build: &Build, at: Cell) -> Cover {
     if build.is_vacant(above(at)) {
         Cover::Roof
@@ -26,15 +27,18 @@ pub(super) fn cover(build: &Build, at: Cell) -> Cover {
     }
 }
 
-/// A house, the eight around it, and the nine under those.
+/// The neighbourhood that decides a house's shape: the house itself, the eight places around it, and the nine places
+/// under those.
 pub(super) struct Shape<'a> {
     build: &'a Build,
     at: Cell,
+    /// The cover of the house in each place, or `None` where there is no house. The indices are the level (0 for this
+    /// house's level, 1 for the level below), then Z + 1, then X + 1.
     covers: [[[Option<Cover>; 3]; 3]; 2],
 }
 
 impl<'a> Shape<'a> {
-    /// The house itself need not be in the build.
+    /// Looks up the neighbourhood of a house at `at`. The house itself need not be in the build.
     pub(super) fn of(build: &'a Build, at: Cell) -> Self {
         let mut covers = [0, -1].map(|y| {
             [-1, 0, 1].map(|z| {
@@ -47,26 +51,30 @@ impl<'a> Shape<'a> {
         Self { build, at, covers }
     }
 
-    /// The cover of the house that many houses away, at this level or the one below.
+    /// The cover of the house that is `step` houses away, which must be at this level or the level below.
     fn cover(&self, step: IVec3) -> Option<Cover> {
         self.covers[-step.y as usize][(step.z + 1) as usize][(step.x + 1) as usize]
     }
 
-    fn has(&self, step: IVec3) -> bool {
+    /// Whether there is a house `step` houses away.
+    fn has_house(&self, step: IVec3) -> bool {
         self.cover(step).is_some()
     }
 
-    /// The roof's level at the middle of an edge, or at a corner, `towards` it from the centre.
+    /// The level of a point of the roof, from 0 at an eave to 2 in the middle of a wide roof.
     ///
-    /// It depends only on the houses around that point, so all of them agree on it. A roof rises
-    /// against a taller house, and comes down to anything else.
+    /// `towards` leads from the house's centre to the middle of an edge or to a corner, or is zero for the centre
+    /// itself. With a Y of −1, the point is on the roofs one storey lower.
+    ///
+    /// The level depends only on the houses around the point, so all of those houses agree on it. A roof stays high
+    /// against a taller house, and comes down to an eave at a terrace or where there is no house.
     fn level(&self, towards: IVec3) -> usize {
         let around =
             [IVec3::Y, IVec3::new(1, 1, 0), IVec3::new(0, 1, 1), IVec3::ONE].map(|mask| self.cover(towards * mask));
         if around.iter().any(|cover| matches!(cover, None | Some(Cover::Terrace))) {
             return 0;
         }
-        // Away from every edge it rises once more: at a point with only roofs for a metre around.
+        // The roof rises to its top level only at a point that has nothing but roofs for a metre around.
         let reach = IVec3::ONE - towards.abs().with_y(1);
         let (min, max) =
             (towards.min(IVec3::ZERO).with_y(towards.y) - reach, towards.max(IVec3::ZERO).with_y(towards.y) + reach);
@@ -79,6 +87,7 @@ impl<'a> Shape<'a> {
         wings().map(move |(out, along)| self.wing(out, along))
     }
 
+    /// What is on top of the wing given by `out` and `along`.
     pub(super) fn top(&self, out: Side, along: Side) -> Top {
         let (ahead, aside) = (out.step(), along.step());
         match self.cover(IVec3::ZERO) {
@@ -88,14 +97,16 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// Describes the wing whose wall faces `out`, and whose corner lies in the direction `along`.
     fn wing(&self, out: Side, along: Side) -> Wing {
         let (ahead, aside) = (out.step(), along.step());
-        let turn = match (self.has(aside), self.has(ahead + aside)) {
+        let turn = match (self.has_house(aside), self.has_house(ahead + aside)) {
             (false, _) => Turn::Outer,
             (true, false) => Turn::Straight,
             (true, true) => Turn::Inner,
         };
-        let is_walled = !self.has(ahead) && !cells(self.at).beside(out).cells().all(|cell| self.build.is_opaque(cell));
+        let is_walled =
+            !self.has_house(ahead) && !cells(self.at).beside(out).cells().all(|cell| self.build.is_opaque(cell));
         let lower_roof = self.cover(ahead - IVec3::Y) == Some(Cover::Roof);
         let mut wing = Wing {
             out,
@@ -114,6 +125,7 @@ impl<'a> Shape<'a> {
                 [centre < middle.min(corner), is_hip, corner.max(self.level(ahead - aside)) < centre.min(middle)];
         }
         if is_walled {
+            // Trim continues past the corner only if the next wall has the same trim, so that wall is found first.
             let (next, next_side) = match turn {
                 Turn::Outer => (IVec3::ZERO, along),
                 Turn::Straight => (aside, out),
@@ -121,7 +133,8 @@ impl<'a> Shape<'a> {
             };
             let next_at = self.at + next * SIZE;
             let is_alike = [
-                self.stands(next_at) == self.stands(self.at) && self.has(next - IVec3::Y) == self.has(-IVec3::Y),
+                self.is_on_solid_floor(next_at) == self.is_on_solid_floor(self.at)
+                    && self.has_house(next - IVec3::Y) == self.has_house(-IVec3::Y),
                 self.cover(next) == self.cover(IVec3::ZERO),
             ];
             for (end, height) in [0, SIZE - 1].into_iter().enumerate() {
@@ -135,7 +148,8 @@ impl<'a> Shape<'a> {
         wing
     }
 
-    /// Whether the row of cells before a wall, at a height within the house, is empty.
+    /// Whether the row of cells in front of a house's wall, `height` cells above its floor, is empty apart from
+    /// figures.
     fn is_clear(&self, house: Cell, side: Side, height: i32) -> bool {
         is_clear(self.build, CellBox::new(house + IVec3::Y * height, IVec3::new(SIZE, 1, SIZE)).beside(side))
     }
@@ -151,7 +165,8 @@ impl<'a> Shape<'a> {
         [corner, corner - along.step()]
     }
 
-    /// A railing stands where there is a drop, and no block is in its way.
+    /// Whether a wing of a terrace has a railing. It has one where there is a drop and no block is in the railing's
+    /// way.
     fn is_railed(&self, out: Side, along: Side) -> bool {
         let edge = self.edge_cells(out, along, SIZE);
         let is_floor = |cell: Cell| {
@@ -161,42 +176,48 @@ impl<'a> Shape<'a> {
         has_drop && edge.into_iter().all(|cell| is_clear(self.build, CellBox::new(cell, IVec3::new(1, 2, 1))))
     }
 
-    fn stands(&self, house: Cell) -> bool {
+    /// Whether the ground or solid blocks are under the whole of a house's floor.
+    fn is_on_solid_floor(&self, house: Cell) -> bool {
         cells(house).beside(Side::Down).cells().all(|cell| self.build.is_opaque(cell))
     }
 
+    /// What is under the wing given by `out` and `along`.
     fn foot(&self, out: Side, along: Side) -> Foot {
-        if self.has(-IVec3::Y) {
+        if self.has_house(-IVec3::Y) {
             return Foot::House;
         }
-        if self.stands(self.at) {
+        if self.is_on_solid_floor(self.at) {
             return Foot::Ground;
         }
         let has_room = |house: Cell| {
             house.0.y >= 2 && is_clear(self.build, CellBox::new(house - IVec3::Y * 2, IVec3::new(SIZE, 2, SIZE)))
         };
-        let holds = |side: Side, from: IVec3| self.has(from + side.step()) && self.has(from + side.step() - IVec3::Y);
-        let spans = |side: Side, from: IVec3| holds(side, from) && holds(side.opposite(), from);
+        // A side supports an overhang if it has a neighbour that stands on another house. `from` is the overhanging
+        // house, as a step from this house.
+        let supports = |side: Side, from: IVec3| {
+            self.has_house(from + side.step()) && self.has_house(from + side.step() - IVec3::Y)
+        };
+        let spans = |side: Side, from: IVec3| supports(side, from) && supports(side.opposite(), from);
         let (here, aside) = (IVec3::ZERO, along.step());
-        if has_room(self.at) && holds(out, here) {
-            // Where two arches would cross, the one from east to west has it.
+        if has_room(self.at) && supports(out, here) {
+            // Where two arches would cross, only the arch from east to west is drawn.
             return match (spans(out, here), spans(along, here)) {
                 (true, crossed) if !crossed || out.axis() == 0 => Foot::Arch {
-                    runs_on: self.has(aside)
+                    runs_on: self.has_house(aside)
                         && spans(out, aside)
                         && has_room(self.at + aside * SIZE)
-                        && !self.has(aside - IVec3::Y)
+                        && !self.has_house(aside - IVec3::Y)
                         && out.axis() == 0,
                 },
                 (false, false) => Foot::Bracket,
                 _ => Foot::Air,
             };
         }
-        let is_held = WALLS.into_iter().any(|side| holds(side, here));
+        let is_held = WALLS.into_iter().any(|side| supports(side, here));
         let under = |down: i32| self.corner_cell(out, along, -down);
         let floor = (1..=SIZE + 1).find(|&down| under(down).0.y < 0 || fixture_at(self.build, under(down)).is_some());
         match floor.filter(|&down| down > 1 && self.build.is_opaque(under(down))) {
-            Some(down) if !is_held && !self.has(out.step()) && !self.has(aside) => Foot::Post(down - 1),
+            Some(down) if !is_held && !self.has_house(out.step()) && !self.has_house(aside) => Foot::Post(down - 1),
             _ => Foot::Air,
         }
     }

@@ -1,4 +1,5 @@
-//! The five places on a house that have a detail, what each allows, and which are next to which.
+//! Sites: the four walls and the top of a house, each of which has one detail. This module says which details a site
+//! allows, and which sites are next to each other.
 
 use glam::{IVec3, Vec3};
 
@@ -11,20 +12,21 @@ use crate::rules::form_of;
 use crate::solver::scramble;
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
-/// One wall of the house at a cell, or its top.
+/// One wall, or the top, of the house whose minimum corner is at `at`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Site {
     pub at: Cell,
     pub side: Side,
 }
 
-/// How another site lies to this one.
+/// Where a neighbouring site lies in relation to a given site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bearing {
-    /// The next wall in line, as seen from outside.
+    /// The next wall in line to the left, as seen from outside.
     Left,
+    /// The next wall in line to the right, as seen from outside.
     Right,
-    /// Above, below, round a corner, or the next roof.
+    /// The wall above, below or round a corner. For the top of a house, this is the top of the next house.
     Near,
 }
 
@@ -32,23 +34,26 @@ pub(super) enum Bearing {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Surroundings {
     at: Cell,
+    /// The direction in which the site's detail faces.
     pub facing: Side,
-    /// The sorts of detail that suit it. There are none where it is hidden or cramped.
+    /// The sorts of detail that suit the site. The list is empty if the site is hidden or is under an overhang.
     spots: &'static [Spot],
-    /// Whether every cell that a detail could take is empty.
-    roomy: bool,
+    /// Whether every cell that a detail could take is empty, so that each detail's own cells need not be checked.
+    is_all_clear: bool,
 }
 
 impl Site {
+    /// The five sites of the house at `at`.
     pub(super) fn all_of(at: Cell) -> impl Iterator<Item = Self> + Clone {
         WALLS.into_iter().chain([Side::Up]).map(move |side| Self { at, side })
     }
 
+    /// The detail that `house` has at this site, as an index into its style's details.
     pub(super) fn choice(self, house: Block) -> u8 {
         house.details.0[self.side as usize]
     }
 
-    /// A number that is the site's own.
+    /// A pseudo-random number that depends only on the site's position and side.
     pub(super) fn hash(self) -> u64 {
         self.at.0.to_array().into_iter().fold(self.side as u64, |so_far, part| scramble(so_far ^ part as u64))
     }
@@ -74,7 +79,8 @@ impl Site {
         around.into_iter()
     }
 
-    /// The way that its detail faces. On top, that is an eave if there is one.
+    /// The direction in which the site's detail faces. A detail on top of a house faces a side with an eave, if there
+    /// is such a side.
     fn facing(self, build: &Build) -> Side {
         if self.side != Side::Up {
             return self.side;
@@ -84,10 +90,12 @@ impl Site {
         sides.into_iter().find(|&side| self.has_eave(build, side)).unwrap_or(sides[0])
     }
 
+    /// Whether the roof has a free edge on `side`, with no house or other block beside it.
     fn has_eave(self, build: &Build, side: Side) -> bool {
         starting_at(build, self.at + side.step() * SIZE).is_none() && is_clear(build, above(self.at).beside(side))
     }
 
+    /// Looks at the blocks around the site to find what they allow.
     pub(super) fn surroundings(self, build: &Build) -> Surroundings {
         let facing = self.facing(build);
         let (spots, room): (&[_], _) = match self.side {
@@ -99,19 +107,21 @@ impl Site {
             },
             out => (self.wall_spots(build), cells(self.at).beside(out).union(cells(self.at + out.step()).beside(out))),
         };
-        Surroundings { at: self.at, facing, spots, roomy: !spots.is_empty() && is_clear(build, room) }
+        Surroundings { at: self.at, facing, spots, is_all_clear: !spots.is_empty() && is_clear(build, room) }
     }
 
+    /// The sorts of detail that suit this site, which must be a wall.
     fn wall_spots(self, build: &Build) -> &'static [Spot] {
         let (front, up) = (self.at + self.side.step() * SIZE, IVec3::Y * SIZE);
-        // An arch may spring from a wall under an overhang.
+        // A wall has no detail if another house hides it, or if it is under an overhang, where an arch may spring from
+        // it.
         if starting_at(build, front).is_some() || starting_at(build, front + up).is_some() {
             return &[];
         }
         if starting_at(build, front - up).is_some() && cover(build, front - up) == Cover::Roof {
             return &[Spot::OverRoof];
         }
-        let doorway = turned(self.at, self.side, CellBox::new(Cell::new(1, 0, SIZE), IVec3::new(2, 1, 1)));
+        let doorway = to_world_cells(self.at, self.side, CellBox::new(Cell::new(1, 0, SIZE), IVec3::new(2, 1, 1)));
         let is_low = |block: Block| {
             let frame = block.frame(build.catalog());
             let is_low = |solid: &Solid| matches!(solid, Solid::Box(own) if frame.box_to_world(*own).max.y <= self.at.corner().y + CELL / 4.0);
@@ -132,20 +142,22 @@ impl Site {
     }
 }
 
-/// Cells counted from a house that faces south, as they lie in the world when it faces another way.
-fn turned(house: Cell, facing: Side, own: CellBox) -> CellBox {
+/// Converts cells that are measured from the minimum corner of a south-facing house to cells of the world, for a house
+/// at `house` that faces `facing`.
+fn to_world_cells(house: Cell, facing: Side, own: CellBox) -> CellBox {
     let (half, axes) = (Vec3::splat(SIZE as f32 * CELL / 2.0), facing_axes(facing));
     let place = |corner: Vec3| axes * (corner - half) + half + house.corner();
     CellBox::covering(Bounds::new(place(own.bounds().min), place(own.bounds().max)))
 }
 
 impl Surroundings {
+    /// Whether a detail suits the site and has room there. The plain detail is always allowed.
     pub(super) fn allow(&self, build: &Build, detail: &Detail) -> bool {
-        let cells = |own: Option<CellBox>| own.map(|own| turned(self.at, self.facing, own));
+        let cells = |own: Option<CellBox>| own.map(|own| to_world_cells(self.at, self.facing, own));
         let has_room = || {
             cells(detail.takes).is_none_or(|cells| is_clear(build, cells))
                 && cells(detail.shows_in).is_none_or(|cells| !cells.cells().any(|cell| build.is_opaque(cell)))
         };
-        detail.on.is_none_or(|spot| self.spots.contains(&spot) && (self.roomy || has_room()))
+        detail.on.is_none_or(|spot| self.spots.contains(&spot) && (self.is_all_clear || has_room()))
     }
 }

@@ -1,4 +1,4 @@
-//! Elastic blocks, which lose height under a weight and regain it when they can.
+//! Cushions: elastic blocks, which lose height under a weight and regain it when they can.
 
 use glam::IVec3;
 use rustc_hash::FxHashSet;
@@ -7,26 +7,30 @@ use super::{Hanging, Load, fall_after_changes};
 use crate::build::{Block, Build, MAX_PIECE, Op, Refusal, Transaction};
 use crate::space::{Cell, CellBox, Side, gathered};
 
-/// A cushion regains one cell in a round, and no kind is higher than this.
-const ROUNDS: usize = 32;
-/// How many blocks are weighed in one go. Past that, cushions stay as they are, or a small file of
-/// a million stacked ones would take hours.
+/// The most rounds of adjustment in one call of [`spring`]. A cushion regains one cell in a round, and no kind is more
+/// cells high than this.
+const MAX_ROUNDS: usize = 32;
+/// The most blocks that one call of [`spring`] weighs. Past this limit cushions stay as they are, because a small file
+/// of a million stacked cushions would otherwise take hours.
 const MAX_WEIGHED: usize = 1_000_000;
-/// A block matters to a cushion from this far, since it would touch once that rose.
+/// How many cells away a block can affect a cushion. A block need not touch the cushion, because the cushion may rise
+/// to meet it.
 const GAP: i32 = 2;
-/// Weights are shared among columns in whole parts of this many, so that sums are exact.
+/// A weight is multiplied by this number before it is shared among a block's columns. Every number from 1 to 16 divides
+/// it, so the shares of the usual sizes add up exactly.
 const PARTS: u64 = 720_720;
 
 fn is_elastic(build: &Build, block: Block) -> bool {
     build.catalog()[block.kind].elasticity() > 0
 }
 
+/// Every cushion in the build.
 pub(super) fn all(build: &Build) -> Vec<Block> {
     let blocks = build.has_elastic_blocks().then(|| build.blocks());
     blocks.into_iter().flatten().filter(|&block| is_elastic(build, block)).collect()
 }
 
-/// The cushions whose load or whose room these changes may have changed.
+/// The cushions whose load or headroom may have been changed by `ops`.
 pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
     if !build.has_elastic_blocks() {
         return Vec::new();
@@ -37,9 +41,10 @@ pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
     let near = changed.into_iter().flat_map(|cells| build.blocks_in(cells.grown(GAP)));
     let mut blocks: Vec<_> = near.filter(|block| seen.insert(block.at)).collect();
 
-    // Weight goes down and along welds. No load is larger than a piece may be.
-    for followed in 0..blocks.len() + MAX_PIECE {
-        let Some(&block) = blocks.get(followed) else { break };
+    // The search follows weight downwards and along welds. It can stop after `MAX_PIECE` more blocks, because no load
+    // is larger than that.
+    for next in 0..blocks.len() + MAX_PIECE {
+        let Some(&block) = blocks.get(next) else { break };
         let cells = block.cells(catalog);
         let beneath = build.blocks_in(CellBox::new(cells.min - IVec3::Y * GAP, cells.size.with_y(GAP)));
         let welded =
@@ -50,9 +55,11 @@ pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
     blocks
 }
 
-/// How many cells a cushion would be pressed down by the stacks on it, if it first rose by `rise`, or
-/// by a load if that is heavier. A load that is too large to count is heavy enough.
-fn pressed(build: &Build, cushion: Block, rise: i32, load: &Result<Load, Refusal>) -> u8 {
+/// How many cells a cushion would be pressed down if it first rose by `rise` cells.
+///
+/// The weight is that of the stacks directly on the cushion, or that of `load` if the load is heavier. A load that was
+/// too large to gather presses the cushion all the way down. With gravity off, the answer is zero.
+fn compression(build: &Build, cushion: Block, rise: i32, load: &Result<Load, Refusal>) -> u8 {
     let catalog = build.catalog();
     let column = |mut cell: Cell| {
         let (mut weight, mut slack) = (0, rise);
@@ -74,10 +81,10 @@ fn pressed(build: &Build, cushion: Block, rise: i32, load: &Result<Load, Refusal
     if build.gravity() { (weight / u64::from(kind.firmness())).min(kind.elasticity().into()) as u8 } else { 0 }
 }
 
-/// Brings cushions into balance with their loads, and then any that this disturbs.
+/// Adjusts the height of each cushion to its load, and then does the same for any cushions that this disturbs.
 pub(super) fn spring(transaction: &mut Transaction, mut cushions: Vec<Block>) -> Result<(), Refusal> {
     let mut weighed = 0;
-    for _ in 0..ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let since = transaction.ops().len();
         cushions.sort_unstable_by_key(|block| [block.at.0.y, block.at.0.z, block.at.0.x]);
         cushions.dedup();
@@ -95,19 +102,20 @@ pub(super) fn spring(transaction: &mut Transaction, mut cushions: Vec<Block>) ->
     Ok(())
 }
 
-/// Gives how many blocks it had to weigh.
+/// Presses one cushion down as far as its load demands, or raises the cushion and its load by one cell if it can rise.
+/// Returns how many blocks were weighed.
 fn adjust(transaction: &mut Transaction, cushion: Block) -> usize {
     let build = transaction.build();
     if !build.holds(cushion) {
         return 0;
     }
     let borne = Load::borne_by(build, cushion);
-    let squashed = pressed(build, cushion, 0, &borne);
+    let squashed = compression(build, cushion, 0, &borne);
     if squashed > cushion.squashed {
         transaction.replace(cushion, Block { squashed, ..cushion });
     } else if cushion.squashed > 0
         && let load = Load::lifted_by(build, cushion)
-        && pressed(build, cushion, 1, &load) < cushion.squashed
+        && compression(build, cushion, 1, &load) < cushion.squashed
         && let Ok(load) = load
         && load.fits(build, IVec3::Y)
         && (build.gravity() || load.blocks()[1..].iter().all(|block| build.catalog()[block.kind].is_flat()))

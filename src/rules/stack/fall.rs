@@ -1,8 +1,8 @@
 //! How far each loose block falls.
 //!
-//! A block falls by the gap beneath it and as far again as what is under that gap, in whichever
-//! column that is least. So the distances are shortest paths from what stays, which also settles
-//! welded pieces that are hooked into each other.
+//! In each column, a block can fall by the gap beneath it plus the distance that the block under that gap falls. Its
+//! real fall is the least of those sums. The distances are therefore shortest paths from whatever stays still. Finding
+//! them that way also handles welded pieces that are hooked into each other.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,13 +14,16 @@ use super::underside;
 use crate::build::{Block, Build};
 use crate::space::Cell;
 
+/// A set of loose blocks, and how far each of them falls.
 pub(super) struct Falls {
     blocks: Vec<Block>,
-    places: FxHashMap<Cell, usize>,
+    /// The index in `blocks` of each block, by its minimum corner.
+    indices: FxHashMap<Cell, usize>,
+    /// How many cells each block falls, in the order of `blocks`.
     distances: Vec<i32>,
 }
 
-/// A block falls no more than `gap` further than the one that it `follows`.
+/// A constraint: `block` falls at most `gap` cells further than the block that it `follows`. Both are indices.
 #[derive(Clone, Copy)]
 struct Link {
     follows: usize,
@@ -29,39 +32,40 @@ struct Link {
 }
 
 impl Falls {
+    /// Works out how far each of the loose `blocks` falls while the rest of the build stays still.
     pub(super) fn of(build: &Build, blocks: Vec<Block>) -> Self {
-        let places: FxHashMap<_, _> = blocks.iter().enumerate().map(|(place, block)| (block.at, place)).collect();
+        let indices: FxHashMap<_, _> = blocks.iter().enumerate().map(|(index, block)| (block.at, index)).collect();
         let (mut distances, mut links) = (vec![i32::MAX; blocks.len()], Vec::new());
-        for (place, block) in blocks.iter().enumerate() {
+        for (index, block) in blocks.iter().enumerate() {
             let cells = block.cells(build.catalog());
             for cell in underside(cells) {
                 let gap = cell.0.y - build.floor_under(cell);
-                match build.block_at(cell - IVec3::Y * (gap + 1)).and_then(|under| places.get(&under.at)) {
-                    Some(&follows) => links.push(Link { follows, block: place, gap }),
-                    None => distances[place] = distances[place].min(gap),
+                match build.block_at(cell - IVec3::Y * (gap + 1)).and_then(|under| indices.get(&under.at)) {
+                    Some(&follows) => links.push(Link { follows, block: index, gap }),
+                    None => distances[index] = distances[index].min(gap),
                 }
             }
             if block.weld.is_some() {
                 let welded = build.touching(cells).filter(|other| other.weld == block.weld);
                 links.extend(
-                    welded.filter_map(|other| Some(Link { follows: *places.get(&other.at)?, block: place, gap: 0 })),
+                    welded.filter_map(|other| Some(Link { follows: *indices.get(&other.at)?, block: index, gap: 0 })),
                 );
             }
         }
-        shorten(&mut distances, links);
-        Self { blocks, places, distances }
+        find_shortest_distances(&mut distances, links);
+        Self { blocks, indices, distances }
     }
 
     pub(super) fn blocks(&self) -> impl Iterator<Item = Block> {
         self.blocks.iter().copied()
     }
 
-    /// How far any block of the build falls.
+    /// How many cells a block falls, which is zero if the block is not loose.
     pub(super) fn distance(&self, block: Block) -> i32 {
-        self.places.get(&block.at).map_or(0, |&place| self.distances[place])
+        self.indices.get(&block.at).map_or(0, |&index| self.distances[index])
     }
 
-    /// Each block as it is, and as it lands.
+    /// Each block before its fall, paired with the same block after it lands.
     pub(super) fn moves(&self) -> Vec<(Block, Block)> {
         let landed = |(block, distance): (Block, &i32)| {
             (block, Block { at: block.at - IVec3::Y * distance, fixed: false, ..block })
@@ -70,20 +74,21 @@ impl Falls {
     }
 }
 
-/// Dijkstra's algorithm, from every block that already has a distance.
-fn shorten(distances: &mut [i32], mut links: Vec<Link>) {
+/// Lowers each distance to the least that the links give, by Dijkstra's algorithm. The search starts from every block
+/// that already has a distance.
+fn find_shortest_distances(distances: &mut [i32], mut links: Vec<Link>) {
     if links.is_empty() {
         return;
     }
     links.sort_unstable_by_key(|link| link.follows);
     let known = distances.iter().copied().zip(0..).filter(|&(distance, _)| distance < i32::MAX);
     let mut nearest: BinaryHeap<_> = known.map(Reverse).collect();
-    while let Some(Reverse((distance, place))) = nearest.pop() {
-        if distance > distances[place] {
+    while let Some(Reverse((distance, index))) = nearest.pop() {
+        if distance > distances[index] {
             continue;
         }
-        let first = links.partition_point(|link| link.follows < place);
-        for link in links[first..].iter().take_while(|link| link.follows == place) {
+        let first = links.partition_point(|link| link.follows < index);
+        for link in links[first..].iter().take_while(|link| link.follows == index) {
             if distance + link.gap < distances[link.block] {
                 distances[link.block] = distance + link.gap;
                 nearest.push(Reverse((distance + link.gap, link.block)));

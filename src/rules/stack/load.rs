@@ -1,4 +1,4 @@
-//! A block with all that it carries.
+//! Finds the blocks that move together with a block because it carries them.
 
 use glam::IVec3;
 use rustc_hash::FxHashSet;
@@ -8,28 +8,31 @@ use crate::build::{Block, Build, MAX_PIECE, Refusal};
 use crate::rules::weld;
 use crate::space::Side;
 
+/// A block, called the *bearer*, together with everything that is welded to it or that it carries.
 #[derive(Clone, Debug)]
 pub(crate) struct Load {
-    /// The bearer first.
+    /// Every block of the load, starting with the bearer.
     blocks: Vec<Block>,
+    /// The same blocks as `blocks`, for fast look-up.
     members: FxHashSet<Block>,
 }
 
-/// Whether a block is held between two others. With gravity off, nothing else tells it from a load.
+/// Whether a block counts as held between two other blocks on opposite sides, and so is not carried by what is under
+/// it. This test applies only with gravity off, when nothing else tells such a block from a load.
 fn is_lintel(build: &Build, block: Block) -> bool {
-    let is_built = |block: Block| !build.catalog()[block.kind].is_figure();
+    let is_structure = |block: Block| !build.catalog()[block.kind].is_figure();
     let is_held = |side| {
         build
             .beside(block.cells(build.catalog()), side)
-            .any(|other| is_built(other) && (block.weld.is_none() || other.weld != block.weld))
+            .any(|other| is_structure(other) && (block.weld.is_none() || other.weld != block.weld))
     };
     !build.gravity()
-        && is_built(block)
+        && is_structure(block)
         && [Side::East, Side::South].into_iter().any(|side| is_held(side) && is_held(side.opposite()))
 }
 
 impl Load {
-    /// The bearer and what rests on it alone, which goes along when it walks away.
+    /// The bearer and the blocks that rest on nothing else. These move with the bearer when it walks away.
     pub(crate) fn borne_by(build: &Build, bearer: Block) -> Result<Self, Refusal> {
         Self::gather(build, bearer, |load, piece| {
             let beneath = |&block: &Block| build.beside(block.cells(build.catalog()), Side::Down);
@@ -40,37 +43,39 @@ impl Load {
         })
     }
 
-    /// The bearer and all that rests on it at all, which goes along when it rises.
+    /// The bearer and the blocks that rest on it even in part. These move with the bearer when it rises.
     pub(super) fn lifted_by(build: &Build, bearer: Block) -> Result<Self, Refusal> {
         Self::gather(build, bearer, |_, _| true)
     }
 
+    /// Collects a load from the bearer upwards, one welded piece at a time, and then adds the flat things that lie on
+    /// it. `comes_along` decides whether a piece that rests on the load so far joins the load.
     fn gather(build: &Build, bearer: Block, comes_along: impl Fn(&Self, &[Block]) -> bool) -> Result<Self, Refusal> {
         let catalog = build.catalog();
         let mut load = Self { blocks: Vec::new(), members: FxHashSet::default() };
-        load.take(weld::piece(build, bearer));
-        let mut followed = 0;
-        while let Some(&block) = load.blocks.get(followed) {
+        load.add(weld::piece(build, bearer));
+        let mut next = 0;
+        while let Some(&block) = load.blocks.get(next) {
             if load.blocks.len() > MAX_PIECE {
                 return Err(Refusal::PieceTooLarge);
             }
             for above in build.beside(block.cells(catalog), Side::Up) {
-                let is_loose = |block: &Block| !block.fixed && catalog[block.kind].foreign().is_none();
+                let is_movable = |block: &Block| !block.fixed && catalog[block.kind].foreign().is_none();
                 if !load.members.contains(&above)
                     && let piece = weld::piece(build, above)
-                    && piece.iter().all(is_loose)
+                    && piece.iter().all(is_movable)
                     && comes_along(&load, &piece)
                 {
-                    load.take(piece);
+                    load.add(piece);
                 }
             }
-            followed += 1;
+            next += 1;
         }
-        load.take(load.blocks.iter().flat_map(|&block| flat::on(build, block)).collect());
+        load.add(load.blocks.iter().flat_map(|&block| flat::on(build, block)).collect());
         Ok(load)
     }
 
-    fn take(&mut self, blocks: Vec<Block>) {
+    fn add(&mut self, blocks: Vec<Block>) {
         self.members.extend(&blocks);
         self.blocks.extend(blocks);
     }
@@ -79,7 +84,7 @@ impl Load {
         &self.blocks
     }
 
-    /// What all of it weighs but the bearer.
+    /// The total weight of the load without the bearer.
     pub(super) fn weight(&self, build: &Build) -> u64 {
         self.blocks[1..].iter().map(|block| u64::from(build.catalog()[block.kind].weight())).sum()
     }
@@ -88,7 +93,7 @@ impl Load {
         self.members.contains(&block)
     }
 
-    /// Whether there is room for all of it that far from where it is.
+    /// Whether there is room for the whole load to move by `offset` cells.
     pub(crate) fn fits(&self, build: &Build, offset: IVec3) -> bool {
         self.blocks.iter().all(|&block| {
             let room = block.room(build.catalog()).shifted(offset);

@@ -1,6 +1,6 @@
-//! Which blocks nothing holds.
+//! Finds the *loose* blocks: those that nothing holds.
 //!
-//! Nothing is stored between edits. A search starts at a block in doubt, and ends as soon as it
+//! Nothing is stored between edits. A search starts at a block that may have lost its support, and ends as soon as it
 //! reaches the ground or a block that an earlier search found to be held.
 
 use std::cmp::Reverse;
@@ -12,20 +12,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::build::{Block, Build, MAX_AT_ONCE, Refusal, set_bits};
 use crate::space::{Cell, PARCEL, ParcelPos, Side};
 
-/// Whether a block is held by another that touches this side of it, if that one is held itself.
-fn leans(block: Block, side: Side, other: Block) -> bool {
+/// Whether `block` can be held by `other`, which touches it on `side`. If so, `block` is held whenever `other` is.
+fn can_be_held_by(block: Block, side: Side, other: Block) -> bool {
     side == Side::Down || block.fixed || (block.weld.is_some() && block.weld == other.weld)
 }
 
-/// The blocks that one holds if it is held. It need not be in the build any more.
+/// The neighbours that can be held by `block`. `block` itself need not be in the build any more.
 pub(super) fn leaning_on(build: &Build, block: Block) -> impl Iterator<Item = Block> {
     let cells = block.cells(build.catalog());
     let on_side =
-        move |side: Side| build.beside(cells, side).filter(move |&other| leans(other, side.opposite(), block));
+        move |side: Side| build.beside(cells, side).filter(move |&other| can_be_held_by(other, side.opposite(), block));
     Side::ALL.into_iter().flat_map(on_side)
 }
 
-/// The blocks with air under a cell, some more than once. Whatever is loose has one at its bottom.
+/// The blocks that have an empty cell directly under them. A block may be yielded more than once.
+///
+/// Every loose group has such a block at its bottom, so a search from these blocks finds everything that is loose.
 pub(super) fn overhanging(build: &Build) -> impl Iterator<Item = Block> {
     let row =
         |pos: ParcelPos, y: i32, z: i32| build.parcel(pos).map_or(0, |parcel| parcel.occupied[y as usize][z as usize]);
@@ -41,32 +43,37 @@ pub(super) fn overhanging(build: &Build) -> impl Iterator<Item = Block> {
     })
 }
 
-/// Those of the suspects that nothing holds, and all that only they held.
+/// The suspects that nothing holds, together with every block that was held only through them.
 pub(super) fn loose(build: &Build, suspects: impl Iterator<Item = Block>) -> Result<Vec<Block>, Refusal> {
     let mut survey = Survey::of(build);
     for suspect in suspects {
-        let mut followed = survey.loose.len();
+        let mut next_loose = survey.loose.len();
         survey.judge(suspect)?;
-        while let Some(&block) = survey.loose.get(followed) {
+        while let Some(&block) = survey.loose.get(next_loose) {
             let cells = block.cells(build.catalog());
             for side in Side::ALL {
-                for other in build.beside(cells, side).filter(|&other| leans(other, side.opposite(), block)) {
+                for other in build.beside(cells, side).filter(|&other| can_be_held_by(other, side.opposite(), block)) {
                     survey.judge(other)?;
                 }
             }
-            followed += 1;
+            next_loose += 1;
         }
     }
     Ok(survey.loose)
 }
 
+/// A series of searches for support, which share what they have found out about each block.
 pub(super) struct Survey<'a> {
     build: &'a Build,
+    /// Every block that a search has seen.
     nodes: Vec<Node>,
-    places: FxHashMap<Cell, u32>,
+    /// The index in `nodes` of each block, by its minimum corner.
+    node_indices: FxHashMap<Cell, u32>,
+    /// The blocks found to be loose so far.
     loose: Vec<Block>,
-    /// What the present search has reached, and what of that it has yet to go on from.
+    /// The nodes that the current search has reached.
     reached: Vec<u32>,
+    /// The reached nodes whose neighbours the current search has yet to look at.
     queue: VecDeque<u32>,
 }
 
@@ -76,10 +83,11 @@ struct Node {
     verdict: Verdict,
 }
 
+/// What is known about whether a block is held.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verdict {
     Unknown,
-    /// The present search came here from that node, which is held if this one is.
+    /// The current search reached this node from the given node, which is therefore held if this node is.
     Reached(u32),
     Held,
     Loose,
@@ -87,8 +95,8 @@ enum Verdict {
 
 impl<'a> Survey<'a> {
     pub(super) fn of(build: &'a Build) -> Self {
-        let (nodes, places, loose, reached, queue) = Default::default();
-        Self { build, nodes, places, loose, reached, queue }
+        let (nodes, node_indices, loose, reached, queue) = Default::default();
+        Self { build, nodes, node_indices, loose, reached, queue }
     }
 
     #[cfg(test)]
@@ -96,9 +104,11 @@ impl<'a> Survey<'a> {
         self.nodes.len()
     }
 
+    /// The index of a block's node, which is added if no search has seen the block yet.
     fn node(&mut self, block: Block) -> u32 {
-        *self.places.entry(block.at).or_insert_with(|| {
-            // A placeholder's real size is unknown, so it may well reach something.
+        *self.node_indices.entry(block.at).or_insert_with(|| {
+            // A placeholder for an unknown kind counts as held, because the real block may be large enough to reach a
+            // support.
             let is_held = block.at.0.y == 0 || self.build.catalog()[block.kind].foreign().is_some();
             self.nodes.push(Node { block, verdict: if is_held { Verdict::Held } else { Verdict::Unknown } });
             self.nodes.len() as u32 - 1
@@ -109,16 +119,19 @@ impl<'a> Survey<'a> {
         &mut self.nodes[node as usize].verdict
     }
 
+    /// Decides whether a block is held. If it is not, it is added to `loose` along with every block that the search
+    /// reached.
     pub(super) fn judge(&mut self, suspect: Block) -> Result<(), Refusal> {
         let start = self.node(suspect);
         if *self.verdict(start) != Verdict::Unknown {
             return Ok(());
         }
-        let mut way = self.search(start)?;
-        let others = if way.is_some() { Verdict::Unknown } else { Verdict::Loose };
-        while let Some(node) = way {
+        let mut on_path = self.search(start)?;
+        let others = if on_path.is_some() { Verdict::Unknown } else { Verdict::Loose };
+        // Every node on the path from the support back to the suspect is held.
+        while let Some(node) = on_path {
             let before = std::mem::replace(self.verdict(node), Verdict::Held);
-            way = if let Verdict::Reached(from) = before { Some(from) } else { None };
+            on_path = if let Verdict::Reached(from) = before { Some(from) } else { None };
         }
         for node in self.reached.drain(..) {
             let Node { block, verdict } = &mut self.nodes[node as usize];
@@ -130,8 +143,9 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// The first block found that leans on a held one. Going down comes before going across, so
-    /// the search spreads no further than the nearest tower.
+    /// Searches from `start` for support, and returns the first node found that is held directly by a held block.
+    ///
+    /// The search goes down before it goes sideways, so it spreads no further than the nearest tower.
     fn search(&mut self, start: u32) -> Result<Option<u32>, Refusal> {
         let build = self.build;
         *self.verdict(start) = Verdict::Reached(start);
@@ -146,7 +160,7 @@ impl<'a> Survey<'a> {
             let cells = block.cells(build.catalog());
             let sides = if block.fixed || block.weld.is_some() { &Side::ALL[..] } else { &[Side::Down] };
             for &side in sides {
-                for other in build.beside(cells, side).filter(|&other| leans(block, side, other)) {
+                for other in build.beside(cells, side).filter(|&other| can_be_held_by(block, side, other)) {
                     let next = self.node(other);
                     match self.verdict(next) {
                         Verdict::Held => return Ok(Some(node)),
@@ -162,27 +176,29 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// Takes all that hangs together with a held block out of `loose`, and gives the blocks that must be
-/// fixed for that. Those with nothing beneath them come first, so the rest can simply lie on them.
+/// Removes from `loose` every block that is connected to a held block through touching blocks, and returns the blocks
+/// that must become `fixed` to hold them all.
+///
+/// Blocks with nothing beneath them are fixed first, so that the rest can simply lie on those.
 pub(super) fn anchor(build: &Build, loose: &mut Vec<Block>) -> Vec<Block> {
     let cells = |block: Block| block.cells(build.catalog());
     let rank = |block: Block| {
         let IVec3 { x, y, z } = block.at.0;
         Reverse((!build.is_vacant(cells(block).beside(Side::Down)), y, z, x))
     };
-    let mut left: FxHashSet<_> = loose.iter().map(|block| block.at).collect();
-    let is_at_edge = |block: &Block| build.touching(cells(*block)).any(|other| !left.contains(&other.at));
+    let mut still_loose: FxHashSet<_> = loose.iter().map(|block| block.at).collect();
+    let is_at_edge = |block: &Block| build.touching(cells(*block)).any(|other| !still_loose.contains(&other.at));
     let mut edge: BinaryHeap<_> = loose.iter().copied().filter(is_at_edge).map(rank).collect();
 
     let mut anchored = Vec::new();
     while let Some(Reverse((_, y, z, x))) = edge.pop() {
-        let mut held = Vec::from_iter(build.block_at(Cell::new(x, y, z)).filter(|block| left.remove(&block.at)));
+        let mut held = Vec::from_iter(build.block_at(Cell::new(x, y, z)).filter(|block| still_loose.remove(&block.at)));
         anchored.extend(&held);
         while let Some(block) = held.pop() {
-            held.extend(leaning_on(build, block).filter(|other| left.remove(&other.at)));
-            edge.extend(build.touching(cells(block)).filter(|other| left.contains(&other.at)).map(rank));
+            held.extend(leaning_on(build, block).filter(|other| still_loose.remove(&other.at)));
+            edge.extend(build.touching(cells(block)).filter(|other| still_loose.contains(&other.at)).map(rank));
         }
     }
-    loose.retain(|block| left.contains(&block.at));
+    loose.retain(|block| still_loose.contains(&block.at));
     anchored
 }
