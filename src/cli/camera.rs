@@ -21,6 +21,7 @@ pub(super) struct Camera {
     pub time: f32,
 }
 
+/// Parses a picture's size, such as `1600x900`.
 fn size(text: &str) -> Result<UVec2, &'static str> {
     let length = |text: &str| text.trim().parse().ok().filter(|pixels| (16..=4096).contains(pixels));
     let size =
@@ -28,6 +29,7 @@ fn size(text: &str) -> Result<UVec2, &'static str> {
     size.ok_or("write it like 1600x900, with each side from 16 to 4096")
 }
 
+/// Makes a parser for a number that must be in `range`.
 fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|degrees| range.contains(degrees));

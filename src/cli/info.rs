@@ -12,6 +12,7 @@ use crate::files::Document;
 use crate::rules::joins;
 use crate::space::Cell;
 
+/// The facts about a build that are printed. The field names are the keys of the JSON output.
 #[derive(Serialize)]
 struct Summary<'a> {
     blocks: u64,
@@ -23,9 +24,10 @@ struct Summary<'a> {
     list: Option<List<'a>>,
 }
 
-/// Every block, worked out as it is printed, since there may be millions.
+/// The list of every block in a build. Each entry is made as it is printed, because there may be millions.
 struct List<'a>(&'a Build);
 
+/// One block in the list.
 #[derive(Serialize)]
 struct Listed<'a> {
     kind: &'a str,
@@ -101,7 +103,7 @@ pub(super) fn print_text(document: &Document, with_list: bool, out: &mut dyn Wri
     Ok(())
 }
 
-/// A name from a file must not be able to drive the terminal.
+/// Replaces control characters, so that a name from a file cannot send escape sequences to the terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }

@@ -57,6 +57,7 @@ enum Command {
     },
 }
 
+/// Why a command failed.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error(transparent)]
@@ -75,11 +76,11 @@ enum Failure {
 pub fn run() -> ExitCode {
     let (arguments, home) = (Arguments::parse(), Home::locate());
     let outcome = match arguments.command {
-        Some(_) if arguments.file.is_some() => misuse("give either a FILE to play or a command"),
+        Some(_) if arguments.file.is_some() => exit_with_usage_error("give either a FILE to play or a command"),
         Some(Command::Info { file, json, blocks }) => describe(&home, &file, json, blocks),
         Some(Command::Convert { from, to }) => convert(&home, &from, &to),
         Some(Command::Render { to, .. }) if !has_extension(&to, "png") => {
-            misuse(format_args!("cannot write {}: OUT must end in .png", to.display()))
+            exit_with_usage_error(format_args!("cannot write {}: OUT must end in .png", to.display()))
         }
         Some(Command::Render { file, to, camera }) => {
             load(&home, &file).map_err(Failure::from).and_then(|document| render(document, &to, camera))
@@ -87,46 +88,48 @@ pub fn run() -> ExitCode {
         None => play(home, arguments.file.as_deref()),
     };
     match outcome {
-        // Whoever was reading, such as `head`, has seen enough.
+        // A closed pipe is not a failure. It means that the reader, such as `head`, wants no more output.
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
-            tell("error", failure);
+            report("error", failure);
             ExitCode::FAILURE
         }
         Ok(()) => ExitCode::SUCCESS,
     }
 }
 
-/// Unlike `eprintln!`, this does not panic when standard error is closed.
-fn tell(label: &str, message: impl std::fmt::Display) {
+/// Prints a labelled message to standard error. Unlike `eprintln!`, this does not panic when standard error is closed.
+fn report(label: &str, message: impl std::fmt::Display) {
+    // If standard error cannot be written, there is nowhere left to report that failure.
     writeln!(io::stderr(), "{label}: {message}").ok();
 }
 
+/// Loads a build with the player's packs, and prints any warnings about either.
 fn load(home: &Home, path: &Path) -> Result<Document, FileError> {
     let mut packs = Packs::default();
-    packs.refresh(&home.packs()).iter().for_each(|error| tell("warning", error));
+    packs.refresh(&home.packs()).iter().for_each(|error| report("warning", error));
     let document = Document::load(path, &packs)?;
-    document.warnings().iter().for_each(|warning| tell("warning", format_args!("{}: {warning}", path.display())));
+    document.warnings().iter().for_each(|warning| report("warning", format_args!("{}: {warning}", path.display())));
     Ok(document)
 }
 
-/// Ends the program as any other bad argument does.
-fn misuse(message: impl std::fmt::Display) -> ! {
+/// Prints a usage error and exits, in the same way as clap does for any other bad argument.
+fn exit_with_usage_error(message: impl std::fmt::Display) -> ! {
     Arguments::command().error(InvalidValue, message).exit()
 }
 
 fn convert(home: &Home, from: &Path, to: &Path) -> Result<(), Failure> {
     let format = Export::of(to);
     if format.is_none() && !has_extension(to, "ron") {
-        misuse(format_args!("cannot write {}: OUT must end in .ron, .vox or .glb", to.display()));
+        exit_with_usage_error(format_args!("cannot write {}: OUT must end in .ron, .vox or .glb", to.display()));
     }
     if format.is_some() && from.canonicalize().is_ok_and(|from| to.canonicalize().is_ok_and(|to| from == to)) {
-        misuse(format_args!("cannot write {}: that would replace the file that is read", to.display()));
+        exit_with_usage_error(format_args!("cannot write {}: that would replace the file that is read", to.display()));
     }
     let document = load(home, from)?;
     let remarks =
         format.map_or_else(|| document.save(to).map(|()| Vec::new()), |format| document.export(format, to))?;
-    remarks.iter().for_each(|remark| tell("warning", format_args!("{}: {remark}", to.display())));
+    remarks.iter().for_each(|remark| report("warning", format_args!("{}: {remark}", to.display())));
     Ok(())
 }
 

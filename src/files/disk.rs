@@ -1,4 +1,4 @@
-//! Reading within a limit, and writing so that a failure never costs the old file.
+//! Reads files within a limit on size, and writes them so that a failure never destroys the old file.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -9,13 +9,15 @@ use atomic_write_file::AtomicWriteFile;
 
 use super::FileError;
 
-/// Reads a regular file of at most `limit` bytes. A pipe or a device could hang the game.
+/// Reads a regular file of at most `limit` bytes. Pipes and devices are refused, because reading one could hang the
+/// game.
 pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     read_plainly(path, limit).map_err(|error| FileError::because(path, format!("cannot read it: {error}")))
 }
 
+/// Reads a regular file of at most `limit` bytes like [`read`], but returns a bare I/O error without the path.
 pub(super) fn read_plainly(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let size = regular(fs::metadata(path)?)?.len();
+    let size = require_regular(fs::metadata(path)?)?.len();
     if size > limit {
         let limit = if limit >= 1 << 30 { format!("{} GiB", limit >> 30) } else { format!("{} MiB", limit >> 20) };
         return Err(io::Error::other(format!("it is larger than the limit of {limit}")));
@@ -25,7 +27,8 @@ pub(super) fn read_plainly(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn regular(metadata: fs::Metadata) -> io::Result<fs::Metadata> {
+/// Returns the metadata if it belongs to a regular file, and an error otherwise.
+fn require_regular(metadata: fs::Metadata) -> io::Result<fs::Metadata> {
     match metadata.file_type() {
         kind if kind.is_file() => Ok(metadata),
         kind if kind.is_dir() => Err(io::Error::other("it is a folder")),
@@ -33,19 +36,22 @@ fn regular(metadata: fs::Metadata) -> io::Result<fs::Metadata> {
     }
 }
 
+/// Whether a path has this extension, ignoring ASCII case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// What tells whether a file has changed.
+/// A fingerprint of a file, which is compared with a later fingerprint to tell whether the file has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Stamp {
     pub modified: Option<SystemTime>,
     pub bytes: u64,
-    /// Two saves may have one time and one size, but each is a new file.
+    /// Two saves may have the same time and size, but each save makes a new file with its own inode. This is always
+    /// zero on platforms other than Unix.
     inode: u64,
 }
 
+/// A file's current fingerprint, or `None` if its metadata cannot be read.
 pub(super) fn stamp(path: &Path) -> Option<Stamp> {
     let metadata = fs::metadata(path).ok()?;
     #[cfg(unix)]
@@ -55,16 +61,17 @@ pub(super) fn stamp(path: &Path) -> Option<Stamp> {
     Some(Stamp { modified: metadata.modified().ok(), bytes: metadata.len(), inode })
 }
 
+/// When a file was last changed, or `None` if that cannot be read.
 pub(super) fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }
 
-/// Writes to a temporary file, syncs it and renames it. Missing folders are made.
+/// Writes a file atomically, by writing a temporary file, syncing it and renaming it. Missing folders are made.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write(path, bytes, false)
 }
 
-/// As [`write_whole`], and keeps the old contents beside the file as `.bak`.
+/// Writes a file atomically like [`write_whole`], and keeps the old contents beside it with `.bak` added to the name.
 pub(super) fn write_with_backup(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write(path, bytes, true)
 }
@@ -74,7 +81,8 @@ fn write(path: &Path, bytes: &[u8], backup: bool) -> Result<(), FileError> {
         let (target, exists) = target_of(path)?;
         let mut file = AtomicWriteFile::open(&target)?;
         file.write_all(bytes)?;
-        // Saving twice must not push the last different version out of the backup.
+        // The backup is skipped if the contents are unchanged, so that saving twice does not lose the last different
+        // version. An old file that is longer than `bytes`, or that cannot be read, counts as different.
         if backup && exists && read_plainly(&target, bytes.len() as u64).ok().as_deref() != Some(bytes) {
             back_up(&target).map_err(|error| io::Error::other(format!("its .bak failed: {error}")))?;
         }
@@ -83,10 +91,13 @@ fn write(path: &Path, bytes: &[u8], backup: bool) -> Result<(), FileError> {
     attempt().map_err(|error: io::Error| FileError::because(path, format!("cannot write it: {error}")))
 }
 
-/// The file to replace, which for a link is the one that it points to, and whether it exists.
+/// The file that a write to `path` replaces, and whether that file exists. Symbolic links are followed, missing folders
+/// are made, and a read-only file is refused.
 fn target_of(path: &Path) -> io::Result<(PathBuf, bool)> {
     match fs::metadata(path) {
-        Ok(metadata) if regular(metadata.clone())?.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(metadata) if require_regular(metadata.clone())?.permissions().readonly() => {
+            Err(io::Error::other("it is read-only"))
+        }
         Ok(_) => Ok((path.canonicalize()?, true)),
         Err(error) if error.kind() == ErrorKind::NotFound => {
             path.parent().map(fs::create_dir_all).transpose()?;
@@ -96,16 +107,19 @@ fn target_of(path: &Path) -> io::Result<(PathBuf, bool)> {
     }
 }
 
+/// Copies a file atomically to the same name with `.bak` added.
 fn back_up(path: &Path) -> io::Result<()> {
     let name = path.with_added_extension("bak");
-    // A rename that fails would leave its temporary file behind.
-    fs::metadata(&name).ok().map(regular).transpose()?;
+    // The backup need not exist yet, but anything other than a regular file in its place is refused now. Otherwise the
+    // final rename could fail and leave the temporary file behind.
+    fs::metadata(&name).ok().map(require_regular).transpose()?;
     let mut backup = AtomicWriteFile::open(name)?;
     io::copy(&mut File::open(path)?, &mut backup)?;
     backup.commit()
 }
 
-/// `stem.extension` in a folder, with a number added for as long as `is_taken` says so.
+/// The first of `stem.extension`, `stem 2.extension`, `stem 3.extension` and so on in a folder for which `is_taken` is
+/// false.
 pub(crate) fn unused_path(folder: &Path, stem: &str, extension: &str, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
     let mut path = folder.join(format!("{stem}.{extension}"));
     for number in 2_u64.. {
@@ -126,7 +140,8 @@ pub(crate) fn write_png(path: &Path, width: u32, height: u32, pixels: &[u8]) -> 
     encoded.map_err(|error| FileError::because(path, error)).and_then(|()| write_whole(path, &bytes))
 }
 
-/// Moves a file that cannot be used out of the way, and says what became of it.
+/// Renames an unusable file to end in `.damaged`, so that it is not overwritten. Returns a message for the player that
+/// gives `error` and says what became of the file.
 pub(super) fn set_aside(path: &Path, error: &FileError) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let aside = unused_path(path.parent().unwrap_or(path), &name, "damaged", Path::exists);

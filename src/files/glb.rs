@@ -1,4 +1,4 @@
-//! Binary glTF: the build as it looks, in metres. Light and shade are left to the viewer.
+//! Exports a build as binary glTF, in metres. No lighting is baked in, so the viewer supplies light and shade.
 
 use std::io;
 
@@ -11,10 +11,10 @@ use crate::build::Build;
 use crate::catalog::{Colour, Opacity};
 use crate::mesh::{Batch, batches};
 
-/// This many make a file of about a gigabyte.
+/// The most vertices that an export may have. This many vertices make a file of about a gigabyte.
 const MAX_VERTICES: usize = 24_000_000;
 
-/// The file's binary part, and the lists that describe it.
+/// The file's binary buffer, and the JSON lists that describe its contents.
 #[derive(Default)]
 struct Parts {
     data: Vec<u8>,
@@ -25,12 +25,13 @@ struct Parts {
     materials: Vec<Value>,
 }
 
-/// Adds to a list, and gives the place.
-fn list(values: &mut Vec<Value>, value: Value) -> usize {
+/// Appends a value to a list and returns its index, which is how glTF objects refer to each other.
+fn push_indexed(values: &mut Vec<Value>, value: Value) -> usize {
     values.push(value);
     values.len() - 1
 }
 
+/// The bytes of a `.glb` file that holds the build as one node called `name`.
 pub(super) fn write(build: &Build, name: &str) -> io::Result<Vec<u8>> {
     let too_large = || {
         io::Error::other(format!(
@@ -65,7 +66,7 @@ pub(super) fn write(build: &Build, name: &str) -> io::Result<Vec<u8>> {
         ("textures", textures),
         ("materials", materials),
     ];
-    // The format allows no empty list.
+    // glTF does not allow an empty list, so those are left out.
     for (key, values) in lists.into_iter().filter(|(_, values)| !values.is_empty()) {
         root[key] = values.into();
     }
@@ -76,31 +77,35 @@ pub(super) fn write(build: &Build, name: &str) -> io::Result<Vec<u8>> {
 }
 
 impl Parts {
+    /// Appends items to the binary buffer, and returns the index of a new buffer view of them.
     fn view<const N: usize>(&mut self, items: impl Iterator<Item = [u8; N]>, target: Option<u32>) -> usize {
         let start = self.data.len();
         items.for_each(|bytes| self.data.extend_from_slice(&bytes));
         let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.data.len() - start});
         target.inspect(|target| view["target"] = json!(target));
         self.data.resize(self.data.len().next_multiple_of(4), 0);
-        list(&mut self.views, view)
+        push_indexed(&mut self.views, view)
     }
 
+    /// Stores a vertex attribute of floats, and returns the index of its accessor.
     fn floats<const N: usize>(&mut self, vectors: &[[f32; N]]) -> usize {
         let view =
             self.view(vectors.as_flattened().iter().map(|number| number.to_le_bytes()), Some(buffer::ARRAY_BUFFER));
         let accessor = json!({"bufferView": view, "componentType": accessor::FLOAT, "count": vectors.len(), "type": format!("VEC{N}")});
-        list(&mut self.accessors, accessor)
+        push_indexed(&mut self.accessors, accessor)
     }
 
-    /// In linear light, where eight bits would lose the dark colours.
+    /// Stores vertex colours, and returns the index of their accessor. glTF's colours are linear, so each channel takes
+    /// 16 bits, because eight would lose the dark colours.
     fn colours(&mut self, colours: &[Colour]) -> usize {
         let levels =
             colours.iter().flat_map(|colour| (colour.linear().extend(1.0) * 65_535.0 + 0.5).as_u16vec4().to_array());
         let view = self.view(levels.map(u16::to_le_bytes), Some(buffer::ARRAY_BUFFER));
         let accessor = json!({"bufferView": view, "componentType": accessor::UNSIGNED_SHORT, "normalized": true, "count": colours.len(), "type": "VEC4"});
-        list(&mut self.accessors, accessor)
+        push_indexed(&mut self.accessors, accessor)
     }
 
+    /// Stores a batch's vertices, indices and material, and returns the primitive that refers to them.
     fn primitive(&mut self, batch: Batch) -> Value {
         let position = self.floats(&batch.positions);
         let points = || batch.positions.iter().copied().map(Vec3::from);
@@ -112,15 +117,18 @@ impl Parts {
         }
         let view = self.view(batch.indices.iter().map(|index| index.to_le_bytes()), Some(buffer::ELEMENT_ARRAY_BUFFER));
         let indices = json!({"bufferView": view, "componentType": accessor::UNSIGNED_INT, "count": batch.indices.len(), "type": "SCALAR"});
-        json!({"attributes": attributes, "indices": list(&mut self.accessors, indices), "material": self.material(&batch)})
+        let indices = push_indexed(&mut self.accessors, indices);
+        json!({"attributes": attributes, "indices": indices, "material": self.material(&batch)})
     }
 
+    /// Stores a batch's material and picture, and returns the material's index.
     fn material(&mut self, batch: &Batch) -> usize {
         let mut material = json!({"pbrMetallicRoughness": {"metallicFactor": 0.0, "roughnessFactor": 0.9}, "doubleSided": batch.is_sprite});
         if let Some(picture) = &batch.picture {
             let view = self.view(picture.png.iter().map(|&byte| [byte]), None);
-            let image = list(&mut self.images, json!({"bufferView": view, "mimeType": "image/png"}));
-            let texture = list(&mut self.textures, json!({"source": image, "sampler": usize::from(batch.is_sprite)}));
+            let image = push_indexed(&mut self.images, json!({"bufferView": view, "mimeType": "image/png"}));
+            let texture =
+                push_indexed(&mut self.textures, json!({"source": image, "sampler": usize::from(batch.is_sprite)}));
             material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": texture});
             material["alphaMode"] = json!(match picture.opacity {
                 Opacity::Opaque => "OPAQUE",
@@ -128,7 +136,7 @@ impl Parts {
                 Opacity::Translucent => "BLEND",
             });
         }
-        list(&mut self.materials, material)
+        push_indexed(&mut self.materials, material)
     }
 }
 
@@ -147,7 +155,7 @@ mod tests {
         is_textured: bool,
     }
 
-    /// As the `gltf` crate reads and checks the file.
+    /// Exports a build and reads its triangles back with the `gltf` crate, which also validates the file.
     fn triangles(build: &Build) -> Vec<Triangle> {
         let file = gltf::Gltf::from_slice(&write(build, "a \"name\"").unwrap()).unwrap();
         let mut triangles = Vec::new();

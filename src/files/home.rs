@@ -1,4 +1,4 @@
-//! The folders in which a player's things live.
+//! The folders that hold a player's builds, packs, settings and other files.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -8,17 +8,20 @@ use directories::{ProjectDirs, UserDirs};
 
 use super::disk::Stamp;
 
+/// The player's folders. Clones share one record of the files that have been seen.
 #[derive(Clone, Debug)]
 pub(crate) struct Home {
     data: PathBuf,
     config: PathBuf,
     pictures: PathBuf,
-    /// The builds and autosaves that this game has read or written, as they were then.
+    /// The fingerprint of each build and autosave from when this process last read or wrote it. A different fingerprint
+    /// on disk means that something else has changed the file.
     pub(super) seen: Arc<Mutex<HashMap<PathBuf, Stamp>>>,
 }
 
 impl Home {
-    /// `BLOCKYARD_HOME`, or else the platform's usual folders, or else a folder right here.
+    /// Finds the player's folders. They are under `BLOCKYARD_HOME` if that is set, or else in the platform's usual
+    /// places, or else under `.blockyard` in the current directory.
     pub(crate) fn locate() -> Self {
         if let Some(root) = std::env::var_os("BLOCKYARD_HOME").filter(|root| !root.is_empty()) {
             return Self::at(root.as_ref());
@@ -33,6 +36,7 @@ impl Home {
         }
     }
 
+    /// A home that keeps everything under `root`.
     pub(crate) fn at(root: &Path) -> Self {
         let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
         Self { seen: Arc::default(), pictures: root.join("pictures"), config: root.clone(), data: root }

@@ -1,4 +1,4 @@
-//! The player's choices that hold for every build.
+//! The player's settings, which apply to every build.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -11,6 +11,7 @@ use crate::text::{self, Fault};
 
 const VERSION: u32 = 1;
 
+/// A preset for the quality of graphics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Graphics {
     Low,
@@ -21,29 +22,35 @@ pub(crate) enum Graphics {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     version: u32,
-    /// With none, the game chooses by the graphics adapter.
+    /// The chosen preset. If there is none, the game chooses a preset to suit the graphics adapter.
     pub graphics: Option<Graphics>,
     pub vsync: bool,
     pub full_screen: bool,
-    /// In degrees, from the bottom of the window to its top.
+    /// The vertical field of view, in degrees.
     pub field_of_view: u16,
-    /// This and the next two are percentages.
+    /// The size of the UI, as a percentage.
     pub ui_scale: u16,
+    /// The volume of sound, as a percentage.
     pub volume: u16,
+    /// How fast the view turns, as a percentage.
     pub sensitivity: u16,
+    /// Whether looking up and down is inverted.
     pub invert: bool,
     pub reduced_motion: bool,
     /// Whether the guide has yet to be finished or dismissed.
     pub guide: bool,
-    /// The inputs of each action whose inputs are not the usual ones. The game knows their names.
+    /// The inputs of each action that the player has rebound. The names of actions and inputs are plain text here, and
+    /// the `game` module interprets them.
     pub bindings: BTreeMap<String, Vec<String>>,
 }
 
-/// A setting that is a number.
+/// Describes a setting that is a number within a range.
 #[derive(Clone, Debug)]
 pub(crate) struct Dial {
+    /// The setting's name in the file.
     pub field: &'static str,
     pub range: RangeInclusive<u16>,
+    /// Gives access to the setting's field.
     pub value: fn(&mut Settings) -> &mut u16,
 }
 
@@ -77,11 +84,13 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The default settings with a chosen graphics preset.
     pub(crate) fn with(graphics: Graphics) -> Self {
         Self { graphics: Some(graphics), ..Self::default() }
     }
 
-    /// The saved settings. A file that cannot be used is set aside, and the error says so.
+    /// Loads the saved settings, or the defaults if none are saved. A file that cannot be used is renamed out of the
+    /// way, and the error says so.
     pub(crate) fn load(home: &Home) -> Result<Self, String> {
         load_small(&home.settings_file(), Self::parse)
     }
@@ -102,7 +111,8 @@ impl Settings {
     }
 }
 
-/// Reads one of the game's own small files, which need not exist yet.
+/// Reads one of the game's own small files, or returns the default value if the file does not exist yet. A file that
+/// cannot be used is renamed out of the way, and the error says so.
 pub(super) fn load_small<T: Default>(path: &Path, parse: fn(&str) -> Result<T, Fault>) -> Result<T, String> {
     if !path.exists() {
         return Ok(T::default());
@@ -112,6 +122,7 @@ pub(super) fn load_small<T: Default>(path: &Path, parse: fn(&str) -> Result<T, F
     loaded.map_err(|error| disk::set_aside(path, &error))
 }
 
+/// Writes one of the game's own small files as RON.
 pub(super) fn save_small(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
     let text = text::write(value, 2).map_err(|error| FileError::because(path, error))?;
     disk::write_whole(path, (text + "\n").as_bytes())

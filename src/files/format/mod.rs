@@ -1,4 +1,5 @@
-//! The build format. Its types stand apart from the runtime's, so that either can change alone.
+//! The file format of a build. Its types are separate from those that the game runs on, so that either set can change
+//! without the other.
 
 mod read;
 #[cfg(test)]
@@ -20,10 +21,12 @@ use crate::catalog::{Colour, EmbeddedPack};
 use crate::space::Side;
 
 const VERSION: u32 = 1;
+/// The size limit of a build's file.
 pub(super) const MAX_BYTES: u64 = 2 << 30;
 
 type Triple = (i32, i32, i32);
 
+/// A build as its file describes it.
 #[derive(Deserialize)]
 #[serde(rename = "Build", deny_unknown_fields)]
 struct BuildFile<'a> {
@@ -44,6 +47,7 @@ struct BuildFile<'a> {
     packs: Vec<EmbeddedPack>,
 }
 
+/// One entry in the file's list of blocks: a single block, or a box of equal blocks if it has `repeat`.
 #[derive(Deserialize)]
 #[serde(rename = "Block", deny_unknown_fields)]
 struct Entry<'a> {
@@ -69,7 +73,8 @@ struct Entry<'a> {
     squashed: u8,
 }
 
-/// The sides, in the order of [`Side::ALL`].
+/// The direction in which a block's top faces, as the file names it. The variants must stay in the order of
+/// [`Side::ALL`].
 #[derive(Clone, Copy, Debug, Deserialize)]
 enum Up {
     PosX,
@@ -92,6 +97,7 @@ impl From<Side> for Up {
     }
 }
 
+/// The player's position and direction of view, as a file stores them.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename = "View", deny_unknown_fields)]
 pub(super) struct ViewEntry {
@@ -105,7 +111,7 @@ pub(super) struct ViewEntry {
 }
 
 impl ViewEntry {
-    /// The view, unless a number in it is not finite.
+    /// Converts the entry to a view, or returns `None` if any of its numbers is not finite.
     pub(super) fn checked(self) -> Option<View> {
         let view = View { feet: self.at.into(), yaw: self.yaw, pitch: self.pitch, flying: self.flying };
         (view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite()).then_some(view)
@@ -118,7 +124,7 @@ impl From<View> for ViewEntry {
     }
 }
 
-/// Reads the list of entries, and stops at the first past the limit on blocks.
+/// Deserialises the list of entries, and fails as soon as there are more entries than a build may have blocks.
 fn within_the_limit<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     struct List<T>(PhantomData<T>);
 

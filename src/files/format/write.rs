@@ -1,4 +1,4 @@
-//! From a build to its text: one entry a line, always in the same order, so that builds diff well.
+//! Writes a build as text. Each entry has its own line and the order is fixed, so that builds diff well.
 
 use std::fmt::Write;
 
@@ -13,6 +13,7 @@ use crate::files::Document;
 use crate::space::{Cell, CellBox, Side};
 use crate::text::{self, Fault};
 
+/// The text of a document's file, with the custom kinds that the build needs embedded in it.
 pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
     let catalog = document.build.catalog();
     let mut custom: Vec<_> = catalog
@@ -24,14 +25,15 @@ pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
     custom.sort_by_key(|kind| kind.name());
     let packs = EmbeddedPack::gather(&custom).map_err(|cause| Fault::new(None, cause))?;
 
-    let text = whole(document, &packs).map_err(|error| Fault::new(None, error))?;
+    let text = document_text(document, &packs).map_err(|error| Fault::new(None, error))?;
     if text.len() as u64 > MAX_BYTES {
         return Err(Fault::new(None, "the file would be larger than the limit of 2 GiB"));
     }
     Ok(text)
 }
 
-fn whole(Document { build, name, pose, .. }: &Document, packs: &[EmbeddedPack]) -> Result<String, ron::Error> {
+/// Formats the whole file: the build's settings, its blocks, and then its packs.
+fn document_text(Document { build, name, pose, .. }: &Document, packs: &[EmbeddedPack]) -> Result<String, ron::Error> {
     let mut out = format!("(\n    version: {VERSION},\n");
     writeln!(out, "    name: {},", ron::to_string(name)?)?;
     writeln!(out, "    parcels: {},", Cell(build.size()))?;
@@ -47,7 +49,7 @@ fn whole(Document { build, name, pose, .. }: &Document, packs: &[EmbeddedPack]) 
     }
     writeln!(out, "    blocks: [")?;
     for (block, repeat) in runs(build) {
-        entry(&mut out, &build.catalog()[block.kind], block, repeat)?;
+        write_entry(&mut out, &build.catalog()[block.kind], block, repeat)?;
     }
     writeln!(out, "    ],")?;
     if !packs.is_empty() {
@@ -56,7 +58,9 @@ fn whole(Document { build, name, pose, .. }: &Document, packs: &[EmbeddedPack]) 
     Ok(out + ")\n")
 }
 
-fn entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Result<(), ron::Error> {
+/// Appends the line for a box of `repeat` equal blocks. Most fields are left out when they have their default values.
+fn write_entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Result<(), ron::Error> {
+    // A placeholder for an unknown kind is written back with the values that it was read with.
     let (repeat, has_colour, state) = match kind.foreign() {
         Some(foreign) => (foreign.repeat, foreign.has_colour, foreign.state.as_deref()),
         None => (repeat, true, kind.state_name(block.state).filter(|_| block.state != State::default())),
@@ -101,28 +105,29 @@ fn entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Result<(
     Ok(())
 }
 
-/// Every block once, with equal neighbours gathered into boxes: along X, then Z, then Y.
+/// Groups all the blocks into boxes of equal neighbours, and yields each box's first block and how many times that
+/// block repeats on each axis. A box grows along X, then Z, then Y.
 fn runs(build: &Build) -> impl Iterator<Item = (Block, IVec3)> {
-    let mut left = build.clone();
+    let mut remaining = build.clone();
     build.blocks().filter_map(move |block| {
-        if !left.holds(block) {
+        if !remaining.holds(block) {
             return None;
         }
         let (size, mut repeat) = (block.room(build.catalog()).size, IVec3::ONE);
         if build.catalog()[block.kind].foreign().is_none() {
             for side in [Side::East, Side::South, Side::Up] {
-                let is_there = |step: Cell| left.holds(block.moved_to(block.at + step.0 * size));
+                let is_there = |step: Cell| remaining.holds(block.moved_to(block.at + step.0 * size));
                 while CellBox::new(Cell::default(), repeat).beside(side).cells().all(is_there) {
                     repeat += side.step();
                 }
             }
         }
-        left.remove_run(block, repeat);
+        remaining.remove_run(block, repeat);
         Some((block, repeat))
     })
 }
 
-/// A build's text under another name. All else stays as it was typed, comments included.
+/// Returns a build's text with its name replaced. Everything else stays as it was typed, comments included.
 pub(in crate::files) fn renamed(text: &str, name: &str) -> Result<String, Fault> {
     #[derive(Deserialize)]
     #[serde(rename = "Build")]

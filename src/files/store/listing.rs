@@ -1,4 +1,4 @@
-//! What the player may choose from when they look for a build, a model or a stamp.
+//! Lists the files that the player can choose from when they look for a build, a model or a stamp.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -8,16 +8,17 @@ use super::names::real_path;
 use super::recent::Recent;
 use crate::files::{Home, disk};
 
-/// A folder with more than this is listed in part.
-const MOST: usize = 400;
+/// The most entries that are listed from one folder. Any others are left out.
+const MAX_ENTRIES: usize = 400;
 
+/// A file or folder in a listing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub path: PathBuf,
     pub is_folder: bool,
     pub has_unsaved_work: bool,
     pub has_backup: bool,
-    /// Of the file or its unsaved work, whichever is later.
+    /// When the file or its autosave was last changed, whichever is later.
     pub modified: Option<SystemTime>,
 }
 
@@ -29,8 +30,9 @@ impl Home {
         Entry { is_folder: path.is_dir(), has_unsaved_work: autosaved.is_some(), has_backup, modified, path }
     }
 
-    /// Recent builds and those of the builds folder, the latest to change first.
+    /// The recent builds and the builds in the builds folder, most recently changed first.
     pub(crate) fn list(&self) -> Vec<Entry> {
+        // If the list of recent builds or the builds folder cannot be read, the other is still listed.
         let recent = Recent::load(self).unwrap_or_default();
         let mut entries: Vec<_> =
             recent.paths().filter(|path| self.is_taken(path)).map(|path| self.entry(path.to_owned())).collect();
@@ -41,7 +43,7 @@ impl Home {
         entries
     }
 
-    /// The folder of each deleted build, the latest first.
+    /// The folder of each deleted build, most recently changed first.
     pub(crate) fn list_deleted(&self) -> Vec<Entry> {
         let mut entries = self.list_folder(&self.trash()).unwrap_or_default();
         entries.retain(|entry| entry.is_folder);
@@ -49,7 +51,7 @@ impl Home {
         entries
     }
 
-    /// A folder's builds and models, and then its folders.
+    /// A folder's builds and models, followed by its subfolders, each sorted by name. Hidden files are left out.
     pub(crate) fn list_folder(&self, folder: &Path) -> io::Result<Vec<Entry>> {
         let visible = fs::read_dir(real_path(folder))?
             .flatten()
@@ -57,8 +59,12 @@ impl Home {
         let is_wanted = |path: &PathBuf| {
             path.is_dir() || (["ron", "vox"].iter().any(|own| disk::has_extension(path, own)) && path.is_file())
         };
-        let mut entries: Vec<_> =
-            visible.map(|entry| entry.path()).filter(is_wanted).take(MOST).map(|path| self.entry(path)).collect();
+        let mut entries: Vec<_> = visible
+            .map(|entry| entry.path())
+            .filter(is_wanted)
+            .take(MAX_ENTRIES)
+            .map(|path| self.entry(path))
+            .collect();
         entries.sort_by_cached_key(|entry| (entry.is_folder, entry.path.to_string_lossy().to_lowercase()));
         Ok(entries)
     }

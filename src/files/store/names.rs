@@ -1,19 +1,19 @@
-//! From a build's name to its path, and from that to its autosave's.
+//! Derives a build's path from its name, and the paths of its autosave and thumbnail from that path.
 
 use std::path::{Path, PathBuf};
 
 use crate::files::{Home, disk};
 
-/// In a deleted build's folder: its file, backup and unsaved work.
+/// The names under which a deleted build's folder keeps the build's file, its backup and its autosave.
 pub(super) const KEPT: [&str; 3] = ["build.ron", "build.ron.bak", "unsaved.ron"];
 
 impl Home {
-    /// The path in the builds folder that a name comes to, whether or not it is taken.
+    /// The path in the builds folder for a build with this name, whether or not another build already has that path.
     pub(crate) fn path_for(&self, name: &str) -> PathBuf {
         real_path(&self.builds()).join(file_stem(name) + ".ron")
     }
 
-    /// A path in the builds folder for a build's name, which no other build has.
+    /// An unused path in the builds folder for a build with this name. A number is added to the name if necessary.
     pub(crate) fn new_path(&self, name: &str) -> PathBuf {
         disk::unused_path(&real_path(&self.builds()), &file_stem(name), "ron", |path| self.is_taken(path))
     }
@@ -22,6 +22,7 @@ impl Home {
         self.thumbnails().join(unique_stem(path) + ".png")
     }
 
+    /// Whether a path belongs to a build, which may so far exist only as an autosave.
     pub(super) fn is_taken(&self, path: &Path) -> bool {
         path.exists() || self.autosave_of(path).exists()
     }
@@ -31,28 +32,31 @@ impl Home {
     }
 }
 
-/// A file's stem, and a hash of its whole path.
+/// A file's stem followed by a hash of its whole path, so that files of the same name in different folders get
+/// different stems.
 fn unique_stem(path: &Path) -> String {
-    // FNV-1a, since the name must stay the same from one release to the next.
+    // The hash is FNV-1a, written out here because the result must stay the same from one release to the next.
     let bytes = path.as_os_str().as_encoded_bytes().iter();
     let hash =
         bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     format!("{}-{hash:016x}", file_stem(&path.file_stem().unwrap_or_default().to_string_lossy()))
 }
 
-/// One spelling for each file, whether or not it exists yet.
+/// The canonical form of a path, which need not exist yet. The part of the path that exists is canonicalised, and the
+/// rest is appended unchanged.
 pub(super) fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let through = |known: &Path| {
+    let via_ancestor = |known: &Path| {
         Some(known.canonicalize().ok()?.components().chain(path.strip_prefix(known).ok()?.components()).collect())
     };
-    path.ancestors().find_map(through).unwrap_or_else(|| path.clone())
+    path.ancestors().find_map(via_ancestor).unwrap_or_else(|| path.clone())
 }
 
-/// A file name for any text, which is safe on every platform and cannot lead to another folder.
+/// Makes a file stem from any text. The stem is safe on every platform and cannot lead to another folder.
 pub(crate) fn file_stem(name: &str) -> String {
     let safe = name.chars().map(|c| if c.is_alphanumeric() || "-_'(),&+!".contains(c) { c } else { ' ' });
     let stem = safe.take(48).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+    // Windows reserves names such as CON and COM1 for devices.
     let device = stem.trim_end_matches(|c: char| c.is_ascii_digit()).to_uppercase();
     match &*device {
         _ if stem.is_empty() => "Build".to_owned(),

@@ -1,4 +1,5 @@
-//! A build's name and a small picture of it. They are kept in a PNG, since they take a load to make.
+//! Previews: a build's name and a small picture of it. Making a preview means loading the whole build, so each preview
+//! is cached in a PNG file.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -11,13 +12,13 @@ use super::versions::has_diverged;
 use crate::files::{Document, FileError, Home, Packs, disk};
 use crate::mesh::thumbnail;
 
-/// A larger file is not read just for its picture.
+/// A build whose file is larger than this gets no preview.
 const MAX_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Preview {
     pub name: String,
-    /// sRGB and alpha, row by row from the top.
+    /// The picture's pixels as sRGB and alpha, row by row from the top.
     pub pixels: Vec<[u8; 4]>,
 }
 
@@ -28,6 +29,8 @@ impl Preview {
         Self { pixels: thumbnail(&document.build, Self::SIZE), name: document.name }
     }
 
+    /// Encodes the preview as a PNG whose text chunks hold the build's name and `stamp`, the fingerprint of the build's
+    /// file.
     fn encode(&self, stamp: &str) -> Result<Vec<u8>, png::EncodingError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, Self::SIZE.x, Self::SIZE.y);
@@ -38,7 +41,8 @@ impl Preview {
         Ok(bytes)
     }
 
-    /// The preview in a PNG, if it was made of the file as it is now.
+    /// Decodes a cached preview. Returns `None` if the PNG is damaged, or was made from a file whose fingerprint was
+    /// not `stamp`.
     fn decode(bytes: &[u8], stamp: &str) -> Option<Self> {
         let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
         let [source, title] = &reader.info().utf8_text[..] else { return None };
@@ -56,23 +60,25 @@ impl Sample {
 }
 
 impl Home {
-    /// The preview of a build as it would open, or of a deleted build's folder.
+    /// The preview of the build at `path`, made from the autosave if that is what would open. `path` may also be the
+    /// folder of a deleted build.
     pub(crate) fn preview(&self, path: &Path, packs: &Packs) -> Result<Preview, FileError> {
         let [file, _, autosave] = KEPT.map(|name| path.join(name));
         let [file, autosave] = if path.is_dir() { [file, autosave] } else { [path.to_owned(), self.autosave_of(path)] };
         let source = if autosave.exists() && !has_diverged(&file, &autosave) { autosave } else { file };
-        let (stamp, kept) = (disk::stamp(&source), self.thumbnail_of(path));
+        let (stamp, cache) = (disk::stamp(&source), self.thumbnail_of(path));
         if stamp.is_some_and(|stamp| stamp.bytes > MAX_BYTES) {
             return Err(FileError::because(path, "it is too large for a picture"));
         }
         let stamp = format!("{stamp:?}");
-        if let Some(preview) = disk::read_plainly(&kept, 1 << 20).ok().and_then(|bytes| Preview::decode(&bytes, &stamp))
+        if let Some(preview) =
+            disk::read_plainly(&cache, 1 << 20).ok().and_then(|bytes| Preview::decode(&bytes, &stamp))
         {
             return Ok(preview);
         }
         let preview = Preview::of(Document::load(&source, packs)?);
-        // If it cannot be kept, it is only made again next time.
-        preview.encode(&stamp).ok().map(|bytes| disk::write_whole(&kept, &bytes));
+        // A failure to write the cache is ignored, because it only means that the preview is made again next time.
+        preview.encode(&stamp).ok().map(|bytes| disk::write_whole(&cache, &bytes));
         Ok(preview)
     }
 }

@@ -1,4 +1,4 @@
-//! The builds that were open lately, and how the player left each.
+//! The list of recently opened builds, with the view and hotbar that the player left each build with.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -16,15 +16,17 @@ const MAX_VISITS: usize = 200;
 #[serde(deny_unknown_fields)]
 pub(super) struct Recent {
     version: u32,
-    /// Newest first.
+    /// One visit for each build, newest first.
     visits: Vec<Visit>,
 }
 
+/// How the player left one build.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Visit {
     path: PathBuf,
-    /// The file's time then. A file that has changed since brings its own pose.
+    /// The file's modification time when the visit was recorded. If the file has changed since, the pose saved in the
+    /// file is used instead of this visit's.
     modified: Option<SystemTime>,
     view: Option<ViewEntry>,
     hotbar: Vec<String>,
@@ -51,6 +53,7 @@ impl Recent {
         self.visits.iter().map(|visit| &*visit.path)
     }
 
+    /// The pose that the player left a build with, unless the build's file has changed since.
     pub(super) fn pose(&self, path: &Path) -> Option<Pose> {
         let visit = self.visits.iter().find(|visit| visit.path == path && visit.modified == modified(path))?;
         Some(Pose { view: visit.view.and_then(ViewEntry::checked), hotbar: visit.hotbar.clone() })
@@ -61,13 +64,14 @@ impl Recent {
         self
     }
 
-    /// Follows a build to another path.
+    /// Updates the list for a build whose file has moved from `from` to `to`.
     pub(super) fn moved(mut self, from: &Path, to: &Path) -> Self {
         self.visits.iter_mut().filter(|visit| visit.path == from).for_each(|visit| visit.path = to.to_owned());
         self
     }
 
-    /// Makes sure that a build is among them, without making it the last.
+    /// Adds a build to the old end of the list if it is not listed yet, so that it does not become the most recent
+    /// build.
     pub(super) fn listing(mut self, path: &Path) -> Self {
         if self.paths().all(|known| known != path) {
             self.visits.push(Visit {
@@ -80,6 +84,7 @@ impl Recent {
         self
     }
 
+    /// Records a visit to a build, which makes it the most recent build.
     pub(super) fn with(mut self, path: &Path, pose: &Pose) -> Self {
         let visit = Visit {
             path: path.to_owned(),
@@ -96,7 +101,7 @@ impl Recent {
     }
 }
 
-/// Serde cannot write a time before 1970.
+/// A file's modification time, raised to 1970 if it is earlier, because serde cannot write an earlier time.
 fn modified(path: &Path) -> Option<SystemTime> {
     disk::modified(path).map(|time| time.max(SystemTime::UNIX_EPOCH))
 }

@@ -1,4 +1,4 @@
-//! Notices when something else has changed a file, so that its version is never simply replaced.
+//! Notices when another program has changed a file, so that those changes are never simply overwritten.
 
 use std::fs::{File, TryLockError};
 use std::io::{BufRead, BufReader, Read};
@@ -9,31 +9,39 @@ use std::time::{Duration, SystemTime};
 use super::chores::renamed;
 use crate::files::{FileError, Home, disk, format};
 
+/// The start of an autosave's first line.
 const BASIS: &str = "// Began from the file of time ";
 
-/// An autosave's first line, which says what version of its build's file the work began from.
+/// An autosave's first line. It records the modification time of the build's file when the unsaved work began from that
+/// file.
 fn basis(modified: Option<SystemTime>) -> String {
     let since = modified.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
     format!("{BASIS}{}\n", since.unwrap_or_default().as_nanos())
 }
 
-/// Whether a build's file is another than the one that the work in its autosave began from.
+/// Whether a build's file has changed since the work in its autosave began. If the autosave does not record what it
+/// began from, the file has diverged if it is newer than the autosave.
 pub(super) fn has_diverged(path: &Path, autosave: &Path) -> bool {
     let Some(modified) = disk::modified(path) else { return false };
     let mut first = String::new();
+    // A read error is ignored, because it leaves `first` without a basis, and the two files' times are compared
+    // instead.
     File::open(autosave).and_then(|file| BufReader::new(file.take(100)).read_line(&mut first)).ok();
     if first.starts_with(BASIS) { first != basis(Some(modified)) } else { Some(modified) > disk::modified(autosave) }
 }
 
 impl Home {
-    /// Writes a file. What an editor or another window has put there meanwhile becomes a build of its own.
+    /// Calls `write` to replace the file at `path`.
+    ///
+    /// If a text editor or another copy of the game has changed the file, that version is first saved as a separate
+    /// build, and a message for the player is returned.
     pub(super) fn replace(
         &self,
         path: &Path,
         name: &str,
         write: impl FnOnce() -> Result<(), FileError>,
     ) -> Result<Option<String>, FileError> {
-        let (_turn, mut remark) = (self.wait_for_turn(), None);
+        let (_lock, mut remark) = (self.acquire_lock(), None);
         if self.is_foreign(path) {
             let name = format!("{name} (other version)");
             let copy = self.new_path(&name);
@@ -48,9 +56,12 @@ impl Home {
         Ok(remark)
     }
 
-    /// Keeps other copies of the game from writing between this one's look and its write. One that
-    /// is stuck, or a file system without locks, does not keep it from saving.
-    fn wait_for_turn(&self) -> Option<File> {
+    /// Takes the lock that keeps other copies of the game from writing between this copy's check of a file and its
+    /// write. Dropping the returned file releases the lock.
+    ///
+    /// Returns `None` if the lock is still held after ten seconds or cannot be taken at all, so that a stuck process or
+    /// a file system without locks does not prevent saving.
+    fn acquire_lock(&self) -> Option<File> {
         let lock = File::create(self.lock_file()).ok()?;
         for _ in 0..500 {
             match lock.try_lock() {
@@ -66,11 +77,13 @@ impl Home {
         basis(self.seen.lock().unwrap_or_else(PoisonError::into_inner).get(path).and_then(|stamp| stamp.modified))
     }
 
+    /// Records `stamp` as the fingerprint that a file had when this process last read or wrote it.
     pub(super) fn note(&self, path: &Path, stamp: Option<disk::Stamp>) {
         self.seen.lock().unwrap_or_else(PoisonError::into_inner).extend(stamp.map(|stamp| (path.to_owned(), stamp)));
     }
 
-    /// Whether there is a file here that is not as this game last saw it.
+    /// Whether there is a file at `path` that this process has never seen, or that has changed since this process last
+    /// read or wrote it.
     pub(super) fn is_foreign(&self, path: &Path) -> bool {
         path.is_file()
             && self.seen.lock().unwrap_or_else(PoisonError::into_inner).get(path) != disk::stamp(path).as_ref()

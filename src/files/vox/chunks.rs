@@ -1,4 +1,4 @@
-//! From a file's bytes to its models, palette and nodes.
+//! Parses a file's bytes into its models, palette and scene nodes.
 
 use glam::{I64Vec3, IVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,21 +7,24 @@ use super::placement::Placement;
 use super::{MAX_VISITS, VoxError};
 use crate::catalog::Colour;
 
+/// Everything that is read from a file's chunks.
 #[derive(Default)]
 pub(super) struct Contents<'a> {
     pub models: Vec<Model<'a>>,
-    /// A voxel's index is one more than its place here.
+    /// The file's colours. A voxel's palette index starts at 1, so index 1 is the first colour here.
     pub palette: Vec<Colour>,
+    /// The nodes of the scene graph, by their numbers in the file.
     pub nodes: FxHashMap<u32, Node>,
     pub hidden_layers: FxHashSet<u32>,
 }
 
 pub(super) struct Model<'a> {
     pub size: IVec3,
-    /// X, Y, Z and the palette index.
+    /// Each voxel's X, Y, Z and palette index.
     pub voxels: &'a [[u8; 4]],
 }
 
+/// A node of the scene graph.
 pub(super) enum Node {
     Hidden,
     Transform {
@@ -30,14 +33,15 @@ pub(super) enum Node {
         placement: Placement,
     },
     Group(Vec<u32>),
-    /// The model of its first frame.
+    /// A leaf, with the index of the model that it shows in its first frame.
     Shape(Option<u32>),
 }
 
-/// The bytes that are left. A read past their end gives `None`.
+/// A cursor that holds the bytes that have not been read yet. A read past their end returns `None`.
 struct Reader<'a>(&'a [u8]);
 
-/// Keys and values. A name need not be UTF-8, so they stay bytes until one is wanted.
+/// Pairs of keys and values. A value such as a node's name need not be UTF-8, so values stay as bytes until they are
+/// looked up.
 struct Dictionary<'a>(Vec<[&'a [u8]; 2]>);
 
 impl<'a> Reader<'a> {
@@ -54,6 +58,7 @@ impl<'a> Reader<'a> {
         self.bytes(length as usize)
     }
 
+    /// Reads a count, and then that many items.
     fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         (0..self.number().filter(|&count| count as usize <= MAX_VISITS)?).map(|_| item(self)).collect()
     }
@@ -62,7 +67,7 @@ impl<'a> Reader<'a> {
         self.list(|reader| Some([reader.string()?, reader.string()?])).map(Dictionary)
     }
 
-    /// A chunk's name, its own content, and its children.
+    /// Reads a chunk, and returns its name, a reader of its own content, and a reader of its children.
     fn chunk(&mut self) -> Option<(&'a [u8], Self, Self)> {
         let (name, content, children) = (self.bytes(4)?, self.number()?, self.number()?);
         Some((name, Self(self.bytes(content as usize)?), Self(self.bytes(children as usize)?)))
@@ -78,10 +83,13 @@ impl Dictionary<'_> {
         self.get("_hidden") == Some("1")
     }
 
+    /// The number of the animation frame that the dictionary describes.
     fn frame(&self) -> u32 {
         self.get("_f").and_then(|frame| frame.trim().parse().ok()).unwrap_or(0)
     }
 
+    /// The rotation and translation in a frame's dictionary, or `None` if either is malformed. The default rotation, 4,
+    /// is the identity.
     fn placement(&self) -> Option<Placement> {
         let numbers = self.get("_t").unwrap_or("0 0 0").split_whitespace().map(|number| number.parse().ok());
         let offset: [i32; 3] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
@@ -98,7 +106,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>, VoxError> {
     if name != b"MAIN" {
         return Err(VoxError::NotVox);
     }
-    // Some writers leave the length of the children at zero.
+    // Some programs write zero as the length of the children, so the rest of the file is read as the children.
     if children.0.is_empty() {
         children = file;
     }
@@ -109,15 +117,16 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>, VoxError> {
             return Err(VoxError::Teardown);
         }
         let damaged = || VoxError::Damaged(String::from_utf8_lossy(name).into_owned());
-        contents.take(name, content, &mut size).ok_or_else(damaged)?;
+        contents.add_chunk(name, content, &mut size).ok_or_else(damaged)?;
         if contents.models.len().max(contents.nodes.len()) > MAX_VISITS {
             return Err(VoxError::TooIntricate);
         }
     }
+    // A size that is left over belongs to a model whose voxels are missing.
     size.map_or(Ok(contents), |_| Err(VoxError::Truncated))
 }
 
-/// Three sizes, a byte for each cell, and a palette.
+/// Whether the bytes have the layout of a Slab6 file: three sizes, a byte for each cell, and a palette of 768 bytes.
 fn is_slab6(bytes: &[u8]) -> bool {
     let mut file = Reader(bytes);
     let cells = (0..3).try_fold(1_usize, |cells, _| cells.checked_mul(file.number()? as usize));
@@ -125,8 +134,10 @@ fn is_slab6(bytes: &[u8]) -> bool {
 }
 
 impl<'a> Contents<'a> {
-    /// Takes in one chunk. `size` is that of the model whose voxels come next.
-    fn take(&mut self, name: &[u8], mut content: Reader<'a>, size: &mut Option<IVec3>) -> Option<()> {
+    /// Adds one chunk's content, or returns `None` if the chunk is damaged. Unknown chunks are skipped.
+    ///
+    /// `size` carries a model's size from its `SIZE` chunk to the `XYZI` chunk that follows with its voxels.
+    fn add_chunk(&mut self, name: &[u8], mut content: Reader<'a>, size: &mut Option<IVec3>) -> Option<()> {
         match name {
             b"SIZE" => {
                 let mut length = || i32::try_from(content.number()?).ok();
@@ -155,6 +166,7 @@ impl<'a> Contents<'a> {
     }
 }
 
+/// Parses the rest of a transform, group or shape chunk, after the node's number and attributes.
 fn node(name: &[u8], mut content: Reader) -> Option<Node> {
     Some(match name {
         b"nTRN" => {

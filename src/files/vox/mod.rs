@@ -1,7 +1,8 @@
-//! MagicaVoxel's files. Theirs is a right-handed world with Z up, so their (x, y, z) is our (x, z, −y).
+//! Reads and writes MagicaVoxel's files. Their world is right-handed with Z up, so a file's (x, y, z) is the game's (x,
+//! z, −y).
 //!
-//! `dot_vox` writes them. It does not read them, since it passes over a damaged chunk in silence and
-//! takes a node's place in the file for its number.
+//! The `dot_vox` crate writes the files. It is not used to read them, because it silently skips a damaged chunk, and it
+//! identifies a node by its position in the file rather than by its number.
 
 mod chunks;
 mod palette;
@@ -18,10 +19,14 @@ pub(super) use write::write;
 use crate::build::{MAX_BLOCKS, MAX_PARCELS};
 use crate::space::PARCEL;
 
-/// Instances may overlap, so this is more than a build can hold.
+/// The most voxels in all the instances of a scene. Instances may overlap, so this is more than a build can hold.
 const MAX_VOXELS: u64 = 2 * MAX_BLOCKS;
+/// The most nodes that a walk of the scene graph may visit. It also limits the number of models and nodes in a file,
+/// and the length of any list in a chunk.
 const MAX_VISITS: usize = 1_000_000;
+/// How deeply the scene graph may nest.
 const MAX_DEPTH: usize = 512;
+/// The size limit of a file that is read.
 pub(super) const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,4 +1,4 @@
-//! From a scene to a build: one `voxel` block for each voxel, cropped to the occupied box.
+//! Turns a scene into a build. Each voxel becomes one `voxel` block, and the build is cropped to the occupied box.
 
 use glam::{I64Vec3, IVec3, U8Vec4};
 
@@ -12,7 +12,7 @@ use crate::space::{Cell, CellBox, PARCEL};
 
 const ROW: usize = PARCEL as usize;
 
-/// A parcel's palette indices, by Y and Z and then X. Zero is empty.
+/// The palette index of each cell of a parcel, in rows along X that are ordered by Y and then Z. Zero means empty.
 type Indices = Box<[[u8; ROW]; ROW * ROW]>;
 
 pub(in crate::files) fn read(bytes: &[u8], catalog: Catalog) -> Result<Build, VoxError> {
@@ -29,7 +29,7 @@ pub(in crate::files) fn read(bytes: &[u8], catalog: Catalog) -> Result<Build, Vo
         .filter(|_| across <= i64::from(MAX_PARCELS * PARCEL))
         .ok_or(VoxError::TooLarge(across))?;
 
-    // Where models overlap, the later one shows.
+    // The voxels are collected in a grid first, so that where models overlap the later model replaces the earlier.
     let mut grid: Vec<Option<Indices>> = vec![None; parcels.element_product() as usize];
     let mut count = 0;
     for (model, placement) in instances {
@@ -62,6 +62,8 @@ pub(in crate::files) fn read(bytes: &[u8], catalog: Catalog) -> Result<Build, Vo
     Ok(build)
 }
 
+/// The colour at a zero-based position in the file's palette, or in MagicaVoxel's default palette if the file has no
+/// colour there.
 fn colour(contents: &Contents, place: usize) -> Colour {
     contents.palette.get(place).copied().unwrap_or_else(|| {
         let dot_vox::Color { r, g, b, .. } = dot_vox::DEFAULT_PALETTE[place];
@@ -69,7 +71,7 @@ fn colour(contents: &Contents, place: usize) -> Colour {
     })
 }
 
-/// The least and the greatest cell that any voxel is in.
+/// The minimum and maximum corner cells of the box around all the voxels, or `None` if there are no voxels.
 fn extent(contents: &Contents, instances: &[(usize, Placement)]) -> Option<(I64Vec3, I64Vec3)> {
     let corners = |voxels: &[[u8; 4]]| {
         let points = voxels.iter().filter(|voxel| voxel[3] != 0).map(|&voxel| [U8Vec4::from(voxel); 2]);

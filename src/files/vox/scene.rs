@@ -4,9 +4,9 @@ use super::chunks::{Contents, Node};
 use super::placement::Placement;
 use super::{MAX_DEPTH, MAX_VISITS, VoxError};
 
-/// Each visible model's place among the file's, and its placement.
+/// Each visible instance of a model, as the model's index in the file and its placement.
 pub(super) fn instances(contents: &Contents) -> Result<Vec<(usize, Placement)>, VoxError> {
-    // Several models with no graph are the frames of an animation.
+    // In a file with no scene graph, the models are the frames of an animation, so only the first is used.
     let Some(&root) = contents.nodes.keys().min() else {
         return Ok(contents.models.first().map(|_| (0, Placement::NONE)).into_iter().collect());
     };
@@ -15,9 +15,12 @@ pub(super) fn instances(contents: &Contents) -> Result<Vec<(usize, Placement)>, 
     Ok(walk.instances)
 }
 
+/// The state of a depth-first walk of the scene graph.
 struct Walk<'a> {
     contents: &'a Contents<'a>,
+    /// The nodes from the root to the current node, which are kept to detect cycles.
     path: Vec<u32>,
+    /// How many visits the walk has made. A node with several parents is visited once for each path to it.
     visits: usize,
     instances: Vec<(usize, Placement)>,
 }

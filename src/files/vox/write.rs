@@ -1,4 +1,4 @@
-//! From a build to a scene: each occupied cell is a voxel of its block's colour.
+//! Turns a build into a scene. Each occupied cell becomes a voxel of its block's colour.
 
 use std::io;
 
@@ -13,9 +13,9 @@ use crate::space::CellBox;
 use crate::text::counted;
 
 /// The most cells along any axis of one model.
-const MODEL: i32 = 256;
+const MAX_MODEL_SIZE: i32 = 256;
 
-/// The file, and what had to be left out of it.
+/// Returns the file's bytes, and remarks for the player about what the format could not keep.
 pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>)> {
     let (catalog, blocks) = (build.catalog(), || build.blocks_in(build.cells()));
     let (mut colours, mut shaped, mut cells) = (FxHashSet::default(), 0, 0);
@@ -36,22 +36,27 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
         (flats > 0).then(|| format!("flat things take no cell, so it leaves out {}", counted(flats, "block"))),
     ];
 
-    let (palette, places) = palette(colours.into_iter().collect());
+    let (palette, palette_indices) = palette(colours.into_iter().collect());
     let whole = build.extent().unwrap_or(CellBox::new(Default::default(), IVec3::ONE));
     let (size, mut tiles) = (whole.size.xzy(), [const { Vec::new() }; 8]);
     for block in blocks() {
         for cell in block.cells(catalog).cells() {
             let at = (cell.0 - whole.min.0).with_z(whole.end().z - 1 - cell.0.z).xzy();
             let [x, y, z] = at.as_u8vec3().into();
-            tiles[(at / MODEL).dot(IVec3::new(1, 2, 4)) as usize].push(Voxel { x, y, z, i: places[&block.colour] });
+            tiles[(at / MAX_MODEL_SIZE).dot(IVec3::new(1, 2, 4)) as usize].push(Voxel {
+                x,
+                y,
+                z,
+                i: palette_indices[&block.colour],
+            });
         }
     }
 
-    // A scene is a transform, a group, and a transform and a shape for each model.
+    // Node 0 is the root transform and node 1 is a group. Each model then has a transform node and a shape node.
     let (mut models, mut nodes) = (Vec::new(), Vec::new());
     for (tile, voxels) in (0..).zip(tiles).filter(|(tile, voxels)| *tile == 0 || !voxels.is_empty()) {
-        let origin = IVec3::new(tile & 1, tile >> 1 & 1, tile >> 2) * MODEL;
-        let own = (size - origin).min(IVec3::splat(MODEL));
+        let origin = IVec3::new(tile & 1, tile >> 1 & 1, tile >> 2) * MAX_MODEL_SIZE;
+        let own = (size - origin).min(IVec3::splat(MAX_MODEL_SIZE));
         let centre = origin + own / 2 - (size / 2).with_z(0);
         nodes.push(transform(nodes.len() as u32 + 3, 0, centre));
         let model = ShapeModel { model_id: models.len() as u32, attributes: Dict::new() };
@@ -80,6 +85,7 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
     Ok((bytes, remarks.into_iter().flatten().collect()))
 }
 
+/// A node that moves the node numbered `child` by an offset.
 fn transform(child: u32, layer_id: u32, IVec3 { x, y, z }: IVec3) -> SceneNode {
     let frames = vec![Frame::new([("_t".to_owned(), format!("{x} {y} {z}"))].into())];
     SceneNode::Transform { attributes: Dict::new(), frames, child, layer_id }
