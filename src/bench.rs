@@ -2,7 +2,7 @@
 
 use crate::build::Build;
 #[cfg(feature = "game")]
-pub use crate::game::bench::{blocks_drawn, colliders, game};
+pub use crate::game::bench::{blocks_drawn, game};
 use crate::space::ParcelPos;
 
 pub fn count_quads(build: &Build, parcel: ParcelPos) -> usize {

@@ -22,6 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! `examples/` has a generator, a viewer and a bot.
+//!
 //! Each module below uses only those declared before it.
 
 // Much of the engine-free code has the game as its only caller.
@@ -30,6 +32,8 @@
 pub mod space;
 
 mod text;
+
+mod task;
 
 pub mod solver;
 
@@ -46,6 +50,8 @@ pub mod edit;
 pub mod mesh;
 
 pub mod files;
+
+pub mod session;
 
 #[cfg(feature = "game")]
 mod game;

@@ -30,42 +30,29 @@ impl fmt::Display for Fault {
     }
 }
 
-/// Turns a file's bytes into text: UTF-8 or UTF-16, with or without a byte order mark.
+/// Turns a file's bytes into text. They are UTF-8, unless a byte order mark says that they are UTF-16.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] | rest @ [1..=255, 0, ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=255, ..] => utf16(rest, u16::from_be_bytes)?,
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).map(Cow::Borrowed).map_err(|error| {
-            let line = line_after(&rest[..error.valid_up_to()]);
-            Fault::new(Some(line), "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
-        })?,
-    };
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        let line = line_after(text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().as_bytes());
+        return Err(Fault::new(Some(line), "this is not UTF-8 text, or it is cut short; save the file as UTF-8"));
+    }
     if text.trim().is_empty() {
         return Err(Fault::new(None, "the file is empty"));
     }
     Ok(text)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, Fault> {
-    let (pairs, odd) = bytes.as_chunks();
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<String, _>>()
-        .ok()
-        .filter(|_| odd.is_empty())
-        .map(Cow::Owned)
-        .ok_or_else(|| Fault::new(None, "this is not UTF-8 or UTF-16 text, or it is cut short"))
-}
-
 fn line_after(before: &[u8]) -> usize {
     1 + before.iter().filter(|&&byte| byte == b'\n').count()
 }
 
-/// A name as it is compared: in any letter case, and whatever the spaces around it.
+/// A name in the form in which names are compared: in lower case, and without spaces around it.
 pub(crate) fn folded(name: &str) -> String {
     name.trim().to_lowercase()
 }
 
-/// Such as "1 block" or "12,000 blocks".
+/// A count with its noun, such as "1 block" or "12,000 blocks".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     let mut digits = count.to_string();
     (1..digits.len()).rev().skip(2).step_by(3).for_each(|place| digits.insert(place, ','));
@@ -82,6 +69,7 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault> {
         let cause = match error.code {
             ron::Error::Eof => "the file ends too early; is a closing bracket missing?".to_owned(),
             ron::Error::ExceededRecursionLimit => "brackets are nested too deeply".to_owned(),
+            _ if text.contains('\0') => "it has zero bytes in it; save the file as UTF-8".to_owned(),
             code @ (ron::Error::NoSuchStructField { .. }
             | ron::Error::MissingStructField { .. }
             | ron::Error::Message(_)) => code.to_string(),
@@ -133,12 +121,12 @@ pub(crate) fn span_of(text: &str, value: &RawValue) -> Range<usize> {
     start..start + own.len()
 }
 
-/// The line on which a value starts, given the same.
+/// The line on which a value starts, given that it was parsed from `text`.
 pub(crate) fn line_of(text: &str, value: &RawValue) -> Option<usize> {
     text.as_bytes().get(..span_of(text, value).start).map(line_after)
 }
 
-/// The first line from `start` on that has `words` in it, whatever the spaces.
+/// The first line from `start` on that contains `words`, ignoring spaces and comments.
 pub(crate) fn line_with(text: &str, start: usize, words: &str) -> Option<usize> {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let code = |line: &str| squeezed(line.split("//").next().unwrap_or(line));
@@ -162,11 +150,20 @@ mod tests {
     fn every_usual_encoding_gives_the_same_text() {
         let text = "(name: \"Gärtchen 🏡\")";
         let marked = format!("\u{feff}{text}");
-        for source in [text, &marked] {
-            let little: Vec<_> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<_> = source.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [source.as_bytes(), &little, &big] {
-                assert_eq!(decode(bytes).unwrap(), text);
+        let little: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<_> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), marked.as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn utf_16_without_a_byte_order_mark_is_refused_with_advice() {
+        for text in ["(1, 2)", "(\"Gärtchen\", 2)"] {
+            for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+                let bytes: Vec<_> = text.encode_utf16().flat_map(to_bytes).collect();
+                let fault = decode(&bytes).and_then(|text| parse::<ron::Value>(&text)).unwrap_err();
+                assert!(fault.cause.contains("save the file as UTF-8"), "{fault}");
             }
         }
     }

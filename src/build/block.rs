@@ -20,12 +20,13 @@ pub struct Block {
     pub orientation: Orientation,
     /// What its model is tinted with.
     pub colour: Colour,
-    /// Such as whether a door is open.
+    /// Which of its kind's states it is in, such as whether a door is open.
     pub state: State,
     /// Whether it is anchored, and so held by any supported block that it touches.
     pub fixed: bool,
-    /// What the solver chose, if this is a house.
+    /// The windows, doors and chimneys that the solver chose, if this is a house.
     pub(crate) details: Details,
+    /// The number of the welded piece that it belongs to.
     pub(crate) weld: Option<Weld>,
     /// How many blows it has taken.
     pub(crate) cracks: u8,
@@ -58,6 +59,11 @@ impl Block {
         Self { at, ..self }
     }
 
+    /// The same block, moved by some cells.
+    pub(crate) fn shifted(self, by: IVec3) -> Self {
+        self.moved_to(self.at + by)
+    }
+
     /// The cells that it occupies. For a flat thing the box has no height.
     #[inline]
     pub fn cells(self, catalog: &Catalog) -> CellBox {
@@ -78,23 +84,18 @@ impl Block {
             at: by.cells(self.room(catalog), within).min,
             // Plain boxes that are turned alike are meshed and saved as one.
             orientation: if kind.is_featureless() { self.orientation } else { self.orientation.then(by) },
-            details: kind.house.as_ref().map_or(self.details, |style| style.transformed(self.details, by)),
+            details: kind.house().map_or(self.details, |style| style.transformed(self.details, by)),
             ..self
         }
     }
 
-    /// The same block without all that the rules have done to it.
+    /// The same block without what the rules may have given it: an anchor, details, a weld, cracks or a squash.
     pub(crate) fn pristine(self) -> Self {
         Self { orientation: self.orientation, state: self.state, ..Self::new(self.kind, self.at, self.colour) }
     }
 
     pub(crate) fn frame(self, catalog: &Catalog) -> Frame {
         Frame::new(self.room(catalog).bounds().centre(), self.orientation)
-    }
-
-    /// Words for a message, such as "the cube at (4, 0, 0)".
-    pub(crate) fn describe(self, catalog: &Catalog) -> String {
-        format!("the {} at {}", catalog[self.kind].name(), self.at)
     }
 }
 

@@ -15,7 +15,7 @@ pub struct Group {
     contents: Arc<Contents>,
 }
 
-/// Measured from the group's minimum corner.
+/// The blocks of a group, with their places measured from its minimum corner.
 #[derive(Debug, PartialEq, Eq)]
 struct Contents {
     blocks: Vec<Block>,
@@ -102,7 +102,7 @@ impl Group {
         &self.contents.shape
     }
 
-    /// Whether it takes just the room that another does, block for block.
+    /// Whether the two groups occupy exactly the same cells.
     pub(crate) fn coincides_with(&self, other: &Self) -> bool {
         self.cells == other.cells && self.shape() == other.shape()
     }

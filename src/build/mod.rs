@@ -3,8 +3,10 @@
 //! Programs change a build through [`crate::edit`], which checks every change and can undo it.
 
 mod block;
+mod check;
 mod group;
 mod layer;
+mod op;
 mod parcel;
 mod refusal;
 #[cfg(test)]
@@ -19,19 +21,22 @@ pub(crate) use block::{Frame, Weld};
 use glam::IVec3;
 pub use group::Group;
 use layer::Layer;
+pub use op::Leftover;
+pub(crate) use op::{DetailCause, Effects, Motion, NewKinds, Op};
 pub(crate) use parcel::{Parcel, Pattern, Rows, bit_run, set_bits};
-pub use refusal::Refusal;
+pub use refusal::{BlockRefusal, NamedBlock, Objection, Refusal};
 use smallvec::{SmallVec, smallvec};
-pub(crate) use transaction::{Effects, Motion, Op, Transaction};
+pub(crate) use transaction::{Committed, Transaction};
 
 use crate::catalog::{Catalog, Hook, Kind, KindId};
+pub use crate::script::ScriptError;
 use crate::space::{Cell, CellBox, ParcelPos, Side};
 
 pub(crate) const MAX_PARCELS: i32 = 16;
 pub(crate) const MAX_BLOCKS: u64 = 20_000_000;
-/// Of blocks that one edit handles one by one, which keeps its undo step within history's budget.
+/// The most blocks that one edit may handle. It keeps an undo step within history's budget.
 pub(crate) const MAX_AT_ONCE: usize = 2_000_000;
-/// Of blocks in a welded piece, or in a knight's load.
+/// The most blocks in a welded piece, or in a knight's load.
 pub(crate) const MAX_PIECE: usize = 4096;
 
 /// Blocks that never overlap, with the kinds that they may be.
@@ -43,21 +48,21 @@ pub struct Build {
     blocks: Layer,
     flats: Layer,
     census: Census,
-    /// No piece has a higher number, short of those that only a typed file would give.
-    last_weld: u32,
+    /// The number of the latest welded piece. Only a typed file can give a piece a higher one.
+    pub(crate) last_weld: u32,
     pub(crate) gravity: bool,
-    /// Where the houses' details start from.
+    /// The random choices of houses' details and of hooks are made from this.
     pub(crate) seed: u64,
 }
 
-/// How many blocks there are, and how many of the sorts whose rules cost nothing in their absence.
+/// Counts the blocks, so that the rules for a sort of block can be skipped when there are none of it.
 #[derive(Clone, Copy, Debug, Default)]
 struct Census {
     all: i64,
     flat: i64,
     houses: i64,
     elastic: i64,
-    /// With a hook for changes beside them.
+    /// The blocks that have a hook for changes beside them.
     listening: i64,
 }
 
@@ -65,7 +70,7 @@ impl Census {
     fn add(&mut self, kind: &Kind, count: i64) {
         self.all += count;
         self.flat += count * i64::from(kind.is_flat());
-        self.houses += count * i64::from(kind.house.is_some());
+        self.houses += count * i64::from(kind.house().is_some());
         self.listening += count * i64::from(kind.hook(Hook::Neighbour).is_some());
         self.elastic += count * i64::from(kind.elasticity() > 0);
     }
@@ -75,6 +80,14 @@ impl Census {
 impl Default for Build {
     fn default() -> Self {
         Self::empty(IVec3::ONE, Arc::new(Catalog::built_in()))
+    }
+}
+
+/// Builds are equal when their size, settings, blocks and catalogs are. Comparing them looks at every block.
+impl PartialEq for Build {
+    fn eq(&self, other: &Self) -> bool {
+        let settings = |build: &Self| (build.size(), build.gravity, build.seed, build.last_weld, build.count());
+        settings(self) == settings(other) && self.catalog == other.catalog && self.blocks().eq(other.blocks())
     }
 }
 
@@ -148,6 +161,11 @@ impl Build {
     /// What a block of this kind would find in a cell: a flat thing if it is flat, or else a block.
     pub(crate) fn alike_at(&self, kind: &Kind, cell: Cell) -> Option<Block> {
         self.layer(kind).at(cell)
+    }
+
+    /// What a block of this kind would overlap in a region: the flat things if it is flat, or else the blocks.
+    pub(crate) fn alike_in(&self, kind: &Kind, region: CellBox) -> impl Iterator<Item = Block> {
+        self.layer(kind).within(region)
     }
 
     fn layer(&self, kind: &Kind) -> &Layer {
@@ -247,16 +265,46 @@ impl Build {
         self.blocks.patterns().chain(self.flats.patterns()).map(|pattern| pattern.block.kind).collect()
     }
 
-    /// A snapshot without those of some blocks that are in it.
+    /// A copy of the build without these blocks. Any that the build does not hold are ignored.
     pub(crate) fn without(&self, blocks: impl IntoIterator<Item = Block>) -> Self {
         let mut build = self.clone();
         for block in blocks {
-            build.find(block).inspect(|&block| build.replay(Op::Remove(block)));
+            if let Some(block) = build.find(block) {
+                build.replay(Op::Remove(block));
+            }
         }
         build
     }
 
-    /// A build of just these blocks, in the corner at its origin.
+    /// A build with the same size and kinds, and no blocks.
+    pub(crate) fn emptied(&self) -> Self {
+        Self::empty(self.size(), self.catalog.clone())
+    }
+
+    /// Every block once, with equal neighbours gathered into boxes: along X, then Z, then Y. Each item is a
+    /// box's first block, and how many blocks the box has on each axis.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (Block, IVec3)> {
+        let mut left = self.clone();
+        self.blocks().filter_map(move |block| {
+            if !left.holds(block) {
+                return None;
+            }
+            let (size, mut repeat) = (block.room(&self.catalog).size, IVec3::ONE);
+            // A placeholder stands for an entry of a file, which may be a run already.
+            if self.catalog[block.kind].foreign().is_none() {
+                for side in [Side::East, Side::South, Side::Up] {
+                    let is_there = |step: Cell| left.holds(block.shifted(step.0 * size));
+                    while CellBox::new(Cell::default(), repeat).beside(side).cells().all(is_there) {
+                        repeat += side.step();
+                    }
+                }
+            }
+            left.remove_run(block, repeat);
+            Some((block, repeat))
+        })
+    }
+
+    /// A build of just these blocks, with the group's minimum corner at cell (0, 0, 0).
     pub(crate) fn of_only(&self, group: &Group) -> Self {
         let mut build = Self::empty(Cell(group.size() - 1).parcel().0 + 1, self.catalog.clone());
         group.moved_to(Cell::default()).blocks().for_each(|block| build.replay(Op::Add(block)));
@@ -270,7 +318,7 @@ impl Build {
         weld
     }
 
-    /// The blocks that one stands for: its kind's parts, stacked, or else itself.
+    /// The blocks that putting down `whole` adds: its kind's parts, stacked, or the block itself if it has none.
     pub(crate) fn parts_of(&self, whole: Block) -> Result<SmallVec<[Block; 1]>, Refusal> {
         let names = self.catalog.get(whole.kind).ok_or(Refusal::NoSuchKind)?.parts();
         if names.is_empty() {
@@ -295,46 +343,12 @@ impl Build {
         Ok(())
     }
 
-    /// Whether a run may be added.
-    pub(crate) fn check(&self, block: Block, repeat: IVec3) -> Result<(), Refusal> {
-        let catalog = self.catalog();
-        let is_sound = |kind: &&Kind| {
-            kind.has_state(block.state) && kind.parts().is_empty() && block.squashed <= kind.elasticity()
-        };
-        let kind = catalog.get(block.kind).filter(|_| catalog.is_current(block.kind));
-        let kind = kind.filter(is_sound).ok_or(Refusal::NoSuchKind)?;
-        if kind.is_upright() && block.orientation.up() != Side::Up {
-            return Err(Refusal::NotUpright(block.describe(catalog)));
-        }
-        if block.weld.is_some() && !kind.is_weldable() {
-            return Err(Refusal::NotWeldable(block.describe(catalog)));
-        }
-        if block.at.0.y < 0 {
-            return Err(Refusal::Underground(block.describe(catalog)));
-        }
-        let size = block.room(catalog).size;
-        let region = CellBox::new(block.at, size.saturating_mul(repeat));
-        if !self.cells().encloses(region) {
-            return Err(Refusal::Outside(block.describe(catalog)));
-        }
-        if self.count() + repeat.as_u64vec3().element_product() > MAX_BLOCKS {
-            return Err(Refusal::TooManyBlocks);
-        }
-        if !self.layer(kind).is_vacant(region)
-            && let Some(old) = self.layer(kind).within(region).next()
-        {
-            let new = Pattern::of(block, size).block_over(Cell(old.at.0.max(block.at.0)));
-            return Err(Refusal::Overlap(new.describe(catalog), old.describe(catalog)));
-        }
-        Ok(())
-    }
-
-    /// Does again what was once checked.
+    /// Does an operation without checking it. The caller knows that the build is as the operation expects.
     pub(crate) fn replay(&mut self, op: Op) {
         match op {
             Op::Add(block) => self.fill(block, IVec3::ONE),
             Op::Remove(block) => self.remove_run(block, IVec3::ONE),
-            Op::Detail(house, details) => {
+            Op::Detail(house, details, _) => {
                 self.replay(Op::Remove(house));
                 self.replay(Op::Add(Block { details, ..house }));
             }

@@ -138,7 +138,7 @@ impl Parcel {
     }
 
     /// The length of the list of patterns, including unused entries. Every place is less than this number.
-    pub(crate) fn place_count(&self) -> usize {
+    pub(crate) fn pattern_count(&self) -> usize {
         self.patterns.len()
     }
 

@@ -1,9 +1,17 @@
 //! Why a build did not change.
 
-use super::{MAX_AT_ONCE, MAX_BLOCKS, MAX_PARCELS, MAX_PIECE};
-use crate::catalog::CatalogFull;
+use std::fmt;
 
-/// A reason that a player can read. Each text names a block, as in "the cube at (4, 0, 0)".
+use super::{Block, MAX_AT_ONCE, MAX_BLOCKS, MAX_PARCELS, MAX_PIECE};
+use crate::catalog::{Catalog, CatalogFull};
+use crate::script::ScriptError;
+
+/// Why a request changed nothing. It prints as a reason that a player can read.
+///
+/// A [session](crate::session) answers with [`Block`](Self::Block), [`Hook`](Self::Hook) and
+/// [`TooManyHooks`](Self::TooManyHooks), which hold values that a program can act on.
+/// [`Editor::apply`](crate::edit::Editor::apply) gives the same refusals [in words](Self::into_words), as the
+/// variants whose texts name a block, such as "the cube at (4, 0, 0)".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
@@ -16,13 +24,13 @@ pub enum Refusal {
     /// The block would reach outside the build's parcels.
     #[error("{0} would reach outside the build")]
     Outside(String),
-    /// The block is tipped over, and its kind only turns.
+    /// The block is tipped over, and its kind can only be turned.
     #[error("{0} can only stand upright")]
     NotUpright(String),
     /// The block to change is not in the build.
     #[error("that block is no longer there")]
     NoSuchBlock,
-    /// The block's kind or state is not in the build's catalog, or a newer version has replaced it.
+    /// The build's catalog lacks the block's kind, state or details, or has a newer version of the kind.
     #[error("this build has no such kind of block")]
     NoSuchKind,
     /// The block has no states to go through.
@@ -31,7 +39,7 @@ pub enum Refusal {
     /// A kind cannot be added to a build that was opened without it and has placeholders for it.
     #[error("the placeholders for {0:?} are in the way; save this build and open it again")]
     Placeholders(String),
-    /// Its surroundings leave the house no choice.
+    /// The house's surroundings allow no details but those that it has.
     #[error("{0} has no room for other details")]
     NoOtherDetails(String),
     /// A flat thing would fall onto another, and there is no bare surface near for it to slide to.
@@ -55,7 +63,7 @@ pub enum Refusal {
     /// The block has no legs, or the step is too far, too steep or too cramped.
     #[error("{0} cannot step there")]
     NoStep(String),
-    /// Not one of the blocks to be laid has a free place.
+    /// None of the blocks to be laid has a free place.
     #[error("there is no room for a single block of that size")]
     NoRoom,
     /// Blocks from another build are of a kind that has another size in this one.
@@ -76,10 +84,140 @@ pub enum Refusal {
     /// The build would have no parcels, or too many.
     #[error("a build must have 1 to {MAX_PARCELS} parcels on each axis")]
     Size,
+    /// A rule objects to one block.
+    #[error("{}", .0.in_words())]
+    Block(Box<BlockRefusal>),
+    /// A hook failed or broke a limit.
+    #[error("{0}")]
+    Hook(Box<ScriptError>),
+    /// One edit would call more hooks than this limit.
+    #[error("that would run more than the limit of {0} hooks at once")]
+    TooManyHooks(usize),
+    /// The request was [cancelled](crate::session::Progress::cancel) before it finished.
+    #[error("it was cancelled")]
+    Cancelled,
+    /// The author's history has no step to take back.
+    #[error("nothing to undo")]
+    NothingToUndo,
+    /// The author has undone nothing since their last edit.
+    #[error("nothing to redo")]
+    NothingToRedo,
+    /// The request's author has not joined the session, or has left it.
+    #[error("that author is not in this session")]
+    NoSuchAuthor,
+    /// The request's id is not greater than that of the author's previous request.
+    #[error("that request has already been answered")]
+    AlreadyAnswered,
+}
+
+/// A block, and the rule that objects to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BlockRefusal {
+    /// The block that the edit was about, where the edit would have put it.
+    pub subject: NamedBlock,
+    /// What is wrong.
+    pub objection: Objection,
+}
+
+/// What a rule has against a block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objection {
+    /// It would share a cell with this other block.
+    Overlaps(NamedBlock),
+    /// It would reach below the ground.
+    Underground,
+    /// It would reach outside the build's parcels.
+    Outside,
+    /// It is tipped over, and its kind can only be turned.
+    NotUpright,
+    /// It has no states to go through.
+    NotUsable,
+    /// It is a house whose surroundings allow no details but those that it has.
+    NoOtherDetails,
+    /// It is a flat thing that would fall onto another, with no bare surface near to slide to.
+    NowhereToFall,
+    /// It is a flat thing, a cushion or a placeholder, and those cannot be welded.
+    NotWeldable,
+    /// Its piece shares no face with the piece of this other block.
+    DoesNotTouch(NamedBlock),
+    /// It is not part of a welded piece.
+    NotWelded,
+    /// The hammer cannot harm it.
+    TooTough,
+    /// It has no legs, or the step is too far, too steep or too cramped.
+    CannotStep,
+}
+
+/// A block together with its kind's name, so that it can be printed without a catalog.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NamedBlock {
+    /// The block.
+    pub block: Block,
+    /// The name of its kind.
+    pub kind_name: String,
+}
+
+impl NamedBlock {
+    pub(crate) fn new(block: Block, catalog: &Catalog) -> Self {
+        Self { block, kind_name: catalog[block.kind].name().to_owned() }
+    }
+}
+
+impl fmt::Display for NamedBlock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} at {}", self.kind_name, self.block.at)
+    }
+}
+
+impl Objection {
+    /// The refusal that this objection to a block makes.
+    pub(crate) fn to(self, block: Block, catalog: &Catalog) -> Refusal {
+        Refusal::Block(Box::new(BlockRefusal { subject: NamedBlock::new(block, catalog), objection: self }))
+    }
+}
+
+impl BlockRefusal {
+    fn in_words(&self) -> Refusal {
+        let subject = self.subject.to_string();
+        match &self.objection {
+            Objection::Overlaps(other) => Refusal::Overlap(subject, other.to_string()),
+            Objection::Underground => Refusal::Underground(subject),
+            Objection::Outside => Refusal::Outside(subject),
+            Objection::NotUpright => Refusal::NotUpright(subject),
+            Objection::NotUsable => Refusal::NotUsable(subject),
+            Objection::NoOtherDetails => Refusal::NoOtherDetails(subject),
+            Objection::NowhereToFall => Refusal::NowhereToFall(subject),
+            Objection::NotWeldable => Refusal::NotWeldable(subject),
+            Objection::DoesNotTouch(other) => Refusal::NotTouching(subject, other.to_string()),
+            Objection::NotWelded => Refusal::NotWelded(subject),
+            Objection::TooTough => Refusal::TooTough(subject),
+            Objection::CannotStep => Refusal::NoStep(subject),
+        }
+    }
+}
+
+impl Refusal {
+    /// The same refusal as a variant that holds text in place of blocks and script errors. It prints the same.
+    pub fn into_words(self) -> Self {
+        match self {
+            Self::Block(refusal) => refusal.in_words(),
+            Self::Hook(_) | Self::TooManyHooks(_) => Self::Script(self.to_string()),
+            other => other,
+        }
+    }
 }
 
 impl From<CatalogFull> for Refusal {
     fn from(_: CatalogFull) -> Self {
         Self::TooManyKinds
+    }
+}
+
+impl From<ScriptError> for Refusal {
+    fn from(error: ScriptError) -> Self {
+        Self::Hook(Box::new(error))
     }
 }

@@ -23,7 +23,7 @@ fn an_overlap_names_both_blocks_even_within_a_run() {
 
 #[test]
 fn the_underground_and_the_outside_are_refused_at_any_distance() {
-    let add = |at, repeat| roomy().add_run(block("cube", at), IVec3::splat(repeat));
+    let add = |at, repeat| roomy().add_run(block("cube", at), IVec3::splat(repeat)).map_err(Refusal::into_words);
     assert!(matches!(add([0, -1, 0], 1), Err(Refusal::Underground(_))));
     for (at, repeat) in
         [([63, 0, 0], 1), ([-1, 0, 0], 1), ([i32::MAX; 3], 1), ([i32::MIN, 0, 0], 1), ([2; 3], i32::MAX)]
@@ -36,7 +36,7 @@ fn the_underground_and_the_outside_are_refused_at_any_distance() {
 fn an_upright_kind_cannot_be_tipped() {
     let mut fence = block("fence", [4, 4, 4]);
     fence.orientation = Orientation::new(Side::East, 0);
-    assert!(matches!(roomy().add_run(fence, IVec3::ONE), Err(Refusal::NotUpright(_))));
+    assert!(matches!(roomy().add_run(fence, IVec3::ONE).map_err(Refusal::into_words), Err(Refusal::NotUpright(_))));
 }
 
 #[test]

@@ -1,93 +1,61 @@
-//! Changes that are checked one by one, and kept all or not at all.
+//! Operations that are checked one by one, and kept all together or not at all.
 
 use std::sync::Arc;
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Block, Build, MAX_PARCELS, Refusal, Weld};
+use super::{Block, Build, DetailCause, Effects, Motion, NewKinds, Op, Refusal, Weld};
 use crate::catalog::house::Details;
-use crate::catalog::{Kind, KindId};
-use crate::space::{Cell, PARCEL, Side};
+use crate::catalog::{Catalog, Kind, KindId};
+use crate::space::{Cell, Side};
+use crate::task::{Activity, Progress};
 
-/// The smallest change to a build.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Op {
-    Add(Block),
-    Remove(Block),
-    /// The house gets other details.
-    Detail(Block, Details),
-    /// A kind's name passes from one version of it to another.
-    Rename {
-        from: KindId,
-        to: KindId,
-    },
-    /// Gravity is switched to this from the opposite.
-    Gravity(bool),
-    /// The build gains a layer of parcels on a side, or loses an empty one.
-    Resize(Side, i32),
-}
+/// Progress is reported, and cancelling is noticed, once in this many operations.
+const OPS_BETWEEN_REPORTS: usize = 1024;
 
-impl Op {
-    pub(crate) fn block(self) -> Option<Block> {
-        match self {
-            Self::Add(block) | Self::Remove(block) | Self::Detail(block, _) => Some(block),
-            Self::Rename { .. } | Self::Gravity(_) | Self::Resize(..) => None,
-        }
-    }
-
-    /// For a change of size, how far every block moves.
-    pub(crate) fn shift(self) -> Option<IVec3> {
-        let Self::Resize(side, layers) = self else { return None };
-        Some((-side.step()).max(IVec3::ZERO) * layers * PARCEL)
-    }
-
-    pub(crate) fn inverse(self) -> Self {
-        match self {
-            Self::Add(block) => Self::Remove(block),
-            Self::Remove(block) => Self::Add(block),
-            Self::Detail(house, details) => Self::Detail(Block { details, ..house }, house.details),
-            Self::Rename { from, to } => Self::Rename { from: to, to: from },
-            Self::Resize(side, layers) => Self::Resize(side, -layers),
-            Self::Gravity(on) => Self::Gravity(!on),
-        }
-    }
-}
-
-/// A block that fell, rose or walked to where it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Motion {
-    pub block: Block,
-    pub from: Cell,
-}
-
-/// How a change came about, for the screen to act out.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Effects {
-    pub motions: Vec<Motion>,
-    pub broken: Vec<Block>,
-    /// The bombs that went off.
-    pub blasts: Vec<Block>,
-    /// What hooks had to say.
-    pub messages: Vec<String>,
-    /// Why the hooks were left out of a removal.
-    pub fault: Option<String>,
-}
-
-/// A change in progress. Dropping it without [`commit`](Self::commit) rolls it back.
+/// A change in progress. Dropping it without [`commit`](Self::commit) leaves the build exactly as it was.
 pub(crate) struct Transaction<'a> {
     build: &'a mut Build,
-    done: Vec<Op>,
-    /// How many of those gravity has had its say on.
+    ops: Vec<Op>,
+    /// How many of the operations gravity has already acted on.
     pub settled: usize,
     pub effects: Effects,
-    /// The place of the motion that ends with each kind in each cell, for all before the latest shift.
+    /// For each block that moved before the latest shift, by its kind and cell, the index of its motion.
     arrivals: FxHashMap<(KindId, Cell), usize>,
+    /// The kinds that were given their names by [`define`](Self::define).
+    named: Vec<KindId>,
+    /// The catalog as it was, once a kind has been added or named. No operation would take that back.
+    original_catalog: Option<Arc<Catalog>>,
+    original_last_weld: u32,
+    progress: Option<&'a Progress>,
+}
+
+/// All that a finished transaction did.
+pub(crate) struct Committed {
+    pub ops: Vec<Op>,
+    pub effects: Effects,
+    pub new_kinds: NewKinds,
 }
 
 impl<'a> Transaction<'a> {
     pub(crate) fn new(build: &'a mut Build) -> Self {
-        Self { build, done: Vec::new(), settled: 0, effects: Effects::default(), arrivals: FxHashMap::default() }
+        Self::watched(build, None)
+    }
+
+    /// A transaction that reports to `progress`, and that can be cancelled through it.
+    pub(crate) fn watched(build: &'a mut Build, progress: Option<&'a Progress>) -> Self {
+        Self {
+            original_last_weld: build.last_weld,
+            build,
+            ops: Vec::new(),
+            settled: 0,
+            effects: Effects::default(),
+            arrivals: FxHashMap::default(),
+            named: Vec::new(),
+            original_catalog: None,
+            progress,
+        }
     }
 
     /// The build with everything done so far.
@@ -95,18 +63,38 @@ impl<'a> Transaction<'a> {
         self.build
     }
 
+    /// Everything done so far, in order.
+    pub(crate) fn ops(&self) -> &[Op] {
+        &self.ops
+    }
+
+    pub(crate) fn progress(&self) -> Option<&'a Progress> {
+        self.progress
+    }
+
+    /// Reports how far the transaction has come, and refuses to go on if it has been cancelled.
+    pub(crate) fn checkpoint(&self) -> Result<(), Refusal> {
+        let Some(progress) = self.progress else { return Ok(()) };
+        progress.report(Activity::Blocks { done: self.ops.len() });
+        if progress.is_cancelled() { Err(Refusal::Cancelled) } else { Ok(()) }
+    }
+
+    fn checkpoint_now_and_then(&self) -> Result<(), Refusal> {
+        if self.ops.len().is_multiple_of(OPS_BETWEEN_REPORTS) { self.checkpoint() } else { Ok(()) }
+    }
+
     pub(crate) fn add(&mut self, block: Block) -> Result<(), Refusal> {
         self.build.add_run(block, IVec3::ONE)?;
-        self.done.push(Op::Add(block));
-        Ok(())
+        self.ops.push(Op::Add(block));
+        self.checkpoint_now_and_then()
     }
 
     pub(crate) fn remove(&mut self, block: Block) -> Result<(), Refusal> {
         self.run(Op::Remove(self.build.find(block).ok_or(Refusal::NoSuchBlock)?));
-        Ok(())
+        self.checkpoint_now_and_then()
     }
 
-    /// Puts a block in the place of one that is exactly as it is in the build. Nothing is checked.
+    /// Puts `new` in the place of `old`, which must be exactly as it is in the build. Nothing is checked.
     pub(crate) fn replace(&mut self, old: Block, new: Block) {
         if old != new {
             self.run(Op::Remove(old));
@@ -114,43 +102,42 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Moves blocks all at once, each from exactly as it is to a place that is known to be free.
+    /// Moves blocks all at once. Each must be exactly as it is in the build, and its new place must be free.
     pub(crate) fn shift(&mut self, moves: &[(Block, Block)]) {
-        self.done.reserve(2 * moves.len());
+        self.ops.reserve(2 * moves.len());
         moves.iter().for_each(|&(old, _)| self.run(Op::Remove(old)));
         moves.iter().for_each(|&(_, new)| self.run(Op::Add(new)));
 
-        // A block that has moved before still has one motion, from where it first was.
+        // A block that has moved before keeps its one motion, which starts where the block first was.
         let motions = &mut self.effects.motions;
         let known = self.arrivals.len();
         self.arrivals
-            .extend((known..motions.len()).map(|place| ((motions[place].block.kind, motions[place].block.at), place)));
+            .extend((known..motions.len()).map(|index| ((motions[index].block.kind, motions[index].block.at), index)));
         let earlier: Vec<_> = moves.iter().map(|(old, _)| self.arrivals.remove(&(old.kind, old.at))).collect();
         for (&(old, block), earlier) in moves.iter().zip(earlier) {
             match earlier {
-                Some(place) => {
-                    motions[place].block = block;
-                    self.arrivals.insert((block.kind, block.at), place);
+                Some(index) => {
+                    motions[index].block = block;
+                    self.arrivals.insert((block.kind, block.at), index);
                 }
                 None => motions.push(Motion { block, from: old.at }),
             }
         }
     }
 
-    /// `house` must be exactly as it is in the build.
-    pub(crate) fn detail(&mut self, house: Block, details: Details) {
-        self.run(Op::Detail(house, details));
+    /// Gives a house other details. The house must be exactly as it is in the build.
+    pub(crate) fn detail(&mut self, house: Block, details: Details, cause: DetailCause) {
+        self.run(Op::Detail(house, details, cause));
     }
 
     pub(crate) fn switch_gravity(&mut self) {
         self.run(Op::Gravity(!self.build.gravity));
     }
 
-    pub(crate) fn grow(&mut self, side: Side) -> Result<(), Refusal> {
-        if side == Side::Down || self.build.size()[side.axis()] == MAX_PARCELS {
-            return Err(Refusal::Size);
-        }
-        self.run(Op::Resize(side, 1));
+    /// Adds layers of parcels on a side, or with a negative number removes empty ones.
+    pub(crate) fn resize(&mut self, side: Side, layers: i32) -> Result<(), Refusal> {
+        self.build.check_resize(side, layers)?;
+        self.run(Op::Resize(side, layers));
         Ok(())
     }
 
@@ -158,59 +145,87 @@ impl<'a> Transaction<'a> {
         self.build.new_weld()
     }
 
-    /// Everything done so far, in order.
-    pub(crate) fn ops(&self) -> &[Op] {
-        &self.done
+    /// Adds a kind to the catalog without giving it its name.
+    pub(crate) fn add_kind(&mut self, kind: Arc<Kind>) -> Result<KindId, Refusal> {
+        self.original_catalog.get_or_insert_with(|| self.build.catalog.clone());
+        Ok(self.build.catalog_mut().add(kind)?)
     }
 
-    /// Gives the name of `old` to a new version of the kind. Its blocks are the caller's to replace.
-    pub(crate) fn supersede(&mut self, old: KindId, new: Arc<Kind>) -> Result<KindId, Refusal> {
-        let to = self.build.catalog_mut().add(new)?;
-        self.run(Op::Rename { from: old, to });
-        Ok(to)
+    /// Adds a kind under its name, which takes no undo step. Neither a block nor history may use that name.
+    pub(crate) fn define(&mut self, kind: Arc<Kind>) -> Result<(), Refusal> {
+        let id = self.add_kind(kind)?;
+        self.name(id);
+        Ok(())
+    }
+
+    /// Gives a kind of the catalog its name, which takes no undo step.
+    pub(crate) fn name(&mut self, id: KindId) {
+        self.original_catalog.get_or_insert_with(|| self.build.catalog.clone());
+        self.build.catalog_mut().name(id);
+        self.named.push(id);
+    }
+
+    /// Passes a name from one version of a kind to another. The caller must replace the blocks of `from`.
+    pub(crate) fn rename(&mut self, from: KindId, to: KindId) {
+        self.run(Op::Rename { from, to });
+    }
+
+    /// Does an operation that was made elsewhere, if the build is as the operation expects to find it.
+    pub(crate) fn replay_checked(&mut self, op: Op) -> Result<(), Refusal> {
+        self.build.check_op(op)?;
+        self.run(op);
+        Ok(())
     }
 
     /// Forgets the blocks that were added only to be removed again, such as one that was dropped.
     pub(crate) fn condense(&mut self) {
-        let first_add = self.done.iter().position(|op| matches!(op, Op::Add(_))).unwrap_or(self.done.len());
-        if self.done[first_add..].iter().any(|op| matches!(op, Op::Remove(_))) {
-            let (mut added, mut is_kept) = (FxHashMap::default(), vec![true; self.done.len()]);
-            for (index, op) in self.done.iter().enumerate() {
-                match op {
-                    Op::Add(block) => _ = added.insert(block, index),
-                    Op::Remove(block) => {
-                        _ = added.remove(block).map(|add| (is_kept[add], is_kept[index]) = (false, false))
-                    }
-                    _ => {}
+        let first_add = self.ops.iter().position(|op| matches!(op, Op::Add(_))).unwrap_or(self.ops.len());
+        if self.ops[first_add..].iter().any(|op| matches!(op, Op::Remove(_))) {
+            let mut added_at = FxHashMap::default();
+            let mut is_kept = vec![true; self.ops.len()];
+            for (index, op) in self.ops.iter().enumerate() {
+                if let Op::Add(block) = op {
+                    added_at.insert(block, index);
+                } else if let Op::Remove(block) = op
+                    && let Some(add) = added_at.remove(block)
+                {
+                    (is_kept[add], is_kept[index]) = (false, false);
                 }
             }
             let mut is_kept = is_kept.into_iter();
-            self.done.retain(|_| is_kept.next() == Some(true));
+            self.ops.retain(|_| is_kept.next() == Some(true));
         }
-        self.settled = self.done.len();
+        self.settled = self.ops.len();
     }
 
-    /// Keeps the changes, and gives them in order.
-    pub(crate) fn commit(mut self) -> (Vec<Op>, Effects) {
+    /// Keeps all that was done.
+    pub(crate) fn commit(mut self) -> Committed {
         // Since it moved, a house may have got other details, and a cushion another height.
         if self.build.has_houses() || self.build.has_elastic_blocks() {
             for motion in &mut self.effects.motions {
                 motion.block = self.build.find(motion.block).unwrap_or(motion.block);
             }
         }
-        (std::mem::take(&mut self.done), std::mem::take(&mut self.effects))
+        let added = self.original_catalog.take().map(|original| self.build.catalog.entries_from(original.len()));
+        let new_kinds = NewKinds { added: added.unwrap_or_default(), named: std::mem::take(&mut self.named) };
+        self.original_last_weld = self.build.last_weld;
+        Committed { ops: std::mem::take(&mut self.ops), effects: std::mem::take(&mut self.effects), new_kinds }
     }
 
     fn run(&mut self, op: Op) {
         self.build.replay(op);
-        self.done.push(op);
+        self.ops.push(op);
     }
 }
 
 impl Drop for Transaction<'_> {
     fn drop(&mut self) {
-        while let Some(op) = self.done.pop() {
+        while let Some(op) = self.ops.pop() {
             self.build.replay(op.inverse());
         }
+        if let Some(catalog) = self.original_catalog.take() {
+            self.build.catalog = catalog;
+        }
+        self.build.last_weld = self.original_last_weld;
     }
 }

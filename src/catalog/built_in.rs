@@ -17,7 +17,7 @@ pub(super) fn text() -> &'static str {
 }
 
 /// The built-in house style, which supplies the defaults for every other house style.
-pub(super) fn usual_house() -> &'static HouseSpec {
+pub(super) fn default_house() -> &'static HouseSpec {
     static HOUSE: LazyLock<HouseSpec> = LazyLock::new(|| {
         let file: PackFile = text::parse(text()).expect("the built-in pack is valid");
         file.kinds.into_iter().find_map(|kind| kind.house).unwrap_or_default()

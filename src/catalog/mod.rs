@@ -8,6 +8,7 @@ mod colour;
 mod embedded;
 mod form;
 pub(crate) mod house;
+mod key;
 mod kind;
 mod pack;
 mod picture;
@@ -24,10 +25,12 @@ pub(crate) use boxes::{cuboid, side_uv};
 pub use colour::{Colour, ColourError};
 pub(crate) use embedded::EmbeddedPack;
 pub(crate) use form::{Corner, Face, Form, Paint, Solid};
+use key::Digest;
+pub(crate) use key::{KindKey, PackedKinds};
 pub(crate) use kind::Foreign;
 pub use kind::Kind;
 pub(crate) use pack::Pack;
-pub(crate) use picture::{Opacity, Picture};
+pub use picture::{Opacity, Picture};
 use rustc_hash::FxHashMap;
 pub(crate) use schema::{Blast, Hook, Material};
 pub(crate) use sprite::{Clip, Sprite};
@@ -53,11 +56,12 @@ pub(crate) struct CatalogFull;
 /// The kinds that a build can use.
 ///
 /// Kinds are only ever added, so an id stays good for as long as history may mention it. Updating
-/// a kind adds the new version and points the name at it.
+/// a kind adds the new version and points the name at it. No two entries are defined alike.
 #[derive(Clone, Debug)]
 pub struct Catalog {
     entries: Vec<Entry>,
     names: FxHashMap<String, KindId>,
+    digests: FxHashMap<Digest, KindId>,
     textures: Vec<Arc<Picture>>,
 }
 
@@ -66,24 +70,36 @@ struct Entry {
     kind: Arc<Kind>,
     /// Where each of the kind's own textures is among the catalog's.
     textures: Vec<u32>,
-    /// Whether its name stands for it.
+    /// Whether this is the version of the kind that its name stands for.
     is_named: bool,
+    digest: Option<Digest>,
+}
+
+static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
+    let mut catalog = Catalog {
+        entries: Vec::new(),
+        names: FxHashMap::default(),
+        digests: FxHashMap::default(),
+        textures: vec![Arc::new(Picture::white())],
+    };
+    for kind in Pack::built_in().kinds {
+        let id = catalog.push(kind, None).expect("the built-in pack is small");
+        catalog.name(id);
+    }
+    catalog
+});
+
+/// Catalogs are equal when they have the same kinds in the same order, and the same versions have the names.
+impl PartialEq for Catalog {
+    fn eq(&self, other: &Self) -> bool {
+        let identity = |entry: &Entry| (entry.digest, entry.is_named);
+        self.entries.iter().map(identity).eq(other.entries.iter().map(identity))
+    }
 }
 
 impl Catalog {
     /// The kinds that come with the game.
     pub fn built_in() -> Self {
-        static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
-            let mut catalog = Catalog {
-                entries: Vec::new(),
-                names: FxHashMap::default(),
-                textures: vec![Arc::new(Picture::white())],
-            };
-            for kind in Pack::built_in().kinds {
-                catalog.define(kind).expect("the built-in pack is small");
-            }
-            catalog
-        });
         BUILT_IN.clone()
     }
 
@@ -100,20 +116,21 @@ impl Catalog {
             .map(|(id, entry)| (KindId(id), &*entry.kind))
     }
 
-    /// These kinds, and all others from the packs of those that have a script, which may place any of them.
-    pub(crate) fn with_kin(&self, mut kinds: BTreeSet<KindId>) -> BTreeSet<KindId> {
+    /// These kinds, together with every kind from their packs where a pack has a script. A script may place any
+    /// kind of its own pack, so those must travel with it.
+    pub(crate) fn with_script_kinds(&self, mut kinds: BTreeSet<KindId>) -> BTreeSet<KindId> {
         let pack = |id: KindId| self[id].script.as_ref().filter(|_| self[id].is_custom()).map(|script| &script.pack);
         let packs: BTreeSet<_> = kinds.iter().copied().filter_map(pack).collect();
         kinds.extend(self.kinds().map(|(id, _)| id).filter(|&id| pack(id).is_some_and(|own| packs.contains(own))));
         kinds
     }
 
-    /// The kind with this id, unless the id is from a larger catalog.
-    pub(crate) fn get(&self, id: KindId) -> Option<&Kind> {
+    /// The kind with this id. Unlike indexing, this does not panic on an id from a larger catalog.
+    pub fn get(&self, id: KindId) -> Option<&Kind> {
         self.entries.get(id.index()).map(|entry| &*entry.kind)
     }
 
-    /// Whether new blocks may be of this kind: it is ours, and no newer version has its name.
+    /// Whether new blocks may be of this kind: it is in this catalog, and no other version has its name.
     pub(crate) fn is_current(&self, id: KindId) -> bool {
         self.entries.get(id.index()).is_some_and(|entry| entry.is_named || entry.kind.foreign().is_some())
     }
@@ -124,16 +141,43 @@ impl Catalog {
         self.entries.iter().filter_map(|entry| entry.kind.foreign()).any(|foreign| folded(&foreign.name) == name)
     }
 
-    pub(crate) fn make_sure_of_room(&self, kinds: usize) -> Result<(), CatalogFull> {
-        (self.entries.len() + kinds <= 1 << u16::BITS).then_some(()).ok_or(CatalogFull)
+    /// How many entries there are, counting older versions and placeholders.
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
     }
 
-    /// Adds a kind without giving it its name.
+    /// The entries from this index on.
+    pub(crate) fn entries_from(&self, first: usize) -> Vec<(KindId, Arc<Kind>)> {
+        (0..=u16::MAX).zip(&self.entries).skip(first).map(|(id, entry)| (KindId(id), entry.kind.clone())).collect()
+    }
+
+    /// The key by which another catalog finds this kind.
+    pub(crate) fn key(&self, id: KindId) -> KindKey {
+        let entry = &self.entries[id.index()];
+        entry.digest.map_or_else(|| KindKey::BuiltIn(entry.kind.name().to_owned()), KindKey::Defined)
+    }
+
+    pub(crate) fn find_by_key(&self, key: &KindKey) -> Option<KindId> {
+        match key {
+            // Every catalog begins with the built-in kinds, so they have the same ids in all.
+            KindKey::BuiltIn(name) => BUILT_IN.find(name),
+            KindKey::Defined(digest) => self.digests.get(digest).copied(),
+        }
+    }
+
+    /// Adds a kind without giving it its name. If the catalog already has that very kind, this gives its id.
     pub(crate) fn add(&mut self, kind: Arc<Kind>) -> Result<KindId, CatalogFull> {
-        let id = u16::try_from(self.entries.len()).map_err(|_| CatalogFull)?;
+        let digest = Digest::of(&kind);
+        let known = digest.map_or_else(|| BUILT_IN.find(kind.name()), |digest| self.digests.get(&digest).copied());
+        known.map_or_else(|| self.push(kind, digest), Ok)
+    }
+
+    fn push(&mut self, kind: Arc<Kind>, digest: Option<Digest>) -> Result<KindId, CatalogFull> {
+        let id = KindId(u16::try_from(self.entries.len()).map_err(|_| CatalogFull)?);
         let textures = kind.textures.iter().map(|picture| self.intern(picture)).collect();
-        self.entries.push(Entry { kind, textures, is_named: false });
-        Ok(KindId(id))
+        self.entries.push(Entry { kind, textures, is_named: false, digest });
+        self.digests.extend(digest.map(|digest| (digest, id)));
+        Ok(id)
     }
 
     /// Makes `id` the kind that its name stands for.
@@ -159,8 +203,8 @@ impl Catalog {
         }) as u32
     }
 
-    /// Every texture that the kinds use. The first is plain white.
-    pub(crate) fn textures(&self) -> &[Arc<Picture>] {
+    /// Every texture that the kinds use. A mesh names one by its index here, and the first is plain white.
+    pub fn textures(&self) -> &[Arc<Picture>] {
         &self.textures
     }
 

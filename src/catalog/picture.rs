@@ -8,10 +8,13 @@ const MAX_SIDE: u32 = 4096;
 
 /// How much of what is behind a picture shows through it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Opacity {
+#[non_exhaustive]
+pub enum Opacity {
+    /// Nothing shows through.
     Opaque,
-    /// Each pixel is either there or not.
+    /// Each pixel is either opaque or wholly clear.
     Cutout,
+    /// Some pixels must be blended with what is behind them.
     Translucent,
 }
 
@@ -36,11 +39,15 @@ pub(super) struct PixelBudget(u32);
 
 impl Default for PixelBudget {
     fn default() -> Self {
-        Self(4 * MAX_SIDE * MAX_SIDE)
+        Self::for_packs(1)
     }
 }
 
 impl PixelBudget {
+    pub(super) fn for_packs(packs: u32) -> Self {
+        Self(packs * 4 * MAX_SIDE * MAX_SIDE)
+    }
+
     pub(super) fn spend(&mut self, width: u32, height: u32) -> Result<(), PictureError> {
         self.0 = self.0.checked_sub(width * height).ok_or(PictureError::OverBudget)?;
         Ok(())
@@ -48,18 +55,25 @@ impl PixelBudget {
 }
 
 /// A decoded picture, with the file that it came from so that a build can embed it.
-pub(crate) struct Picture {
+#[non_exhaustive]
+pub struct Picture {
+    /// The width in pixels.
     pub width: u32,
+    /// The height in pixels.
     pub height: u32,
     /// sRGB and alpha, row by row from the top.
     pub pixels: Vec<[u8; 4]>,
+    /// How it must be drawn.
     pub opacity: Opacity,
-    pub png: Vec<u8>,
+    pub(crate) png: Vec<u8>,
+    /// The hash of the file, by which pictures are compared.
+    pub(crate) hash: blake3::Hash,
 }
 
 impl Picture {
     pub(super) fn white() -> Self {
-        Self { width: 1, height: 1, pixels: vec![[255; 4]], opacity: Opacity::Opaque, png: Vec::new() }
+        let (pixels, hash) = (vec![[255; 4]], blake3::hash(&[]));
+        Self { width: 1, height: 1, pixels, opacity: Opacity::Opaque, png: Vec::new(), hash }
     }
 
     pub(super) fn decode(png: Vec<u8>, budget: &mut PixelBudget) -> Result<Self, PictureError> {
@@ -92,11 +106,11 @@ impl Picture {
         } else {
             Opacity::Translucent
         };
-        Ok(Self { width, height, pixels, opacity, png })
+        Ok(Self { width, height, pixels, opacity, hash: blake3::hash(&png), png })
     }
 
     /// The pixel at `uv`, with the picture repeating in both directions.
-    pub(crate) fn sample(&self, uv: glam::Vec2) -> [u8; 4] {
+    pub fn sample(&self, uv: glam::Vec2) -> [u8; 4] {
         let size = glam::UVec2::new(self.width, self.height);
         let at = (uv.fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
         self.pixels[(at.y * self.width + at.x) as usize]
@@ -105,7 +119,7 @@ impl Picture {
 
 impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
-        self.png == other.png
+        self.hash == other.hash
     }
 }
 

@@ -66,7 +66,7 @@ fn lathe(profile: &[(Vec2, Vec2)], half: Vec3, paint: Paint) -> Vec<Face> {
     let bands = profile.windows(2).flat_map(|band| (0..SEGMENTS).map(move |i| (band[0], band[1], i)));
     bands
         .map(|(low, high, i)| {
-            without_repeats(Face {
+            without_duplicate_corners(Face {
                 corners: [corner(i, low), corner(i + 1, low), corner(i + 1, high), corner(i, high)].into(),
                 paint,
                 flush: None,
@@ -76,7 +76,7 @@ fn lathe(profile: &[(Vec2, Vec2)], half: Vec3, paint: Paint) -> Vec<Face> {
 }
 
 /// Removes neighbouring corners that coincide, so that a quad with a collapsed edge becomes a triangle.
-pub(super) fn without_repeats(mut face: Face) -> Face {
+pub(super) fn without_duplicate_corners(mut face: Face) -> Face {
     let same = |a: &Corner, b: &Corner| a.position.abs_diff_eq(b.position, 1e-5);
     face.corners.dedup_by(|a, b| same(a, b));
     if face.corners.last().is_some_and(|last| same(last, &face.corners[0])) {
@@ -114,6 +114,6 @@ fn wedge(size: Vec3, paint: Paint) -> impl Iterator<Item = Face> {
                 face.flush = None;
             }
         }
-        without_repeats(face)
+        without_duplicate_corners(face)
     })
 }

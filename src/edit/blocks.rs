@@ -1,8 +1,8 @@
-//! What the edits of blocks do, short of the consequences that every edit has.
+//! What each edit of blocks does itself. The consequences that every edit has are added in `perform`.
 
 use rustc_hash::FxHashMap;
 
-use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
+use crate::build::{Block, Build, Group, MAX_AT_ONCE, Objection, Refusal, Transaction};
 use crate::catalog::{Colour, Hook};
 use crate::rules::stack::{self, Hanging};
 use crate::rules::{harm, house, knight, weld};
@@ -28,7 +28,7 @@ pub(super) fn put_down(
             added.push(part);
         }
     }
-    knight::duck(transaction, &added);
+    knight::anchor_ceiling(transaction, &added);
     stack::settle(transaction, Hanging::Anchors)
 }
 
@@ -52,7 +52,8 @@ pub(super) fn remove(
     weld::mend(transaction, &welded)
 }
 
-/// What is above blocks comes down while they are carried, unless they go back exactly where they were.
+/// Replaces `from` with `to`. What `from` held up falls before `to` is put down, as the player saw it do while
+/// carrying. Nothing falls if `to` occupies exactly the same cells.
 pub(super) fn carry(transaction: &mut Transaction, from: &Group, to: &Group) -> Result<(), Refusal> {
     if from == to {
         return from.blocks().try_for_each(|block| found(transaction.build(), block).map(drop));
@@ -105,7 +106,8 @@ pub(super) fn replace(transaction: &mut Transaction, group: &Group, new: Block) 
 
     let (start, mut others) = (transaction.ops().len(), Vec::new());
     for &old in &blocks {
-        // A turn tells how a roof slopes or a door faces, unless the old kind has none to tell.
+        // The new block takes the old one's orientation, so that a roof keeps its slope and a door its facing.
+        // A kind that looks the same from every side has no orientation worth keeping.
         let keeps_turn =
             !catalog[old.kind].is_featureless() && (!kind.is_upright() || old.orientation.up() == Side::Up);
         let orientation = if keeps_turn && !kind.is_featureless() { old.orientation } else { new.orientation };
@@ -136,16 +138,20 @@ pub(super) fn replace(transaction: &mut Transaction, group: &Group, new: Block) 
 pub(super) fn use_block(transaction: &mut Transaction, block: Block) -> Result<(), Refusal> {
     let block = found(transaction.build(), block)?;
     let catalog = transaction.build().catalog();
-    let (kind, name) = (&catalog[block.kind], block.describe(catalog));
-    if kind.house.is_some() {
-        return house::reroll(transaction, block).then_some(()).ok_or(Refusal::NoOtherDetails(name));
+    let kind = &catalog[block.kind];
+    if kind.house().is_some() {
+        let has_changed = house::reroll(transaction, block);
+        return has_changed
+            .then_some(())
+            .ok_or_else(|| Objection::NoOtherDetails.to(block, transaction.build().catalog()));
     }
     if kind.blast().is_some() {
         return harm::shatter(transaction, block);
     }
     match kind.used(block.state) {
         Some((state, _)) => transaction.replace(block, Block { state, ..block }),
-        None => kind.hook(Hook::Use).map(drop).ok_or(Refusal::NotUsable(name))?,
+        None if kind.hook(Hook::Use).is_some() => {}
+        None => return Err(Objection::NotUsable.to(block, catalog)),
     }
     Ok(())
 }

@@ -1,43 +1,103 @@
 //! What an edit did, and which sections look different for it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::IVec3;
 use rustc_hash::FxHashSet;
 
-use crate::build::{Block, Build, Effects, Op, Transaction};
+use super::difference::Difference;
+use crate::build::{Block, Build, Committed, Effects, Leftover, NewKinds, Op, Transaction};
+use crate::catalog::{Kind, KindId};
 use crate::rules::house;
 use crate::rules::stack::TALLEST_FIGURE;
-use crate::space::{CellBox, LotPos, Section, Side, gathered};
+use crate::space::{CellBox, LotPos, Section, Side, covering_boxes};
 
-/// The result of an edit, an undo or a redo.
+/// What an edit, an undo or a redo did, with all its consequences. A clone shares the contents.
+///
+/// It holds all that a reader needs to follow the build: the blocks, the [kinds](Self::added_kinds), the
+/// [shift](Self::shift) and the [sections to draw again](Self::dirty_sections).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Change(Arc<(Vec<Op>, Effects)>);
+pub struct Change(Arc<Contents>);
+
+#[derive(Debug, Default)]
+struct Contents {
+    ops: Vec<Op>,
+    effects: Effects,
+    new_kinds: NewKinds,
+    /// This is worked out when it is first wanted, which a session's thread sees to for a large change.
+    footprint: OnceLock<Box<Footprint>>,
+}
+
+impl PartialEq for Contents {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.ops, &self.effects, &self.new_kinds) == (&other.ops, &other.effects, &other.new_kinds)
+    }
+}
+
+impl Eq for Contents {}
+
+/// Where a change is, in few enough parts that the game can go through them in a frame.
+#[derive(Debug)]
+pub(crate) struct Footprint {
+    pub sections: Vec<Section>,
+    /// Boxes that cover every block that was added or removed.
+    pub boxes: Vec<CellBox>,
+}
 
 impl Change {
-    pub(super) fn new(mut ops: Vec<Op>, effects: Effects) -> Self {
-        ops.shrink_to_fit();
-        Self(Arc::new((ops, effects)))
+    pub(super) fn new(ops: Vec<Op>, effects: Effects) -> Self {
+        Self::committed(Committed { ops, effects, new_kinds: NewKinds::default() })
     }
 
-    pub(super) fn of(transaction: Transaction) -> Self {
-        let (ops, effects) = transaction.commit();
-        Self::new(ops, effects)
+    /// Commits a transaction.
+    pub(crate) fn of(transaction: Transaction) -> Self {
+        Self::committed(transaction.commit())
+    }
+
+    fn committed(Committed { mut ops, effects, new_kinds }: Committed) -> Self {
+        ops.shrink_to_fit();
+        Self(Arc::new(Contents { ops, effects, new_kinds, footprint: OnceLock::new() }))
+    }
+
+    /// One change with the outcome of several that were made in turn. `build` is as the last of them left it.
+    pub(super) fn merged(parts: &[Self], build: &Build) -> Self {
+        let ops = Difference::of(parts.iter().flat_map(Self::ops).copied(), build.catalog()).into_ops();
+        let (mut effects, mut new_kinds) = (Effects::default(), NewKinds::default());
+        let mut later_shift: IVec3 = parts.iter().filter_map(Self::shift).sum();
+        for part in parts {
+            later_shift -= part.shift().unwrap_or_default();
+            effects.extend(part.effects(), later_shift);
+            new_kinds.added.extend(part.0.new_kinds.added.iter().cloned());
+            new_kinds.named.extend(&part.0.new_kinds.named);
+        }
+        effects.motions.retain(|motion| build.holds(motion.block));
+        Self::committed(Committed { ops, effects, new_kinds })
     }
 
     pub(crate) fn ops(&self) -> &[Op] {
-        &self.0.0
+        &self.0.ops
     }
 
     pub(crate) fn effects(&self) -> &Effects {
-        &self.0.1
+        &self.0.effects
     }
 
+    pub(crate) fn new_kinds(&self) -> &NewKinds {
+        &self.0.new_kinds
+    }
+
+    /// The change that takes this one back. The kinds that this one added stay.
     pub(super) fn inverse(&self) -> Self {
         Self::new(self.ops().iter().rev().map(|op| op.inverse()).collect(), Effects::default())
     }
 
-    /// Whether nothing changed.
+    /// The change as a redo makes it: the same, except that its new kinds are in the catalog already.
+    pub(super) fn without_new_kinds(&self) -> Self {
+        if self.0.new_kinds.is_empty() { self.clone() } else { Self::new(self.ops().to_vec(), self.effects().clone()) }
+    }
+
+    /// Whether the blocks, the size and the settings are all as they were. Such a change takes no undo step,
+    /// though it may have [added kinds](Self::added_kinds).
     pub fn is_empty(&self) -> bool {
         self.ops().is_empty()
     }
@@ -47,9 +107,20 @@ impl Change {
         self.ops().iter().filter_map(|op| if let Op::Add(block) = op { Some(*block) } else { None })
     }
 
-    /// The blocks that were removed.
+    /// The blocks that were removed, at the places that they had before any [shift](Self::shift).
     pub fn removed(&self) -> impl Iterator<Item = Block> {
         self.ops().iter().filter_map(|op| if let Op::Remove(block) = op { Some(*block) } else { None })
+    }
+
+    /// The kinds that the catalog gained. A viewer may need to load their textures.
+    pub fn added_kinds(&self) -> impl Iterator<Item = (KindId, &Kind)> {
+        self.0.new_kinds.added.iter().map(|(id, kind)| (*id, &**kind))
+    }
+
+    /// If the build's size changed, how many cells every block moved. That is zero unless the build grew or
+    /// shrank in the west or the north.
+    pub fn shift(&self) -> Option<IVec3> {
+        self.ops().iter().filter_map(|op| op.shift()).reduce(|sum, shift| sum + shift)
     }
 
     /// What the edit's hooks had to tell the player.
@@ -57,26 +128,65 @@ impl Change {
         self.effects().messages.iter().map(String::as_str)
     }
 
-    /// The sections whose meshes may have changed, given the build after the change.
+    /// What an undo or a redo had to leave, because of what other authors have done since.
+    pub fn leftovers(&self) -> &[Leftover] {
+        &self.effects().leftovers
+    }
+
+    /// The sections whose meshes may have changed, given the build as the change left it.
+    ///
+    /// After a change of size these are all that had anything to draw before or have now. Some may lie outside
+    /// the build, and their meshes are empty.
     pub fn dirty_sections(&self, build: &Build) -> impl Iterator<Item = Section> + use<> {
-        let redetailed =
-            self.ops().iter().filter_map(|op| if let Op::Detail(house, _) = op { Some(house) } else { None });
-        let mut dirty = sections_showing(build, self.added().chain(self.removed()));
-        dirty.extend(redetailed.map(|house| Section::Houses(LotPos::of(house.at))));
-        dirty.into_iter()
+        self.footprint(build).sections.clone().into_iter()
+    }
+
+    pub(crate) fn footprint(&self, build: &Build) -> &Footprint {
+        self.0.footprint.get_or_init(|| {
+            let (catalog, blocks) = (build.catalog(), self.added().chain(self.removed()));
+            let boxes = covering_boxes(blocks.map(|block| block.room(catalog)));
+            let mut sections = FxHashSet::default();
+            if self.shift().is_some() {
+                let mut before = build.clone();
+                self.ops().iter().rev().for_each(|op| before.replay(op.inverse()));
+                sections.extend(sections_of(&before).into_iter().chain(sections_of(build)));
+            } else {
+                sections.extend(lots_of(build, self.ops().iter().filter_map(|op| op.block())));
+                sections.extend(boxes.iter().flat_map(|&cells| sections_around(build, cells)));
+            }
+            Box::new(Footprint { sections: sections.into_iter().collect(), boxes })
+        })
     }
 }
 
+/// Every section of a build that has anything to draw, and perhaps a few that have not.
+pub(crate) fn sections_of(build: &Build) -> Vec<Section> {
+    // Blocks also shade the ground of an empty parcel beside theirs.
+    let around =
+        build.parcels().filter_map(|pos| pos.cells().grown(1).intersection(build.cells())).flat_map(CellBox::parcels);
+    let parcels = around.filter(|pos| pos.0.y == 0).chain(build.parcels()).map(Section::Blocks);
+    let lots = lots_of(build, build.parcels().flat_map(|pos| house::starting_in(build, pos.cells())));
+    let mut seen = FxHashSet::default();
+    parcels.chain(lots).filter(|&section| seen.insert(section)).collect()
+}
+
 /// The sections whose look depends on whether these blocks are there.
-pub(crate) fn sections_showing(build: &Build, blocks: impl Iterator<Item = Block>) -> FxHashSet<Section> {
-    let (catalog, lot) = (build.catalog(), |house: Block| Section::Houses(LotPos::of(house.at)));
-    let mut dirty = FxHashSet::default();
-    let blocks = blocks.inspect(|&block| dirty.extend(catalog[block.kind].house.as_ref().map(|_| lot(block))));
-    for cells in gathered(blocks.map(|block| block.room(catalog))) {
-        dirty.extend(touched(build, cells).flat_map(CellBox::parcels).map(Section::Blocks));
-        dirty.extend(house::shaped_by(build, cells).map(lot));
-    }
-    dirty
+pub(crate) fn sections_showing(build: &Build, blocks: &[Block]) -> FxHashSet<Section> {
+    let boxes = covering_boxes(blocks.iter().map(|block| block.room(build.catalog())));
+    let around = boxes.into_iter().flat_map(|cells| sections_around(build, cells));
+    lots_of(build, blocks.iter().copied()).chain(around).collect()
+}
+
+/// The section of each of these blocks that is a house.
+fn lots_of(build: &Build, blocks: impl Iterator<Item = Block>) -> impl Iterator<Item = Section> {
+    let houses = blocks.filter(|block| build.catalog()[block.kind].house().is_some());
+    houses.map(|house| Section::Houses(LotPos::of(house.at)))
+}
+
+/// The sections whose look depends on what is in a region.
+fn sections_around(build: &Build, region: CellBox) -> impl Iterator<Item = Section> {
+    let parcels = touched(build, region).flat_map(CellBox::parcels).map(Section::Blocks);
+    parcels.chain(lots_of(build, house::shaped_by(build, region)))
 }
 
 /// The cells whose look or collision depends on what is in a region.
@@ -86,8 +196,8 @@ pub(crate) fn regions_showing(build: &Build, region: CellBox) -> impl Iterator<I
     touched(build, region).chain(roofs)
 }
 
-/// Neighbours lose faces, gain shade and change their joins. A model changes as a whole, and what
-/// stands on it may sink into it.
+/// The cells of the blocks that a change in a region can affect. Its neighbours may lose faces, gain shade or
+/// join differently. A neighbouring model changes as a whole, and so may a figure that has sunk into it.
 fn touched(build: &Build, region: CellBox) -> impl Iterator<Item = CellBox> {
     let (catalog, around) = (build.catalog(), region.grown(1));
     let models = build.models_in(around).map(move |block| {

@@ -1,27 +1,126 @@
-//! Steps that can be undone and redone, bounded by memory.
+//! One author's steps that can be undone and redone, bounded by memory.
 
 use std::collections::VecDeque;
 
+use glam::IVec3;
 use rustc_hash::FxHashSet;
 
-use super::Change;
+use super::claims::{Handover, Handovers, Subject};
+use super::{Change, Direction};
 use crate::build::{Block, Op};
 use crate::catalog::KindId;
 
+/// How many bytes one author's history may take.
 const BUDGET: usize = 256 << 20;
 
-/// A point in one editor's history. The default is where it started.
+/// Names a state of one editor's or session's build. The default is the state in which it started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Revision(u64);
+pub struct Revision(pub(super) u64);
+
+/// Something that an author did and can take back. An undo is a step too, and taking it back is a redo.
+#[derive(Debug)]
+pub(super) struct Step {
+    change: Change,
+    /// Whether the step is the inverse of `change`. Keeping the original lets a redo act out its falls again.
+    is_reversed: bool,
+    /// What the author's knights have done since, which is taken back with the step.
+    stroll: Option<Box<Stroll>>,
+    /// The revision before the step. There is none if another author's work came between the step and its stroll.
+    pub before: Option<Revision>,
+    pub after: Revision,
+    /// How far the build's blocks had shifted since the start, before the step and after it.
+    pub origins: [IVec3; 2],
+    /// There are none for a step that was made while the build had only one author.
+    pub handovers: Option<Box<Handovers>>,
+}
+
+/// The outcome of knights' steps. It does not grow however long they walk.
+#[derive(Debug, Default)]
+struct Stroll {
+    removed: FxHashSet<Block>,
+    added: FxHashSet<Block>,
+}
+
+impl Stroll {
+    fn add(&mut self, block: Block) {
+        if !self.removed.remove(&block) {
+            self.added.insert(block);
+        }
+    }
+
+    fn remove(&mut self, block: Block) {
+        if !self.added.remove(&block) {
+            self.removed.insert(block);
+        }
+    }
+}
+
+impl Step {
+    pub(super) fn new(change: Change, [before, after]: [Revision; 2], origins: [IVec3; 2]) -> Self {
+        Self { change, is_reversed: false, stroll: None, before: Some(before), after, origins, handovers: None }
+    }
+
+    fn bytes(&self) -> usize {
+        let effects = self.change.effects();
+        let strolled = self.stroll.as_ref().map_or(0, |stroll| stroll.removed.len() + stroll.added.len());
+        size_of::<Self>()
+            + size_of_val(self.change.ops())
+            + size_of_val(&*effects.motions)
+            + (effects.broken.len() + strolled) * size_of::<Block>()
+            + self.handovers.as_ref().map_or(0, |handovers| handovers.len() * size_of::<(Subject, Handover)>())
+    }
+
+    /// Makes a knight's step part of this one.
+    pub(super) fn fold(&mut self, change: &Change) {
+        if std::mem::take(&mut self.is_reversed) {
+            self.change = self.change.inverse();
+        }
+        let stroll = self.stroll.get_or_insert_default();
+        for &op in change.ops() {
+            match op {
+                Op::Add(block) => stroll.add(block),
+                Op::Remove(block) => stroll.remove(block),
+                Op::Detail(house, details, _) => {
+                    stroll.remove(house);
+                    stroll.add(Block { details, ..house });
+                }
+                // A knight's step changes only blocks.
+                Op::Rename { .. } | Op::Gravity(_) | Op::Resize(..) => {}
+            }
+        }
+    }
+
+    /// Appends the stroll to the change.
+    fn end_stroll(&mut self) {
+        if let Some(stroll) = self.stroll.take() {
+            let strolled = stroll.removed.into_iter().map(Op::Remove).chain(stroll.added.into_iter().map(Op::Add));
+            let ops = self.change.ops().iter().copied().chain(strolled).collect();
+            self.change = Change::new(ops, self.change.effects().clone());
+        }
+    }
+
+    /// All that the step did.
+    pub(super) fn whole_change(&mut self) -> Change {
+        self.end_stroll();
+        if self.is_reversed { self.change.inverse() } else { self.change.clone() }
+    }
+
+    /// Turns the step into the one that takes it back exactly, and gives the change that does so.
+    pub(super) fn reverse(&mut self, revision_before: Revision) -> Change {
+        self.end_stroll();
+        (self.before, self.after) = (Some(self.after), revision_before);
+        self.origins.reverse();
+        self.is_reversed = !self.is_reversed;
+        self.whole_change()
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct History {
-    steps: VecDeque<Step>,
-    /// How many of the steps are in effect. The rest can be redone.
-    done: usize,
-    /// The revision before the oldest step.
-    oldest: Revision,
-    newest: Revision,
+    /// The steps that can be undone, the latest last.
+    done: VecDeque<Step>,
+    /// The undos that can be taken back, the latest last.
+    undone: Vec<Step>,
     bytes: usize,
     budget: usize,
 }
@@ -32,103 +131,39 @@ impl Default for History {
     }
 }
 
-#[derive(Debug)]
-struct Step {
-    change: Change,
-    /// What knights have done since. Only its outcome is kept, however long they walk.
-    gone: FxHashSet<Block>,
-    come: FxHashSet<Block>,
-    /// Where the step leads.
-    revision: Revision,
-}
-
-impl Step {
-    fn bytes(&self) -> usize {
-        let (effects, strolled) = (self.change.effects(), self.gone.len() + self.come.len());
-        size_of::<Self>()
-            + size_of_val(self.change.ops())
-            + size_of_val(&*effects.motions)
-            + (effects.broken.len() + strolled) * size_of::<Block>()
-    }
-
-    fn fold(&mut self, op: Op) {
-        match op {
-            Op::Add(block) => _ = self.gone.remove(&block) || self.come.insert(block),
-            Op::Remove(block) => _ = self.come.remove(&block) || self.gone.insert(block),
-            Op::Detail(house, details) => {
-                self.fold(Op::Remove(house));
-                self.fold(Op::Add(Block { details, ..house }));
-            }
-            Op::Rename { .. } | Op::Gravity(_) | Op::Resize(..) => {}
-        }
-    }
-
-    fn whole(&self) -> Change {
-        if self.gone.is_empty() && self.come.is_empty() {
-            return self.change.clone();
-        }
-        let stroll = self.gone.iter().copied().map(Op::Remove).chain(self.come.iter().copied().map(Op::Add));
-        Change::new(self.change.ops().iter().copied().chain(stroll).collect(), self.change.effects().clone())
-    }
-}
-
 impl History {
     fn within(budget: usize) -> Self {
-        Self { steps: VecDeque::new(), done: 0, oldest: Revision(0), newest: Revision(0), bytes: 0, budget }
+        Self { done: VecDeque::new(), undone: Vec::new(), bytes: 0, budget }
     }
 
-    pub(super) fn revision(&self) -> Revision {
-        self.done.checked_sub(1).map_or(self.oldest, |last| self.steps[last].revision)
+    /// Takes out the step that an undo or a redo would take back.
+    pub(super) fn pop(&mut self, direction: Direction) -> Option<Step> {
+        let step = match direction {
+            Direction::Undo => self.done.pop_back(),
+            Direction::Redo => self.undone.pop(),
+        }?;
+        self.bytes -= step.bytes();
+        Some(step)
     }
 
-    /// Adds a step in place of any that could be redone.
-    pub(super) fn push(&mut self, change: Change) {
-        self.forget_undone();
-        let (gone, come, revision) = Default::default();
-        self.keep(Step { change, gone, come, revision });
-    }
-
-    /// Makes a change of blocks part of the latest step, or the first step if there is none.
-    pub(super) fn fold(&mut self, change: &Change) {
-        if self.done == 0 {
-            self.push(Change::default());
-        }
-        self.forget_undone();
-        if let Some(mut latest) = self.steps.pop_back() {
-            self.bytes -= latest.bytes();
-            change.ops().iter().for_each(|&op| latest.fold(op));
-            self.keep(latest);
-        }
-    }
-
-    fn forget_undone(&mut self) {
-        self.bytes -= self.steps.drain(self.done..).map(|undone| undone.bytes()).sum::<usize>();
-    }
-
-    /// The newest step is kept whatever its size.
-    fn keep(&mut self, step: Step) {
+    /// Keeps a step for an undo or for a redo to take back. Past the budget the oldest steps are forgotten, but
+    /// the latest is kept whatever its size.
+    pub(super) fn push(&mut self, direction: Direction, step: Step) {
         self.bytes += step.bytes();
-        self.newest.0 += 1;
-        self.steps.push_back(Step { revision: self.newest, ..step });
+        match direction {
+            Direction::Undo => self.done.push_back(step),
+            Direction::Redo => self.undone.push(step),
+        }
         while self.bytes > self.budget
-            && self.steps.len() > 1
-            && let Some(forgotten) = self.steps.pop_front()
+            && self.done.len() > 1
+            && let Some(forgotten) = self.done.pop_front()
         {
             self.bytes -= forgotten.bytes();
-            self.oldest = forgotten.revision;
         }
-        self.done = self.steps.len();
     }
 
-    pub(super) fn undo(&mut self) -> Option<Change> {
-        self.done = self.done.checked_sub(1)?;
-        Some(self.steps[self.done].whole())
-    }
-
-    pub(super) fn redo(&mut self) -> Option<Change> {
-        let change = self.steps.get(self.done)?.whole();
-        self.done += 1;
-        Some(change)
+    pub(super) fn forget_undone(&mut self) {
+        self.bytes -= self.undone.drain(..).map(|step| step.bytes()).sum::<usize>();
     }
 
     #[cfg(test)]
@@ -136,10 +171,12 @@ impl History {
         self.bytes
     }
 
-    /// The kind of every block in any step.
+    /// Every kind that any step mentions, some more than once.
     pub(super) fn kinds(&self) -> impl Iterator<Item = KindId> {
-        let changed = self.steps.iter().flat_map(|step| step.change.ops()).filter_map(|op| op.block());
-        changed.chain(self.steps.iter().flat_map(|step| &step.gone).copied()).map(|block| block.kind)
+        self.done.iter().chain(&self.undone).flat_map(|step| {
+            let strolled = step.stroll.iter().flat_map(|stroll| &stroll.removed).map(|block| block.kind);
+            step.change.ops().iter().flat_map(|op| op.kinds()).chain(strolled)
+        })
     }
 }
 
@@ -150,12 +187,11 @@ mod tests {
 
     #[test]
     fn past_its_budget_history_forgets_the_oldest_steps() {
-        let step = |x| Change::new(vec![Op::Add(block("voxel", [x, 0, 0]))], Default::default());
-        let mut one = History::default();
-        one.push(step(0));
-        let mut history = History::within(3 * one.bytes);
-        (0..5).for_each(|x| history.push(step(x)));
-        assert_eq!(std::iter::from_fn(|| history.undo()).collect::<Vec<_>>(), [step(4), step(3), step(2)]);
-        assert_ne!(history.revision(), Revision::default(), "the start is out of reach");
+        let change = |x| Change::new(vec![Op::Add(block("voxel", [x, 0, 0]))], Default::default());
+        let step = |x| Step::new(change(x), Default::default(), Default::default());
+        let mut history = History::within(3 * step(0).bytes());
+        (0..5).for_each(|x| history.push(Direction::Undo, step(x)));
+        let kept: Vec<_> = std::iter::from_fn(|| history.pop(Direction::Undo)).map(|step| step.change).collect();
+        assert_eq!(kept, [change(4), change(3), change(2)]);
     }
 }

@@ -1,86 +1,113 @@
 //! Kinds that come from elsewhere: newer ones from a pack, and those of another build's blocks.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Change, Editor, Hooks};
+use super::Edit;
 use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::house::Details;
-use crate::catalog::{Kind, KindId};
+use crate::catalog::{Catalog, Kind, KindId};
 
-impl Editor {
-    /// All the blocks of another build, if it has any, as a group for this one. Kinds that this build
-    /// lacks are added to it, which takes no undo step. Placeholders are left out.
-    pub fn adopt(&mut self, other: &Build) -> Result<Option<Group>, Refusal> {
+impl Edit {
+    /// The edit that gives a build the kinds of another build's blocks. Once it has been applied,
+    /// [`Group::adopted`] gives those blocks.
+    pub fn adopting(other: &Build) -> Result<Self, Refusal> {
         if other.count() > MAX_AT_ONCE as u64 {
             return Err(Refusal::TooManyAtOnce);
         }
-        let (theirs, mut ours) = (other.catalog(), FxHashMap::default());
-        for id in theirs.with_kin(other.kinds_in_use()).into_iter().filter(|&id| theirs[id].foreign().is_none()) {
-            let (kind, catalog) = (&theirs[id], self.build.catalog());
-            let own = match catalog.find(kind.name()) {
-                Some(own) if catalog[own].size() == kind.size() => own,
-                Some(_) => return Err(Refusal::OtherSize(kind.name().to_owned())),
-                None if catalog.has_placeholders_for(kind.name()) => {
-                    return Err(Refusal::Placeholders(kind.name().to_owned()));
-                }
-                None => self.build.catalog_mut().define(Arc::new(kind.clone()))?,
-            };
-            ours.insert(id, own);
-        }
-        let catalog = self.build.catalog();
-        let adopted =
-            |block: Block| ours.get(&block.kind).map(|&own| translated(block, &theirs[block.kind], own, &catalog[own]));
-        Ok(Group::new(other.blocks().filter_map(adopted), catalog))
-    }
-
-    /// A kind that neither the build nor its history mentions is simply defined. It costs no undo
-    /// step, and leaves what can be redone alone.
-    pub(super) fn update_kinds(&mut self, kinds: Vec<Arc<Kind>>) -> Result<Change, Refusal> {
-        if let Some(kind) = kinds.iter().find(|kind| self.build.catalog().has_placeholders_for(kind.name())) {
-            return Err(Refusal::Placeholders(kind.name().to_owned()));
-        }
-        let mut mentioned = self.build.kinds_in_use();
-        mentioned.extend(self.history.kinds());
-        let by_name: FxHashMap<_, _> = kinds.iter().map(|kind| (kind.name(), kind)).collect();
-        let (mut used, mut unused) = (Vec::new(), Vec::new());
-        for kind in kinds.iter().filter(|kind| Arc::ptr_eq(kind, by_name[kind.name()])) {
-            match self.build.catalog().find(kind.name()) {
-                Some(old) if self.build.catalog()[old] == **kind => {}
-                Some(old) if mentioned.contains(&old) => used.push((old, kind.clone())),
-                _ => unused.push(kind.clone()),
-            }
-        }
-        self.build.catalog().make_sure_of_room(used.len() + unused.len())?;
-        let change = self.transact(Hooks::None, |build| replace_kinds(build, used))?;
-        for kind in unused {
-            self.build.catalog_mut().define(kind)?;
-        }
-        Ok(change)
+        let catalog = other.catalog();
+        let kinds = catalog.with_script_kinds(other.kinds_in_use()).into_iter().map(|id| &catalog[id]);
+        Ok(Self::AddKinds(kinds.filter(|kind| kind.foreign().is_none()).cloned().map(Arc::new).collect()))
     }
 }
 
-fn replace_kinds(build: &mut Transaction, kinds: Vec<(KindId, Arc<Kind>)>) -> Result<(), Refusal> {
+impl Group {
+    /// All the blocks of another build, as blocks of the kinds that have the same names and sizes in `catalog`.
+    /// Placeholders are left out, and so are blocks for which there is no such kind.
+    pub fn adopted(other: &Build, catalog: &Catalog) -> Option<Self> {
+        let theirs = other.catalog();
+        let counterpart = |id: KindId| {
+            let own = catalog.find(theirs[id].name()).filter(|_| theirs[id].foreign().is_none())?;
+            (catalog[own].size() == theirs[id].size()).then_some((id, own))
+        };
+        let ours: FxHashMap<_, _> = other.kinds_in_use().into_iter().filter_map(counterpart).collect();
+        let adopted =
+            |block: Block| ours.get(&block.kind).map(|&own| translated(block, &theirs[block.kind], own, &catalog[own]));
+        Self::new(other.blocks().filter_map(adopted), catalog)
+    }
+}
+
+/// Adds the kinds whose names the build lacks.
+pub(super) fn add(transaction: &mut Transaction, kinds: Vec<Arc<Kind>>) -> Result<(), Refusal> {
+    for kind in kinds {
+        let catalog = transaction.build().catalog();
+        match catalog.find(kind.name()) {
+            Some(own) if catalog[own].size() == kind.size() => {}
+            Some(_) => return Err(Refusal::OtherSize(kind.name().to_owned())),
+            None => {
+                check_for_placeholders(catalog, &kind)?;
+                transaction.define(kind)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Adds kinds, or brings those of the same names up to date. Of two with one name, the later counts.
+///
+/// A kind that is neither in the build nor among those that history `remembers` is simply defined. That costs
+/// no undo step, and leaves what can be redone alone.
+pub(super) fn update(
+    transaction: &mut Transaction,
+    kinds: Vec<Arc<Kind>>,
+    remembers: BTreeSet<KindId>,
+) -> Result<(), Refusal> {
+    let build = transaction.build();
+    kinds.iter().try_for_each(|kind| check_for_placeholders(build.catalog(), kind))?;
+    let mut mentioned = build.kinds_in_use();
+    mentioned.extend(remembers);
+    let latest: FxHashMap<_, _> = kinds.iter().enumerate().map(|(index, kind)| (kind.name(), index)).collect();
+    let (mut used, mut unused) = (Vec::new(), Vec::new());
+    for (_, kind) in kinds.iter().enumerate().filter(|(index, kind)| latest[kind.name()] == *index) {
+        match build.catalog().find(kind.name()) {
+            Some(old) if build.catalog()[old] == **kind => {}
+            Some(old) if mentioned.contains(&old) => used.push((old, kind.clone())),
+            _ => unused.push(kind.clone()),
+        }
+    }
+    replace_kinds(transaction, used)?;
+    unused.into_iter().try_for_each(|kind| transaction.define(kind))
+}
+
+fn check_for_placeholders(catalog: &Catalog, kind: &Kind) -> Result<(), Refusal> {
+    if catalog.has_placeholders_for(kind.name()) { Err(Refusal::Placeholders(kind.name().to_owned())) } else { Ok(()) }
+}
+
+/// Gives each old kind's name to its new version, and replaces its blocks.
+fn replace_kinds(transaction: &mut Transaction, kinds: Vec<(KindId, Arc<Kind>)>) -> Result<(), Refusal> {
     if kinds.is_empty() {
         return Ok(());
     }
     let mut newer = FxHashMap::default();
     for (old, kind) in kinds {
-        newer.insert(old, build.supersede(old, kind)?);
+        let new = transaction.add_kind(kind)?;
+        transaction.rename(old, new);
+        newer.insert(old, new);
     }
-    // All leave before any returns, since one kind may grow into the room that another gives up.
-    let blocks: Vec<_> = build.build().blocks().filter(|block| newer.contains_key(&block.kind)).collect();
-    blocks.iter().try_for_each(|&block| build.remove(block))?;
+    // All the blocks are removed before any is added, since one kind may grow into the room that another gives up.
+    let blocks: Vec<_> = transaction.build().blocks().filter(|block| newer.contains_key(&block.kind)).collect();
+    blocks.iter().try_for_each(|&block| transaction.remove(block))?;
     blocks.into_iter().try_for_each(|block| {
-        let (catalog, kind) = (build.build().catalog(), newer[&block.kind]);
-        build.add(translated(block, &catalog[block.kind], kind, &catalog[kind]))
+        let (catalog, kind) = (transaction.build().catalog(), newer[&block.kind]);
+        transaction.add(translated(block, &catalog[block.kind], kind, &catalog[kind]))
     })
 }
 
-/// A block as another version of its kind has it. States and details go by their names.
+/// A block as a block of another version of its kind. States and details are matched by their names.
 fn translated(block: Block, old: &Kind, kind: KindId, new: &Kind) -> Block {
-    let details = old.house.as_ref().zip(new.house.as_ref()).map(|(old, new)| {
+    let details = old.house().zip(new.house()).map(|(old, new)| {
         Details(block.details.0.map(|own| new.find(&old.details[usize::from(own)].name).unwrap_or(0)))
     });
     Block {

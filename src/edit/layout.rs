@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use crate::build::{Block, Build, MAX_AT_ONCE, Refusal};
+use crate::build::{Block, Build, MAX_AT_ONCE, Objection, Refusal};
 use crate::space::{Cell, CellBox, Line};
 
 /// The form that blocks are laid in.
@@ -26,13 +26,15 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// From `first` to the whole number of blocks that comes nearest to one whose corner is at `last`.
+    /// A layout that starts with `first`. It is a whole number of blocks long, and ends with the block whose
+    /// minimum corner is nearest to `last`.
     pub fn new(shape: Shape, first: Block, last: Cell) -> Self {
         Self { shape, first, last }
     }
 
     /// As many blocks like this one as a box holds, from its minimum corner.
     pub fn filling(build: &Build, cells: CellBox, block: Block) -> Result<Self, Refusal> {
+        build.catalog().get(block.kind).ok_or(Refusal::NoSuchKind)?;
         let size = block.room(build.catalog()).size;
         let count = Some(cells.size / size).filter(|count| count.min_element() > 0).ok_or(Refusal::NoRoom)?;
         // A flat thing covers the floor.
@@ -52,12 +54,16 @@ impl Layout {
         room.union(room.shifted(self.span(build) * room.size))
     }
 
-    /// Those of the blocks that there is room for, of which there must be some.
+    /// The blocks that there is room for. It is refused if there is room for none.
     pub fn blocks(self, build: &Build) -> Result<Vec<Block>, Refusal> {
+        self.fitting_blocks(build).map_err(Refusal::into_words)
+    }
+
+    pub(super) fn fitting_blocks(self, build: &Build) -> Result<Vec<Block>, Refusal> {
         let (catalog, first) = (build.catalog(), self.first);
         catalog.get(first.kind).ok_or(Refusal::NoSuchKind)?;
         if !build.cells().contains(first.at) {
-            return Err(Refusal::Outside(first.describe(catalog)));
+            return Err(Objection::Outside.to(first, catalog));
         }
         let (span, size) = (self.span(build), first.room(catalog).size);
         let all = CellBox::new(Cell(span.min(IVec3::ZERO)), span.abs() + 1);

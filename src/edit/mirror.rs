@@ -41,7 +41,7 @@ impl Mirror {
         cells
     }
 
-    /// A block's image. Its piece is another than the block's own.
+    /// A block's mirror image. A welded block's image gets another number, so that the two pieces stay apart.
     pub(crate) fn image(self, block: Block, build: &Build) -> Block {
         let (room, by) = (block.room(build.catalog()), Orientation::mirror(Side::along(self.axis, true)));
         let weld = block.weld.map(|weld| Weld::new(!weld.get()).unwrap_or(weld));
@@ -56,8 +56,10 @@ impl Mirror {
             .filter(|twin| twin.kind == block.kind && twin.room(catalog) == image)
     }
 
-    /// Blocks of the build, with the pieces of those twins that they have.
+    /// These blocks of the build, together with the twin of each that has one and all that is welded to the twin.
     fn with_twins(self, blocks: impl Iterator<Item = Block> + Clone, build: &Build) -> Option<Group> {
+        // A block that is not in the build may be of a kind that the build lacks. The plain edit is refused for it.
+        blocks.clone().try_for_each(|block| build.find(block).map(drop))?;
         let mut seen: FxHashSet<_> = blocks.clone().map(Block::pristine).collect();
         let mut all: Vec<_> = blocks.clone().collect();
         for twin in blocks.filter_map(|block| self.twin(block, build)) {
@@ -105,6 +107,9 @@ impl Mirror {
                 let both = self.with_twins(from.blocks(), build).filter(is_paired)?;
                 let moved = self.with_images(to.blocks(), build.without(both.blocks())).filter(is_paired)?;
                 Some(Edit::MoveGroup(both, moved))
+            }
+            Edit::Batch(edits) => {
+                Some(Edit::Batch(edits.iter().map(|edit| Edit::Mirrored(self, Box::new(edit.clone()))).collect()))
             }
             _ => None,
         };

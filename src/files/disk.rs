@@ -67,11 +67,11 @@ pub(super) fn modified(path: &Path) -> Option<SystemTime> {
 }
 
 /// Writes a file atomically, by writing a temporary file, syncing it and renaming it. Missing folders are made.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write(path, bytes, false)
 }
 
-/// Writes a file atomically like [`write_whole`], and keeps the old contents beside it with `.bak` added to the name.
+/// Writes a file atomically like [`write_atomically`], and keeps the old contents beside it with `.bak` added to the name.
 pub(super) fn write_with_backup(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write(path, bytes, true)
 }
@@ -137,7 +137,7 @@ pub(crate) fn write_png(path: &Path, width: u32, height: u32, pixels: &[u8]) -> 
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     let encoded = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels));
-    encoded.map_err(|error| FileError::because(path, error)).and_then(|()| write_whole(path, &bytes))
+    encoded.map_err(|error| FileError::because(path, error)).and_then(|()| write_atomically(path, &bytes))
 }
 
 /// Renames an unusable file to end in `.damaged`, so that it is not overwritten. Returns a message for the player that
@@ -175,14 +175,14 @@ mod tests {
     #[test]
     fn a_failed_write_says_why_and_leaves_the_old_file_whole() {
         let (_folder, path) = folder_and_file();
-        write_whole(&path, b"old").unwrap();
+        write_atomically(&path, b"old").unwrap();
         fs::create_dir(path.with_extension("ron.bak")).unwrap();
         assert!(write_with_backup(&path, b"new").unwrap_err().to_string().contains(".bak failed"));
 
         let mut permissions = fs::metadata(&path).unwrap().permissions();
         permissions.set_readonly(true);
         fs::set_permissions(&path, permissions).unwrap();
-        assert!(write_whole(&path, b"new").unwrap_err().to_string().ends_with("it is read-only"));
+        assert!(write_atomically(&path, b"new").unwrap_err().to_string().ends_with("it is read-only"));
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 2, "no temporary file is left");
     }
@@ -192,16 +192,16 @@ mod tests {
     fn saving_through_a_link_keeps_the_link() {
         let (folder, path) = folder_and_file();
         let link = folder.path().join("link.ron");
-        write_whole(&path, b"old").unwrap();
+        write_atomically(&path, b"old").unwrap();
         std::os::unix::fs::symlink(&path, &link).unwrap();
-        write_whole(&link, b"new").unwrap();
+        write_atomically(&link, b"new").unwrap();
         assert_eq!((link.is_symlink(), fs::read(&path).unwrap()), (true, b"new".to_vec()));
     }
 
     #[test]
     fn a_file_past_the_limit_is_refused_unread() {
         let (_folder, path) = folder_and_file();
-        write_whole(&path, b"").unwrap();
+        write_atomically(&path, b"").unwrap();
         File::options().write(true).open(&path).unwrap().set_len((2 << 20) + 1).unwrap();
         assert!(read(&path, 2 << 20).unwrap_err().to_string().ends_with("limit of 2 MiB"));
     }

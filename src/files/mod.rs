@@ -16,13 +16,13 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
-pub(crate) use disk::{has_extension, unused_path, write_png, write_whole};
+pub(crate) use disk::{has_extension, unused_path, write_atomically, write_png};
 pub use error::FileError;
 use glam::Vec3;
 pub(crate) use home::Home;
 pub use packs::Packs;
-pub(crate) use settings::{Dial, Graphics, Settings};
-pub(crate) use store::{Chore, Entry, Opened, Preview, SAMPLES, Sample, file_stem};
+pub(crate) use settings::{Graphics, NumericSetting, Settings};
+pub(crate) use store::{BuildOperation, Entry, Opened, Preview, SAMPLES, Sample, file_stem};
 
 use crate::build::Build;
 use crate::catalog::Catalog;
@@ -84,14 +84,14 @@ impl Export {
 /// How the player left a build, beyond its blocks.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Pose {
-    pub view: Option<View>,
+    pub view: Option<SavedView>,
     /// The names of kinds. Empty for the usual hotbar.
     pub hotbar: Vec<String>,
 }
 
 /// Where the player stands and looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct View {
+pub(crate) struct SavedView {
     pub feet: Vec3,
     /// Degrees to the left of north.
     pub yaw: f32,
@@ -141,7 +141,7 @@ impl Document {
             Export::Glb => glb::write(&self.build, &self.name).map(|bytes| (bytes, Vec::new())),
         };
         let (bytes, remarks) = made.map_err(|error| FileError::because(path, format!("cannot write it: {error}")))?;
-        write_whole(path, &bytes).map(|()| remarks)
+        write_atomically(path, &bytes).map(|()| remarks)
     }
 
     /// Writes a build's file, whole or not at all, and keeps what it replaces as `.bak`.

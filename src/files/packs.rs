@@ -20,6 +20,8 @@ pub struct Packs(BTreeMap<PathBuf, Installed>);
 
 #[derive(Clone, Debug, Default)]
 struct Installed {
+    /// Whether it was given by [`Packs::insert`], and so is not to be looked for in a folder.
+    is_from_memory: bool,
     stamp: Stamp,
     last_good: Pack,
 }
@@ -32,7 +34,7 @@ impl Packs {
     /// A pack with a fault stays as it was when it was last good.
     pub fn refresh(&mut self, folder: &Path) -> Vec<FileError> {
         let folders: Vec<_> = entries(folder).into_iter().filter(|path| path.is_dir()).collect();
-        self.0.retain(|known, _| folders.contains(known));
+        self.0.retain(|known, installed| installed.is_from_memory || folders.contains(known));
         let (mut errors, mut changed) = (Vec::new(), false);
         for folder in folders {
             let (stamp, installed) = (stamp(&folder, WATCHED_DEPTH), self.0.entry(folder.clone()).or_default());
@@ -45,6 +47,27 @@ impl Packs {
             errors.extend(self.clashes());
         }
         errors
+    }
+
+    /// Adds a pack from memory, in place of any that was added under this name before.
+    ///
+    /// `text` is what its `pack.ron` would hold. `files` has the pictures and the script that the text names.
+    ///
+    /// ```
+    /// let mut packs = blockyard::files::Packs::default();
+    /// let script = b"define_kind { name = 'gong' }";
+    /// packs.insert("mine", r#"(version: 1, script: "gong.lua")"#, &[("gong.lua", script)])?;
+    /// assert_eq!(packs.kinds()[0].name(), "gong");
+    /// # Ok::<(), blockyard::files::FileError>(())
+    /// ```
+    pub fn insert(&mut self, name: &str, text: &str, files: &[(&str, &[u8])]) -> Result<(), FileError> {
+        let mut read = |wanted: &str| {
+            let file = files.iter().find(|(own, _)| *own == wanted);
+            file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| "it is not among the pack's files".to_owned())
+        };
+        let pack = Pack::parse(name, text, &mut read).map_err(|fault| FileError::at(name.as_ref(), fault))?;
+        self.0.insert(name.into(), Installed { is_from_memory: true, last_good: pack, ..Installed::default() });
+        Ok(())
     }
 
     /// Every kind. Where packs share a name, the kind is that of the first pack by name.
@@ -136,7 +159,7 @@ mod tests {
     /// Writes a pack whose kinds start on line 2, refreshes, and gives the errors.
     fn install(packs: &mut Packs, root: &Path, kinds: &str) -> String {
         let text = format!("(version: 1, kinds: [\n{kinds}\n])");
-        disk::write_whole(&root.join("mine/pack.ron"), text.as_bytes()).unwrap();
+        disk::write_atomically(&root.join("mine/pack.ron"), text.as_bytes()).unwrap();
         packs.refresh(root).iter().map(ToString::to_string).collect()
     }
 
@@ -163,7 +186,7 @@ mod tests {
     fn a_pack_as_people_type_it_reads_as_the_clean_one() {
         let read = |bytes: &[u8]| {
             let root = tempfile::tempdir().unwrap();
-            disk::write_whole(&root.path().join("mine/pack.ron"), bytes).unwrap();
+            disk::write_atomically(&root.path().join("mine/pack.ron"), bytes).unwrap();
             let mut packs = Packs::default();
             assert_eq!(packs.refresh(root.path()), []);
             packs.kinds().iter().map(|kind| (kind.name().to_owned(), kind.size(), kind.colour())).collect::<Vec<_>>()
@@ -205,7 +228,7 @@ mod tests {
     #[test]
     fn of_two_packs_with_one_name_the_first_wins_and_the_player_is_told() {
         let (root, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
-        disk::write_whole(
+        disk::write_atomically(
             &root.path().join("first/blocks.ron"),
             b"(version: 1, kinds: [(name: \"a\", size: (3, 1, 1))])",
         )

@@ -46,7 +46,7 @@ pub(crate) struct Settings {
 
 /// Describes a setting that is a number within a range.
 #[derive(Clone, Debug)]
-pub(crate) struct Dial {
+pub(crate) struct NumericSetting {
     /// The setting's name in the file.
     pub field: &'static str,
     pub range: RangeInclusive<u16>,
@@ -54,7 +54,7 @@ pub(crate) struct Dial {
     pub value: fn(&mut Settings) -> &mut u16,
 }
 
-impl Dial {
+impl NumericSetting {
     pub(crate) const FIELD_OF_VIEW: Self =
         Self { field: "field_of_view", range: 40..=100, value: |all| &mut all.field_of_view };
     pub(crate) const UI_SCALE: Self = Self { field: "ui_scale", range: 70..=150, value: |all| &mut all.ui_scale };
@@ -97,8 +97,8 @@ impl Settings {
 
     fn parse(text: &str) -> Result<Self, Fault> {
         let mut settings = text::parse_versioned(text, VERSION, |settings: &Self| settings.version)?;
-        match Dial::ALL.into_iter().find(|dial| !dial.range.contains((dial.value)(&mut settings))) {
-            Some(Dial { field, range, .. }) => {
+        match NumericSetting::ALL.into_iter().find(|dial| !dial.range.contains((dial.value)(&mut settings))) {
+            Some(NumericSetting { field, range, .. }) => {
                 let cause = format!("`{field}` must be from {} to {}", range.start(), range.end());
                 Err(Fault::new(text::line_with(text, 1, &format!("{field}:")), cause))
             }
@@ -125,7 +125,7 @@ pub(super) fn load_small<T: Default>(path: &Path, parse: fn(&str) -> Result<T, F
 /// Writes one of the game's own small files as RON.
 pub(super) fn save_small(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
     let text = text::write(value, 2).map_err(|error| FileError::because(path, error))?;
-    disk::write_whole(path, (text + "\n").as_bytes())
+    disk::write_atomically(path, (text + "\n").as_bytes())
 }
 
 #[cfg(test)]

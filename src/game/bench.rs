@@ -4,9 +4,8 @@ use std::path::Path;
 
 use bevy::prelude::*;
 
-pub use super::player::colliders_after as colliders;
 use super::scene::Sections;
-use super::yard::Yard;
+use super::session::CurrentBuild;
 use super::{Start, without_a_screen};
 use crate::files::{FileError, Home};
 
@@ -18,5 +17,5 @@ pub fn game(home: &Path, file: &Path) -> Result<App, FileError> {
 /// How many blocks the game's build has, once it is all meshed.
 pub fn blocks_drawn(app: &App) -> Option<u64> {
     let world = app.world();
-    (world.resource::<Sections>().pending() == 0).then(|| world.resource::<Yard>().build().count())
+    (world.resource::<Sections>().pending() == 0).then(|| world.resource::<CurrentBuild>().count())
 }

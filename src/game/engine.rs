@@ -6,10 +6,9 @@ use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder, TerminalCtrlCHandlerPlug
 use bevy::audio::AudioPlugin;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{DEFAULT_FILTER, Level, LogPlugin};
-use bevy::winit::WinitPlugin;
-
 use bevy::prelude::*;
 use bevy::window::WindowResizeConstraints;
+use bevy::winit::{EventLoopProxyWrapper, WinitPlugin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum EngineError {
@@ -63,17 +62,25 @@ pub(super) fn without_a_player(plugins: PluginGroupBuilder) -> PluginGroupBuilde
     plugins.disable::<LogPlugin>().disable::<TerminalCtrlCHandlerPlugin>()
 }
 
-/// Bevy panics if it finds no display or no adapter, and has no way to ask first.
+/// Makes an app from the engine's plugins.
+///
+/// Bevy panics if it finds no display or no adapter, and has no way to ask first. It opens the display before it
+/// looks for an adapter, so how far it got tells which is missing.
 pub(super) fn start(plugins: PluginGroupBuilder) -> Result<App, EngineError> {
-    let (mut app, hook) = (App::new(), panic::take_hook());
+    let needs_a_display = plugins.enabled::<WinitPlugin>();
+    let (mut app, usual_hook) = (App::new(), panic::take_hook());
     panic::set_hook(Box::new(|_| {}));
-    let started = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
-    panic::set_hook(hook);
-    let is_from_winit = |message: &String| message.contains("event loop") || message.contains("libxkbcommon");
-    started.map(|()| app).map_err(|cause| match cause.downcast_ref() {
-        Some(message) if is_from_winit(message) => EngineError::NoDisplay,
-        _ => EngineError::NoAdapter,
-    })
+    let started = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(plugins);
+    }));
+    panic::set_hook(usual_hook);
+    match started {
+        Ok(()) => Ok(app),
+        Err(_) if needs_a_display && !app.world().contains_resource::<EventLoopProxyWrapper>() => {
+            Err(EngineError::NoDisplay)
+        }
+        Err(_) => Err(EngineError::NoAdapter),
+    }
 }
 
 /// The systems here are so short that handing them between threads costs more than it saves, and

@@ -1,78 +1,94 @@
-//! The game: one plugin for each feature, and the order in which they run in a frame.
+//! The game: a folder or a file for each feature, each with its own plugin. [`step::Step`] is the order of a frame.
 //!
-//! Data flows one way: input → [`input::Action`] → [`yard::Request`] → [`yard::Changed`] → meshes,
-//! colliders, sprites and autosave.
+//! The game never changes the build itself. It sends a request to the session and shows the answer:
+//!
+//! ```text
+//! input → Action → request → session → Answered, BuildChanged → meshes, colliders, sounds, notices, autosave
+//! ```
+//!
+//! Each module below uses only those declared before it.
+
+// What every feature shares.
+mod step;
+
+mod screen;
+
+mod notice;
+
+mod folders;
+
+mod preferences;
+
+mod session;
+
+mod player;
+
+mod input;
+
+mod ui;
+
+mod hints;
+
+// The player in the scene.
+mod movement;
+
+mod camera;
+
+mod scene;
+
+mod hand;
+
+mod packs;
+
+mod hotbar;
+
+mod colours;
+
+mod workshop;
+
+mod saving;
+
+mod tools;
+
+mod clock;
+
+// Everything around the building.
+mod progress;
+
+mod builds;
+
+mod settings;
+
+mod guide;
+
+mod menu;
+
+mod photo;
+
+mod hud;
+
+mod sound;
+
+mod window;
+
+// Ways to start it.
+mod engine;
+
+mod still;
 
 #[cfg(feature = "bench")]
 pub(crate) mod bench;
-mod engine;
-mod foresight;
-mod guide;
-mod hand;
-mod input;
-mod knights;
-mod notice;
-mod packs;
-mod photo;
-mod player;
-mod preferences;
-mod saving;
-mod scene;
-mod screen;
-mod selection;
-mod sound;
-mod still;
 
 #[cfg(test)]
 mod tests;
-mod tools;
-mod ui;
-mod viewpoint;
-mod window;
-mod workshop;
-mod yard;
 
 use std::path::Path;
 
 use bevy::prelude::*;
 pub(crate) use engine::EngineError;
-use notice::Notice;
-
 pub(crate) use still::{Shot, render};
 
 use crate::files::{FileError, Home, Opened, Packs, Settings};
-
-/// The parts of a frame, in order.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Step {
-    /// The window's events become at most one action.
-    Listen,
-    /// The player looks and walks.
-    Move,
-    /// What the crosshair is on, and where a carried block would land.
-    Aim,
-    /// The action becomes a change of hand or screen, or a request for an edit.
-    Act,
-    /// The build changes.
-    Edit,
-    /// The player, the hand and the aim catch up with the build.
-    Settle,
-    /// The scene and the UI catch up with everything.
-    Show,
-}
-
-/// Within [`Step::Act`]: after this the hand has had the frame's action, or has passed it on to a tool.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Acting;
-
-fn order_steps(app: &mut App) {
-    use Step::*;
-    app.configure_sets(Update, (Listen, Move, Aim, Act, Edit, Settle, Show).chain());
-}
-
-/// Where the player's files are.
-#[derive(Resource, Deref)]
-struct Folders(Home);
 
 /// All that is read from disk before a window opens.
 pub(crate) struct Start {
@@ -83,7 +99,7 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    /// Reads `file`, or with none the last build.
+    /// Reads `file`, or the last build if there is none.
     pub(crate) fn new(home: Home, file: Option<&Path>) -> Result<Self, FileError> {
         let mut packs = Packs::default();
         let faults = packs.refresh(&home.packs());
@@ -97,24 +113,19 @@ impl Start {
 
     /// Adds the game to an app that has the engine's plugins.
     fn add_to(self, app: &mut App) {
-        order_steps(app);
         app.add_plugins((
-            screen::plugin,
-            preferences::plugin,
-            notice::plugin,
-            input::plugin,
-            yard::plugin,
-            player::plugin,
-            viewpoint::plugin,
-            workshop::plugin,
+            (step::plugin, screen::plugin, notice::plugin, preferences::plugin, session::plugin),
+            (input::plugin, ui::plugin, hints::plugin),
+            (movement::plugin, camera::plugin, scene::plugin, hand::plugin, packs::plugin, hotbar::plugin),
+            (colours::plugin, workshop::plugin, saving::plugin, tools::plugin, clock::plugin),
+            (progress::plugin, builds::plugin, settings::plugin, guide::plugin, menu::plugin, photo::plugin),
+            (hud::plugin, sound::plugin, window::plugin),
         ));
-        app.add_plugins((hand::plugin, tools::plugin, selection::plugin, foresight::plugin, knights::plugin));
-        app.add_plugins((saving::plugin, packs::plugin, scene::plugin, photo::plugin, guide::plugin));
-        app.add_plugins((ui::plugin, sound::plugin, window::plugin));
-        app.insert_resource(Folders(self.home));
-        app.insert_resource(packs::Installed(self.packs));
+        app.insert_resource(folders::Folders(self.home));
+        app.insert_resource(packs::InstalledPacks(self.packs));
         app.insert_resource(preferences::Preferences(self.settings));
-        yard::enter(app.world_mut(), self.opened);
+        app.world_mut().spawn(player::LocalPlayer);
+        saving::open(app.world_mut(), self.opened);
         engine::run_systems_in_turn(app);
     }
 }

@@ -2,20 +2,20 @@
 
 use bevy::prelude::*;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Notice>().add_systems(Last, log_problems);
 }
 
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
-pub(super) struct Notice {
+pub(crate) struct Notice {
     pub text: String,
     pub tone: Tone,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tone {
+pub(crate) enum Tone {
     News,
-    /// News that makes earlier problems a thing of the past.
+    /// News that an earlier problem is over. It clears the problems that are shown.
     Relief,
     /// News that takes a while to read.
     Remark,
@@ -26,29 +26,29 @@ pub(super) enum Tone {
 }
 
 impl Notice {
-    pub(super) fn news(text: impl ToString) -> Self {
+    pub(crate) fn news(text: impl ToString) -> Self {
         Self { text: text.to_string(), tone: Tone::News }
     }
 
-    pub(super) fn relief(text: impl ToString) -> Self {
+    pub(crate) fn relief(text: impl ToString) -> Self {
         Self { text: text.to_string(), tone: Tone::Relief }
     }
 
-    pub(super) fn remark(text: impl ToString) -> Self {
+    pub(crate) fn remark(text: impl ToString) -> Self {
         Self { text: text.to_string(), tone: Tone::Remark }
     }
 
     /// A reason, such as an error's text, made to start like a sentence.
-    pub(super) fn refusal(reason: impl ToString) -> Self {
+    pub(crate) fn refusal(reason: impl ToString) -> Self {
         Self { text: capitalised(&reason.to_string()), tone: Tone::Refusal }
     }
 
-    pub(super) fn problem(text: impl ToString) -> Self {
+    pub(crate) fn problem(text: impl ToString) -> Self {
         Self { text: text.to_string(), tone: Tone::Problem }
     }
 }
 
-pub(super) fn capitalised(text: &str) -> String {
+pub(crate) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

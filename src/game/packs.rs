@@ -7,42 +7,44 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
-use super::screen::Screen;
-use super::yard::{Entered, Request, Yard};
-use super::{Folders, Notice, Step};
 use crate::catalog::{Catalog, Kind};
 use crate::edit::Edit;
 use crate::files::{FileError, Packs};
+use crate::game::folders::Folders;
+use crate::game::notice::Notice;
+use crate::game::screen::Screen;
+use crate::game::session::{BuildOpened, CurrentBuild, SessionLink};
+use crate::game::step::Step;
 
 /// Looking at a few files' times costs little, and works on every file system and with every editor.
 const INTERVAL: Duration = Duration::from_millis(500);
 
-pub(super) fn plugin(app: &mut App) {
-    // The folder is made so that players can find it. Without it there are simply no packs.
+pub(crate) fn plugin(app: &mut App) {
+    // The folder is made so that players can find it. A failure is ignored, since then there are simply no packs.
     app.add_systems(Startup, |folders: Res<Folders>| _ = std::fs::create_dir_all(folders.packs()));
     app.add_systems(Update, mention_updates.in_set(Step::Show));
     app.add_systems(Update, watch.run_if(not(in_state(Screen::Loading))).in_set(Step::Act));
 }
 
 #[derive(Resource)]
-pub(super) struct Installed(pub Packs);
+pub(crate) struct InstalledPacks(pub Packs);
 
-impl Installed {
+impl InstalledPacks {
     /// The installed kinds that differ from the build's kinds of the same names.
-    pub(super) fn updates_for(&self, catalog: &Catalog) -> Vec<Arc<Kind>> {
+    pub(crate) fn updates_for(&self, catalog: &Catalog) -> Vec<Arc<Kind>> {
         let differs = |kind: &Arc<Kind>| catalog.find(kind.name()).is_none_or(|id| catalog[id] != **kind);
         self.0.kinds().into_iter().filter(differs).collect()
     }
 }
 
 fn mention_updates(
-    mut entered: MessageReader<Entered>,
-    yard: Res<Yard>,
-    installed: Res<Installed>,
+    mut opened: MessageReader<BuildOpened>,
+    build: Res<CurrentBuild>,
+    installed: Res<InstalledPacks>,
     mut notices: MessageWriter<Notice>,
 ) {
-    let catalog = yard.build().catalog();
-    if entered.read().filter(|entered| entered.shift().is_none()).count() > 0
+    let catalog = build.catalog();
+    if opened.read().count() > 0
         && let Some(kind) = installed.updates_for(catalog).iter().find(|kind| catalog.find(kind.name()).is_some())
     {
         notices.write(Notice::news(format!(
@@ -59,9 +61,12 @@ struct Watch {
 }
 
 fn watch(
-    (time, folders, yard): (Res<Time<Real>>, Res<Folders>, Res<Yard>),
-    mut installed: ResMut<Installed>,
-    (mut requests, mut notices): (MessageWriter<Request>, MessageWriter<Notice>),
+    time: Res<Time<Real>>,
+    folders: Res<Folders>,
+    build: Res<CurrentBuild>,
+    mut installed: ResMut<InstalledPacks>,
+    mut link: ResMut<SessionLink>,
+    mut notices: MessageWriter<Notice>,
     mut watch: Local<Watch>,
 ) {
     if watch.task.is_none() && time.elapsed() >= watch.last + INTERVAL {
@@ -77,7 +82,7 @@ fn watch(
 
     // Only what was just edited: a build's own version of any other kind goes on winning.
     let before = std::mem::replace(&mut installed.0, packs).kinds();
-    let catalog = yard.build().catalog();
+    let catalog = build.catalog();
     let mut edited = installed.updates_for(catalog);
     edited.retain(|kind| !before.contains(kind));
     if !edited.is_empty() {
@@ -88,6 +93,8 @@ fn watch(
         let (new, known): (Vec<_>, _) = edited.into_iter().partition(|kind| catalog.find(kind.name()).is_none());
         let (awaited, new): (Vec<_>, _) =
             new.into_iter().partition(|kind: &Arc<Kind>| catalog.has_placeholders_for(kind.name()));
-        requests.write_batch([new, known, awaited].map(|kinds| Request(Edit::UpdateKinds(kinds))));
+        for kinds in [new, known, awaited].into_iter().filter(|kinds| !kinds.is_empty()) {
+            link.send(Edit::UpdateKinds(kinds));
+        }
     }
 }

@@ -2,18 +2,19 @@
 
 use bevy::prelude::*;
 
-use super::{Folders, Notice};
 use crate::files::Settings;
+use crate::game::folders::Folders;
+use crate::game::notice::Notice;
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, save.run_if(resource_changed::<Preferences>));
 }
 
 #[derive(Resource)]
-pub(super) struct Preferences(pub Settings);
+pub(crate) struct Preferences(pub Settings);
 
-/// The condition for whatever moves only for show.
-pub(super) fn motion_is_welcome(preferences: Res<Preferences>) -> bool {
+/// The run condition for animations that are only for show.
+pub(crate) fn motion_is_welcome(preferences: Res<Preferences>) -> bool {
     !preferences.0.reduced_motion
 }
 

@@ -1,29 +1,29 @@
-//! What is in front of the scene. Only one thing can be, so no two can undo each other.
+//! What is in front of the scene. It is a state, so only one thing can be in front at a time.
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_state::<Screen>().init_resource::<Vantage>();
+    app.init_state::<Screen>();
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Screen {
-    /// Nothing: the keys and the mouse belong to the player.
+pub(crate) enum Screen {
+    /// Only the HUD is in front, and the keys and the mouse belong to the player.
     #[default]
     Scene,
-    /// Nothing, not even the HUD: they belong to a free camera.
+    /// Not even the HUD is in front, and the keys and the mouse belong to a free camera.
     Photo,
     Menu,
     New,
     Builds,
-    /// Renames, copies, restores or deletes one of those.
+    /// Renames, copies, restores or deletes one build from the list.
     Manage,
-    /// Looks through folders.
+    /// Looks through folders for a file to open.
     Open,
     SaveAs,
     /// Asks what to do with unsaved work.
     Unsaved,
-    /// Another build is on its way, and this one must not change any more.
+    /// Another build is being read, and this one must not change any more.
     Loading,
     Settings,
     Help,
@@ -31,24 +31,17 @@ pub(super) enum Screen {
     Browser,
     Palette,
     Tools,
-    /// What to do with the selection.
-    Selection,
-    NameStamp,
     Stamps,
     Export,
     Grow,
-}
-
-/// Where the player builds from.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Vantage {
-    #[default]
-    OnFoot,
-    Orbit,
+    /// A tool's own panel, by a name that the tool chooses. The hotbar and the palette work while it is open.
+    ToolPanel(&'static str),
+    /// A tool's own dialog, likewise, with no hotbar.
+    ToolDialog(&'static str),
 }
 
 impl Screen {
-    pub(super) fn has_hotbar(self) -> bool {
-        matches!(self, Self::Scene | Self::Browser | Self::Palette | Self::Selection)
+    pub(crate) fn has_hotbar(self) -> bool {
+        matches!(self, Self::Scene | Self::Browser | Self::Palette | Self::ToolPanel(_))
     }
 }

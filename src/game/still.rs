@@ -10,13 +10,13 @@ use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::ExitCondition;
 
+use super::camera::Viewpoint;
 use super::engine::{self, EngineError};
 use super::preferences::Preferences;
-use super::scene::{self, Clearing, Sections, Staging};
-use super::viewpoint::Viewpoint;
-use super::{foresight, input, knights, notice, yard};
+use super::scene::{self, Clearing, PhotoSetup, Sections};
+use super::{notice, session, step};
 use crate::build::Build;
-use crate::files::{Document, Graphics, Opened, Settings};
+use crate::files::{Document, Graphics, Settings};
 use crate::rules::carry::Eye;
 use crate::rules::house;
 use crate::space::{Bounds, CellBox, Side};
@@ -48,14 +48,12 @@ pub(crate) fn render(document: Document, Shot { size, yaw, pitch, hour }: Shot) 
     );
     let mut app = start_without_a_window()?;
 
-    super::order_steps(&mut app);
-    app.add_plugins((notice::plugin, yard::plugin, foresight::plugin, scene::plugin));
-    app.add_message::<input::Action>().init_resource::<knights::Knights>();
+    app.add_plugins((step::plugin, notice::plugin, session::plugin, scene::plugin));
     app.insert_resource(Viewpoint { eye, ..default() }).insert_resource(Clearing(eye.position));
     app.insert_resource(Preferences(Settings::with(Graphics::High)))
         .insert_resource(DirectionalLightShadowMap { size: 4096 });
-    yard::enter(app.world_mut(), Opened { document, path: default(), recovered: false, warnings: Vec::new() });
-    app.insert_resource(Staging { hour, ..default() });
+    session::start(app.world_mut(), document.build, document.pose);
+    app.insert_resource(PhotoSetup { hour, ..default() });
     engine::run_systems_in_turn(&mut app);
     app.finish();
     app.cleanup();

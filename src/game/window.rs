@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use bevy::window::{MonitorSelection, PresentMode, WindowMode};
 use bevy::winit::{UpdateMode, WinitSettings};
 
-use super::Step;
-use super::input::{Action, Controls};
-use super::preferences::Preferences;
-use super::saving::Disk;
-use super::scene::Sections;
-use super::yard::Yard;
+use crate::game::input::{Action, Controls};
+use crate::game::preferences::Preferences;
+use crate::game::saving::{BuildFile, FileQueue};
+use crate::game::scene::Sections;
+use crate::game::session::{CurrentBuild, SessionLink};
+use crate::game::step::Step;
 
 /// Often enough to autosave, and to notice an edited pack.
 const IDLE_FRAME: Duration = Duration::from_millis(400);
@@ -22,13 +22,20 @@ pub(super) fn plugin(app: &mut App) {
     let apply = apply_settings.run_if(resource_changed::<Preferences>);
     app.add_systems(
         Update,
-        (name.run_if(resource_changed::<Yard>), switch_full_screen, apply, idle).chain().in_set(Step::Show),
+        (
+            set_title.run_if(resource_changed::<CurrentBuild>.or_eager(resource_changed::<BuildFile>)),
+            switch_full_screen,
+            apply,
+            idle,
+        )
+            .chain()
+            .in_set(Step::Show),
     );
 }
 
-fn name(yard: Res<Yard>, mut window: Single<&mut Window>) {
-    let name: String = yard.name.chars().filter(|c| !c.is_control()).take(80).collect();
-    let title = format!("{}{name} - Blockyard", if yard.has_unsaved_work() { "*" } else { "" });
+fn set_title(build: Res<CurrentBuild>, file: Res<BuildFile>, mut window: Single<&mut Window>) {
+    let name: String = file.name.chars().filter(|c| !c.is_control()).take(80).collect();
+    let title = format!("{}{name} - Blockyard", if file.has_unsaved_work(&build) { "*" } else { "" });
     window.reborrow().map_unchanged(|window| &mut window.title).set_if_neq(title);
 }
 
@@ -49,11 +56,14 @@ fn apply_settings(preferences: Res<Preferences>, mut window: Single<&mut Window>
 }
 
 fn idle(
-    (controls, disk, sections): (Res<Controls>, Res<Disk>, Res<Sections>),
+    controls: Res<Controls>,
+    queue: Res<FileQueue>,
+    link: Res<SessionLink>,
+    sections: Res<Sections>,
     mut pace: If<ResMut<WinitSettings>>,
     mut quiet_frames: Local<u32>,
 ) {
-    let is_busy = !controls.is_away() || !disk.is_idle() || sections.pending() > 0;
+    let is_busy = !controls.is_away() || !queue.is_idle() || !link.is_idle() || sections.pending() > 0;
     *quiet_frames = if is_busy { 0 } else { quiet_frames.saturating_add(1) };
     pace.unfocused_mode =
         if *quiet_frames > GRACE_FRAMES { UpdateMode::reactive_low_power(IDLE_FRAME) } else { UpdateMode::Continuous };

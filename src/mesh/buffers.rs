@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::build::Block;
 use crate::catalog::{Catalog, Colour, Corner, Opacity, Paint};
@@ -19,13 +19,38 @@ pub struct Buffers {
     pub colours: Vec<[u8; 4]>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
-    /// The third number is the texture's place in the catalog, and a half more for a lamp.
+    /// Each vertex's [`TexturePoint`], packed as the shader reads it: U, V, and the texture's index, to which
+    /// [`LAMP`] is added for a lamp.
     pub(crate) uvs: Vec<[f32; 3]>,
     /// See [`Corner::seam`].
     pub(crate) seams: Vec<[f32; 4]>,
 }
 
+/// Marks a lamp in the fraction of a texture's index. `blocks.wgsl` relies on the same value.
+const LAMP: f32 = 0.5;
+
+/// How one vertex is textured. The three vertices of a triangle always have the same texture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TexturePoint {
+    /// The point of the picture, with (0, 0) at its top left. The picture repeats in both directions.
+    pub uv: Vec2,
+    /// The picture's index in [`Catalog::textures`]. It is multiplied by the vertex's colour.
+    pub texture: usize,
+    /// Whether the surface shines at night, as a window does.
+    pub is_lamp: bool,
+}
+
 impl Buffers {
+    /// How each vertex is textured, in the order of the other lists.
+    pub fn texture_points(&self) -> impl ExactSizeIterator<Item = TexturePoint> {
+        self.uvs.iter().map(|&[u, v, layer]| TexturePoint {
+            uv: Vec2::new(u, v),
+            texture: layer as usize,
+            is_lamp: layer.fract() == LAMP,
+        })
+    }
+
     /// Adds a vertex with no texture and no shade.
     pub(crate) fn vertex(&mut self, corner: Corner, colour: Colour) {
         self.push(corner, u8::MAX, colour, 0.0);
@@ -73,7 +98,7 @@ impl Buffers {
     }
 
     pub(super) fn layer(catalog: &Catalog, block: Block, paint: Paint) -> f32 {
-        catalog.texture(block.kind, paint) as f32 + if paint.lamp { 0.5 } else { 0.0 }
+        catalog.texture(block.kind, paint) as f32 + if paint.lamp { LAMP } else { 0.0 }
     }
 
     pub(super) fn reserve(&mut self, quads: usize) {

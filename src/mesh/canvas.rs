@@ -5,7 +5,7 @@ use glam::{Mat3, USizeVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use crate::catalog::{Colour, Picture};
 
 /// How many samples lie along each side of a pixel. A pixel is the average of its samples, which smooths edges.
-pub(super) const FINE: usize = 2;
+pub(super) const SUPERSAMPLING: usize = 2;
 
 /// A vertex of a triangle, projected onto the canvas.
 #[derive(Clone, Copy)]
@@ -28,12 +28,15 @@ pub(super) struct Canvas {
 impl Canvas {
     /// A canvas of `size` pixels, with nothing on it.
     pub(super) fn new(size: USizeVec2) -> Self {
-        Self { size: size * FINE, samples: vec![(f32::NEG_INFINITY, Vec4::ZERO); (size * FINE).element_product()] }
+        Self {
+            size: size * SUPERSAMPLING,
+            samples: vec![(f32::NEG_INFINITY, Vec4::ZERO); (size * SUPERSAMPLING).element_product()],
+        }
     }
 
     /// The finished pixels as sRGB and alpha, row by row from the top.
     pub(super) fn pixels(&self) -> Vec<[u8; 4]> {
-        let size = self.size / FINE;
+        let size = self.size / SUPERSAMPLING;
         (0..size.element_product()).map(|pixel| self.pixel(pixel % size.x, pixel / size.x)).collect()
     }
 
@@ -70,10 +73,14 @@ impl Canvas {
 
     /// Averages one pixel's samples, and converts the result to sRGB and alpha.
     fn pixel(&self, x: usize, y: usize) -> [u8; 4] {
-        let samples = (0..FINE * FINE)
-            .map(|sample| self.samples[(y * FINE + sample / FINE) * self.size.x + x * FINE + sample % FINE].1);
+        let samples = (0..SUPERSAMPLING * SUPERSAMPLING).map(|sample| {
+            self.samples[(y * SUPERSAMPLING + sample / SUPERSAMPLING) * self.size.x
+                + x * SUPERSAMPLING
+                + sample % SUPERSAMPLING]
+                .1
+        });
         let sum: Vec4 = samples.sum();
         let colour = (sum.truncate() / sum.w.max(1e-6)).powf(1.0 / 2.2);
-        (colour.extend(sum.w / (FINE * FINE) as f32) * 255.0).round().as_u8vec4().into()
+        (colour.extend(sum.w / (SUPERSAMPLING * SUPERSAMPLING) as f32) * 255.0).round().as_u8vec4().into()
     }
 }

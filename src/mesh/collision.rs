@@ -4,20 +4,27 @@ use glam::{IVec3, Vec3};
 
 use crate::build::{Build, Rows, bit_run};
 use crate::catalog::Solid;
+use crate::catalog::house::ROOF_CELLS;
 use crate::rules::{form_of, house};
 use crate::space::{Bounds, Cell, CellBox};
 
 /// A convex shape, in the world.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Obstacle {
+#[non_exhaustive]
+pub enum Obstacle {
+    /// A box whose edges lie along the axes.
     Box(Bounds),
     /// The hull of these points.
     Hull(Vec<Vec3>),
 }
 
-/// Everything solid in a region. Solid blocks are merged into few boxes; models come whole.
-pub(crate) fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
+/// Everything in a region that a body bumps into, apart from the ground at height 0.
+///
+/// Solid blocks are cut to the region and merged into few boxes. A model or a roof that reaches into the region is
+/// given whole.
+pub fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
     let mut obstacles = Vec::new();
+    let Some(region) = region.intersection(build.cells().grown(ROOF_CELLS)) else { return obstacles };
     for (pos, piece) in region.pieces() {
         let boxes = build.parcel(pos).map(|parcel| merged(parcel.opaque, piece)).unwrap_or_default();
         obstacles.extend(boxes.into_iter().map(|cells| Obstacle::Box(cells.bounds().shifted(pos.origin().corner()))));

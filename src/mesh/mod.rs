@@ -29,9 +29,9 @@ mod quads;
 mod tests;
 mod thumbnail;
 
-pub use buffers::Buffers;
 pub(crate) use buffers::Passes;
-pub(crate) use collision::{Obstacle, obstacles};
+pub use buffers::{Buffers, TexturePoint};
+pub use collision::{Obstacle, obstacles};
 pub(crate) use export::{Batch, batches};
 use glam::Vec3;
 use occupancy::Occupancy;
@@ -54,7 +54,7 @@ pub struct SectionMesh {
     is_cut_short: bool,
 }
 
-/// A small file can fill a parcel with models that no memory would hold.
+/// The most vertices in one section. Without a limit, a small file could fill a parcel with more than memory holds.
 const MAX_VERTICES: usize = 6_000_000;
 
 /// What a build is meshed for.
@@ -150,7 +150,12 @@ impl SectionMesh {
 
     /// The buffers that are not empty. Blocks that can be seen through have their own.
     pub fn buffers(&self) -> impl Iterator<Item = &Buffers> {
-        self.passes.0.iter().filter(|buffers| !buffers.indices.is_empty())
+        self.passes().map(|(_, buffers)| buffers)
+    }
+
+    /// The buffers that are not empty, each with how it must be drawn.
+    pub fn passes(&self) -> impl Iterator<Item = (Opacity, &Buffers)> {
+        Opacity::ALL.into_iter().zip(&self.passes.0).filter(|(_, buffers)| !buffers.indices.is_empty())
     }
 }
 
@@ -162,16 +167,7 @@ pub(crate) fn count_quads(build: &Build, pos: ParcelPos) -> usize {
 
 /// Every section of a build that has anything to draw, and perhaps a few that have not.
 pub fn sections(build: &Build) -> Vec<Section> {
-    // Blocks also shade the ground of an empty parcel beside theirs.
-    let around =
-        build.parcels().filter_map(|pos| pos.cells().grown(1).intersection(build.cells())).flat_map(CellBox::parcels);
-    let parcels = around.filter(|pos| pos.0.y == 0).chain(build.parcels()).map(Section::Blocks);
-    let lots = build
-        .parcels()
-        .flat_map(|pos| house::starting_in(build, pos.cells()))
-        .map(|house| Section::Houses(LotPos::of(house.at)));
-    let mut seen = rustc_hash::FxHashSet::default();
-    parcels.chain(lots).filter(|&section| seen.insert(section)).collect()
+    crate::edit::sections_of(build)
 }
 
 fn draw_house(build: &Build, block: Block, centre: Vec3, passes: &mut Passes) {
@@ -186,7 +182,7 @@ fn draw_house(build: &Build, block: Block, centre: Vec3, passes: &mut Passes) {
 /// Adds a block as its neighbours would shape it, measured from `origin`. It need not be in the build.
 pub(crate) fn draw_joined(build: &Build, block: Block, origin: Vec3, passes: &mut Passes) {
     let frame = Frame::new(drawn_frame(build, block).centre - origin, block.orientation);
-    if build.catalog()[block.kind].house.is_some() {
+    if build.catalog()[block.kind].house().is_some() {
         return draw_house(build, block, frame.centre, passes);
     }
     draw_loose(build.catalog(), block, &form_of(build, block).faces, frame, passes);

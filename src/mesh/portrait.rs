@@ -2,7 +2,7 @@
 
 use glam::{Mat3, USizeVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::canvas::{Canvas, FINE, Point};
+use super::canvas::{Canvas, Point, SUPERSAMPLING};
 use crate::catalog::{Colour, Kind, Opacity, State};
 
 /// Draws a kind in a square picture that is `side` pixels wide. The pixels are sRGB and alpha, row by row from the top.
@@ -11,9 +11,10 @@ pub(crate) fn portrait(kind: &Kind, colour: Colour, side: usize) -> Vec<[u8; 4]>
     let (faces, size) = kind.showcase();
     let extent = (view.abs() * size).xy().max_element();
     // Small kinds are drawn a little smaller, so that a voxel is not mistaken for a cube.
-    let scale = (side * FINE) as f32 * 0.96 / extent.max(0.7 * extent + 0.45);
+    let scale = (side * SUPERSAMPLING) as f32 * 0.96 / extent.max(0.7 * extent + 0.45);
     let project = |seen: Vec3| {
-        Vec3::new(seen.x * scale, -seen.y * scale, seen.z) + Vec2::splat((side * FINE) as f32 / 2.0).extend(0.0)
+        Vec3::new(seen.x * scale, -seen.y * scale, seen.z)
+            + Vec2::splat((side * SUPERSAMPLING) as f32 / 2.0).extend(0.0)
     };
     let mut canvas = Canvas::new(USizeVec2::splat(side));
 

@@ -51,14 +51,14 @@ impl SidePaint {
             origin: side_uv(own_side, frame.to_own(pos.origin().corner()) / CELL + size / 2.0),
             steps: Vec3::AXES.map(|axis| side_uv(own_side, frame.direction_to_own(axis) / CELL)),
             seam: if kind.size() == IVec3::ONE { Vec2::ZERO } else { side_uv(own_side, size).abs() },
-            is_house: kind.house.is_some(),
+            is_house: kind.house().is_some(),
         }
     }
 }
 
 /// Adds the vertices of a parcel's quads to `into`.
 pub(super) fn draw(quads: &[Quad], catalog: &Catalog, parcel: &Parcel, pos: ParcelPos, into: &mut Buffers) {
-    let mut side_paints: Vec<Option<SidePaint>> = vec![None; parcel.place_count()];
+    let mut side_paints: Vec<Option<SidePaint>> = vec![None; parcel.pattern_count()];
     into.reserve(quads.len());
     for one_side in quads.chunk_by(|a, b| a.side == b.side) {
         let template = QuadTemplate::of(one_side[0].side);

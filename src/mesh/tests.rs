@@ -98,7 +98,7 @@ proptest! {
 
     #[test]
     fn merged_obstacles_fill_exactly_the_solid_cells(build in any_build()) {
-        let solid = build_of(build.blocks().filter(|block| build.catalog()[block.kind].solid().is_some() && build.catalog()[block.kind].house.is_none()));
+        let solid = build_of(build.blocks().filter(|block| build.catalog()[block.kind].solid().is_some() && build.catalog()[block.kind].house().is_none()));
         let region = CellBox::new(Cell::new(28, 28, 29), IVec3::splat(8));
         let mut filled = Vec::new();
         for obstacle in obstacles(&solid, region) {

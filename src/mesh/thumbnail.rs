@@ -2,7 +2,7 @@
 
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::canvas::{Canvas, FINE, Point};
+use super::canvas::{Canvas, Point, SUPERSAMPLING};
 use super::{SectionMesh, sections};
 use crate::build::Build;
 use crate::catalog::Colour;
@@ -25,7 +25,7 @@ pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
     let peaks = subject.face(Side::Up).map(|corner| corner.lerp(top, 0.35).with_y(top.y));
     let seen = lawn.face(Side::Down).into_iter().chain(peaks).map(|corner| (view * corner).xy());
     let (min, max) = seen.fold((Vec2::MAX, Vec2::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
-    let samples = size.as_vec2() * FINE as f32;
+    let samples = size.as_vec2() * SUPERSAMPLING as f32;
     let scale = (samples * 0.94 / (max - min)).min_element();
     let point = |position: Vec3, normal: Vec3, colour: Colour, ambient: f32, uv: Vec2| {
         let seen = view * position;

@@ -1,13 +1,14 @@
 //! The hammer and bombs. A force harms the blocks whose toughness is no greater.
 
-use crate::build::{Block, MAX_AT_ONCE, Refusal, Transaction};
+use crate::build::{Block, MAX_AT_ONCE, Objection, Refusal, Transaction};
 use crate::catalog::{Blast, Kind};
 use crate::rules::weld;
 use crate::space::{CELL, Cell, CellBox};
 
+/// The force of a blow of the hammer.
 const HAMMER: u8 = 4;
 
-/// A placeholder's real toughness is unknown.
+/// Whether a force harms blocks of a kind. A placeholder is never harmed, because its real toughness is unknown.
 fn gives_way(kind: &Kind, force: u8) -> bool {
     kind.toughness() <= force && kind.foreign().is_none()
 }
@@ -20,7 +21,7 @@ pub(crate) fn blows_left(kind: &Kind, block: Block) -> Option<u8> {
 /// Cracks a block, or breaks it.
 pub(crate) fn strike(transaction: &mut Transaction, block: Block) -> Result<(), Refusal> {
     let catalog = transaction.build().catalog();
-    match blows_left(&catalog[block.kind], block).ok_or_else(|| Refusal::TooTough(block.describe(catalog)))? {
+    match blows_left(&catalog[block.kind], block).ok_or_else(|| Objection::TooTough.to(block, catalog))? {
         1 => shatter(transaction, block),
         _ => {
             transaction.replace(block, Block { cracks: block.cracks + 1, ..block });

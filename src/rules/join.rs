@@ -10,9 +10,9 @@ use crate::space::{Cell, CellBox, Side, Sides};
 /// join is always mutual. Neighbours that cannot join are joined only if they cover the whole face. A house joins the
 /// houses whose faces line up with its own, and a flat thing joins only flat things.
 pub fn joins(build: &Build, block: Block) -> Sides {
-    if build.catalog()[block.kind].house.is_some() {
+    if build.catalog()[block.kind].house().is_some() {
         let is_house_at = |at: Cell| {
-            build.block_at(at).is_some_and(|other| other.at == at && build.catalog()[other.kind].house.is_some())
+            build.block_at(at).is_some_and(|other| other.at == at && build.catalog()[other.kind].house().is_some())
         };
         return Side::ALL.into_iter().filter(|side| is_house_at(block.at + side.step() * house::SIZE)).collect();
     }

@@ -4,7 +4,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::stack::{Load, TALLEST_FIGURE};
-use crate::build::{Block, Build, Refusal, Transaction};
+use crate::build::{Block, Build, Objection, Refusal, Transaction};
 use crate::space::{Cell, CellBox, Orientation, Side};
 
 const WAYS: [Side; 4] = [Side::East, Side::West, Side::North, Side::South];
@@ -28,20 +28,25 @@ pub(crate) struct Knight<'a> {
     legs: Block,
     climbs: i32,
     load: Load,
-    avoided: Option<CellBox>,
+    avoided: &'a [CellBox],
 }
 
 impl<'a> Knight<'a> {
     pub(crate) fn on(build: &'a Build, legs: Block) -> Result<Self, Refusal> {
         let legs = build.find(legs).ok_or(Refusal::NoSuchBlock)?;
         let climbs =
-            build.catalog()[legs.kind].climbs().ok_or_else(|| Refusal::NoStep(legs.describe(build.catalog())))?;
-        Ok(Self { build, legs, climbs: climbs.into(), load: Load::borne_by(build, legs)?, avoided: None })
+            build.catalog()[legs.kind].climbs().ok_or_else(|| Objection::CannotStep.to(legs, build.catalog()))?;
+        Ok(Self { build, legs, climbs: climbs.into(), load: Load::borne_by(build, legs)?, avoided: &[] })
     }
 
-    /// The same knight, kept out of some cells.
-    pub(crate) fn avoiding(self, avoided: Option<CellBox>) -> Self {
+    /// The same knight, kept out of these boxes.
+    pub(crate) fn avoiding(self, avoided: &'a [CellBox]) -> Self {
         Self { avoided, ..self }
+    }
+
+    /// The legs, exactly as they are in the build.
+    pub(crate) fn legs(&self) -> Block {
+        self.legs
     }
 
     pub(crate) fn blocks(&self) -> &[Block] {
@@ -57,7 +62,7 @@ impl<'a> Knight<'a> {
         };
         (cell.0.y == 0 || self.build.block_at(cell - IVec3::Y).is_some_and(is_footing))
             && self.load.fits(self.build, offset)
-            && !self.avoided.is_some_and(is_in)
+            && !self.avoided.iter().copied().any(is_in)
     }
 
     /// Where one step from a cell can lead.
@@ -76,7 +81,8 @@ impl<'a> Knight<'a> {
         self.steps(from).filter(move |&to| (to.0.y - from.0.y + own).max(from.0.y - to.0.y + give(to)) <= self.climbs)
     }
 
-    /// Searches from both ends, so that it soon ends if either is shut in. Every step can be taken back.
+    /// The shortest way to `goal`. The search runs from both ends, so that it stops soon if either end is shut in.
+    /// That is valid because every step can also be taken in the other direction.
     pub(crate) fn route(&self, goal: Cell) -> Option<Vec<Cell>> {
         let start = self.legs.at;
         if start == goal {
@@ -121,11 +127,11 @@ impl Search {
     }
 }
 
-/// Pops legs and their load off one stack and pushes them onto the next. Figures turn to face that way.
+/// Moves legs and their load from the top of one stack to the top of the next. Figures turn to face that way.
 pub(crate) fn step(transaction: &mut Transaction, legs: Block, to: Cell) -> Result<(), Refusal> {
     let (knight, catalog) = (Knight::on(transaction.build(), legs)?, transaction.build().catalog());
     if !knight.steps(legs.at).any(|cell| cell == to) {
-        return Err(Refusal::NoStep(legs.describe(catalog)));
+        return Err(Objection::CannotStep.to(legs, catalog));
     }
     let offset = to.0 - legs.at.0;
     let faces_onwards = |turned: &Orientation| turned.side(Side::South).step() == offset.with_y(0);
@@ -136,14 +142,14 @@ pub(crate) fn step(transaction: &mut Transaction, legs: Block, to: Cell) -> Resu
     };
     let moves: Vec<_> = knight.blocks().iter().map(moved).collect();
     transaction.shift(&moves);
-    duck(transaction, &moves.into_iter().map(|(_, block)| block).collect::<Vec<_>>());
+    anchor_ceiling(transaction, &moves.into_iter().map(|(_, block)| block).collect::<Vec<_>>());
     Ok(())
 }
 
-/// Fixes in place what a knight has just come to stand under, or it would carry that away.
+/// Anchors what a knight has just come to stand under. Otherwise the knight would carry it away as a load.
 ///
 /// With gravity on there is no need: whatever hangs there is anchored, or rests on something else.
-pub(crate) fn duck(transaction: &mut Transaction, arrived: &[Block]) {
+pub(crate) fn anchor_ceiling(transaction: &mut Transaction, arrived: &[Block]) {
     let build = transaction.build();
     if build.gravity() || !arrived.iter().any(|block| build.catalog()[block.kind].is_figure()) {
         return;

@@ -13,7 +13,8 @@ pub mod weld;
 
 pub(crate) use join::form_of;
 pub use join::joins;
-pub(crate) use pick::{Hit, pick, pick_support, pick_usable};
+pub use pick::{Hit, pick};
+pub(crate) use pick::{pick_support, pick_usable};
 pub(crate) use stack::drawn_frame;
 
 /// How far the player can reach, in metres.

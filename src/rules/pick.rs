@@ -1,5 +1,7 @@
 //! What a ray meets first, going by each block's shape and not by its cells.
 
+use glam::Vec3;
+
 use super::stack::TALLEST_FIGURE;
 use super::{drawn_frame, form_of, house};
 use crate::build::{Block, Build};
@@ -8,18 +10,25 @@ use crate::space::{Cell, Ray};
 
 /// Where a ray ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Hit {
-    /// `None` for the ground.
+#[non_exhaustive]
+pub struct Hit {
+    /// The block or flat thing that was hit, or `None` for the ground.
     pub block: Option<Block>,
+    /// How far along the ray, in metres.
     pub distance: f32,
 }
 
-/// The first block, flat thing or ground within `reach`.
-pub(crate) fn pick(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
-    pick_among(build, ray, reach, build.has_flats())
+/// No ray is followed further than this many metres, which is many times across the largest build.
+const LONGEST_REACH: f32 = 8192.0;
+
+/// The first block, flat thing or ground that a ray meets within `reach` metres, going by the blocks' shapes.
+pub fn pick(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
+    // From further away nothing of the build is within reach, and cells could not be told apart.
+    let is_near = ray.origin().abs().cmple(Vec3::splat(2.0 * LONGEST_REACH)).all();
+    is_near.then(|| pick_among(build, ray, reach.min(LONGEST_REACH), build.has_flats())).flatten()
 }
 
-/// The same, looking through flat things to what they lie on.
+/// Like [`pick`], but it looks through flat things to what they lie on.
 pub(crate) fn pick_support(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
     pick_among(build, ray, reach, false)
 }
@@ -52,7 +61,8 @@ fn pick_among(build: &Build, ray: Ray, reach: f32, flats: bool) -> Option<Hit> {
     nearest
 }
 
-/// What stands on a model in one of its columns, and so may be drawn down in its cells.
+/// The figures and flat things on top of a model, in the column of `cell`. They are drawn on the model's real
+/// surface, which may be well down inside its cells.
 fn sunk_into(build: &Build, model: Block, cell: Cell, flats: bool) -> impl Iterator<Item = Block> {
     let catalog = build.catalog();
     let top = move |block: Block| Cell(cell.0.with_y(block.cells(catalog).end().y));
@@ -79,7 +89,6 @@ fn distance_to(build: &Build, block: Block, ray: Ray) -> Option<f32> {
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
     use proptest::prelude::*;
 
     use super::*;
@@ -101,6 +110,15 @@ mod tests {
         assert!((down_from(0.5).distance - 2.0).abs() < 0.02);
     }
 
+    #[test]
+    fn a_ray_without_end_or_from_nowhere_is_answered() {
+        let build = build_of([block("cube", [0; 3])]);
+        assert_eq!(pick(&build, Ray::new(Vec3::splat(3.0), Vec3::Y), f32::INFINITY), None);
+        for origin in [Vec3::NAN, Vec3::splat(1e30)] {
+            assert_eq!(pick(&build, Ray::new(origin, Vec3::NEG_ONE), f32::INFINITY), None);
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded(128))]
 
@@ -109,7 +127,7 @@ mod tests {
             build in any_build(), from in point_in(8.0..24.0), to in point_in(14.0..18.0),
         ) {
             let ray = Ray::new(from, to - from);
-            let crossed = |block: &Block| ray.through(block.cells(build.catalog()).bounds()).is_some() || build.catalog()[block.kind].house.is_some();
+            let crossed = |block: &Block| ray.through(block.cells(build.catalog()).bounds()).is_some() || build.catalog()[block.kind].house().is_some();
             let distances = build.blocks().filter(crossed).filter_map(|block| distance_to(&build, block, ray));
             let expected = distances.filter(|&distance| distance <= 30.0).min_by(f32::total_cmp);
             let hit = pick(&build, ray, 30.0).filter(|hit| hit.block.is_some());

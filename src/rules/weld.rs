@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::build::{Block, Build, MAX_PIECE, Refusal, Transaction, Weld};
+use crate::build::{Block, Build, MAX_PIECE, NamedBlock, Objection, Refusal, Transaction, Weld};
 
 /// The blocks of a block's piece, starting with itself. A block that is not welded is a piece alone.
 pub fn piece(build: &Build, block: Block) -> Vec<Block> {
@@ -23,14 +23,14 @@ pub(crate) fn joinable(build: &Build, first: Block, second: Block) -> Result<Vec
     let catalog = build.catalog();
     let is_unfit = |block: &Block| !catalog[block.kind].is_weldable() || catalog[block.kind].foreign().is_some();
     if let Some(unfit) = [first, second].into_iter().find(is_unfit) {
-        return Err(Refusal::NotWeldable(unfit.describe(catalog)));
+        return Err(Objection::NotWeldable.to(unfit, catalog));
     }
     let mut blocks = piece(build, first);
     let own: FxHashSet<_> = blocks.iter().map(|block| block.at).collect();
     if !own.contains(&second.at) {
         let others = piece(build, second);
         if !others.iter().flat_map(|block| build.touching(block.cells(catalog))).any(|block| own.contains(&block.at)) {
-            return Err(Refusal::NotTouching(second.describe(catalog), first.describe(catalog)));
+            return Err(Objection::DoesNotTouch(NamedBlock::new(first, catalog)).to(second, catalog));
         }
         blocks.extend(others);
     }
@@ -47,7 +47,7 @@ pub(crate) fn join(transaction: &mut Transaction, first: Block, second: Block) -
 }
 
 pub(crate) fn take_apart(transaction: &mut Transaction, block: Block) -> Result<(), Refusal> {
-    block.weld.ok_or_else(|| Refusal::NotWelded(block.describe(transaction.build().catalog())))?;
+    block.weld.ok_or_else(|| Objection::NotWelded.to(block, transaction.build().catalog()))?;
     number(transaction, &piece(transaction.build(), block), None);
     Ok(())
 }
@@ -78,7 +78,7 @@ pub(crate) fn tell_apart(transaction: &mut Transaction, blocks: Vec<Block>) -> R
     Ok(())
 }
 
-/// Mends the numbers of what is left of pieces that have lost these blocks.
+/// Renumbers what is left of the pieces that have lost these blocks, since each may have come apart.
 pub(crate) fn mend(transaction: &mut Transaction, lost: &[Block]) -> Result<(), Refusal> {
     let build = transaction.build();
     let stumps = lost

@@ -1,22 +1,27 @@
-//! How much a script may do. Steps are counted, so a script that is too slow is so on every machine.
-//! The clock only catches one whose few steps are each enormous.
+//! How much a script may do.
+//!
+//! Steps are counted, so a script that is too slow is too slow on every machine. The time limit is only
+//! for a script that takes few steps, each of them enormous.
 
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Script, ScriptError};
+use crate::task::Progress;
 
 pub(super) const MAX_MEMORY: usize = 32 << 20;
-/// Of calls and turns of loops, in one hook or in the top level.
+/// The most calls and turns of loops in one hook, or in a script's top level.
 const MAX_STEPS: u64 = 2_000_000;
-/// A whole edit has that many, and this many more for each of its hooks.
+/// A whole edit may take [`MAX_STEPS`], and this many more for each of its hooks.
 const STEPS_A_HOOK: u64 = 2_000;
-const PATIENCE: Duration = Duration::from_secs(2);
-const PATIENCE_A_HOOK: Duration = Duration::from_micros(300);
-/// For the parser and the pattern matcher, which recurse as deep as their own limits.
+const TIME_LIMIT: Duration = Duration::from_secs(2);
+const TIME_A_HOOK: Duration = Duration::from_micros(300);
+/// How often the waiting thread looks whether the edit has been cancelled.
+const CANCEL_INTERVAL: Duration = Duration::from_millis(20);
+/// The script's thread needs a large stack, because Luau's parser and pattern matcher recurse deeply.
 const STACK: usize = 16 << 20;
 const TOO_SLOW: &str = "it ran too long: past the limit on time";
 
@@ -43,17 +48,21 @@ impl Meter {
     }
 }
 
-/// Does work that runs some number of hooks, and gives up on it if it takes too long. `suspect` is
-/// blamed if the work cannot even say where it is.
+/// Runs work with some number of hooks on a thread of its own, and gives up on it if it takes too long or is
+/// cancelled. The error names `suspect` when the work is too stuck to say which script it is in.
 pub(crate) fn watched<T: Send + 'static>(
     suspect: &Script,
     hooks: u32,
+    progress: Option<&Progress>,
     work: impl FnOnce(Rc<Meter>) -> Result<T, ScriptError> + Send + 'static,
 ) -> Result<T, ScriptError> {
-    let ((sender, result), alarm) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
+    let (sender, result) = mpsc::channel();
+    let alarm = Arc::new(AtomicBool::new(false));
     let (limit, is_overdue) = (MAX_STEPS + STEPS_A_HOOK * u64::from(hooks), alarm.clone());
     let run = move || {
-        _ = sender.send(work(Rc::new(Meter { steps: Cell::new(0), call_limit: Cell::new(0), limit, is_overdue })))
+        let meter = Meter { steps: Cell::new(0), call_limit: Cell::new(0), limit, is_overdue };
+        // Sending fails only when the waiting thread has given up, and then nobody wants the result.
+        _ = sender.send(work(Rc::new(meter)));
     };
     std::thread::Builder::new()
         .name("script".to_owned())
@@ -61,9 +70,15 @@ pub(crate) fn watched<T: Send + 'static>(
         .spawn(run)
         .map_err(|error| suspect.error(None, error))?;
 
-    let outcome = result.recv_timeout(PATIENCE + PATIENCE_A_HOOK * hooks).or_else(|_| {
-        alarm.store(true, Ordering::Relaxed);
-        result.recv_timeout(PATIENCE / 10)
-    });
-    outcome.unwrap_or_else(|_| Err(suspect.error(None, TOO_SLOW)))
+    let deadline = Instant::now() + TIME_LIMIT + TIME_A_HOOK * hooks;
+    while Instant::now() < deadline && !progress.is_some_and(Progress::is_cancelled) {
+        match result.recv_timeout(CANCEL_INTERVAL) {
+            Ok(outcome) => return outcome,
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Err(mpsc::RecvTimeoutError::Disconnected) => break,
+        }
+    }
+    // The script stops at its next step, and then its own error tells the line that it was on.
+    alarm.store(true, Ordering::Relaxed);
+    result.recv_timeout(TIME_LIMIT / 10).unwrap_or_else(|_| Err(suspect.error(None, TOO_SLOW)))
 }

@@ -27,9 +27,11 @@ pub(crate) struct Script {
     pub pack: String,
     file: String,
     lines: Vec<String>,
-    /// Only ever what our own compiler made of the lines.
+    /// Bytecode is never read from a file, because Luau does not check it. It is always compiled from the lines.
     #[serde(skip)]
     bytecode: OnceLock<Vec<u8>>,
+    #[serde(skip)]
+    hash: OnceLock<blake3::Hash>,
 }
 
 impl PartialEq for Script {
@@ -40,11 +42,16 @@ impl PartialEq for Script {
 
 /// What went wrong in a script, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) struct ScriptError {
-    pack: String,
-    file: String,
-    line: Option<usize>,
-    cause: String,
+#[non_exhaustive]
+pub struct ScriptError {
+    /// The name of the pack.
+    pub pack: String,
+    /// The name of the script's file within the pack.
+    pub file: String,
+    /// The line at fault, counted from 1, where it is known.
+    pub line: Option<usize>,
+    /// What went wrong, in words for the script's author.
+    pub cause: String,
 }
 
 impl fmt::Display for ScriptError {
@@ -65,7 +72,19 @@ pub(crate) struct Definitions<T> {
 impl Script {
     pub(crate) fn new(pack: &str, file: &str, source: &str) -> Self {
         let lines = source.lines().map(str::to_owned).collect();
-        Self { pack: pack.to_owned(), file: file.to_owned(), lines, bytecode: OnceLock::new() }
+        Self { pack: pack.to_owned(), file: file.to_owned(), lines, bytecode: OnceLock::new(), hash: OnceLock::new() }
+    }
+
+    /// A hash of the script's names and text.
+    pub(crate) fn hash(&self) -> blake3::Hash {
+        *self.hash.get_or_init(|| {
+            let mut hasher = blake3::Hasher::new();
+            for text in [&self.pack, &self.file].into_iter().chain(&self.lines) {
+                // The byte 0xff is never part of UTF-8, so it marks where each text ends.
+                hasher.update(text.as_bytes()).update(&[0xff]);
+            }
+            hasher.finalize()
+        })
     }
 
     pub(crate) fn error(&self, line: Option<usize>, cause: impl ToString) -> ScriptError {
@@ -78,7 +97,7 @@ impl Script {
         self: &Arc<Self>,
     ) -> Result<Definitions<T>, ScriptError> {
         let script = self.clone();
-        watched(self, 0, move |meter| Sandbox::definitions(script, meter))
+        watched(self, 0, None, move |meter| Sandbox::definitions(script, meter))
     }
 
     fn bytecode(&self) -> Result<&[u8], ScriptError> {
@@ -91,7 +110,7 @@ impl Script {
         }
         // Optimising would call the library's functions directly, past the guards that are put on them.
         let compiled = mlua::chunk::Compiler::new().set_optimization_level(0).compile(source).map_err(|error| {
-            let (line, cause) = sandbox::split_place(&sandbox::root_cause(&error));
+            let (line, cause) = sandbox::split_line_number(&sandbox::root_cause(&error));
             self.error(line, cause)
         })?;
         Ok(self.bytecode.get_or_init(|| compiled))

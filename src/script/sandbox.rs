@@ -116,7 +116,7 @@ impl Sandbox {
         let thread = self.random_seed.call::<()>(seed).and_then(|()| self.lua.create_thread(function));
         let thread = thread.map_err(|error| self.script.error(None, root_cause(&error)))?;
         thread.resume::<()>(arguments).map_err(|error| {
-            let (line, cause) = split_place(&root_cause(&error));
+            let (line, cause) = split_line_number(&root_cause(&error));
             let line = line.or_else(|| self.failed_line(&thread));
             let text = line.and_then(|line| self.script.lines.get(line.checked_sub(1)?));
             let mentions_io_or_os = text
@@ -179,7 +179,7 @@ pub(super) fn root_cause(error: &Error) -> String {
 
 /// Splits a message such as `script:12: cause` into the line number and the cause. A line number in the prelude is
 /// dropped, because it would mean nothing to the script's author.
-pub(super) fn split_place(message: &str) -> (Option<usize>, String) {
+pub(super) fn split_line_number(message: &str) -> (Option<usize>, String) {
     let numbered =
         |text: &'_ str| text.split_once(": ").and_then(|(line, cause)| Some((line.parse().ok()?, cause.to_owned())));
     match message.split_once(':') {

@@ -15,6 +15,6 @@ pub use cell::{CELL, Cell, CellBox, PARCEL, ParcelPos};
 pub(crate) use line::Line;
 pub use orientation::Orientation;
 pub use ray::Ray;
-pub(crate) use section::gathered;
+pub(crate) use section::covering_boxes;
 pub use section::{LotPos, Section};
 pub use side::{Side, Sides};

@@ -29,7 +29,7 @@ impl LotPos {
 ///
 /// The first 64 boxes are kept as they are. The rest are merged into one bounding box for each lot, by the lot of their
 /// minimum corners.
-pub(crate) fn gathered(mut boxes: impl Iterator<Item = CellBox>) -> Vec<CellBox> {
+pub(crate) fn covering_boxes(mut boxes: impl Iterator<Item = CellBox>) -> Vec<CellBox> {
     const MAX_UNMERGED: usize = 64;
     let mut covering: Vec<_> = boxes.by_ref().take(MAX_UNMERGED).collect();
     let mut index_of_lot = FxHashMap::default();

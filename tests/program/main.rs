@@ -9,6 +9,9 @@ mod frozen;
 mod guide;
 mod layers;
 mod models;
+#[path = "../frozen/v1/program.rs"]
+#[rustfmt::skip]
+mod released_program;
 #[cfg(target_os = "linux")]
 mod stress;
 #[cfg(all(feature = "game", target_os = "linux"))]

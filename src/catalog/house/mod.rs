@@ -21,8 +21,8 @@ pub(crate) const ROOF_CELLS: i32 = 3;
 /// The sides that have walls.
 pub(crate) const WALLS: [Side; 4] = [Side::East, Side::West, Side::North, Side::South];
 
-/// A house's detail on each wall and on top, in the order of [`Side::ALL`], as places among its
-/// style's. The first of those is plain.
+/// A house's detail on each wall and on top, in the order of [`Side::ALL`]. Each is an index into its
+/// style's details, where index 0 is the plain detail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Details(pub [u8; 5]);
 
@@ -33,28 +33,29 @@ pub(crate) struct Style {
     pub trim: Paint,
     pub stone: Paint,
     pub details: Vec<Detail>,
-    /// Between a wall's detail and the next to its right.
+    /// Which detail may be on the next wall to the right of another.
     pub in_line: Relation,
-    /// Between details that touch in any other way.
+    /// Which details may touch each other in any other way.
     pub near: Relation,
 }
 
-/// A window, a door, a chimney. It faces south.
+/// Something on a house's wall or roof, such as a window, a door or a chimney. Its model faces south.
 #[derive(Clone, Debug)]
 pub(crate) struct Detail {
     pub name: String,
-    /// With none, it is the plain detail, which fits anywhere and beside any that has ended.
+    /// Where it may be. The plain detail has `None`: it fits anywhere, and beside any detail that does not run on.
     pub on: Option<Spot>,
     pub weight: f32,
-    /// What it runs on into, as seen from outside. Empty where it ends.
+    /// The sockets by which it continues on the next wall, as seen from outside. An empty one means that it ends.
     pub left: String,
     pub right: String,
     pub groups: Vec<String>,
     /// The groups that may not be next to it.
     pub apart: Vec<String>,
     pub faces: Vec<Face>,
-    /// From the house's minimum corner: the cells that must be empty, and those that must not be opaque.
+    /// The cells that must be empty, measured from the house's minimum corner.
     pub takes: Option<CellBox>,
+    /// The cells that must not be opaque, measured likewise.
     pub shows_in: Option<CellBox>,
 }
 
@@ -99,22 +100,31 @@ pub(crate) fn wings() -> impl Iterator<Item = (Side, Side)> {
 }
 
 impl Style {
-    /// The place of the detail with this name.
+    /// The index of the detail with this name.
     pub(crate) fn find(&self, name: &str) -> Option<u8> {
         let name = folded(name);
         self.details.iter().position(|detail| detail.name == name).map(|place| place as u8)
     }
 
-    /// A house's details after it is turned or mirrored, and still upright.
+    /// Whether each of these details is one of this style's.
+    pub(crate) fn has(&self, details: Details) -> bool {
+        details.0.iter().all(|&index| usize::from(index) < self.details.len())
+    }
+
+    /// A house's details after it is turned or mirrored. The house must still be upright.
     pub(crate) fn transformed(&self, details: Details, by: Orientation) -> Details {
         let mut moved = details;
         for wall in WALLS {
             moved.0[by.side(wall) as usize] = details.0[wall as usize];
         }
-        if by.is_mirrored() { Details(moved.0.map(|detail| self.counterpart(detail))) } else { moved }
+        if by.is_mirrored() && self.has(moved) {
+            Details(moved.0.map(|detail| self.counterpart(detail)))
+        } else {
+            moved
+        }
     }
 
-    /// The detail that runs on to the left as this one does to the right, or else this one.
+    /// A detail's mirror image: the detail with its left and right sockets exchanged, or itself if there is none.
     fn counterpart(&self, place: u8) -> u8 {
         let own = &self.details[usize::from(place)];
         let running = |left, right| {

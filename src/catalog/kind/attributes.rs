@@ -10,7 +10,7 @@ use crate::catalog::boxes::SIXTEENTHS;
 use crate::catalog::schema::{Blast, BoxSpec, KindSpec, Material};
 use crate::text::folded;
 
-/// That of wood, which the plain shapes are.
+/// The toughness of wood, which is what the plain shapes are made of.
 const USUAL_TOUGHNESS: u8 = 3;
 const MAX_RADIUS: u8 = 16;
 const MAX_CLIMB: u8 = 16;
@@ -26,32 +26,17 @@ impl Kind {
         self.spec.weight.unwrap_or(self.size.element_product() as u32)
     }
 
-    /// How many cells of its height a block can lose under a weight.
-    pub fn elasticity(&self) -> u8 {
-        self.spec.elasticity
-    }
-
-    /// The weight that it takes for each of those cells.
+    /// The weight that presses an elastic block down by one cell.
     pub(crate) fn firmness(&self) -> u32 {
         self.spec.firmness.unwrap_or(self.size.element_product() as u32)
     }
 
-    /// For legs, the greatest rise or drop that they can step, in cells.
-    pub fn climbs(&self) -> Option<u8> {
-        self.spec.climbs
-    }
-
-    /// Whether it is a part of a figure, such as a knight's legs, body or head.
-    pub(crate) fn is_figure(&self) -> bool {
-        self.spec.figure || self.spec.climbs.is_some()
-    }
-
     /// Whether a knight will stand on it. It will not on a fence, a fire or a roof.
     pub(crate) fn is_footing(&self) -> bool {
-        !self.spec.upright && !self.spec.passable && self.house.is_none() && !self.is_figure()
+        !self.spec.upright && !self.spec.passable && self.house().is_none() && !self.is_figure()
     }
 
-    /// Whether it keeps touching what it touches, as the blocks of a piece must.
+    /// Whether it can be welded. The blocks of a piece must keep touching, which flat and elastic ones do not.
     pub(crate) fn is_weldable(&self) -> bool {
         !self.is_flat() && self.elasticity() == 0
     }
@@ -64,7 +49,8 @@ impl Kind {
         self.spec.blast
     }
 
-    /// The names of the kinds that it stands for, from the bottom up. A build holds only those.
+    /// The names of the kinds that are put down in its place, from the bottom up. Most kinds have none. A kind
+    /// that has parts is never in a build itself.
     pub(crate) fn parts(&self) -> &[String] {
         &self.spec.parts
     }
@@ -74,11 +60,11 @@ impl Kind {
         self.size == IVec3::splat(self.size.x) && self.is_plain_box()
     }
 
-    /// Whether it is no more than its cells in one colour.
+    /// Whether it is an untextured box of one colour that fills its cells.
     pub(crate) fn is_plain_box(&self) -> bool {
         let is_plain =
             |paints: &[Paint; 6]| paints.iter().all(|paint| *paint == paints[0]) && paints[0].texture.is_none();
-        self.solid.as_ref().is_some_and(is_plain) && self.house.is_none() && self.sprites.is_empty()
+        self.solid().is_some_and(is_plain) && self.house().is_none() && self.sprites.is_empty()
     }
 }
 
@@ -106,7 +92,7 @@ pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
         .map_or(Ok(()), |(_, field, why)| Err(KindError::Attribute(field, why)))
 }
 
-/// The spec, with the size and the model of its parts if it has any and no model of its own.
+/// Gives a kind that has parts, and no model of its own, the size and the model of those parts stacked up.
 pub(in crate::catalog) fn with_parts<'a>(
     spec: &'a KindSpec,
     earlier: &[KindSpec],

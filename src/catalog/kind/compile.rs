@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{BVec3, IVec2, IVec3, UVec2};
 
-use super::{FLAT, Kind, KindError, MAX_CELLS, Model, Origin, SOLID, attributes};
+use super::{FLAT, Kind, KindError, MAX_CELLS, Model, Origin, SOLID, Structure, attributes};
 use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
 use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, SpriteSpec, Triple};
 use crate::catalog::{Clip, Opacity, Paint, Picture, Sprite, house};
@@ -68,11 +68,10 @@ pub(in crate::catalog) fn compile(
         pictures: compiler.pictures,
         textures: compiler.textures,
         model,
-        solid,
+        structure: Structure::of(spec, size, solid, house),
         groups,
         joins_to: spec.joins.as_ref().map_or_else(Vec::new, |joins| all_folded(&joins.to)),
         sprites,
-        house,
         forms: vec![OnceLock::new(); masks * spec.states.len().max(1) * (1 + usize::from(spec.elasticity))],
         origin,
         script: None,

@@ -5,9 +5,9 @@ use glam::{IVec3, Vec3, Vec4};
 use super::KindError;
 use super::compile::{Compiler, all_folded};
 use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
-use crate::catalog::built_in::usual_house;
+use crate::catalog::built_in::default_house;
 use crate::catalog::house::{Detail, ROOF_CELLS, SIZE, Spot, Style};
-use crate::catalog::round::without_repeats;
+use crate::catalog::round::without_duplicate_corners;
 use crate::catalog::schema::{BoxSpec, DetailSpec, HouseSpec, PaintSpec};
 use crate::catalog::{Face, Paint, cuboid};
 use crate::solver::Relation;
@@ -37,7 +37,7 @@ impl Compiler<'_> {
     pub(super) fn house(&mut self, spec: &HouseSpec, solid: Option<[Paint; 6]>) -> Result<Style, KindError> {
         let is_plain = self.size == IVec3::splat(SIZE) && self.spec.states.is_empty() && self.spec.sprites.is_empty();
         let [wall, ..] = solid.filter(|_| is_plain).ok_or(KindError::NotAHouse)?;
-        let usual = usual_house();
+        let usual = default_house();
         let is_kept = |old: &&DetailSpec| !spec.bare && spec.details.iter().all(|new| folded(&new.name) != old.name);
 
         let roof_spec = spec.roof.as_ref().or(usual.roof.as_ref()).cloned().unwrap_or_default();
@@ -149,7 +149,7 @@ fn faces(part: ModelBox, cut: Cut, origin: IVec3, on_wall: bool) -> impl Iterato
                 _ => {}
             }
         }
-        let mut face = without_repeats(Face { flush: None, ..face });
+        let mut face = without_duplicate_corners(Face { flush: None, ..face });
         let [a, b, c] = face.corners.first_chunk()?.map(|corner| corner.position);
         face.corners.iter_mut().for_each(|corner| corner.normal = (b - a).cross(c - a).normalize());
         Some(face)

@@ -4,6 +4,7 @@ mod attributes;
 mod compile;
 mod compile_house;
 mod error;
+mod structure;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -12,9 +13,10 @@ pub(super) use attributes::with_parts;
 pub(super) use compile::{Pictures, compile};
 pub(super) use error::KindError;
 use glam::{IVec3, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
+use structure::Structure;
 
 use super::boxes::{self, ModelBox};
-use super::house::Style;
 use super::schema::{Hook, KindSpec, Shape};
 use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, State, round};
 use crate::script::Script;
@@ -37,17 +39,15 @@ pub struct Kind {
     pub(super) pictures: BTreeMap<String, Arc<Picture>>,
     pub(super) textures: Vec<Arc<Picture>>,
     model: Model,
-    /// The paint of each side, where the kind is one opaque box that fills its cells.
-    solid: Option<[Paint; 6]>,
+    structure: Structure,
     groups: Vec<String>,
     joins_to: Vec<String>,
     pub(crate) sprites: Vec<Sprite>,
-    /// A house is solid like any box, but is drawn as its neighbours shape it.
-    pub(crate) house: Option<Box<Style>>,
-    /// By the height lost, then by state, then by sides mask. Each is built when first seen.
+    /// Every form that a block can have, ordered by the height lost, then by state, then by joined sides.
+    /// Each is built when it is first needed.
     forms: Vec<OnceLock<Box<Form>>>,
     pub(crate) origin: Origin,
-    /// Its pack's, whether or not it has hooks of its own.
+    /// The script of the kind's pack. A kind has it even if it has no hooks of its own.
     pub(crate) script: Option<Arc<Script>>,
 }
 
@@ -56,9 +56,9 @@ enum Model {
     Round(Shape, Paint),
     Boxes {
         fixed: Vec<ModelBox>,
-        /// By side; `None` where that side does not join.
+        /// The boxes that a join adds on each side, or `None` for a side that does not join.
         arms: Box<[Option<Vec<ModelBox>>; 6]>,
-        /// Whole models that stand in for `fixed` and `arms` under one mask.
+        /// Whole models, each used in place of `fixed` and `arms` when exactly those sides are joined.
         cases: Vec<(Sides, Vec<ModelBox>)>,
         states: Vec<Vec<ModelBox>>,
     },
@@ -72,11 +72,12 @@ pub(crate) enum Origin {
     Unknown(Foreign),
 }
 
-/// What a file said of a block whose kind we lack, beyond what the block itself keeps.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// The parts of a file's entry that its placeholder cannot hold as a block. They are kept so that the entry is
+/// saved as it was read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Foreign {
     pub name: String,
-    pub repeat: IVec3,
+    pub repeat: [i32; 3],
     pub has_colour: bool,
     pub state: Option<String>,
     pub squashed: u8,
@@ -104,11 +105,6 @@ impl Kind {
         self.size.max(IVec3::ONE)
     }
 
-    /// Whether it lies on a surface and takes no cell.
-    pub fn is_flat(&self) -> bool {
-        self.size.y == 0
-    }
-
     /// The colour of a block for which none was chosen.
     pub fn colour(&self) -> Colour {
         self.spec.colour.unwrap_or(Colour::WHITE)
@@ -116,7 +112,7 @@ impl Kind {
 
     /// Whether the kind only turns, and never tips over.
     pub fn is_upright(&self) -> bool {
-        self.spec.upright || self.house.is_some() || self.is_flat() || self.is_figure() || self.elasticity() > 0
+        self.spec.upright || !matches!(self.structure, Structure::Solid(_) | Structure::Model)
     }
 
     /// The state with this name, in any letter case.
@@ -147,9 +143,9 @@ impl Kind {
         })
     }
 
-    /// What E would do to a block of this kind, if anything.
+    /// The verb for what using a block of this kind would do, if it can be used.
     pub(crate) fn verb(&self, state: State) -> Option<&str> {
-        if self.house.is_some() {
+        if self.house().is_some() {
             Some("other details")
         } else if self.blast().is_some() {
             Some("set off")
@@ -175,7 +171,7 @@ impl Kind {
 
     /// The step, in cells, of the places at which a hand puts it down.
     pub fn lattice(&self) -> i32 {
-        if self.house.is_some() { super::house::SIZE } else { 1 }
+        if self.house().is_some() { super::house::SIZE } else { 1 }
     }
 
     pub(crate) fn category(&self) -> &str {
@@ -195,21 +191,21 @@ impl Kind {
         self.spec.pile
     }
 
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.origin == Origin::BuiltIn
+    }
+
     /// Whether builds must embed this kind.
     pub(crate) fn is_custom(&self) -> bool {
         self.origin == Origin::Pack
     }
 
+    /// If this kind is a placeholder, the entry that it stands for.
     pub(crate) fn foreign(&self) -> Option<&Foreign> {
         match &self.origin {
             Origin::Unknown(foreign) => Some(foreign),
             _ => None,
         }
-    }
-
-    /// The paint of each side, if the kind is one opaque box that fills its cells.
-    pub(crate) fn solid(&self) -> Option<&[Paint; 6]> {
-        self.solid.as_ref()
     }
 
     pub(crate) fn picture(&self, paint: Paint) -> Option<&Picture> {
@@ -270,7 +266,7 @@ impl Kind {
     /// and a flat thing is enlarged and propped up.
     pub(crate) fn showcase(&self) -> (Vec<Face>, Vec3) {
         let (size, across) = (self.room().as_vec3() * CELL, Sides::EAST | Sides::WEST);
-        if let Some(style) = &self.house {
+        if let Some(style) = self.house() {
             return style.showcase();
         }
         if self.is_flat() {

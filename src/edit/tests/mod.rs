@@ -1,12 +1,13 @@
 mod bulk;
 
 use proptest::prelude::*;
-use proptest::sample::Index;
 
 use super::*;
+use crate::build::{Build, Refusal};
 use crate::mesh::{SectionMesh, sections};
-use crate::space::Cell;
-use crate::testing::{any_block, any_build, any_town, block, build_of, custom, roomy, seeded};
+use crate::rules::house;
+use crate::space::Orientation;
+use crate::testing::{Dice, any_build, any_edit, any_town, block, build_of, custom, roomy, seeded};
 
 fn blocks(editor: &Editor) -> Vec<Block> {
     editor.build().blocks().collect()
@@ -89,7 +90,7 @@ fn knights_steps_fold_into_the_latest_step_and_a_long_stroll_costs_no_more_than_
     let (placed, mut bytes) = (editor.revision(), Vec::new());
     for x in 1..30 {
         editor.apply(Edit::Step(blocks(&editor)[0], Cell::new(x, 0, 0))).unwrap();
-        bytes.push(editor.history.bytes());
+        bytes.push(editor.timeline.history_bytes());
     }
     assert!(bytes.iter().all(|&later| later == bytes[0]) && editor.revision() != placed);
     let end = blocks(&editor);
@@ -104,23 +105,68 @@ fn knights_steps_fold_into_the_latest_step_and_a_long_stroll_costs_no_more_than_
     assert_eq!(blocks(&editor), start, "with nothing to fold into, a stroll is a step of its own");
 }
 
-/// A choice of edit, which block it is done to, and a new block.
-type Step = (u8, Index, Block);
+#[test]
+fn a_batch_is_one_step_and_is_refused_whole() {
+    let mut editor = Editor::new(Build::default());
+    let (first, second) = (block("cube", [0; 3]), block("cube", [4, 0, 0]));
+    let clash = Edit::Batch(vec![Edit::Place(first), Edit::Grow(Side::East), Edit::Place(first)]);
+    assert!(matches!(editor.apply(clash), Err(Refusal::Overlap(..))) && *editor.build() == Build::default());
 
-fn steps(most: usize) -> impl Strategy<Value = Vec<Step>> {
-    prop::collection::vec((0..8_u8, any::<Index>(), prop_oneof![any_block(), crate::testing::any_house()]), 0..most)
+    let edits = vec![Edit::Place(first), Edit::Move(first, second), Edit::Grow(Side::West)];
+    let change = editor.apply(Edit::Batch(edits)).unwrap();
+    let shifted = second.moved_to(Cell::new(36, 0, 0));
+    assert_eq!((change.added().collect::<Vec<_>>(), change.removed().count()), (vec![shifted], 0));
+    assert_eq!((change.shift().map(|shift| shift.x), blocks(&editor)), (Some(32), vec![shifted]));
+    editor.undo();
+    assert!(editor.undo().is_none() && editor.into_build() == Build::default());
 }
 
-fn take(editor: &mut Editor, (choice, which, new): Step) -> Option<Change> {
-    let all = blocks(editor);
-    let old = if all.is_empty() { new } else { *which.get(&all) };
-    match choice {
+#[test]
+fn a_refused_edit_leaves_neither_a_kind_nor_a_used_weld_number_behind() {
+    let entries = r#"(kind: "voxel", at: (0, 0, 0), repeat: (2, 1, 1), weld: 1)"#;
+    let mut editor = crate::testing::editor_of(false, entries);
+    update(&mut editor, 1).unwrap();
+    editor.apply(Edit::Place(crate_at(&editor, 31))).unwrap();
+    let before = editor.build().clone();
+    let piece = selection::connected(&before, blocks(&editor)[0]).unwrap().unwrap();
+    let kinds = vec![custom(r#"(name: "urn")"#), custom(r#"(name: "crate", size: (2, 1, 1))"#)];
+    for edit in [Edit::PlaceGroup(piece), Edit::UpdateKinds(kinds.clone()), Edit::AddKinds(kinds)] {
+        assert!(editor.apply(edit.clone()).is_err() && *editor.build() == before, "{edit:?}");
+    }
+}
+
+#[test]
+fn a_house_whose_details_its_kind_does_not_have_is_refused_by_every_edit() {
+    let mut editor = Editor::new(roomy());
+    editor.apply(Edit::AddKinds(vec![custom(r#"(name: "hut", house: (bare: true))"#)])).unwrap();
+    let house = editor.apply(Edit::Place(block("house", [0; 3]))).map(|_| blocks(&editor)[0]).unwrap();
+    let catalog = editor.build().catalog().clone();
+    let hut = Block { kind: catalog.find("hut").unwrap(), ..house.moved_to(Cell::new(8, 0, 8)) };
+    let mirrored = Group::of(hut, &catalog).transformed(Orientation::mirror(Side::East), &catalog).unwrap();
+    let edits = [
+        Edit::Place(hut),
+        Edit::Move(house, hut),
+        Edit::PlaceGroup(mirrored),
+        Edit::Lay(Layout::new(Shape::Line, hut, hut.at)),
+        Edit::Replace(Group::of(house, &catalog), hut),
+        Edit::Mirrored(Mirror::east_west(64), Box::new(Edit::Place(hut))),
+    ];
+    for edit in edits {
+        assert_eq!(editor.apply(edit.clone()), Err(Refusal::NoSuchKind), "{edit:?}");
+    }
+}
+
+/// Each number seeds one random edit, undo or redo.
+fn steps(most: usize) -> impl Strategy<Value = Vec<u64>> {
+    prop::collection::vec(any::<u64>(), 0..most)
+}
+
+fn take(editor: &mut Editor, seed: u64) -> Option<Change> {
+    let mut dice = Dice(seed);
+    match dice.below(8) {
         0 => editor.undo(),
         1 => editor.redo(),
-        2 => editor.apply(Edit::Remove(old)).ok(),
-        3 => editor.apply(Edit::Move(old, old.moved_to(new.at))).ok(),
-        4 => editor.apply(Edit::Use(old)).ok(),
-        _ => editor.apply(Edit::Place(new)).ok(),
+        _ => editor.apply(any_edit(&mut dice, editor.build())).ok(),
     }
 }
 

@@ -15,7 +15,7 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 pub(super) use write::{renamed, write};
 
-use super::View;
+use super::SavedView;
 use crate::build::{MAX_BLOCKS, Refusal, Weld};
 use crate::catalog::{Colour, EmbeddedPack};
 use crate::space::Side;
@@ -112,14 +112,14 @@ pub(super) struct ViewEntry {
 
 impl ViewEntry {
     /// Converts the entry to a view, or returns `None` if any of its numbers is not finite.
-    pub(super) fn checked(self) -> Option<View> {
-        let view = View { feet: self.at.into(), yaw: self.yaw, pitch: self.pitch, flying: self.flying };
+    pub(super) fn checked(self) -> Option<SavedView> {
+        let view = SavedView { feet: self.at.into(), yaw: self.yaw, pitch: self.pitch, flying: self.flying };
         (view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite()).then_some(view)
     }
 }
 
-impl From<View> for ViewEntry {
-    fn from(view: View) -> Self {
+impl From<SavedView> for ViewEntry {
+    fn from(view: SavedView) -> Self {
         Self { at: view.feet.into(), yaw: view.yaw, pitch: view.pitch, flying: view.flying }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 use ron::value::RawValue;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::{BuildFile, Entry, VERSION};
@@ -15,7 +15,7 @@ use crate::files::{Document, Packs, Pose};
 use crate::rules::stack::{self, Hanging};
 use crate::rules::{house, weld};
 use crate::space::{Cell, CellBox, Orientation, Side};
-use crate::text::{self, Fault};
+use crate::text::{self, Fault, folded};
 
 #[derive(Debug, thiserror::Error)]
 enum EntryError {
@@ -40,15 +40,6 @@ enum EntryError {
 pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Fault> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let file: BuildFile = text::parse_versioned(text, VERSION, |file: &BuildFile| file.version)?;
-    // Entries that were saved as placeholders may not fit at the size of a kind installed since.
-    assemble(&file, text, packs.kinds()).or_else(|fault| {
-        let is_named = |kind: &Arc<Kind>| file.blocks.iter().any(|entry| text::folded(&entry.kind) == kind.name());
-        let (named, others): (Vec<_>, _) = packs.kinds().into_iter().partition(is_named);
-        if named.is_empty() { Err(fault) } else { assemble(&file, text, others).map_err(|_| fault) }
-    })
-}
-
-fn assemble(file: &BuildFile, text: &str, installed: Vec<Arc<Kind>>) -> Result<Document, Fault> {
     let view =
         file.view.map(|view| view.checked().ok_or_else(|| Fault::new(None, "`view` has a number that is not finite")));
 
@@ -57,39 +48,77 @@ fn assemble(file: &BuildFile, text: &str, installed: Vec<Arc<Kind>>) -> Result<D
         catalog.define(kind).map_err(|full| Fault::new(None, full))?;
     }
     // A name that is not embedded means the built-in kind, whatever is installed.
-    let (new, shadowed): (Vec<_>, Vec<_>) = installed.into_iter().partition(|kind| catalog.find(kind.name()).is_none());
-    define_all(&mut catalog, new)?;
+    let (installed, shadowed): (Vec<_>, Vec<_>) =
+        packs.kinds().into_iter().partition(|kind| catalog.find(kind.name()).is_none());
 
     let size = file.parcels.map_or(IVec3::ONE, IVec3::from);
     let mut build = Build::new(size, catalog).map_err(|refusal| Fault::new(None, format!("`parcels`: {refusal}")))?;
     (build.gravity, build.seed) = (file.gravity, file.seed);
-    let (mut placeholders, mut undetailed) = (FxHashMap::default(), Vec::new());
-    for (index, entry) in file.blocks.iter().enumerate() {
-        let (block, cells) = add(&mut build, entry, &mut placeholders)
-            .map_err(|error| Fault::new(line_of_entry(text, index), format!("entry {}: {error}", index + 1)))?;
-        if entry.details.is_none() && build.catalog()[block.kind].house.is_some() {
-            // It may yet fall.
-            undetailed.push(if file.gravity {
-                cells.union(cells.shifted(IVec3::NEG_Y * cells.min.0.y))
-            } else {
-                cells
-            });
-        }
-    }
+    let undetailed = add_entries(&mut build, &file.blocks, installed)
+        .map_err(|(index, error)| Fault::new(line_of_entry(text, index), format!("entry {}: {error}", index + 1)))?;
 
-    let fallen = settle(&mut build, file).map_err(|refusal| Fault::new(None, refusal))?;
+    let fallen = settle(&mut build, &file).map_err(|refusal| Fault::new(None, refusal))?;
     house::complete(&mut build, &undetailed);
 
-    let used = build.catalog().with_kin(build.kinds_in_use());
+    // An installed kind takes a built-in or embedded kind's name only where the build does not use that kind.
+    let used = build.catalog().with_script_kinds(build.kinds_in_use());
     let is_free = |kind: &Arc<Kind>| build.catalog().find(kind.name()).is_none_or(|id| !used.contains(&id));
     let free: Vec<_> = shadowed.into_iter().filter(is_free).collect();
-    define_all(build.catalog_mut(), free)?;
+    define_all(build.catalog_mut(), free).map_err(|full| Fault::new(None, full))?;
     Ok(Document {
         build,
         name: file.name.clone(),
         pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone() },
         fallen,
     })
+}
+
+/// Adds the file's entries and the `installed` kinds. It gives the regions with houses whose details the file does
+/// not name, or else the index of the entry at fault.
+fn add_entries(
+    build: &mut Build,
+    entries: &[Entry],
+    mut installed: Vec<Arc<Kind>>,
+) -> Result<Vec<CellBox>, (usize, EntryError)> {
+    let (mut placeholders, mut undetailed) = (FxHashMap::default(), Vec::new());
+    let mut add_entry = |build: &mut Build, index: usize| {
+        let (block, cells) = add(build, &entries[index], &mut placeholders).map_err(|error| (index, error))?;
+        if entries[index].details.is_none() && build.catalog()[block.kind].house().is_some() {
+            // With gravity on, the house may yet fall as far as the ground.
+            let drop = if build.gravity() { cells.min.0.y } else { 0 };
+            undetailed.push(cells.union(cells.shifted(IVec3::NEG_Y * drop)));
+        }
+        Ok(())
+    };
+
+    // Only the entries of installed kinds can have another size than when they were saved, so they come last.
+    let names: FxHashSet<_> = installed.iter().map(|kind| kind.name().to_owned()).collect();
+    let mut deferred = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        if !names.is_empty() && build.catalog().find(&entry.kind).is_none() && names.contains(&folded(&entry.kind)) {
+            deferred.push(index);
+        } else {
+            add_entry(build, index)?;
+        }
+    }
+    // They may have been saved as placeholders of one cell. Unless they all fit at their real size they stay
+    // placeholders, because installing a pack must never stop a build from opening.
+    if !all_fit(build, deferred.iter().map(|&index| &entries[index]), &installed) {
+        let wanted: FxHashSet<_> = deferred.iter().map(|&index| folded(&entries[index].kind)).collect();
+        installed.retain(|kind| !wanted.contains(kind.name()));
+    }
+    define_all(build.catalog_mut(), installed).map_err(|full| (entries.len(), Refusal::from(full).into()))?;
+    deferred.into_iter().try_for_each(|index| add_entry(build, index))?;
+    Ok(undetailed)
+}
+
+/// Whether these entries could all be added to the build, if it had these kinds.
+fn all_fit<'a>(build: &Build, mut entries: impl ExactSizeIterator<Item = &'a Entry<'a>>, kinds: &[Arc<Kind>]) -> bool {
+    entries.len() == 0 || {
+        let mut copy = build.clone();
+        define_all(copy.catalog_mut(), kinds.to_vec()).is_ok()
+            && entries.all(|entry| add(&mut copy, entry, &mut FxHashMap::default()).is_ok())
+    }
 }
 
 /// Tells pieces apart, and lets fall what the file's own `fixed` flags do not hold. Counts what fell.
@@ -101,11 +130,11 @@ fn settle(build: &mut Build, file: &BuildFile) -> Result<usize, Refusal> {
     if file.gravity {
         stack::settle_all(&mut transaction, Hanging::Falls)?;
     }
-    Ok(transaction.commit().1.motions.len())
+    Ok(transaction.commit().effects.motions.len())
 }
 
-fn define_all(catalog: &mut Catalog, kinds: Vec<Arc<Kind>>) -> Result<(), Fault> {
-    kinds.into_iter().try_for_each(|kind| catalog.define(kind).map(drop)).map_err(|full| Fault::new(None, full))
+fn define_all(catalog: &mut Catalog, kinds: Vec<Arc<Kind>>) -> Result<(), CatalogFull> {
+    kinds.into_iter().try_for_each(|kind| catalog.define(kind).map(drop))
 }
 
 fn add(
@@ -135,9 +164,11 @@ fn add(
         details: details_of(&build.catalog()[kind], entry)?,
         ..Block::new(kind, Cell(entry.at.into()), entry.colour.unwrap_or(build.catalog()[kind].colour()))
     };
-    add_all(build, block, repeat).map_err(|refusal| match refusal {
-        Refusal::Outside(_) if block.at.0.min_element() >= 0 => EntryError::Outside(refusal, Cell(build.cells().end())),
-        _ => refusal.into(),
+    add_all(build, block, repeat).map_err(|refusal| match refusal.into_words() {
+        refusal @ Refusal::Outside(_) if block.at.0.min_element() >= 0 => {
+            EntryError::Outside(refusal, Cell(build.cells().end()))
+        }
+        refusal => refusal.into(),
     })?;
     Ok((block, CellBox::new(block.at, block.cells(build.catalog()).size * repeat)))
 }
@@ -168,7 +199,7 @@ fn squashed(kind: &Kind, entry: &Entry) -> Result<u8, EntryError> {
 fn details_of(kind: &Kind, entry: &Entry) -> Result<Details, EntryError> {
     let mut details = Details::default();
     let Some(names) = entry.details.as_ref().filter(|_| kind.foreign().is_none()) else { return Ok(details) };
-    let style = kind.house.as_ref().filter(|_| names.len() == details.0.len()).ok_or(EntryError::Details)?;
+    let style = kind.house().filter(|_| names.len() == details.0.len()).ok_or(EntryError::Details)?;
     for (detail, name) in details.0.iter_mut().zip(names) {
         *detail = style.find(name).ok_or_else(|| EntryError::Detail(kind.name().to_owned(), name.clone()))?;
     }
@@ -193,7 +224,7 @@ fn placeholder(
     let state = entry.state.as_deref().map(str::to_owned);
     let foreign = Foreign {
         name: entry.kind.to_string(),
-        repeat,
+        repeat: repeat.into(),
         has_colour: entry.colour.is_some(),
         state,
         squashed: entry.squashed,

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use crate::build::{Block, Build};
 use crate::edit::{Edit, Editor};
-use crate::files::{Document, Packs, Pose, View};
+use crate::files::{Document, Packs, Pose, SavedView};
 use crate::space::Cell;
 use crate::testing::{any_build, any_town, block, custom, seeded};
 
@@ -141,7 +141,7 @@ proptest! {
             editor.apply(Edit::Gravity(true)).unwrap();
             build = editor.build().clone();
         }
-        let view = Some(View { feet: Vec3::new(yaw, 0.5, 3.0), yaw, pitch: yaw / 2.0, flying: gravity });
+        let view = Some(SavedView { feet: Vec3::new(yaw, 0.5, 3.0), yaw, pitch: yaw / 2.0, flying: gravity });
         let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()] }, name, fallen: 0 };
         let loaded = read(&saved.to_ron().unwrap());
         prop_assert_eq!(blocks(&loaded), blocks(&saved));

@@ -7,17 +7,17 @@ use ron::value::RawValue;
 use serde::Deserialize;
 
 use super::{MAX_BYTES, Up, VERSION, ViewEntry};
-use crate::build::{Block, Build, Weld};
+use crate::build::{Block, Weld};
 use crate::catalog::{EmbeddedPack, Kind, State};
 use crate::files::Document;
-use crate::space::{Cell, CellBox, Side};
+use crate::space::{Cell, Side};
 use crate::text::{self, Fault};
 
 /// The text of a document's file, with the custom kinds that the build needs embedded in it.
 pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
     let catalog = document.build.catalog();
     let mut custom: Vec<_> = catalog
-        .with_kin(document.build.kinds_in_use())
+        .with_script_kinds(document.build.kinds_in_use())
         .into_iter()
         .map(|id| &catalog[id])
         .filter(|kind| kind.is_custom())
@@ -48,7 +48,7 @@ fn document_text(Document { build, name, pose, .. }: &Document, packs: &[Embedde
         writeln!(out, "    hotbar: {},", text::write(&pose.hotbar, 0)?)?;
     }
     writeln!(out, "    blocks: [")?;
-    for (block, repeat) in runs(build) {
+    for (block, repeat) in build.runs() {
         write_entry(&mut out, &build.catalog()[block.kind], block, repeat)?;
     }
     writeln!(out, "    ],")?;
@@ -62,7 +62,7 @@ fn document_text(Document { build, name, pose, .. }: &Document, packs: &[Embedde
 fn write_entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Result<(), ron::Error> {
     // A placeholder for an unknown kind is written back with the values that it was read with.
     let (repeat, has_colour, state) = match kind.foreign() {
-        Some(foreign) => (foreign.repeat, foreign.has_colour, foreign.state.as_deref()),
+        Some(foreign) => (foreign.repeat.into(), foreign.has_colour, foreign.state.as_deref()),
         None => (repeat, true, kind.state_name(block.state).filter(|_| block.state != State::default())),
     };
     write!(out, "        (kind: {}, at: {}", ron::to_string(kind.name())?, block.at)?;
@@ -81,7 +81,7 @@ fn write_entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Re
     if let Some(state) = state {
         write!(out, ", state: {}", ron::to_string(state)?)?;
     }
-    if let Some(style) = &kind.house {
+    if let Some(style) = kind.house() {
         write!(
             out,
             ", details: {}",
@@ -103,28 +103,6 @@ fn write_entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Re
     }
     out.push_str(if block.fixed { ", fixed: true),\n" } else { "),\n" });
     Ok(())
-}
-
-/// Groups all the blocks into boxes of equal neighbours, and yields each box's first block and how many times that
-/// block repeats on each axis. A box grows along X, then Z, then Y.
-fn runs(build: &Build) -> impl Iterator<Item = (Block, IVec3)> {
-    let mut remaining = build.clone();
-    build.blocks().filter_map(move |block| {
-        if !remaining.holds(block) {
-            return None;
-        }
-        let (size, mut repeat) = (block.room(build.catalog()).size, IVec3::ONE);
-        if build.catalog()[block.kind].foreign().is_none() {
-            for side in [Side::East, Side::South, Side::Up] {
-                let is_there = |step: Cell| remaining.holds(block.moved_to(block.at + step.0 * size));
-                while CellBox::new(Cell::default(), repeat).beside(side).cells().all(is_there) {
-                    repeat += side.step();
-                }
-            }
-        }
-        remaining.remove_run(block, repeat);
-        Some((block, repeat))
-    })
 }
 
 /// Returns a build's text with its name replaced. Everything else stays as it was typed, comments included.

@@ -3,9 +3,9 @@
 //! Every open build has a path, even before it is first saved. Only a save writes there. Unsaved
 //! work goes to an autosave of its own, which the next opening of that path picks up.
 
-mod chores;
 mod listing;
 mod names;
+mod operations;
 mod preview;
 mod recent;
 #[cfg(test)]
@@ -15,15 +15,15 @@ mod versions;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub(crate) use chores::Chore;
 use glam::{IVec3, Vec3};
 pub(crate) use listing::Entry;
 pub(crate) use names::file_stem;
 use names::real_path;
+pub(crate) use operations::BuildOperation;
 pub(crate) use preview::Preview;
 use recent::Recent;
 
-use super::{Document, Export, FileError, Home, Packs, Pose, View, disk};
+use super::{Document, Export, FileError, Home, Packs, Pose, SavedView, disk};
 use crate::space::Cell;
 
 /// A build that comes with the game.
@@ -119,7 +119,12 @@ impl Home {
             let size = cells.bounds().size();
             let back = (size.x.max(size.y) * 0.8).clamp(5.0, (size.max_element() / 2.0).max(18.0));
             let feet = Vec3::new(size.x / 2.0, 0.0, size.z + back);
-            View { feet, yaw: 0.0, pitch: (size.y / 2.0 - 1.6).atan2(back + size.z / 2.0).to_degrees(), flying: false }
+            SavedView {
+                feet,
+                yaw: 0.0,
+                pitch: (size.y / 2.0 - 1.6).atan2(back + size.z / 2.0).to_degrees(),
+                flying: false,
+            }
         });
         Ok(Opened { path: self.new_path(&document.name), document, recovered: false, warnings: Vec::new() })
     }
@@ -175,12 +180,12 @@ impl Home {
     pub(crate) fn autosave(&self, document: &Document, path: &Path) -> Result<Option<String>, FileError> {
         let autosave = self.autosave_of(path);
         let text = self.basis_of(path) + &document.to_ron()?;
-        self.replace(&autosave, &document.name, || disk::write_whole(&autosave, text.as_bytes()))
+        self.replace(&autosave, &document.name, || disk::write_atomically(&autosave, text.as_bytes()))
     }
 
     pub(crate) fn discard_autosave(&self, path: &Path) {
         let autosave = self.autosave_of(path);
-        if !self.is_foreign(&autosave) {
+        if !self.has_changed_externally(&autosave) {
             // Usually there is none. One that stays behind began from an older file, and is recovered as a copy.
             fs::remove_file(autosave).ok();
         }

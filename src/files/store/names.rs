@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::files::{Home, disk};
 
 /// The names under which a deleted build's folder keeps the build's file, its backup and its autosave.
-pub(super) const KEPT: [&str; 3] = ["build.ron", "build.ron.bak", "unsaved.ron"];
+pub(super) const DELETED_FILE_NAMES: [&str; 3] = ["build.ron", "build.ron.bak", "unsaved.ron"];
 
 impl Home {
     /// The path in the builds folder for a build with this name, whether or not another build already has that path.

@@ -37,7 +37,7 @@ fn unsaved_work_comes_back_until_it_is_saved() {
 fn a_damaged_autosave_is_set_aside_with_a_message() {
     let (_folder, home, path) = fresh();
     home.save(&voxels(1), &path).unwrap();
-    disk::write_whole(&home.autosave_of(&path), b"(version: 1, blo").unwrap();
+    disk::write_atomically(&home.autosave_of(&path), b"(version: 1, blo").unwrap();
     let opened = open(&home, &path);
     assert_eq!(opened.document.build.count(), 1);
     assert!(opened.warnings[0].contains("set aside"), "{:?}", opened.warnings);
@@ -97,7 +97,7 @@ fn the_last_build_reopens_with_its_pose_even_if_it_was_never_saved() {
 #[test]
 fn a_broken_last_build_is_left_alone_and_the_game_still_starts() {
     let (_folder, home, path) = fresh();
-    disk::write_whole(&path, b"(oops").unwrap();
+    disk::write_atomically(&path, b"(oops").unwrap();
     home.remember(&path, &Pose::default()).unwrap();
     let opened = home.open_last(&Packs::default()).unwrap();
     assert!(opened.path != path && opened.warnings[0].contains("Yard.ron: line 1"), "{:?}", opened.warnings);
@@ -168,7 +168,7 @@ fn a_rename_keeps_comments_the_backup_and_unsaved_work_whatever_the_name() {
     open(&home, &path);
     home.autosave(&voxels(3), &path).unwrap();
     for name in ["../../etc/passwd", "お城 🏰", "..", "a\"b\\c\n", "CON", "قلعة", "قلعة"] {
-        path = home.tidy(&path, &Chore::Rename(name.to_owned())).unwrap();
+        path = home.manage(&path, &BuildOperation::Rename(name.to_owned())).unwrap();
         let opened = open(&home, &path);
         assert_eq!((&*opened.document.name, opened.document.build.count()), (name, 3));
         assert_eq!(home.preview(&path, &Packs::default()).unwrap().name, name);
@@ -185,8 +185,8 @@ fn a_copy_and_a_restored_backup_are_builds_of_their_own() {
     let (_folder, home, path) = fresh();
     (1..=2).for_each(|count| _ = home.save(&voxels(count), &path).unwrap());
     home.autosave(&voxels(3), &path).unwrap();
-    let made =
-        [Chore::Duplicate("Yard".into()), Chore::Restore("Yard".into())].map(|chore| home.tidy(&path, &chore).unwrap());
+    let made = [BuildOperation::Duplicate("Yard".into()), BuildOperation::Restore("Yard".into())]
+        .map(|operation| home.manage(&path, &operation).unwrap());
     assert_eq!([&made[0], &made[1], &path].map(|path| open(&home, path).document.build.count()), [3, 1, 3]);
 }
 
@@ -195,11 +195,11 @@ fn a_deleted_build_comes_back_whole_and_replaces_none_that_took_its_place() {
     let (_folder, home, path) = fresh();
     home.save(&voxels(1), &path).unwrap();
     home.autosave(&voxels(2), &path).unwrap();
-    let deleted = home.tidy(&path, &Chore::Delete).unwrap();
+    let deleted = home.manage(&path, &BuildOperation::Delete).unwrap();
     assert_eq!((home.list().len(), home.list_deleted().len()), (0, 1));
     assert_eq!(home.preview(&deleted, &Packs::default()).unwrap().name, "Yard");
     home.save(&voxels(5), &path).unwrap();
-    let back = home.tidy(&deleted, &Chore::Undelete).unwrap();
+    let back = home.manage(&deleted, &BuildOperation::Undelete).unwrap();
     assert_eq!([&back, &path].map(|path| open(&home, path).document.build.count()), [2, 5]);
     assert_eq!(home.list_deleted(), []);
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::PoisonError;
 use std::time::{Duration, SystemTime};
 
-use super::chores::renamed;
+use super::operations::renamed;
 use crate::files::{FileError, Home, disk, format};
 
 /// The start of an autosave's first line.
@@ -42,12 +42,12 @@ impl Home {
         write: impl FnOnce() -> Result<(), FileError>,
     ) -> Result<Option<String>, FileError> {
         let (_lock, mut remark) = (self.acquire_lock(), None);
-        if self.is_foreign(path) {
+        if self.has_changed_externally(path) {
             let name = format!("{name} (other version)");
             let copy = self.new_path(&name);
             let bytes =
                 renamed(path, &name).map(String::into_bytes).or_else(|_| disk::read(path, format::MAX_BYTES))?;
-            disk::write_whole(&copy, &bytes)?;
+            disk::write_atomically(&copy, &bytes)?;
             self.note(path, disk::stamp(path));
             remark = Some(format!("Something else had changed this build. That version is now {}", copy.display()));
         }
@@ -84,7 +84,7 @@ impl Home {
 
     /// Whether there is a file at `path` that this process has never seen, or that has changed since this process last
     /// read or wrote it.
-    pub(super) fn is_foreign(&self, path: &Path) -> bool {
+    pub(super) fn has_changed_externally(&self, path: &Path) -> bool {
         path.is_file()
             && self.seen.lock().unwrap_or_else(PoisonError::into_inner).get(path) != disk::stamp(path).as_ref()
     }

@@ -1,31 +1,32 @@
-//! What clicks and keys do with the hand.
+//! What clicks and keys do with the hand, and which of them are passed on to a tool or a fixture.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::aim::whole_of;
-use super::{Aim, Hand, Held, Landing, Mode, Source, Target, Tool, Wielded};
+use super::aim::taken_with;
+use super::{Aim, BARE_HAND, FixtureClicked, Hand, Held, Landing, PlayerHand, Source, Target, ToolAction};
 use crate::build::{Block, Group, Refusal};
 use crate::edit::Edit;
-use crate::game::Notice;
+use crate::game::camera::Viewpoint;
 use crate::game::input::{Action, Bindings, Controls};
+use crate::game::notice::Notice;
+use crate::game::player::{OfPlayer, View};
 use crate::game::screen::Screen;
-
-use crate::game::viewpoint::{Orbit, Viewpoint};
-use crate::game::workshop::{Fixture, Purpose};
-use crate::game::yard::{Request, Yard};
-use crate::rules::carry::{Grip, NoPlace};
+use crate::game::session::{SessionLink, StandingBuild};
+use crate::rules::carry::{Grip, Mode, NoPlace};
+use crate::session::Command;
 use crate::space::{CELL, Orientation, Side};
 
+/// The local player, with all that their hand acts on.
 #[derive(SystemParam)]
-pub(super) struct Builder<'w> {
-    hand: ResMut<'w, Hand>,
-    aim: Res<'w, Aim>,
-    landing: Res<'w, Landing>,
+pub(super) struct Builder<'w, 's> {
+    hand: PlayerHand<'w, 's>,
+    aim: OfPlayer<'w, 's, &'static Aim>,
+    landing: OfPlayer<'w, 's, &'static Landing>,
+    view: OfPlayer<'w, 's, &'static View>,
     viewpoint: Res<'w, Viewpoint>,
-    orbit: Res<'w, Orbit>,
-    yard: Res<'w, Yard>,
-    requests: MessageWriter<'w, Request>,
+    build: StandingBuild<'w>,
+    link: ResMut<'w, SessionLink>,
     notices: MessageWriter<'w, Notice>,
 }
 
@@ -33,100 +34,90 @@ pub(super) fn act(
     mut actions: MessageReader<Action>,
     screen: Res<State<Screen>>,
     mut builder: Builder,
-    mut wielded: MessageWriter<Wielded>,
+    mut tool_actions: MessageWriter<ToolAction>,
+    mut fixture_clicks: MessageWriter<FixtureClicked>,
 ) {
     for &action in actions.read().filter(|_| *screen == Screen::Scene) {
-        let (is_moving, tool) = (builder.hand.moving().is_some(), builder.hand.tool);
-        match (action, builder.aim.target) {
-            (Action::Use, _)
-                if !is_moving && tool != Tool::Select && (builder.aim.knight.is_some() || tool == Tool::Orders) =>
-            {
-                wielded.write(Wielded(Tool::Orders, action));
-            }
-            (Action::Click, Target::Workshop(fixture)) => builder.press(fixture),
-            (Action::Click | Action::Remove, _) if tool != Tool::Hand => _ = wielded.write(Wielded(tool, action)),
-            (Action::Use, _) if tool == Tool::Select => _ = wielded.write(Wielded(tool, action)),
-            (Action::Turn, _) if matches!(tool, Tool::Brush | Tool::Mirror) => _ = wielded.write(Wielded(tool, action)),
-            (Action::Click, _) if builder.hand.held.is_some() => builder.put_down(),
-            (Action::Click, Target::Block(block)) => builder.pick_up(block),
-            (Action::Remove | Action::Undo, _) if is_moving => builder.hand.held = None,
-            (Action::Remove, Target::Block(block)) => builder.ask(Edit::Remove(block)),
-            (Action::Sample, Target::Block(block)) => builder.copy(block),
-            (Action::Use, _) if is_moving && builder.yard.build().gravity() => builder.refuse("put this down first"),
-            (Action::Use, _) => builder.aim.usable.into_iter().for_each(|block| builder.ask(Edit::Use(block))),
-            (Action::Orbit, _) if builder.orbit.is_on() && tool == Tool::Hand => builder.fill_hand(),
-            (Action::EmptyHand, _) if tool != Tool::Hand => builder.hand.take_tool(Tool::Hand),
-            (Action::EmptyHand, _) => builder.hand.held = None,
-            (Action::Turn, _) => builder.turn(Orientation::UPRIGHT.turned(Side::Up)),
-            (Action::Mirror, _) => builder.turn(Orientation::mirror(builder.left())),
-            (Action::Tip, _) => builder.turn(Orientation::UPRIGHT.turned(builder.left())),
-            (Action::SwitchMode, _) => {
-                builder.set_mode(if builder.hand.mode == Mode::Ray { Mode::Carry } else { Mode::Ray })
-            }
-            _ => {}
+        let tool = builder.hand.tool();
+        if let (Action::Click, Some(fixture)) = (action, builder.aim.fixture()) {
+            fixture_clicks.write(FixtureClicked(fixture));
+        } else if tool.actions.contains(&action) {
+            tool_actions.write(ToolAction { tool, action });
+        } else {
+            builder.act(action);
         }
     }
 }
 
-impl Builder<'_> {
-    fn ask(&mut self, edit: Edit) {
-        self.requests.write(Request(edit));
+impl Builder<'_, '_> {
+    fn act(&mut self, action: Action) {
+        let (is_moving_blocks, has_tool) = (self.hand.lift().is_some(), self.hand.tool() != BARE_HAND);
+        let is_awaiting = self.hand.held.as_ref().is_some_and(|held| held.awaiting.is_some());
+        match (action, self.aim.target) {
+            // The held blocks are on their way into the build, so they can be neither turned nor put down again.
+            (Action::Click | Action::Turn | Action::Tip | Action::Mirror, _) if is_awaiting => {}
+            (Action::Click, _) if self.hand.held.is_some() => self.put_down(),
+            (Action::Click, Target::Block(block)) => self.pick_up(block),
+            (Action::Remove | Action::Undo, _) if is_moving_blocks && !is_awaiting => self.hand.held = None,
+            (Action::Remove, Target::Block(block)) => self.ask(Edit::Remove(block)),
+            (Action::Undo, _) => self.ask(Command::Undo),
+            (Action::Redo, _) => self.ask(Command::Redo),
+            (Action::Sample, Target::Block(block)) => self.copy(block),
+            // What is aimed at may have fallen only in the copy of the build that lacks the lifted blocks.
+            (Action::Use, _) if is_moving_blocks && self.build.gravity() => self.refuse("put this down first"),
+            (Action::Use, _) if let Some(block) = self.aim.usable => self.ask(Edit::Use(block)),
+            (Action::Orbit, _) if self.view.is_orbiting() && !has_tool => self.fill_hand(),
+            (Action::EmptyHand, _) if has_tool => self.hand.take_tool(BARE_HAND),
+            (Action::EmptyHand, _) => self.hand.held = None,
+            (Action::Turn, _) => self.turn(Orientation::UPRIGHT.turned(Side::Up)),
+            (Action::Mirror, _) => self.turn(Orientation::mirror(self.left())),
+            (Action::Tip, _) => self.turn(Orientation::UPRIGHT.turned(self.left())),
+            (Action::SwitchMode, _) => {
+                let other = if self.hand.mode == Mode::Ray { Mode::Carry } else { Mode::Ray };
+                self.notices.write(self.hand.set_mode(other));
+            }
+            _ => {}
+        }
+    }
+
+    fn ask(&mut self, command: impl Into<Command>) {
+        self.link.send(command);
     }
 
     fn refuse(&mut self, reason: impl ToString) {
         self.notices.write(Notice::refusal(reason));
     }
 
-    fn press(&mut self, fixture: Fixture) {
-        let catalog = self.yard.build().catalog();
-        match fixture.purpose {
-            Purpose::Pile(kind) => {
-                let block = self.hand.new_block(kind, catalog);
-                self.hand.take_new(block, if self.orbit.is_on() { Source::Refilled } else { Source::Pile }, catalog);
-            }
-            Purpose::Paint(paint) => self.hand.set_paint(paint, catalog),
-            Purpose::Mode(mode) => self.set_mode(mode),
-            Purpose::Gravity => self.ask(Edit::Gravity(!self.yard.build().gravity())),
-            Purpose::Bin => match self.hand.held.take().map(|held| held.source) {
-                Some(Source::Build(original)) => self.ask(Edit::RemoveGroup(original)),
-                Some(_) => {}
-                None => self.refuse("put a block down on the bin to delete it"),
-            },
-        }
-    }
-
-    /// The orbit view starts with something to add: what is in the hand, or else houses.
+    /// The orbit view starts with something to add again and again: what is in the hand, or else houses.
     fn fill_hand(&mut self) {
-        let catalog = self.yard.build().catalog();
         match &mut self.hand.held {
             Some(held) if held.source == Source::Pile => held.source = Source::Refilled,
             Some(_) => {}
             None => {
-                if let Some((kind, _)) = catalog.kinds().find(|(_, kind)| kind.house.is_some()) {
-                    let block = self.hand.new_block(kind, catalog);
-                    self.hand.take_new(block, Source::Refilled, catalog);
+                if let Some((house, _)) = self.build.catalog().kinds().find(|(_, kind)| kind.house().is_some()) {
+                    self.hand.take_new(house, Source::Refilled);
                 }
             }
         }
     }
 
     fn pick_up(&mut self, block: Block) {
-        let (eye, point, build) = (self.viewpoint.eye, self.aim.point, self.yard.build());
-        if let Some(group) = Group::new(whole_of(build, block), build.catalog()) {
+        let (eye, point) = (self.viewpoint.eye, self.aim.point);
+        if let Some(group) = Group::new(taken_with(&self.build, block), self.build.catalog()) {
             let grip = Grip::take(eye, point, point - group.cells().bounds().centre());
-            self.hand.held = Some(Held { unmoved: Some(eye), ..Held::new(group.clone(), Source::Build(group), grip) });
+            let held = Held::new(group.clone(), Source::Build(group), grip);
+            self.hand.held = Some(Held { picked_up_from: Some(eye), ..held });
         }
     }
 
     fn put_down(&mut self) {
-        match (self.landing.clone(), self.hand.held.as_ref().map(|held| held.source.clone())) {
-            (Landing::At(group, _), Some(source)) => {
-                self.hand.held.take_if(|_| source != Source::Refilled);
-                self.ask(if let Source::Build(original) = source {
-                    Edit::MoveGroup(original, group)
-                } else {
-                    Edit::PlaceGroup(group)
+        match (*self.landing, &mut self.hand.held) {
+            (Landing::At(group, _), Some(held)) => {
+                let request = self.link.send(match &held.source {
+                    Source::Build(original) => Edit::MoveGroup(original.clone(), group.clone()),
+                    Source::Pile | Source::Refilled => Edit::PlaceGroup(group.clone()),
                 });
+                held.awaiting = (held.source != Source::Refilled).then_some(request);
             }
             (Landing::Refused { reason, .. }, _) => self.refuse(reason),
             _ => self.refuse(NoPlace::Outside),
@@ -134,58 +125,49 @@ impl Builder<'_> {
     }
 
     fn copy(&mut self, aimed: Block) {
-        let (build, catalog) = (self.yard.standing(), self.yard.build().catalog());
-        let fresh = |old: Block| Block {
+        let (blocks, catalog) = (taken_with(&self.build, aimed), self.build.catalog());
+        let as_new = |old: Block| Block {
             orientation: old.orientation,
             weld: old.weld,
             ..Block::new(old.kind, old.at, old.colour)
         };
-        let blocks = whole_of(build, aimed);
         if blocks.iter().any(|block| catalog[block.kind].foreign().is_some()) {
-            return self.refuse(Refusal::NoSuchKind);
-        }
-        if let Some(group) = Group::new(blocks.into_iter().map(fresh), catalog) {
+            self.refuse(Refusal::NoSuchKind);
+        } else if let Some(group) = Group::new(blocks.into_iter().map(as_new), catalog) {
             self.hand.take(group, Source::Refilled);
         }
     }
 
+    /// The side of the world that is nearest to the player's left.
     fn left(&self) -> Side {
         Side::facing(self.viewpoint.eye.rotation * Vec3::NEG_X)
     }
 
     fn turn(&mut self, by: Orientation) {
         let Some(held) = &mut self.hand.held else { return self.refuse("take a block first, then turn it") };
-        match held.group.transformed(by, self.yard.build().catalog()) {
+        match held.group.transformed(by, self.build.catalog()) {
             Ok(group) => (held.group, held.turn) = (group, held.turn.then(by)),
             Err(reason) => self.refuse(reason),
         }
     }
-
-    fn set_mode(&mut self, mode: Mode) {
-        self.hand.mode = mode;
-        self.notices.write(Notice::news(match mode {
-            Mode::Ray => "Ray Mode: a block goes to what you aim at",
-            Mode::Carry => "Carry Mode: a block floats in front of you, even through walls",
-        }));
-    }
 }
 
-pub(super) fn push(
-    (controls, bindings): (Res<Controls>, Res<Bindings>),
-    orbit: Res<Orbit>,
-    mut hand: ResMut<Hand>,
+/// In Carry Mode the wheel moves the held blocks further away or nearer.
+pub(super) fn push_or_pull(
+    controls: Res<Controls>,
+    bindings: Res<Bindings>,
+    view: OfPlayer<&View>,
+    mut hand: OfPlayer<&mut Hand>,
     mut notices: MessageWriter<Notice>,
 ) {
-    if controls.wheel == 0.0 || orbit.is_on() {
+    if controls.wheel == 0.0 || view.is_orbiting() {
         return;
     }
     match (hand.mode, &mut hand.held) {
-        (Mode::Carry, Some(held)) => (held.grip, held.unmoved) = (held.grip.pushed(controls.wheel * CELL), None),
+        (Mode::Carry, Some(held)) => (held.grip, held.picked_up_from) = (held.grip.pushed(controls.wheel * CELL), None),
         (Mode::Ray, Some(_)) => {
-            _ = notices.write(Notice::refusal(format!(
-                "that sets the distance in Carry Mode ({})",
-                bindings.name(Action::SwitchMode)
-            )))
+            let key = bindings.name(Action::SwitchMode);
+            notices.write(Notice::refusal(format!("that sets the distance in Carry Mode ({key})")));
         }
         (_, None) => {}
     }

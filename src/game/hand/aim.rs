@@ -1,37 +1,69 @@
 //! What the crosshair or the cursor is on.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::build::{Block, Build};
-use crate::game::viewpoint::Viewpoint;
-use crate::game::workshop::{Fixture, Workshop};
-use crate::game::yard::Yard;
+use crate::game::camera::Viewpoint;
+use crate::game::player::OfPlayer;
+use crate::game::session::StandingBuild;
 use crate::rules::knight::{Knight, legs_of};
 use crate::rules::weld::piece;
 use crate::rules::{Hit, pick, pick_usable};
-use crate::space::Cell;
+use crate::space::{Bounds, Cell, Ray};
 
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::game) struct Aim {
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Aim {
     pub target: Target,
     /// Where the line of sight ends.
     pub point: Vec3,
-    /// What E would go to, which may be an open door that the player looks through.
+    /// The block that the Use action would go to. It may be an open door that the player is looking through.
     pub usable: Option<Block>,
     /// The legs of the knight that the target is part of.
     pub knight: Option<Block>,
-    /// The free cell before or above what the line of sight ends on, if that is in the build.
+    /// The free cell in front of, or on top of, what the line of sight ends on, if that cell is in the build.
     pub air: Option<Cell>,
 }
 
 impl Aim {
-    pub(in crate::game) fn block(&self) -> Option<Block> {
+    pub(crate) fn block(&self) -> Option<Block> {
         if let Target::Block(block) = self.target { Some(block) } else { None }
+    }
+
+    pub(crate) fn fixture(&self) -> Option<Entity> {
+        if let Target::Fixture(entity) = self.target { Some(entity) } else { None }
     }
 }
 
-/// What a hand takes with a block: its knight and that knight's load, or else its piece.
-pub(super) fn whole_of(build: &Build, block: Block) -> Vec<Block> {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Target {
+    /// The ground, or the sky.
+    #[default]
+    Nothing,
+    Block(Block),
+    Fixture(Entity),
+}
+
+/// Something in the scene that is no block and can be clicked, such as a shelf of the workshop. It gets the click
+/// whatever is in the hand, and cannot be aimed at while it is hidden.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(Visibility)]
+pub(crate) struct Fixture(pub Bounds);
+
+/// Marks a fixture that held blocks are thrown into. They are shown on it while it is aimed at.
+#[derive(Component)]
+pub(crate) struct Bin;
+
+/// A box that hides the fixtures behind it from the aim.
+#[derive(Component)]
+#[require(Visibility)]
+pub(crate) struct Obstruction(pub Bounds);
+
+#[derive(Message, Clone, Copy, Debug)]
+pub(crate) struct FixtureClicked(pub Entity);
+
+/// The blocks that a hand takes together with one: its knight with that knight's load, or else its welded piece.
+pub(super) fn taken_with(build: &Build, block: Block) -> Vec<Block> {
     let knight = legs_of(build, block).and_then(|legs| Knight::on(build, legs).ok());
     knight
         .map(|knight| knight.blocks().to_vec())
@@ -39,32 +71,49 @@ pub(super) fn whole_of(build: &Build, block: Block) -> Vec<Block> {
         .unwrap_or_else(|| piece(build, block))
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::game) enum Target {
-    /// The ground, or the sky.
-    #[default]
-    Nothing,
-    Block(Block),
-    Workshop(Fixture),
+#[derive(SystemParam)]
+pub(super) struct Fixtures<'w, 's> {
+    fixtures: Query<'w, 's, (Entity, &'static Fixture, &'static Visibility)>,
+    obstructions: Query<'w, 's, (&'static Obstruction, &'static Visibility)>,
 }
 
-pub(super) fn take_aim(viewpoint: Res<Viewpoint>, yard: Res<Yard>, workshop: Res<Workshop>, mut aim: ResMut<Aim>) {
+impl Fixtures<'_, '_> {
+    /// The nearest fixture within `reach` that nothing obstructs, and its distance.
+    fn pick(&self, sight: Ray, reach: f32) -> Option<(Entity, f32)> {
+        let distance = |bounds: Bounds, visibility: &Visibility| {
+            sight
+                .through(bounds)
+                .map(|span| span.enter)
+                .filter(|&enter| enter >= 0.0 && visibility != Visibility::Hidden)
+        };
+        let obstructed = self.obstructions.iter().filter_map(|(obstruction, shown)| distance(obstruction.0, shown));
+        let reach = obstructed.fold(reach, f32::min);
+        let hits = self.fixtures.iter().filter_map(|(entity, own, shown)| Some((entity, distance(own.0, shown)?)));
+        hits.filter(|&(_, distance)| distance <= reach).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+pub(super) fn take_aim(
+    viewpoint: Res<Viewpoint>,
+    build: StandingBuild,
+    fixtures: Fixtures,
+    mut aim: OfPlayer<&mut Aim>,
+) {
     let Viewpoint { sight, reach, .. } = *viewpoint;
-    let Hit { block, distance } = pick(yard.standing(), sight, reach).unwrap_or(Hit { block: None, distance: reach });
-    let (target, distance) = match workshop.pick(sight, distance) {
-        Some((fixture, nearer)) => (Target::Workshop(fixture), nearer),
-        None => (block.map_or(Target::Nothing, Target::Block), distance),
+    let Hit { block, distance } = pick(&build, sight, reach).unwrap_or(Hit { block: None, distance: reach });
+    let (target, block, distance) = match fixtures.pick(sight, distance) {
+        Some((fixture, nearer)) => (Target::Fixture(fixture), None, nearer),
+        None => (block.map_or(Target::Nothing, Target::Block), block, distance),
     };
-    let (build, block) = (yard.standing(), block.filter(|_| matches!(target, Target::Block(_))));
-    let knight = block.and_then(|block| legs_of(build, block));
-    // The line of sight may end deep within the cells of a model.
-    let before = Cell::containing(sight.at(distance - 0.01));
-    let air =
-        build.block_at(before).map_or(before, |model| Cell(before.0.with_y(model.cells(build.catalog()).end().y)));
+    let knight = block.and_then(|block| legs_of(&build, block));
+    // The line of sight may end deep within the cells of a model, and then the free cell is the one above it.
+    let in_front = Cell::containing(sight.at(distance - 0.01));
+    let above = |model: Block| Cell(in_front.0.with_y(model.cells(build.catalog()).end().y));
+    let air = build.block_at(in_front).map_or(in_front, above);
     aim.set_if_neq(Aim {
         target,
         point: sight.at(distance),
-        usable: pick_usable(build, sight, distance).or(block).filter(|_| knight.is_none()),
+        usable: pick_usable(&build, sight, distance).or(block).filter(|_| knight.is_none()),
         knight,
         air: Some(air).filter(|&air| distance < reach && build.cells().contains(air)),
     });

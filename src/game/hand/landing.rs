@@ -1,82 +1,95 @@
 //! Where what is carried would go if it were put down now.
 
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::{Aim, Hand, Held, Mode, Source, Target};
+use super::{ActiveTool, Aim, Hand, Held, Source};
 use crate::build::{Block, Build, Group};
-use crate::game::player::Player;
-use crate::game::viewpoint::{Orbit, Viewpoint};
-use crate::game::yard::Yard;
-use crate::rules::carry::{Eye, NoPlace, Search, Steady};
+use crate::game::camera::Viewpoint;
+use crate::game::player::{Body, OfPlayer, View};
+use crate::game::session::StandingBuild;
+use crate::rules::carry::{Eye, Mode, NoPlace, Search, Steady};
 use crate::rules::stack::{Fate, fate};
 use crate::space::{Cell, Ray};
 
-#[derive(Resource, Clone, Debug, Default, PartialEq)]
-pub(in crate::game) enum Landing {
-    /// The hand is empty, or a click would go to the workshop or miss the build.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub(crate) enum Landing {
+    /// The hand is empty, or a click would go to a fixture or miss the build.
     #[default]
     Nowhere,
     At(Group, Fate),
-    /// There is no legal place, so it is carried freely with its centre here.
+    /// There is no legal place, so the blocks are carried freely, with their centre here.
     Refused {
         centre: Vec3,
         reason: NoPlace,
     },
 }
 
-/// All that a search depends on, besides the build and what is held.
+/// How to look for a landing. With the build and the held blocks, it is all that the result depends on.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Question {
+pub(super) enum LandingSearch {
+    /// The blocks have not moved away since they were picked up at this cell.
     Unmoved(Cell),
+    /// Along the orbit view's line of sight, as far as this reach.
     Cursor(Ray, f32),
     Ray(Ray),
     Carry(Eye),
 }
 
-pub(super) fn resolve(
-    mut hand: ResMut<Hand>,
-    aim: Res<Aim>,
-    (player, viewpoint, orbit): (Res<Player>, Res<Viewpoint>, Res<Orbit>),
-    yard: Res<Yard>,
-    mut landing: ResMut<Landing>,
-) {
-    // The grip's memory of the last frame is no news to those who watch the hand.
-    let is_stale = hand.is_changed() || yard.is_changed();
-    let Hand { held, mode, tool, .. } = hand.bypass_change_detection();
-    let Some(held) = held.as_mut().filter(|_| tool.carries() && !matches!(aim.target, Target::Workshop(_))) else {
-        held.iter_mut().for_each(|held| held.asked = None);
+/// The components of the local player that a landing is found from.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Carrier {
+    hand: &'static mut Hand,
+    landing: &'static mut Landing,
+    tool: Ref<'static, ActiveTool>,
+    aim: &'static Aim,
+    body: &'static Body,
+    view: &'static View,
+}
+
+pub(super) fn find_landing(carrier: OfPlayer<Carrier>, viewpoint: Res<Viewpoint>, build: StandingBuild) {
+    let CarrierItem { mut hand, mut landing, tool, aim, body, view } = carrier.into_inner();
+    let is_stale = hand.is_changed() || tool.is_changed() || build.is_changed();
+    // What the hand remembers from frame to frame must not count as a change of the hand for other systems.
+    let Hand { held, mode, .. } = hand.bypass_change_detection();
+    let Some(held) = held.as_mut().filter(|_| tool.carries() && aim.fixture().is_none()) else {
+        held.iter_mut().for_each(|held| held.last_search = None);
         landing.set_if_neq(Landing::Nowhere);
         return;
     };
-    let question = held.question(*mode, aim.point, &player, orbit.is_on().then_some(&viewpoint));
+    // Blocks that have been put down stay there until the session answers.
+    if held.awaiting.is_some() {
+        return;
+    }
+    let search = held.choose_search(*mode, aim.point, body, view.is_orbiting().then_some(&viewpoint));
     // A search for a large shape is too slow to repeat in every frame.
-    if held.asked.replace(question) != Some(question) || is_stale || held.group.shape().len() == 1 {
-        landing.set_if_neq(held.answer(question, aim.point, &player, yard.standing()));
+    if held.last_search.replace(search) != Some(search) || is_stale || held.group.shape().len() == 1 {
+        landing.set_if_neq(held.run_search(search, aim.point, body, &build));
     }
 }
 
 impl Held {
-    fn question(&mut self, mode: Mode, aimed: Vec3, player: &Player, cursor: Option<&Viewpoint>) -> Question {
+    fn choose_search(&mut self, mode: Mode, aimed: Vec3, body: &Body, cursor: Option<&Viewpoint>) -> LandingSearch {
         let carried_by = |eye: Eye| self.grip.centre(eye, self.turn);
 
         // Two clicks with a still hand leave a block where it was.
-        self.unmoved.take_if(|eye| {
-            cursor.is_some() || carried_by(*eye).distance(carried_by(player.eye())) > 2.0 * Steady::SLACK
-        });
-        if let (Some(_), Source::Build(original)) = (self.unmoved, &self.source)
+        self.picked_up_from
+            .take_if(|eye| cursor.is_some() || carried_by(*eye).distance(carried_by(body.eye())) > 2.0 * Steady::SLACK);
+        if let (Some(_), Source::Build(original)) = (self.picked_up_from, &self.source)
             && original.coincides_with(&self.group.moved_to(original.cells().min))
         {
-            return Question::Unmoved(original.cells().min);
+            return LandingSearch::Unmoved(original.cells().min);
         }
-        self.unmoved = None;
+        self.picked_up_from = None;
         match (cursor, mode) {
-            (Some(viewpoint), _) => Question::Cursor(viewpoint.sight, viewpoint.reach),
-            (None, Mode::Ray) => Question::Ray(self.steady.follow(player.eye(), aimed).sight()),
-            (None, Mode::Carry) => Question::Carry(self.steady.follow(player.eye(), carried_by(player.eye()))),
+            (Some(viewpoint), _) => LandingSearch::Cursor(viewpoint.sight, viewpoint.reach),
+            (None, Mode::Ray) => LandingSearch::Ray(self.steady.follow(body.eye(), aimed).sight()),
+            (None, Mode::Carry) => LandingSearch::Carry(self.steady.follow(body.eye(), carried_by(body.eye()))),
         }
     }
 
-    fn answer(&self, question: Question, aimed: Vec3, player: &Player, build: &Build) -> Landing {
+    fn run_search(&self, method: LandingSearch, aimed: Vec3, body: &Body, build: &Build) -> Landing {
         if self.group.size().cmpgt(build.cells().size).any() {
             return Landing::Refused {
                 centre: aimed.with_y(self.group.cells().bounds().size().y / 2.0),
@@ -86,20 +99,20 @@ impl Held {
         let kind = &build.catalog()[self.group.first().kind];
         let search =
             Search::for_group(build, &self.group).on_lattice(self.group.single().map_or(1, |_| kind.lattice()));
-        // The player can stand on a flat thing.
+        // A flat thing may go under the player's feet. Anything else must keep clear of their body.
         let on_foot =
-            if kind.is_flat() && self.group.single().is_some() { search } else { search.avoiding(player.body()) };
-        let (place, centre) = match question {
-            Question::Unmoved(at) => return Landing::At(self.group.moved_to(at), Fate::Rest),
-            Question::Cursor(sight, reach) => match search.on_surface(sight, reach) {
+            if kind.is_flat() && self.group.single().is_some() { search } else { search.avoiding(body.bounds()) };
+        let (place, centre) = match method {
+            LandingSearch::Unmoved(at) => return Landing::At(self.group.moved_to(at), Fate::Rest),
+            LandingSearch::Cursor(sight, reach) => match search.on_surface(sight, reach) {
                 Err(NoPlace::Outside) => return Landing::Nowhere,
                 place => (place, aimed),
             },
-            Question::Ray(sight) => (on_foot.ray_mode(sight), self.grip.centre(player.eye(), self.turn)),
-            Question::Carry(eye) => {
+            LandingSearch::Ray(sight) => (on_foot.ray_mode(sight), self.grip.centre(body.eye(), self.turn)),
+            LandingSearch::Carry(eye) => {
                 let place =
                     on_foot.carry_mode(self.grip.centre(eye, self.turn), self.grip.centre_at_eye(eye, self.turn));
-                (place, self.grip.centre(player.eye(), self.turn))
+                (place, self.grip.centre(body.eye(), self.turn))
             }
         };
         // Houses that are carried with other blocks still keep to their lattice.

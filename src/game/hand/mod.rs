@@ -1,191 +1,158 @@
-//! The player's hand: what it holds, and how that is carried.
+//! The hand: what a player holds and aims at, which tool they use, and what their clicks do without one.
 
 mod actions;
 mod aim;
-mod hotbar;
+mod held;
+mod hints;
 mod landing;
 mod preview;
+mod stamp;
 mod tool;
+mod upkeep;
 
-pub(super) use aim::{Aim, Target};
+pub(crate) use aim::{Aim, Bin, Fixture, FixtureClicked, Obstruction, Target};
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-pub(super) use hotbar::Hotbar;
-pub(super) use landing::Landing;
+pub(crate) use held::{Held, Source};
+pub(crate) use landing::Landing;
 #[cfg(test)]
-pub(super) use preview::StandIn;
-pub(super) use tool::{Laying, Tool, Wielded};
+pub(crate) use preview::HeldModel;
+pub(crate) use stamp::TakeStamp;
+pub(crate) use tool::{ActiveTool, BARE_HAND, HeldBlockUse, Tool, ToolAction};
 
-use super::screen::Screen;
-use super::workshop::Board;
-use super::yard::{Changed, Entered, Happened, Lift, Yard};
-use super::{Acting, Step};
 use crate::build::{Block, Group};
 use crate::catalog::{Catalog, Colour, KindId};
-use crate::rules::carry::{Eye, Grip, Mode, Steady};
-use crate::space::{CELL, Cell, Orientation};
-use crate::text::counted;
+use crate::game::notice::Notice;
+use crate::game::player::{OfPlayer, Player};
+use crate::game::screen::Screen;
+use crate::game::session::{CurrentBuild, Lift};
+use crate::game::step::Step;
+use crate::rules::carry::{Grip, Mode};
+use crate::space::{CELL, Cell};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Wielded>()
-        .init_resource::<Laying>()
-        .init_resource::<Aim>()
-        .init_resource::<Hand>()
-        .init_resource::<Hotbar>()
-        .init_resource::<Landing>()
-        .add_plugins(preview::plugin);
+    app.register_required_components::<Player, Hand>();
+    app.add_message::<ToolAction>().add_message::<FixtureClicked>();
+    app.add_plugins((hints::plugin, preview::plugin, stamp::plugin));
+    app.configure_sets(Update, (HandUpkeep, AimingAgain).chain().in_set(Step::Settle));
     app.add_systems(
         Update,
         (
-            (aim::take_aim, landing::resolve).chain().in_set(Step::Aim),
-            (hotbar::choose_slot, actions::act, actions::push.run_if(in_state(Screen::Scene)))
-                .chain()
-                .in_set(Acting)
-                .in_set(Step::Act),
-            // Aiming again lets the frame of a click already show where the next block would go.
-            (hotbar::restore, keep_up, hotbar::supply_tool, mark_board, aim::take_aim, landing::resolve)
-                .chain()
-                .in_set(Step::Settle),
+            (aim::take_aim, landing::find_landing).chain().in_set(Step::Aim),
+            (actions::act, actions::push_or_pull.run_if(in_state(Screen::Scene))).chain().in_set(Step::Act),
+            (upkeep::hear_answers, upkeep::follow_the_build, upkeep::show_lift).chain().in_set(HandUpkeep),
+            (aim::take_aim, landing::find_landing).chain().in_set(AimingAgain),
         ),
     );
 }
 
-#[derive(Resource, Default)]
-pub(super) struct Hand {
+/// The part of [`Step::Settle`] in which the hand catches up with the build.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct HandUpkeep;
+
+/// The end of [`Step::Settle`]. Aiming a second time lets the frame of a click show where the next block would go.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AimingAgain;
+
+#[derive(Component, Default)]
+#[require(ActiveTool, Aim, Landing)]
+pub(crate) struct Hand {
     pub held: Option<Held>,
     pub mode: Mode,
-    tool: Tool,
-    /// The colour of new blocks. With none, each kind has its own.
+    /// The colour of new blocks. With `None`, each kind has its own.
     paint: Option<Colour>,
 }
 
-#[derive(Clone)]
-pub(super) struct Held {
-    /// Its place means nothing: see [`Landing`].
-    pub group: Group,
-    pub source: Source,
-    grip: Grip,
-    /// How it has been turned since it was gripped.
-    turn: Orientation,
-    steady: Steady,
-    /// The eye that picked it up, for as long as it has not left its place.
-    unmoved: Option<Eye>,
-    /// What the present landing is the answer to.
-    asked: Option<landing::Question>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Source {
-    /// New, and only once.
-    Pile,
-    /// New, and again after each time that it is put down.
-    Refilled,
-    /// These blocks of the build, which stay there until the move is made.
-    Build(Group),
-}
-
-impl Held {
-    fn new(group: Group, source: Source, grip: Grip) -> Self {
-        Self { group, source, grip, turn: Orientation::UPRIGHT, steady: Steady::default(), unmoved: None, asked: None }
-    }
-
-    /// Such as "cube" or "12 blocks".
-    pub(super) fn name(&self, catalog: &Catalog) -> String {
-        let (first, count) = (self.group.first(), self.group.blocks().len());
-        match &catalog[first.kind] {
-            kind if count == 1 => kind.name().to_owned(),
-            kind if kind.climbs().is_some() && matches!(self.source, Source::Build(_)) => "knight".to_owned(),
-            _ => counted(count, "block"),
-        }
-    }
-}
-
 impl Hand {
-    pub(super) fn paint(&self) -> Option<Colour> {
+    pub(crate) fn paint(&self) -> Option<Colour> {
         self.paint
     }
 
+    /// The block that tools lay, fill and replace with.
+    pub(crate) fn material(&self) -> Option<Block> {
+        self.held.as_ref()?.group.single()
+    }
+
+    /// A block of this kind as the shelves and the hotbar offer it.
+    pub(crate) fn new_block(&self, kind: KindId, catalog: &Catalog) -> Block {
+        Block::new(kind, Cell::default(), self.paint.unwrap_or(catalog[kind].colour()))
+    }
+
+    /// The blocks of the build that the hand is moving.
+    pub(crate) fn lift(&self) -> Option<Lift> {
+        let held = self.held.as_ref()?;
+        let Source::Build(blocks) = &held.source else { return None };
+        Some(Lift { blocks: blocks.clone(), have_moved: held.picked_up_from.is_none() })
+    }
+}
+
+/// Changes what the local player holds. Their hand and their tool change together, since each limits the other.
+#[derive(SystemParam)]
+pub(crate) struct PlayerHand<'w, 's> {
+    hand: OfPlayer<'w, 's, &'static mut Hand>,
+    tool: OfPlayer<'w, 's, &'static mut ActiveTool>,
+    build: Res<'w, CurrentBuild>,
+}
+
+impl std::ops::Deref for PlayerHand<'_, '_> {
+    type Target = Hand;
+
+    fn deref(&self) -> &Hand {
+        &self.hand
+    }
+}
+
+impl std::ops::DerefMut for PlayerHand<'_, '_> {
+    fn deref_mut(&mut self) -> &mut Hand {
+        &mut self.hand
+    }
+}
+
+impl PlayerHand<'_, '_> {
+    pub(crate) fn tool(&self) -> Tool {
+        self.tool.0
+    }
+
+    /// Takes up a tool, and puts back any blocks that were being moved.
+    pub(crate) fn take_tool(&mut self, tool: Tool) {
+        self.hand.held.take_if(|held| held.source.is_build());
+        self.tool.0 = tool;
+    }
+
+    /// Holds a new block of a kind.
+    pub(crate) fn take_new(&mut self, kind: KindId, source: Source) {
+        let catalog = self.build.catalog();
+        self.take(Group::of(self.hand.new_block(kind, catalog), catalog), source);
+    }
+
+    /// Holds blocks straight ahead. The tool is put away unless it can work with them.
+    pub(crate) fn take(&mut self, group: Group, source: Source) {
+        // Going from one single block to another keeps the distance that the player has set.
+        let previous = self.hand.held.as_ref().filter(|held| held.group.single().is_some() && group.single().is_some());
+        let clear_of_the_eye = 3.0 + group.size().max_element() as f32 * CELL;
+        let grip = Grip::ahead(previous.map_or(clear_of_the_eye, |held| held.grip.distance()));
+        if !self.tool.needs_material() || group.single().is_none() || source.is_build() {
+            self.tool.0 = BARE_HAND;
+        }
+        self.hand.held = Some(Held::new(group, source, grip));
+    }
+
     /// Chooses the colour of new blocks, and of those in the hand.
-    pub(super) fn set_paint(&mut self, paint: Option<Colour>, catalog: &Catalog) {
-        self.paint = paint;
-        if let Some(held) = &mut self.held {
+    pub(crate) fn set_paint(&mut self, paint: Option<Colour>) {
+        let catalog = self.build.catalog();
+        self.hand.paint = paint;
+        if let Some(held) = &mut self.hand.held {
             held.group =
                 held.group.restyled(|block| Block { colour: paint.unwrap_or(catalog[block.kind].colour()), ..block });
         }
     }
 
-    pub(super) fn tool(&self) -> Tool {
-        self.tool
+    /// Sets how blocks are carried, and gives the notice that explains it.
+    pub(crate) fn set_mode(&mut self, mode: Mode) -> Notice {
+        self.hand.mode = mode;
+        Notice::news(match mode {
+            Mode::Ray => "Ray Mode: a block goes to what you aim at",
+            Mode::Carry => "Carry Mode: a block floats in front of you, even through walls",
+        })
     }
-
-    /// Puts back any blocks that were being moved.
-    pub(super) fn take_tool(&mut self, tool: Tool) {
-        self.held.take_if(|held| matches!(held.source, Source::Build(_)));
-        self.tool = tool;
-    }
-
-    /// The block that tools lay, fill and replace with.
-    pub(super) fn material(&self) -> Option<Block> {
-        self.held.as_ref()?.group.single()
-    }
-
-    /// What is held, unless a tool has taken its place for now.
-    pub(super) fn carried(&self) -> Option<&Held> {
-        self.held.as_ref().filter(|_| self.tool.carries())
-    }
-
-    /// A block of this kind as the pile and the hotbar offer it.
-    pub(super) fn new_block(&self, kind: KindId, catalog: &Catalog) -> Block {
-        Block::new(kind, Cell::default(), self.paint.unwrap_or(catalog[kind].colour()))
-    }
-
-    /// Takes a block that is not in the build.
-    pub(super) fn take_new(&mut self, block: Block, source: Source, catalog: &Catalog) {
-        self.take(Group::of(block, catalog), source);
-    }
-
-    /// Holds blocks straight ahead. Going from one block to another keeps the distance.
-    pub(super) fn take(&mut self, group: Group, source: Source) {
-        let roomy = 3.0 + group.size().max_element() as f32 * CELL;
-        let is_alike = |held: &&Held| held.group.single().is_some() && group.single().is_some();
-        let grip = Grip::ahead(self.held.as_ref().filter(is_alike).map_or(roomy, |held| held.grip.distance()));
-        if !self.tool.needs_material() || group.single().is_none() || matches!(source, Source::Build(_)) {
-            self.tool = Tool::Hand;
-        }
-        self.held = Some(Held::new(group, source, grip));
-    }
-
-    fn moving(&self) -> Option<Lift> {
-        let held = self.held.as_ref()?;
-        let Source::Build(original) = &held.source else { return None };
-        Some(Lift { blocks: original.clone(), left: held.unmoved.is_none() })
-    }
-}
-
-/// Lets go of what the build no longer has, and tells the yard which blocks are being moved.
-fn keep_up(
-    mut entered: MessageReader<Entered>,
-    (mut hand, mut yard): (ResMut<Hand>, ResMut<Yard>),
-    (mut changes, mut happenings): (MessageWriter<Changed>, MessageWriter<Happened>),
-) {
-    for entered in entered.read() {
-        hand.take_tool(Tool::Hand);
-        hand.held.take_if(|_| entered.shift().is_none());
-    }
-    let catalog = yard.build().catalog();
-    let is_outdated =
-        |held: &&Held| yard.is_changed() && held.group.blocks().any(|block| !catalog.is_current(block.kind));
-    if yard.is_changed() && hand.moving().is_some_and(|lift| !yard.holds(&lift.blocks)) {
-        hand.held = None;
-    } else if let Some(held) = hand.held.as_ref().filter(is_outdated).cloned() {
-        let newer = |old: Block| Some(Block::new(catalog.find(catalog[old.kind].name())?, old.at, old.colour));
-        hand.held = held.group.single().and_then(newer).map(|block| Held { group: Group::of(block, catalog), ..held });
-    }
-    if hand.moving().as_ref() != yard.lifted() {
-        changes.write_batch(yard.lift(hand.moving()));
-        happenings.write_batch(yard.fallen().cloned().map(Happened));
-    }
-}
-
-fn mark_board(hand: Res<Hand>, mut board: ResMut<Board>) {
-    board.set_if_neq(Board { paint: hand.paint, mode: hand.mode });
 }

@@ -1,21 +1,20 @@
 //! Shows the carried block, the ghost that it left, and the outlines around what a click would do.
 
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::aim::whole_of;
-use super::{Aim, Hand, Held, Landing, Laying, Mode, Source, Target, Tool};
+use super::aim::taken_with;
+use super::{ActiveTool, Aim, BARE_HAND, Bin, Fixture, Hand, Held, Landing, Source, Target};
 use crate::build::{Block, Group};
 use crate::catalog::Colour;
-use crate::game::Step;
+use crate::game::camera::Viewpoint;
+use crate::game::player::{OfPlayer, View};
 use crate::game::preferences::Preferences;
-use crate::game::scene::{CHOSEN, Finish, GLASS, Outlines, Painter, REFUSED, Staging};
-use crate::game::yard::Symmetry;
-
-use crate::game::viewpoint::{Orbit, Viewpoint};
-use crate::game::workshop::Purpose;
-use crate::game::yard::Yard;
+use crate::game::scene::{AIMED, CHOSEN, Finish, GLASS, MeshSpawner, Outlines, PhotoSetup, REFUSED};
+use crate::game::session::{EditPreview, SessionLink, StandingBuild};
+use crate::game::step::Step;
+use crate::rules::carry::Mode;
 use crate::rules::stack::Fate;
-use crate::rules::weld::piece;
 use crate::rules::{joins, pick};
 use crate::space::{Bounds, CELL, Cell, Ray, Side, Sides};
 
@@ -27,96 +26,115 @@ const ANCHORED: Color = Color::srgb(0.2, 0.9, 1.0);
 const LARGE: usize = 5000;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, ((dress, carry).chain(), outline_aim, outline_landing).in_set(Step::Show));
+    app.add_systems(
+        Update,
+        ((update_models, move_carried_model).chain(), outline_aim, outline_landing).in_set(Step::Show),
+    );
 }
 
-/// A stand-in for some blocks, with all that decides its mesh.
+/// An entity that shows held blocks. It has all that decides its mesh, so it is replaced when any of that changes.
 #[derive(Component, Clone, PartialEq)]
-pub(in crate::game) struct StandIn {
+pub(crate) struct HeldModel {
     pub group: Group,
     pub joins: Sides,
     pub finish: Finish,
-    /// Whether it is what is in the hand, rather than its ghost.
+    /// Whether it shows the blocks in the hand, and not the ghost that they left where they were picked up.
     pub carried: bool,
     is_refused: bool,
 }
 
-fn stand_ins(held: &Held, landing: &Landing, yard: &Yard, orbiting: bool) -> Vec<StandIn> {
-    // Above every build, a block has no neighbours. Several blocks look the same anywhere.
+/// The components of the local player that decide how their held blocks are shown.
+#[derive(QueryData)]
+struct Holder {
+    hand: &'static Hand,
+    tool: &'static ActiveTool,
+    landing: &'static Landing,
+    aim: &'static Aim,
+    view: &'static View,
+}
+
+impl HolderItem<'_, '_> {
+    /// What is held, unless a tool hides it.
+    fn carried(&self) -> Option<&Held> {
+        self.hand.held.as_ref().filter(|_| self.tool.carries())
+    }
+}
+
+fn wanted_models(held: &Held, landing: &Landing, build: &StandingBuild, orbiting: bool) -> Vec<HeldModel> {
+    // A single block is shaped by its neighbours, so one without a landing is drawn as if it were far above the
+    // build. Several blocks are shaped only by each other, so one mesh serves them wherever they go.
     let alone = held.group.moved_to(Cell::new(0, 1 << 16, 0));
-    let stand_in = |group: &Group, finish, carried| {
-        let joins = group.single().map_or(Sides::empty(), |block| joins(yard.standing(), block));
-        StandIn { group: group.clone(), joins, finish, carried, is_refused: false }
+    let model = |group: &Group, finish, carried| {
+        let joins = group.single().map_or(Sides::empty(), |block| joins(build, block));
+        HeldModel { group: group.clone(), joins, finish, carried, is_refused: false }
     };
     // From afar, or where houses merge, a solid preview could not be told from what is already built.
     let is_next_house = held.source == Source::Refilled
-        && held.group.single().is_some_and(|block| yard.build().catalog()[block.kind].house.is_some());
+        && held.group.single().is_some_and(|block| build.catalog()[block.kind].house().is_some());
     let finish = if orbiting || is_next_house { Finish::Ghost } else { Finish::Plain };
     let is_large = held.group.blocks().len() > LARGE;
     let carried = match landing {
-        Landing::At(group, _) if group.single().is_some() => stand_in(group, finish, true),
-        Landing::Refused { .. } if !is_large => StandIn { is_refused: true, ..stand_in(&alone, Finish::Ghost, true) },
-        _ => stand_in(&alone, finish, true),
+        Landing::At(group, _) if group.single().is_some() => model(group, finish, true),
+        Landing::Refused { .. } if !is_large => HeldModel { is_refused: true, ..model(&alone, Finish::Ghost, true) },
+        _ => model(&alone, finish, true),
     };
     let ghost = match &held.source {
-        Source::Build(group) if !is_large && yard.fallen().is_none_or(|fallen| fallen.motions.is_empty()) => {
-            Some(stand_in(group, Finish::Ghost, false))
-        }
+        Source::Build(group) if !is_large && !build.has_collapsed() => Some(model(group, Finish::Ghost, false)),
         _ => None,
     };
     [carried].into_iter().chain(ghost).collect()
 }
 
-fn dress(
-    mut painter: Painter,
-    (hand, orbit): (Res<Hand>, Res<Orbit>),
-    landing: Res<Landing>,
-    (yard, laying, staging): (Res<Yard>, Res<Laying>, Option<Res<Staging>>),
-    shown: Query<(Entity, &StandIn, &Transform)>,
+fn update_models(
+    mut spawner: MeshSpawner,
+    holder: OfPlayer<Holder>,
+    build: StandingBuild,
+    preview: Res<EditPreview>,
+    photo: Option<Res<PhotoSetup>>,
+    shown: Query<(Entity, &HeldModel, &Transform)>,
 ) {
-    let wanted = hand
-        .carried()
-        .filter(|_| !laying.0 && staging.is_none())
-        .map(|held| stand_ins(held, &landing, &yard, orbit.is_on()))
-        .unwrap_or_default();
-    for (entity, ..) in shown.iter().filter(|(_, stand_in, _)| !wanted.contains(stand_in)) {
-        painter.commands.entity(entity).despawn();
+    // A tool's preview takes the place of the held block.
+    let carried = holder.carried().filter(|_| !preview.is_requested() && photo.is_none());
+    let wanted = carried.map(|held| wanted_models(held, holder.landing, &build, holder.view.is_orbiting()));
+    let wanted = wanted.unwrap_or_default();
+    for (entity, ..) in shown.iter().filter(|(_, model, _)| !wanted.contains(model)) {
+        spawner.commands.entity(entity).despawn();
     }
-    for stand_in in wanted.into_iter().filter(|stand_in| shown.iter().all(|(_, old, _)| old != stand_in)) {
-        let transform = match (shown.iter().find(|(_, old, _)| old.carried), hand.moving()) {
-            (Some((.., carried)), _) if stand_in.carried => *carried,
+    for model in wanted.into_iter().filter(|model| shown.iter().all(|(_, old, _)| old != model)) {
+        let transform = match (shown.iter().find(|(_, old, _)| old.carried), holder.hand.lift()) {
+            (Some((.., carried)), _) if model.carried => *carried,
             (_, None) => Transform::from_scale(Vec3::splat(UNPLACED)),
             // A ghost is a little smaller, so that its faces do not fight the carried block's.
             (_, Some(lift)) => Transform::from_translation(lift.blocks.cells().bounds().centre())
-                .with_scale(Vec3::splat(if stand_in.carried { 1.0 } else { 0.99 })),
+                .with_scale(Vec3::splat(if model.carried { 1.0 } else { 0.99 })),
         };
-        let reddened = stand_in.is_refused.then(|| stand_in.group.restyled(|block| Block { colour: RED, ..block }));
-        painter
-            .group(yard.standing(), reddened.as_ref().unwrap_or(&stand_in.group), stand_in.finish)
-            .insert((stand_in, transform));
+        let reddened = model.is_refused.then(|| model.group.restyled(|block| Block { colour: RED, ..block }));
+        spawner.group(&build, reddened.as_ref().unwrap_or(&model.group), model.finish).insert((model, transform));
     }
 }
 
 /// The scale of a new block that has yet to be given a place.
 const UNPLACED: f32 = 0.01;
 
-fn carry(
-    (time, preferences): (Res<Time>, Res<Preferences>),
-    (viewpoint, orbit): (Res<Viewpoint>, Res<Orbit>),
-    (aim, landing): (Res<Aim>, Res<Landing>),
-    mut stand_ins: Query<(&StandIn, &mut Transform)>,
+fn move_carried_model(
+    time: Res<Time>,
+    preferences: Res<Preferences>,
+    viewpoint: Res<Viewpoint>,
+    holder: OfPlayer<Holder>,
+    bins: Query<&Fixture, With<Bin>>,
+    mut models: Query<(&HeldModel, &mut Transform)>,
 ) {
-    let Some((stand_in, mut transform)) = stand_ins.iter_mut().find(|(stand_in, _)| stand_in.carried) else { return };
-    let (eye, size) = (viewpoint.eye, stand_in.group.cells().bounds().size());
-    let (centre, scale) = match (&*landing, aim.target) {
+    let Some((model, mut transform)) = models.iter_mut().find(|(model, _)| model.carried) else { return };
+    let (eye, size) = (viewpoint.eye, model.group.cells().bounds().size());
+    let (centre, scale) = match (holder.landing, holder.aim.fixture().and_then(|entity| bins.get(entity).ok())) {
         (Landing::At(group, _), _) => (group.cells().bounds().centre(), 1.0),
         (Landing::Refused { centre, .. }, _) => (*centre, 1.0),
-        (_, Target::Workshop(fixture)) if fixture.purpose == Purpose::Bin => {
+        (_, Some(Fixture(bin))) => {
             let scale = (0.8 / size.max_element()).min(1.0);
-            (fixture.bounds.centre().with_y(0.2 + scale * size.y / 2.0), scale)
+            (bin.centre().with_y(0.2 + scale * size.y / 2.0), scale)
         }
-        _ if orbit.is_on() => (transform.translation, 2.0 * UNPLACED),
-        // Small and to one side, so that it does not hide the workshop.
+        _ if holder.view.is_orbiting() => (transform.translation, 2.0 * UNPLACED),
+        // The blocks are shown small and to one side, so that they do not hide the fixture that is aimed at.
         _ => (eye.position + eye.rotation * Vec3::new(0.62, -0.3, -1.0), 0.2 / size.max_element()),
     };
     if preferences.0.reduced_motion {
@@ -128,31 +146,24 @@ fn carry(
     transform.scale.smooth_nudge(&Vec3::splat(scale), GLIDE, time.delta_secs());
 }
 
-fn outline_aim(mut outlines: Outlines, aim: Res<Aim>, hand: Res<Hand>, yard: Res<Yard>) {
-    match aim.target {
+fn outline_aim(mut outlines: Outlines, holder: OfPlayer<Holder>, build: StandingBuild, fixtures: Query<&Fixture>) {
+    match holder.aim.target {
         Target::Block(block) => {
-            let colour = Color::srgba(0.16, 0.12, 0.1, if hand.carried().is_some() { 0.3 } else { 0.6 });
-            let whole = match hand.tool() {
-                Tool::Hand if hand.held.is_none() => whole_of(yard.standing(), block),
-                Tool::Weld => piece(yard.standing(), block),
-                _ => vec![block],
-            };
-            outlines.blocks(yard.standing(), whole, colour);
+            let colour = if holder.carried().is_some() { AIMED.with_alpha(0.3) } else { AIMED };
+            let would_pick_up = holder.tool.0 == BARE_HAND && holder.hand.held.is_none();
+            outlines.blocks(&build, if would_pick_up { taken_with(&build, block) } else { vec![block] }, colour);
         }
-        Target::Workshop(fixture) => outlines.around(fixture.bounds, Color::WHITE),
-        Target::Nothing => {}
+        Target::Fixture(entity) if let Ok(Fixture(bounds)) = fixtures.get(entity) => {
+            outlines.around(*bounds, Color::WHITE);
+        }
+        Target::Fixture(_) | Target::Nothing => {}
     }
 }
 
-fn outline_landing(
-    mut outlines: Outlines,
-    landing: Res<Landing>,
-    hand: Res<Hand>,
-    (yard, symmetry): (Res<Yard>, Res<Symmetry>),
-) {
-    let (Some(held), build) = (hand.carried(), yard.standing()) else { return };
+fn outline_landing(mut outlines: Outlines, holder: OfPlayer<Holder>, build: StandingBuild, link: Res<SessionLink>) {
+    let Some(held) = holder.carried() else { return };
     let size = held.group.cells().bounds().size();
-    let (group, fate) = match &*landing {
+    let (group, fate) = match holder.landing {
         Landing::Nowhere => return,
         Landing::Refused { centre, .. } => {
             let bounds = Bounds::around(*centre, size);
@@ -160,10 +171,12 @@ fn outline_landing(
         }
         Landing::At(group, fate) => (group, *fate),
     };
-    let bounds = group.single().map_or(group.cells().bounds(), |block| Outlines::bounds_of(build, block));
+    let bounds = group.single().map_or(group.cells().bounds(), |block| Outlines::bounds_of(&build, block));
     outlines.around(bounds, if fate == Fate::Anchor { ANCHORED } else { Color::WHITE });
-    symmetry.0.inspect(|mirror| outlines.through_walls(mirror.image_of(group.cells()).bounds(), GLASS));
-    if hand.mode == Mode::Carry {
+    if let Some(mirror) = link.mirror {
+        outlines.through_walls(mirror.image_of(group.cells()).bounds(), GLASS);
+    }
+    if holder.hand.mode == Mode::Carry {
         outlines.through_walls(bounds, Color::WHITE.with_alpha(0.55));
     }
     match fate {
@@ -179,7 +192,7 @@ fn outline_landing(
         // A plumb line and a footprint tell how far away a floating block is.
         Fate::Rest => {
             let under = bounds.centre().with_y(bounds.min.y + 0.01);
-            let drop = pick(build, Ray::new(under, Vec3::NEG_Y), under.y + 1.0).map_or(0.0, |hit| hit.distance);
+            let drop = pick(&build, Ray::new(under, Vec3::NEG_Y), under.y + 1.0).map_or(0.0, |hit| hit.distance);
             if drop > CELL / 2.0 {
                 outlines.plumb(under, drop, size.xz(), Color::WHITE.with_alpha(0.8));
             }

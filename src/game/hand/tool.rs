@@ -1,69 +1,76 @@
-//! The tools that the hand can take up. `game::tools` makes them work.
+//! What the hand needs to know of a tool. The tools themselves are in `game::tools`.
 
 use bevy::prelude::*;
 
-use crate::edit::Shape;
 use crate::game::input::Action;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::game) enum Tool {
-    #[default]
-    Hand,
-    Lay(Shape),
-    Brush,
-    Select,
-    Mirror,
-    Weld,
-    Hammer,
-    /// Tells a knight where to go. It is taken up by using a knight, and is not on the wheel.
-    Orders,
+/// Describes a tool. Each tool's folder has one of these as a constant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tool {
+    /// No two tools may have the same name.
+    pub name: &'static str,
+    /// What the tool wheel says that it is for.
+    pub purpose: &'static str,
+    /// The model that its picture is drawn from, written as a kind in a pack is. A tool without one is not on
+    /// the wheel.
+    pub icon: Option<&'static str>,
+    pub held_block: HeldBlockUse,
+    /// The actions that go to the tool as a [`ToolAction`], and not to the hand.
+    pub actions: &'static [Action],
+}
+
+/// What a tool does with the block in the hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HeldBlockUse {
+    /// The block is shown where it would land, if there is one.
+    Carried,
+    /// The tool needs a block, and starts its work where that would land.
+    CarriedMaterial,
+    /// The tool needs a block to work with, but does not show it.
+    HiddenMaterial,
+    /// The block is hidden, and choosing another puts the tool away.
+    Unused,
+}
+
+/// What a player has when they have taken up no other tool.
+pub(crate) const BARE_HAND: Tool = Tool {
+    name: "Hand",
+    purpose: "Pick blocks up and put them down",
+    icon: Some(include_str!("icon.ron")),
+    held_block: HeldBlockUse::Carried,
+    actions: &[],
+};
+
+impl PartialEq for Tool {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 impl Tool {
-    /// Clockwise from the top.
-    pub(in crate::game) const WHEEL: [Self; 9] = [
-        Self::Hand,
-        Self::Lay(Shape::Line),
-        Self::Lay(Shape::Wall),
-        Self::Lay(Shape::Box),
-        Self::Brush,
-        Self::Select,
-        Self::Mirror,
-        Self::Weld,
-        Self::Hammer,
-    ];
-
-    /// Its name, and what it is for.
-    pub(in crate::game) fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Hand => ("Hand", "Pick blocks up and put them down"),
-            Self::Lay(Shape::Line) => ("Line", "Drag to lay a line of blocks"),
-            Self::Lay(Shape::Wall) => ("Wall", "Drag to raise a wall"),
-            Self::Lay(Shape::Box) => ("Box", "Drag to lay a floor or a solid box"),
-            Self::Brush => ("Brush", "Paint blocks that are already there"),
-            Self::Select => ("Select", "Move, copy, fill, paint or delete many blocks"),
-            Self::Mirror => ("Mirror", "Build on both sides at once"),
-            Self::Weld => ("Weld", "Join blocks that touch into one piece"),
-            Self::Hammer => ("Hammer", "Crack and break wood and glass"),
-            Self::Orders => ("Orders", "Send a knight somewhere"),
-        }
+    /// Whether what is in the hand is shown, and has a landing.
+    pub(crate) fn carries(self) -> bool {
+        matches!(self.held_block, HeldBlockUse::Carried | HeldBlockUse::CarriedMaterial)
     }
 
-    /// Whether what is in the hand is shown, and finds a place.
-    pub(in crate::game) fn carries(self) -> bool {
-        matches!(self, Self::Hand | Self::Lay(_))
-    }
-
-    /// Whether it works with a kind of block, so that choosing one does not put it away.
-    pub(in crate::game) fn needs_material(self) -> bool {
-        matches!(self, Self::Lay(_) | Self::Select)
+    pub(crate) fn needs_material(self) -> bool {
+        matches!(self.held_block, HeldBlockUse::CarriedMaterial | HeldBlockUse::HiddenMaterial)
     }
 }
 
-/// An action that is meant for a tool.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::game) struct Wielded(pub Tool, pub Action);
+/// The tool that a player has taken up. Change it through [`PlayerHand`](super::PlayerHand).
+#[derive(Component, Clone, Copy, Deref)]
+pub(crate) struct ActiveTool(pub Tool);
 
-/// Whether a line, a wall or a box is being dragged out, which is shown in place of the held block.
-#[derive(Resource, Default, PartialEq)]
-pub(in crate::game) struct Laying(pub bool);
+impl Default for ActiveTool {
+    fn default() -> Self {
+        Self(BARE_HAND)
+    }
+}
+
+/// The local player has done one of a tool's [actions](Tool::actions) with it.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ToolAction {
+    pub tool: Tool,
+    pub action: Action,
+}

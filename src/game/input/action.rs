@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 /// One thing that the player asked for.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::game) enum Action {
+pub(crate) enum Action {
     Forward,
     Back,
     Left,
@@ -24,7 +24,7 @@ pub(in crate::game) enum Action {
     Slot(usize),
     /// To the hotbar's previous slot (−1) or its next (1).
     Cycle(i8),
-    /// A notch of the wheel, for those who have none.
+    /// A notch of the wheel, for players who have no wheel.
     Notch(i8),
     EmptyHand,
     Turn,
@@ -59,10 +59,12 @@ pub(in crate::game) enum Action {
     /// Goes to another of a screen's buttons. This and the next two are never rebound, so that no
     /// binding can lock the player out of the menus.
     Navigate(IVec2),
-    /// Presses that button, or with none confirms.
+    /// Presses the button that the keys are on. If they are on none, it confirms.
     Choose,
-    /// Takes what has been typed.
+    /// AcceptedCharacters what has been typed.
     Confirm,
+    /// Cancels slow work. No input is bound to it: [`Escape`](Self::Escape) becomes this while there is such work.
+    CancelWork,
 }
 
 impl Action {
@@ -78,7 +80,7 @@ impl Action {
 }
 
 bitflags::bitflags! {
-    /// Whom input is for, or all those for whom an action means something.
+    /// Who input is for at the moment. A command has the set of all those for whom it means something.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(super) struct Audience: u8 {
         const PLAYER = 1;
@@ -90,7 +92,7 @@ bitflags::bitflags! {
 
 /// An action that can be bound.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::game) struct Command {
+pub(crate) struct BindableAction {
     pub action: Action,
     /// Its name in the settings file, which must never change.
     pub id: &'static str,
@@ -106,8 +108,8 @@ const fn command(
     label: &'static str,
     audience: Audience,
     usual: &'static str,
-) -> Command {
-    Command { action, id, label, audience, usual }
+) -> BindableAction {
+    BindableAction { action, id, label, audience, usual }
 }
 
 const WALKING: Audience = Audience::PLAYER;
@@ -118,7 +120,7 @@ const CHOOSING: Audience = BUILDING.union(Audience::SCREEN);
 const ANYWHERE: Audience = Audience::all();
 
 #[rustfmt::skip]
-pub(in crate::game) const SECTIONS: [(&str, &[Command]); 5] = [
+pub(crate) const SECTIONS: [(&str, &[BindableAction]); 5] = [
     ("Move", &[
         command(Action::Forward, "forward", "Forward", MOVING, "KeyW"),
         command(Action::Back, "back", "Back", MOVING, "KeyS"),
@@ -186,6 +188,6 @@ pub(in crate::game) const SECTIONS: [(&str, &[Command]); 5] = [
     ]),
 ];
 
-pub(in crate::game) fn commands() -> impl Iterator<Item = &'static Command> + Clone {
+pub(crate) fn commands() -> impl Iterator<Item = &'static BindableAction> + Clone {
     SECTIONS.into_iter().flat_map(|(_, commands)| commands)
 }

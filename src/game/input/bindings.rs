@@ -4,12 +4,12 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::action::{Action, Audience, Command, commands};
+use super::action::{Action, Audience, BindableAction, commands};
 use super::button::{Device, Input};
 use crate::files::Settings;
 
 #[derive(Resource, Clone, Debug, PartialEq)]
-pub(in crate::game) struct Bindings {
+pub(crate) struct Bindings {
     inputs: HashMap<Action, Vec<Input>>,
     /// The one that was last used, whose buttons the hints name.
     pub device: Device,
@@ -19,7 +19,7 @@ pub(in crate::game) struct Bindings {
 
 /// What a hint asks the player to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::game) enum Cue {
+pub(crate) enum Cue {
     Press(Action),
     Drag,
     LetGo,
@@ -37,7 +37,7 @@ impl From<Action> for Cue {
     }
 }
 
-fn usual(command: &Command) -> Vec<Input> {
+fn usual(command: &BindableAction) -> Vec<Input> {
     command.usual.split(' ').map(|name| name.parse().expect("the usual inputs are valid")).collect()
 }
 
@@ -49,7 +49,7 @@ impl Default for Bindings {
 }
 
 impl Bindings {
-    /// Takes the player's choices, and says which could not be used. Those actions keep their usual inputs.
+    /// AcceptedCharacters the player's choices, and says which could not be used. Those actions keep their usual inputs.
     pub(super) fn read(&mut self, settings: &Settings) -> Vec<String> {
         self.inputs = Self::default().inputs;
         let bind = |(id, names): (&String, &Vec<String>)| {
@@ -62,7 +62,7 @@ impl Bindings {
     }
 
     /// Writes down that a command has this input, in place of those that it had on that device.
-    pub(in crate::game) fn rebind(&self, command: &Command, input: Input, settings: &mut Settings) {
+    pub(crate) fn rebind(&self, command: &BindableAction, input: Input, settings: &mut Settings) {
         let mut inputs = self.inputs[&command.action].clone();
         inputs.retain(|old| old.device() != input.device());
         inputs.insert(if input.device() == Device::Keyboard { 0 } else { inputs.len() }, input);
@@ -70,7 +70,7 @@ impl Bindings {
         settings.bindings.retain(|id, _| id != command.id || inputs != usual(command));
     }
 
-    fn using(&self, input: Input, audience: Audience) -> impl Iterator<Item = &'static Command> {
+    fn using(&self, input: Input, audience: Audience) -> impl Iterator<Item = &'static BindableAction> {
         commands().filter(move |command| {
             command.audience.intersects(audience) && self.inputs[&command.action].contains(&input)
         })
@@ -86,13 +86,13 @@ impl Bindings {
     }
 
     /// Another command that has one of this one's inputs, and could be meant at the same time.
-    pub(in crate::game) fn conflict(&self, command: &Command, device: Device) -> Option<&'static Command> {
+    pub(crate) fn conflict(&self, command: &BindableAction, device: Device) -> Option<&'static BindableAction> {
         let sharing = self.on(command.action, device).flat_map(|input| self.using(input, command.audience));
         sharing.into_iter().find(|other| other.action != command.action)
     }
 
     /// All of an action's inputs on a device, even those that it has lost in a conflict.
-    pub(in crate::game) fn names(&self, action: Action, device: Device) -> impl Iterator<Item = String> {
+    pub(crate) fn names(&self, action: Action, device: Device) -> impl Iterator<Item = String> {
         self.on(action, device).map(|input| self.printed(input))
     }
 
@@ -111,7 +111,7 @@ impl Bindings {
     }
 
     /// Such as "Right click" or "LT".
-    pub(in crate::game) fn name(&self, cue: impl Into<Cue>) -> String {
+    pub(crate) fn name(&self, cue: impl Into<Cue>) -> String {
         let all = |actions: &[Action], between| {
             actions.iter().map(|&action| self.name(action)).collect::<Vec<_>>().join(between)
         };

@@ -12,7 +12,7 @@ use crate::text;
 pub(super) const PAD_SHIFT: GamepadButton = GamepadButton::LeftTrigger;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::game) enum Device {
+pub(crate) enum Device {
     /// And the mouse.
     #[default]
     Keyboard,
@@ -20,7 +20,7 @@ pub(in crate::game) enum Device {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::game) enum Input {
+pub(crate) enum Input {
     /// By position, so that it lies alike under every layout.
     Key(KeyCode),
     /// A capital with Ctrl, or on macOS with Cmd.
@@ -45,7 +45,7 @@ impl Input {
         Some(Self::Shortcut { letter, shift })
     }
 
-    pub(in crate::game) fn device(self) -> Device {
+    pub(crate) fn device(self) -> Device {
         if matches!(self, Self::Pad { .. }) { Device::Gamepad } else { Device::Keyboard }
     }
 

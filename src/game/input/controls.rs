@@ -13,7 +13,7 @@ use super::bindings::Bindings;
 use super::button::{Device, Input, PAD_SHIFT};
 
 /// Radians for each step of the mouse.
-pub(in crate::game) const SENSITIVITY: f32 = 0.0022;
+pub(crate) const SENSITIVITY: f32 = 0.0022;
 /// No hand moves the mouse this many steps in one report. A cursor that is warped or grabbed does.
 const JUMP: f32 = 600.0;
 /// A middle button that is let go within this many pixels was a click, and not a drag.
@@ -33,13 +33,24 @@ pub(super) enum Event {
     Pad(GamepadButton, bool),
 }
 
+impl Event {
+    pub(super) fn is_press(&self) -> bool {
+        match self {
+            Self::Window(WindowEvent::KeyboardInput(key)) => key.state.is_pressed(),
+            Self::Window(WindowEvent::MouseButtonInput(click)) => click.state.is_pressed(),
+            Self::Window(_) => false,
+            Self::Pad(_, is_down) => *is_down,
+        }
+    }
+}
+
 /// Which characters the screen's text field takes. Their keys then do nothing else.
 #[derive(Component, Clone, Copy)]
-pub(in crate::game) struct Takes(pub fn(char) -> bool);
+pub(crate) struct AcceptedCharacters(pub fn(char) -> bool);
 
 /// While a binding is being chosen, inputs do nothing else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::game) enum Capture {
+pub(crate) enum Capture {
     #[default]
     Off,
     Awaiting(Device),
@@ -47,7 +58,7 @@ pub(in crate::game) enum Capture {
 }
 
 #[derive(Resource, Default)]
-pub(in crate::game) struct Controls {
+pub(crate) struct Controls {
     /// How far the eye turns in this frame, in radians to the right and down.
     pub look: Vec2,
     /// How far the orbit view is dragged, in pixels.
@@ -66,7 +77,7 @@ pub(in crate::game) struct Controls {
     pub(super) audience: Audience,
     pub(super) cursor: Option<Vec2>,
     pub(super) over_button: bool,
-    pub(super) field: Option<Takes>,
+    pub(super) field: Option<AcceptedCharacters>,
     /// How far the cursor has gone since the middle button went down.
     dragged: Option<f32>,
     keys: HashSet<KeyCode>,
@@ -82,7 +93,7 @@ impl Controls {
     }
 
     /// Right, up and back, each from −1 to 1.
-    pub(in crate::game) fn movement(&self) -> Vec3 {
+    pub(crate) fn movement(&self) -> Vec3 {
         let axis = |less, more| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
         let stick =
             if self.audience.intersects(Audience::PLAYER | Audience::PHOTO) { self.sticks[0] } else { Vec2::ZERO };
@@ -92,31 +103,31 @@ impl Controls {
     }
 
     /// Whether the button is still down after its click.
-    pub(in crate::game) fn is_pressing(&self) -> bool {
+    pub(crate) fn is_pressing(&self) -> bool {
         self.is_held(Action::Click)
     }
 
-    pub(in crate::game) fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.is_held(Action::Run)
     }
 
-    pub(in crate::game) fn is_pad_shifted(&self) -> bool {
+    pub(crate) fn is_pad_shifted(&self) -> bool {
         self.is_pad_shifted
     }
 
     /// Whether the player has turned to another window.
-    pub(in crate::game) fn is_away(&self) -> bool {
+    pub(crate) fn is_away(&self) -> bool {
         self.is_unfocused && !self.engaged
     }
 
     /// The wheel's notches. For as long as a tool asks in every frame, nothing else gets them.
-    pub(in crate::game) fn borrow_wheel(&mut self) -> f32 {
+    pub(crate) fn borrow_wheel(&mut self) -> f32 {
         self.is_wheel_lent = true;
         self.lent_wheel
     }
 
     /// Where the cursor points into the scene, in the orbit view.
-    pub(in crate::game) fn pointer(&self) -> Option<Vec2> {
+    pub(crate) fn pointer(&self) -> Option<Vec2> {
         self.cursor.filter(|_| {
             self.audience == Audience::ORBIT && !self.over_button && self.dragged.is_none_or(|far| far < STILL)
         })
@@ -245,11 +256,14 @@ impl Controls {
         }
         let input = if command { Input::shortcut(code, &key.logical_key, self.any_down(&SHIFT))? } else { source };
         if self.capture != Capture::Off {
-            _ = is_shift || key.repeat || self.is_captured(input, code == KeyCode::Escape);
+            if !is_shift && !key.repeat {
+                self.is_captured(input, code == KeyCode::Escape);
+            }
             return None;
         }
-        let is_typed =
-            |Takes(takes)| key.text.iter().flat_map(|text| text.chars()).any(|c| !c.is_control() && takes(c));
+        let is_typed = |AcceptedCharacters(takes)| {
+            key.text.iter().flat_map(|text| text.chars()).any(|c| !c.is_control() && takes(c))
+        };
         let action = match (input, self.audience) {
             (Input::Key(KeyCode::Escape), _) => Action::Escape,
             (Input::Key(_), Audience::SCREEN) if self.field.is_some_and(is_typed) => return None,

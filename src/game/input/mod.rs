@@ -10,32 +10,40 @@ mod controls;
 mod pad;
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use action::Audience;
-pub(super) use action::{Action, Command, SECTIONS, commands};
+pub(crate) use action::{Action, BindableAction, SECTIONS, commands};
 use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, WindowEvent};
-pub(super) use bindings::{Bindings, Cue};
-pub(super) use button::{Device, Input};
+pub(crate) use bindings::{Bindings, Cue};
+pub(crate) use button::{Device, Input};
 use controls::Event;
 #[cfg(test)]
-pub(super) use controls::SENSITIVITY;
-pub(super) use controls::{Capture, Controls, Takes};
+pub(crate) use controls::SENSITIVITY;
+pub(crate) use controls::{AcceptedCharacters, Capture, Controls};
 
-use super::preferences::Preferences;
-use super::screen::{Screen, Vantage};
-use super::{Notice, Step};
+use crate::game::notice::Notice;
+use crate::game::player::{OfPlayer, View};
+use crate::game::preferences::Preferences;
+use crate::game::screen::Screen;
+use crate::game::session::SessionLink;
+use crate::game::step::Step;
+
+/// Presses wait in the queue for up to this long while the session works on the last one, so that they see its result.
+const WAIT_FOR_AN_ANSWER: Duration = Duration::from_millis(150);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Action>().init_resource::<Controls>().init_resource::<Bindings>().init_resource::<Waiting>();
+    app.add_message::<Action>().init_resource::<Controls>().init_resource::<Bindings>().init_resource::<EventQueue>();
     let rebind = rebind.run_if(resource_changed::<Preferences>);
-    let systems = (rebind, address, gather, pad::gather, listen, pad::steer, adjust, hold_cursor);
+    let systems = (rebind, find_audience, gather, pad::gather, listen, pad::steer, apply_look_settings, grab_cursor);
     app.add_systems(Update, systems.chain().in_set(Step::Listen));
 }
 
+/// The events that have not been taken yet, the oldest first.
 #[derive(Resource, Default)]
-struct Waiting(VecDeque<Event>);
+struct EventQueue(VecDeque<Event>);
 
 fn rebind(preferences: Res<Preferences>, mut bindings: ResMut<Bindings>, mut notices: MessageWriter<Notice>) {
     let faults = bindings.read(&preferences.0).into_iter().filter(|_| preferences.is_added());
@@ -44,20 +52,23 @@ fn rebind(preferences: Res<Preferences>, mut bindings: ResMut<Bindings>, mut not
 }
 
 /// Finds out whom this frame's input is for.
-fn address(
-    (screen, vantage): (Res<State<Screen>>, Res<Vantage>),
-    (buttons, field): (Query<&Hovered>, Option<Single<&Takes>>),
-    (mut controls, bindings): (ResMut<Controls>, Res<Bindings>),
+fn find_audience(
+    screen: Res<State<Screen>>,
+    view: OfPlayer<&View>,
+    buttons: Query<&Hovered>,
+    field: Option<Single<&AcceptedCharacters>>,
+    mut controls: ResMut<Controls>,
+    bindings: Res<Bindings>,
 ) {
-    let audience = match (screen.get(), *vantage) {
-        (Screen::Scene, Vantage::OnFoot) => Audience::PLAYER,
-        (Screen::Scene, Vantage::Orbit) => Audience::ORBIT,
+    let audience = match (screen.get(), *view) {
+        (Screen::Scene, View::OnFoot) => Audience::PLAYER,
+        (Screen::Scene, View::Orbit(_)) => Audience::ORBIT,
         (Screen::Photo, _) => Audience::PHOTO,
         _ => Audience::SCREEN,
     };
     if std::mem::replace(&mut controls.audience, audience) != audience {
         controls.let_go();
-        // The orbit view has no cursor to take, so its first click already counts.
+        // On foot the first click only grabs the cursor. These views need no such click.
         controls.engaged |= audience.intersects(Audience::ORBIT | Audience::PHOTO);
     }
     (controls.look, controls.drag, controls.wheel) = (Vec2::ZERO, Vec2::ZERO, 0.0);
@@ -67,10 +78,12 @@ fn address(
 
 fn gather(
     mut events: MessageReader<WindowEvent>,
-    (mut controls, mut bindings, mut waiting): (ResMut<Controls>, ResMut<Bindings>, ResMut<Waiting>),
+    mut controls: ResMut<Controls>,
+    mut bindings: ResMut<Bindings>,
+    mut queue: ResMut<EventQueue>,
     mut before: Local<Audience>,
 ) {
-    // The UI sees clicks first, so one that has just closed a screen is spent.
+    // The UI sees a click before the scene does. A click that has just closed a screen must not reach the scene too.
     let was_on_screen = std::mem::replace(&mut *before, controls.audience) == Audience::SCREEN;
     for event in events.read() {
         if matches!(
@@ -88,32 +101,40 @@ fn gather(
             WindowEvent::MouseButtonInput(_) if was_on_screen && controls.capture == Capture::Off => {
                 controls.engaged = true
             }
-            _ => waiting.0.push_back(Event::Window(event.clone())),
+            _ => queue.0.push_back(Event::Window(event.clone())),
         }
     }
 }
 
 fn listen(
-    (time, bindings): (Res<Time>, Res<Bindings>),
-    (mut controls, mut waiting): (ResMut<Controls>, ResMut<Waiting>),
+    time: Res<Time>,
+    bindings: Res<Bindings>,
+    mut controls: ResMut<Controls>,
+    mut queue: ResMut<EventQueue>,
+    link: Res<SessionLink>,
     mut actions: MessageWriter<Action>,
 ) {
-    let first = std::iter::from_fn(|| waiting.0.pop_front()).find_map(|event| controls.take(event, &bindings));
+    let is_answer_due = link.unfinished().is_some_and(|request| request.age < WAIT_FOR_AN_ANSWER);
+    let next_event = || queue.0.pop_front_if(|event| !(is_answer_due && event.is_press()));
+    let first = std::iter::from_fn(next_event).find_map(|event| controls.take(event, &bindings));
     match first.or_else(|| controls.repeat(time.delta())) {
         Some(Action::Notch(notches)) => controls.wheel += f32::from(notches),
-        action => _ = actions.write_batch(action),
+        action => {
+            actions.write_batch(action);
+        }
     }
     let is_lent = std::mem::take(&mut controls.is_wheel_lent);
     controls.lent_wheel = if is_lent { std::mem::take(&mut controls.wheel) } else { 0.0 };
 }
 
-fn adjust(preferences: Res<Preferences>, mut controls: ResMut<Controls>) {
+fn apply_look_settings(preferences: Res<Preferences>, mut controls: ResMut<Controls>) {
     let settings = &preferences.0;
     controls.look *= Vec2::new(1.0, if settings.invert { -1.0 } else { 1.0 }) * f32::from(settings.sensitivity) / 100.0;
 }
 
-fn hold_cursor(
-    (mut controls, bindings): (ResMut<Controls>, Res<Bindings>),
+fn grab_cursor(
+    mut controls: ResMut<Controls>,
+    bindings: Res<Bindings>,
     window: Single<(&mut Window, &mut CursorOptions)>,
     mut held: Local<bool>,
 ) {

@@ -1,12 +1,13 @@
 //! Gamepads. All that are connected act as one.
 
+use bevy::ecs::system::SystemParam;
 use bevy::input::gamepad::{GamepadButtonStateChangedEvent, GamepadConnectionEvent};
 use bevy::prelude::*;
 
 use super::action::Audience;
 use super::controls::Event;
-use super::{Bindings, Controls, Device, Waiting};
-use crate::game::Notice;
+use super::{Bindings, Controls, Device, EventQueue};
+use crate::game::notice::Notice;
 
 /// A stick at rest may lean this far.
 const SLACK: f32 = 0.18;
@@ -14,13 +15,18 @@ const SLACK: f32 = 0.18;
 const TURN: Vec2 = Vec2::new(2.8, 1.9);
 const SWEEP: f32 = 0.7;
 
+#[derive(SystemParam)]
+pub(super) struct Gamepads<'w, 's> {
+    pads: Query<'w, 's, &'static Gamepad>,
+    presses: MessageReader<'w, 's, GamepadButtonStateChangedEvent>,
+    connections: MessageReader<'w, 's, GamepadConnectionEvent>,
+}
+
 pub(super) fn gather(
-    (mut presses, mut connections): (
-        MessageReader<GamepadButtonStateChangedEvent>,
-        MessageReader<GamepadConnectionEvent>,
-    ),
-    pads: Query<&Gamepad>,
-    (mut controls, mut bindings, mut waiting): (ResMut<Controls>, ResMut<Bindings>, ResMut<Waiting>),
+    Gamepads { pads, mut presses, mut connections }: Gamepads,
+    mut controls: ResMut<Controls>,
+    mut bindings: ResMut<Bindings>,
+    mut queue: ResMut<EventQueue>,
     mut notices: MessageWriter<Notice>,
     mut leaning: Local<Option<GamepadButton>>,
 ) {
@@ -42,7 +48,7 @@ pub(super) fn gather(
         controls.engaged = true;
         bindings.map_unchanged(|bindings| &mut bindings.device).set_if_neq(Device::Gamepad);
     }
-    waiting.0.extend(presses.read().map(|press| Event::Pad(press.button, press.state.is_pressed())));
+    queue.0.extend(presses.read().map(|press| Event::Pad(press.button, press.state.is_pressed())));
 
     // In a menu the left stick is a second D-pad.
     let is_navigating = controls.audience == Audience::SCREEN && controls.capture == default();
@@ -51,7 +57,7 @@ pub(super) fn gather(
         Vec2 { y, .. } => [GamepadButton::DPadUp, GamepadButton::DPadDown][usize::from(y > 0.0)],
     });
     if *leaning != now {
-        waiting.0.extend(
+        queue.0.extend(
             leaning
                 .map(|button| Event::Pad(button, false))
                 .into_iter()
@@ -61,11 +67,7 @@ pub(super) fn gather(
     }
 }
 
-pub(super) fn steer(
-    (time, bindings): (Res<Time>, Res<Bindings>),
-    window: Single<&Window>,
-    mut controls: ResMut<Controls>,
-) {
+pub(super) fn steer(time: Res<Time>, bindings: Res<Bindings>, window: Single<&Window>, mut controls: ResMut<Controls>) {
     // Squared, for fine aim near the middle.
     let [left, right] = controls.sticks.map(|stick| stick * stick.length() * time.delta_secs());
     if controls.is_steering() {

@@ -7,10 +7,10 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::window::{ExitSystems, WindowCloseRequested};
 
-use super::{Disk, Work, jobs};
+use super::{FileQueue, Saveable, jobs};
 use crate::edit::Revision;
-use crate::game::Notice;
-use crate::game::yard::Yard;
+use crate::game::notice::Notice;
+use crate::game::session::{self, CurrentBuild};
 
 pub(super) fn plugin(app: &mut App) {
     let is_quitting = on_message::<Quit>.or_eager(on_message::<WindowCloseRequested>);
@@ -23,10 +23,10 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The player wants to leave.
 #[derive(Message, Clone)]
-pub(in crate::game) struct Quit;
+pub(crate) struct Quit;
 
 /// Treats a request from the system, as at logout, like any other exit.
-pub(in crate::game) fn quit_on_signals(app: &mut App) {
+pub(crate) fn quit_on_signals(app: &mut App) {
     let asked = Arc::new(AtomicBool::new(false));
     for signal in [
         signal_hook::consts::SIGTERM,
@@ -44,8 +44,9 @@ pub(in crate::game) fn quit_on_signals(app: &mut App) {
 
 /// Stays if the work could not be kept, unless the player has been told so of this very work.
 fn quit(world: &mut World, mut warned_at: Local<Option<Revision>>) {
-    let revision = Some(world.resource::<Yard>().revision());
-    if put_away(world) || std::mem::replace(&mut *warned_at, revision) == revision {
+    let is_safe = secure_work(world);
+    let revision = Some(world.resource::<CurrentBuild>().revision());
+    if is_safe || std::mem::replace(&mut *warned_at, revision) == revision {
         world.write_message(AppExit::Success);
     } else {
         world.write_message(Notice::problem("Your work is not safe yet. Save it, or quit again to leave without it."));
@@ -54,16 +55,18 @@ fn quit(world: &mut World, mut warned_at: Local<Option<Revision>>) {
 
 /// For an exit that cannot be refused, such as Ctrl+C in the terminal.
 fn keep_work(world: &mut World) {
-    if !put_away(world) {
+    if !secure_work(world) {
         error!("the last changes could not be autosaved");
     }
 }
 
-fn put_away(world: &mut World) -> bool {
+/// Finishes all work on files and autosaves the build, and says whether that succeeded.
+fn secure_work(world: &mut World) -> bool {
+    session::finish(world);
     // A save that is under way decides whether an autosave is needed, and for which path.
     jobs::finish_all(world);
-    let queue = |work: Work, mut disk: ResMut<Disk>| {
-        [work.autosave(), work.remember()].into_iter().for_each(|job| disk.push(job))
+    let queue_jobs = |work: Saveable, mut queue: ResMut<FileQueue>| {
+        [work.autosave(), work.remember()].into_iter().for_each(|job| queue.push(job))
     };
-    world.run_system_once(queue).is_ok() && jobs::finish_all(world)
+    world.run_system_once(queue_jobs).is_ok() && jobs::finish_all(world)
 }

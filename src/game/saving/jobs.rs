@@ -8,14 +8,14 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
 
-use super::{Autosave, Destination};
+use super::{Autosave, BuildFile, Destination};
 use crate::edit::Revision;
-use crate::files::{Chore, Document, Export, FileError, Home, Opened, Packs, Pose};
-use crate::game::packs::Installed;
+use crate::files::{BuildOperation, Document, Export, FileError, Home, Opened, Packs, Pose};
+use crate::game::folders::Folders;
+use crate::game::hand::TakeStamp;
+use crate::game::notice::Notice;
+use crate::game::packs::InstalledPacks;
 use crate::game::screen::Screen;
-use crate::game::selection::Stamp;
-use crate::game::yard::{self, Yard};
-use crate::game::{Folders, Notice};
 
 pub(super) enum Job {
     /// The build moves `from` its path `to` another, which is usually the same.
@@ -33,7 +33,7 @@ pub(super) enum Job {
     Export(Document, Export),
     KeepStamp(Document),
     TakeStamp(PathBuf),
-    Tidy(PathBuf, Chore),
+    Manage(PathBuf, BuildOperation),
 }
 
 enum Done {
@@ -99,17 +99,17 @@ impl Job {
                 let stamp = Document::load(&path, packs).map_err(trouble("Not opened"));
                 return Ok(stamp.map_or_else(Done::Told, |stamp| Done::Stamp(Box::new(stamp))));
             }
-            Self::Tidy(from, chore) => {
-                return Ok(match (home.tidy(&from, &chore), chore) {
+            Self::Manage(from, operation) => {
+                return Ok(match (home.manage(&from, &operation), operation) {
                     (Err(error), _) => Done::Told(trouble("Nothing was changed")(error)),
-                    (Ok(to), Chore::Rename(name)) => Done::Renamed { from, to, name },
-                    (Ok(_), Chore::Duplicate(name) | Chore::Restore(name)) => {
+                    (Ok(to), BuildOperation::Rename(name)) => Done::Renamed { from, to, name },
+                    (Ok(_), BuildOperation::Duplicate(name) | BuildOperation::Restore(name)) => {
                         Done::Told(Notice::news(format!("Made “{name}”")))
                     }
-                    (Ok(_), Chore::Delete) => Done::Told(Notice::remark(
+                    (Ok(_), BuildOperation::Delete) => Done::Told(Notice::remark(
                         "Deleted. It can be brought back from the end of the list of builds.",
                     )),
-                    (Ok(_), Chore::Undelete) => Done::Told(Notice::news("The build is back")),
+                    (Ok(_), BuildOperation::Undelete) => Done::Told(Notice::news("The build is back")),
                 });
             }
             Self::Load(destination) => {
@@ -129,7 +129,7 @@ impl Job {
 }
 
 #[derive(Resource, Default)]
-pub(in crate::game) struct Disk {
+pub(crate) struct FileQueue {
     waiting: VecDeque<Job>,
     running: Option<Running>,
     loading: bool,
@@ -144,7 +144,7 @@ struct Running {
     since: Instant,
 }
 
-impl Disk {
+impl FileQueue {
     pub(super) fn push(&mut self, job: Job) {
         if let Job::Load(destination) = &job {
             (self.loading, self.after_loading) =
@@ -153,11 +153,11 @@ impl Disk {
         self.waiting.push_back(job);
     }
 
-    pub(in crate::game) fn is_idle(&self) -> bool {
+    pub(crate) fn is_idle(&self) -> bool {
         self.running.is_none() && self.waiting.is_empty()
     }
 
-    pub(in crate::game) fn jobs_done(&self) -> u64 {
+    pub(crate) fn jobs_done(&self) -> u64 {
         self.jobs_done
     }
 
@@ -166,36 +166,36 @@ impl Disk {
     }
 
     /// What is being done, and for how long it has been.
-    pub(in crate::game) fn progress(&self) -> Option<(&'static str, Duration)> {
+    pub(crate) fn progress(&self) -> Option<(&'static str, Duration)> {
         self.running.as_ref().map(|running| (running.label, running.since.elapsed()))
     }
 }
 
-/// Takes in the result of a finished job, and starts the next.
+/// AcceptedCharacters in the result of a finished job, and starts the next.
 pub(super) fn advance(world: &mut World) {
-    let mut disk = world.resource_mut::<Disk>();
-    if let Some(outcome) = disk.running.as_mut().and_then(|running| check_ready(&mut running.task)) {
-        disk.running = None;
-        disk.jobs_done += 1;
+    let mut queue = world.resource_mut::<FileQueue>();
+    if let Some(outcome) = queue.running.as_mut().and_then(|running| check_ready(&mut running.task)) {
+        queue.running = None;
+        queue.jobs_done += 1;
         conclude(world, outcome);
     }
-    let mut disk = world.resource_mut::<Disk>();
-    if disk.running.is_none()
-        && let Some(job) = disk.waiting.pop_front()
+    let mut queue = world.resource_mut::<FileQueue>();
+    if queue.running.is_none()
+        && let Some(job) = queue.waiting.pop_front()
     {
-        let (home, packs) = (world.resource::<Folders>().0.clone(), world.resource::<Installed>().0.clone());
+        let (home, packs) = (world.resource::<Folders>().0.clone(), world.resource::<InstalledPacks>().0.clone());
         let (label, since) = (job.label(), Instant::now());
         let task = AsyncComputeTaskPool::get().spawn(async move { job.run(&home, &packs) });
-        world.resource_mut::<Disk>().running = Some(Running { task, label, since });
+        world.resource_mut::<FileQueue>().running = Some(Running { task, label, since });
     }
 }
 
 /// Waits for every job but a load, and says whether they all succeeded.
 pub(super) fn finish_all(world: &mut World) -> bool {
     let home = world.resource::<Folders>().0.clone();
-    let mut disk = world.resource_mut::<Disk>();
-    let running = disk.running.take().map(|running| block_on(running.task));
-    let waiting = std::mem::take(&mut disk.waiting).into_iter().filter(|job| !matches!(job, Job::Load(_)));
+    let mut queue = world.resource_mut::<FileQueue>();
+    let running = queue.running.take().map(|running| block_on(running.task));
+    let waiting = std::mem::take(&mut queue.waiting).into_iter().filter(|job| !matches!(job, Job::Load(_)));
     let outcomes = running.into_iter().chain(waiting.map(|job| job.run(&home, &Packs::default())));
     let outcomes: Vec<_> = outcomes.filter(|outcome| !matches!(outcome, Ok(Done::Loaded(_)))).collect();
     let succeeded = outcomes.iter().all(Result::is_ok);
@@ -210,15 +210,14 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
         Ok(Done::Told(notice)) => _ = world.write_message(notice),
         Ok(Done::Renamed { from, to, name }) => {
             world.write_message(Notice::news(format!("Renamed to “{name}”")));
-            if let mut yard = world.resource_mut::<Yard>()
-                && yard.path == from
-            {
-                (yard.name, yard.path) = (name, to);
+            let mut file = world.resource_mut::<BuildFile>();
+            if file.path == from {
+                (file.name, file.path) = (name, to);
             }
         }
         Ok(Done::Stamp(stamp)) => {
             world.write_message_batch(stamp.missing_kinds().map(Notice::problem));
-            world.write_message(Stamp(stamp.build));
+            world.write_message(TakeStamp(stamp.build));
         }
         Ok(Done::Saved { name, path, revision, remark }) => {
             world.write_message_batch(remark.map(Notice::problem));
@@ -228,18 +227,18 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
                 "Saved {own_name}{}",
                 path.file_name().unwrap_or_default().display()
             )));
-            let mut yard = world.resource_mut::<Yard>();
-            (yard.name, yard.path, yard.saved) = (name, path, Some(revision));
+            let mut file = world.resource_mut::<BuildFile>();
+            (file.name, file.path, file.saved) = (name, path, Some(revision));
             world.resource_mut::<Autosave>().covers = Some(revision);
         }
         Ok(Done::Loaded(opened)) => {
-            yard::enter(world, *opened);
+            super::open(world, *opened);
             stop_loading(world);
         }
         Err(Failed(what, error)) => {
             world.write_message(trouble(what)(error));
             // The player stays with their work, whose autosave may be gone.
-            let due = world.resource::<Disk>().loading.then_some(Duration::ZERO);
+            let due = world.resource::<FileQueue>().loading.then_some(Duration::ZERO);
             world.insert_resource(Autosave { covers: None, due });
             stop_loading(world);
         }
@@ -247,11 +246,11 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
 }
 
 fn stop_loading(world: &mut World) {
-    if world.resource::<Disk>().loading {
-        let mut disk = world.resource_mut::<Disk>();
-        disk.waiting.retain(|job| !matches!(job, Job::Load(_)));
-        disk.loading = false;
-        let screen = disk.after_loading;
+    if world.resource::<FileQueue>().loading {
+        let mut queue = world.resource_mut::<FileQueue>();
+        queue.waiting.retain(|job| !matches!(job, Job::Load(_)));
+        queue.loading = false;
+        let screen = queue.after_loading;
         world.resource_mut::<NextState<Screen>>().set(screen);
     }
 }

@@ -1,65 +1,100 @@
 //! Saving, autosaving, and leaving one build for another without losing work.
 
+mod dialogs;
 mod exit;
 mod jobs;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-pub(super) use exit::{Quit, quit_on_signals};
-pub(super) use jobs::Disk;
+pub(crate) use exit::{Quit, quit_on_signals};
+pub(crate) use jobs::FileQueue;
 use jobs::Job;
 
-use super::hand::Hotbar;
-use super::input::Action;
-use super::player::Player;
-use super::screen::Screen;
-use super::yard::{Entered, Yard};
-use super::{Folders, Step};
-use crate::build::Group;
+use crate::build::{Build, Group};
 use crate::edit::Revision;
-use crate::files::{Chore, Document, Export, Pose, Sample};
+use crate::files::{BuildOperation, Document, Export, Opened, Pose, Sample};
+use crate::game::folders::Folders;
+use crate::game::hotbar::Hotbar;
+use crate::game::input::Action;
+use crate::game::notice::Notice;
+use crate::game::player::{Body, OfPlayer};
+use crate::game::screen::Screen;
+use crate::game::session::{self, BuildOpened, CurrentBuild, SessionLink};
+use crate::game::step::Step;
+use crate::text::counted;
 
 /// The longest that a change waits to be autosaved.
 const AUTOSAVE_AFTER: Duration = Duration::from_secs(10);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Errand>().init_resource::<Disk>().init_resource::<Autosave>().init_resource::<Leaving>();
-    app.add_plugins(exit::plugin);
+    app.add_message::<FileTask>().init_resource::<FileQueue>().init_resource::<Autosave>().init_resource::<Leaving>();
+    app.add_plugins((dialogs::plugin, exit::plugin));
     // The list shows what is on disk.
     app.add_systems(OnEnter(Screen::Builds), |mut autosave: ResMut<Autosave>| autosave.due = Some(Duration::ZERO));
     // A finished load replaces the build, so it is taken in before anything looks at that.
     app.add_systems(PreUpdate, jobs::advance);
     app.add_systems(
         Update,
-        (note_arrival, save_on_key, open_dropped_file, run_errands, autosave).chain().in_set(Step::Show),
+        (note_arrival, save_on_key, open_dropped_file, queue_tasks, autosave).chain().in_set(Step::Show),
     );
+}
+
+/// The file that the open build belongs to. It need not exist yet.
+#[derive(Resource)]
+pub(crate) struct BuildFile {
+    pub name: String,
+    pub path: PathBuf,
+    /// The revision that the file holds. There is none for work that was recovered from an autosave.
+    saved: Option<Revision>,
+}
+
+impl BuildFile {
+    pub(crate) fn has_unsaved_work(&self, build: &CurrentBuild) -> bool {
+        self.saved != Some(build.revision())
+    }
+}
+
+/// Makes `opened` the open build, and tells the player what they should know of it.
+pub(super) fn open(world: &mut World, Opened { document, path, recovered, warnings }: Opened) {
+    session::start(world, document.build, document.pose);
+    let saved = (!recovered).then(|| world.resource::<CurrentBuild>().revision());
+    world.insert_resource(BuildFile { name: document.name, path, saved });
+    world.write_message_batch(warnings.into_iter().map(Notice::problem));
+    if document.fallen > 0 {
+        let fallen = counted(document.fallen, "block");
+        world.write_message(Notice::news(format!("Gravity is on in this build, and {fallen} came to rest")));
+    }
+    if recovered {
+        world.write_message(Notice::news("Your unsaved work is back"));
+    }
 }
 
 /// Something that the player wants done with files.
 #[derive(Message, Clone, Debug, PartialEq)]
-pub(super) enum Errand {
+pub(crate) enum FileTask {
     Save,
     SaveAs(String),
     Export(Export),
     KeepStamp(String, Group),
     TakeStamp(PathBuf),
-    Tidy(PathBuf, Chore),
-    /// Asks first if there is unsaved work.
+    Manage(PathBuf, BuildOperation),
+    /// Opens another build. If there is unsaved work, the player is asked about it first.
     LeaveFor(Destination),
-    /// The answer to that.
+    /// The player's answer to that question.
     Leave {
         save: bool,
     },
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Destination {
+pub(crate) enum Destination {
     File(PathBuf),
     New(Sample),
-    /// Of this many parcels.
+    /// An empty build of this many parcels.
     Empty(IVec3),
     /// The last build that is still there.
     Last,
@@ -78,138 +113,149 @@ struct Autosave {
 
 /// All that goes into a file.
 #[derive(SystemParam)]
-struct Work<'w> {
-    yard: Res<'w, Yard>,
-    player: Res<'w, Player>,
-    hotbar: Res<'w, Hotbar>,
+struct Saveable<'w, 's> {
+    build: Res<'w, CurrentBuild>,
+    file: Res<'w, BuildFile>,
+    link: Res<'w, SessionLink>,
+    body: OfPlayer<'w, 's, &'static Body>,
+    hotbar: OfPlayer<'w, 's, &'static Hotbar>,
 }
 
-impl Work<'_> {
+impl Saveable<'_, '_> {
+    fn has_unsaved_work(&self) -> bool {
+        self.file.has_unsaved_work(&self.build)
+    }
+
     fn pose(&self) -> Pose {
-        Pose { view: Some(self.player.view()), hotbar: self.hotbar.to_save() }
+        Pose { view: Some(self.body.saved_view()), hotbar: self.hotbar.to_save() }
     }
 
     fn document(&self) -> Document {
-        Document { build: self.yard.build().clone(), name: self.yard.name.clone(), pose: self.pose(), fallen: 0 }
+        Document { build: Build::clone(&self.build), name: self.file.name.clone(), pose: self.pose(), fallen: 0 }
     }
 
     fn save(&self, name: String, path: PathBuf) -> Job {
         Job::Save {
             document: Document { name, ..self.document() },
-            from: self.yard.path.clone(),
+            from: self.file.path.clone(),
             to: path,
-            revision: self.yard.revision(),
+            revision: self.build.revision(),
         }
     }
 
     fn save_in_place(&self) -> Job {
-        self.save(self.yard.name.clone(), self.yard.path.clone())
+        self.save(self.file.name.clone(), self.file.path.clone())
     }
 
     fn autosave(&self) -> Job {
-        let path = self.yard.path.clone();
-        if self.yard.has_unsaved_work() { Job::Autosave(self.document(), path) } else { Job::Discard(path) }
+        let path = self.file.path.clone();
+        if self.has_unsaved_work() { Job::Autosave(self.document(), path) } else { Job::Discard(path) }
     }
 
     fn remember(&self) -> Job {
-        Job::Remember(self.yard.path.clone(), self.pose())
+        Job::Remember(self.file.path.clone(), self.pose())
     }
 }
 
 fn note_arrival(
-    mut entered: MessageReader<Entered>,
-    work: Work,
-    mut disk: ResMut<Disk>,
+    mut opened: MessageReader<BuildOpened>,
+    saveable: Saveable,
+    mut queue: ResMut<FileQueue>,
     mut autosave: ResMut<Autosave>,
 ) {
-    if entered.read().filter(|entered| entered.shift().is_none()).count() > 0 {
-        *autosave = Autosave { covers: Some(work.yard.revision()), due: None };
-        disk.push(work.remember());
+    if opened.read().count() > 0 {
+        *autosave = Autosave { covers: Some(saveable.build.revision()), due: None };
+        queue.push(saveable.remember());
     }
 }
 
-fn save_on_key(mut actions: MessageReader<Action>, mut errands: MessageWriter<Errand>) {
-    errands.write_batch(actions.read().filter(|action| **action == Action::Save).map(|_| Errand::Save));
+fn save_on_key(mut actions: MessageReader<Action>, mut tasks: MessageWriter<FileTask>) {
+    tasks.write_batch(actions.read().filter(|action| **action == Action::Save).map(|_| FileTask::Save));
 }
 
 fn open_dropped_file(
     mut drops: MessageReader<FileDragAndDrop>,
     screen: Res<State<Screen>>,
-    mut errands: MessageWriter<Errand>,
+    mut tasks: MessageWriter<FileTask>,
 ) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             let path = path_buf.clone();
-            errands.write(if *screen == Screen::Stamps {
-                Errand::TakeStamp(path)
+            tasks.write(if *screen == Screen::Stamps {
+                FileTask::TakeStamp(path)
             } else {
-                Errand::LeaveFor(Destination::File(path))
+                FileTask::LeaveFor(Destination::File(path))
             });
         }
     }
 }
 
-fn run_errands(
-    mut errands: MessageReader<Errand>,
-    (work, folders): (Work, Res<Folders>),
-    (mut disk, mut leaving): (ResMut<Disk>, ResMut<Leaving>),
+fn queue_tasks(
+    mut tasks: MessageReader<FileTask>,
+    saveable: Saveable,
+    folders: Res<Folders>,
+    mut queue: ResMut<FileQueue>,
+    mut leaving: ResMut<Leaving>,
     mut screen: ResMut<NextState<Screen>>,
+    mut deferred: Local<VecDeque<FileTask>>,
 ) {
-    for errand in errands.read() {
-        let (last_job, destination) = match errand.clone() {
-            _ if disk.is_loading() => continue,
-            Errand::Save => (work.save_in_place(), None),
-            Errand::SaveAs(name) => {
-                let is_own = folders.path_for(&name) == work.yard.path;
-                let path = if is_own { work.yard.path.clone() } else { folders.new_path(&name) };
-                (work.save(name, path), None)
+    // An edit that the player made before asking belongs in the file, so tasks wait until it is answered.
+    deferred.extend(tasks.read().cloned());
+    while let Some(task) = deferred.pop_front_if(|_| saveable.link.unfinished().is_none()) {
+        let (last_job, destination) = match task {
+            _ if queue.is_loading() => continue,
+            FileTask::Save => (saveable.save_in_place(), None),
+            FileTask::SaveAs(name) => {
+                let is_own = folders.path_for(&name) == saveable.file.path;
+                let path = if is_own { saveable.file.path.clone() } else { folders.new_path(&name) };
+                (saveable.save(name, path), None)
             }
-            Errand::Export(format) => (Job::Export(work.document(), format), None),
-            Errand::KeepStamp(name, blocks) => {
-                (Job::KeepStamp(Document { name, ..Document::new(work.yard.build().of_only(&blocks)) }), None)
+            FileTask::Export(format) => (Job::Export(saveable.document(), format), None),
+            FileTask::KeepStamp(name, blocks) => {
+                (Job::KeepStamp(Document { name, ..Document::new(saveable.build.of_only(&blocks)) }), None)
             }
-            Errand::TakeStamp(path) => {
+            FileTask::TakeStamp(path) => {
                 screen.as_mut().set_if_neq(Screen::Scene);
                 (Job::TakeStamp(path), None)
             }
-            Errand::Tidy(path, chore) => {
-                let is_open = path == work.yard.path;
+            FileTask::Manage(path, operation) => {
+                let is_open = path == saveable.file.path;
                 if is_open {
-                    disk.push(work.autosave());
+                    queue.push(saveable.autosave());
                 }
-                let destination = (is_open && chore == Chore::Delete).then_some(Destination::Last);
-                (Job::Tidy(path, chore), destination)
+                let destination = (is_open && operation == BuildOperation::Delete).then_some(Destination::Last);
+                (Job::Manage(path, operation), destination)
             }
-            Errand::LeaveFor(destination) if work.yard.has_unsaved_work() => {
+            FileTask::LeaveFor(destination) if saveable.has_unsaved_work() => {
                 leaving.0 = Some(destination);
                 screen.as_mut().set_if_neq(Screen::Unsaved);
                 continue;
             }
-            Errand::LeaveFor(destination) => (Job::Discard(work.yard.path.clone()), Some(destination)),
-            Errand::Leave { .. } if leaving.0.is_none() => continue,
-            Errand::Leave { save: true } => (work.save_in_place(), leaving.0.take()),
-            Errand::Leave { save: false } => (Job::Discard(work.yard.path.clone()), leaving.0.take()),
+            FileTask::LeaveFor(destination) => (Job::Discard(saveable.file.path.clone()), Some(destination)),
+            FileTask::Leave { .. } if leaving.0.is_none() => continue,
+            FileTask::Leave { save: true } => (saveable.save_in_place(), leaving.0.take()),
+            FileTask::Leave { save: false } => (Job::Discard(saveable.file.path.clone()), leaving.0.take()),
         };
-        disk.push(last_job);
+        queue.push(last_job);
         if let Some(destination) = destination {
             if destination != Destination::Last {
-                disk.push(work.remember());
+                queue.push(saveable.remember());
             }
-            disk.push(Job::Load(destination));
+            queue.push(Job::Load(destination));
             screen.as_mut().set_if_neq(Screen::Loading);
         }
     }
 }
 
-fn autosave(time: Res<Time<Real>>, work: Work, mut disk: ResMut<Disk>, mut autosave: ResMut<Autosave>) {
-    if autosave.covers == Some(work.yard.revision()) {
+fn autosave(time: Res<Time<Real>>, saveable: Saveable, mut queue: ResMut<FileQueue>, mut autosave: ResMut<Autosave>) {
+    if autosave.covers == Some(saveable.build.revision()) {
         autosave.due = None;
         return;
     }
     // Waiting for other jobs keeps the autosave from going to a path that one of them changes.
-    if *autosave.due.get_or_insert(time.elapsed() + AUTOSAVE_AFTER) <= time.elapsed() && disk.is_idle() {
-        *autosave = Autosave { covers: Some(work.yard.revision()), due: None };
-        disk.push(work.autosave());
-        disk.push(work.remember());
+    if *autosave.due.get_or_insert(time.elapsed() + AUTOSAVE_AFTER) <= time.elapsed() && queue.is_idle() {
+        *autosave = Autosave { covers: Some(saveable.build.revision()), due: None };
+        queue.push(saveable.autosave());
+        queue.push(saveable.remember());
     }
 }

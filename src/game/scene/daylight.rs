@@ -9,7 +9,7 @@ use bevy::render::render_resource::ShaderType;
 pub(super) const TO_SUN: Vec3 = Vec3::new(-0.62, 0.54, 0.569);
 /// The hour at which the sun is there, and at which the game is played.
 pub(super) const AFTERNOON: f32 = 15.0;
-pub(in crate::game) const HOURS: RangeInclusive<f32> = 6.0..=22.0;
+pub(crate) const HOURS: RangeInclusive<f32> = 6.0..=22.0;
 
 /// Colours are linear. At night the sun is the moon. `light.wgsl` has the same fields.
 #[derive(ShaderType, Clone, Copy, Debug, Default, PartialEq)]

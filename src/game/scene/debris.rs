@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Collider, CollisionGroups, Damping, Group, RigidBody, Velocity};
 
-use super::{Finish, Painter};
+use super::{Finish, MeshSpawner};
 use crate::build::{Block, Frame};
 use crate::catalog::{Colour, Paint, cuboid};
-use crate::game::Step;
-use crate::game::player::{INTANGIBLE, Tumbling};
+use crate::game::movement::{INTANGIBLE, NeedsColliders};
 use crate::game::preferences::motion_is_welcome;
-use crate::game::yard::{Entered, Happened, Yard};
+use crate::game::session::{CurrentBuild, PlayEffects, Transient};
+use crate::game::step::Step;
 use crate::rules::form_of;
 use crate::solver::scramble;
 use crate::space::{Bounds, Orientation, Side};
@@ -26,7 +26,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Its one child is what shows, so that this can shrink without its collider.
 #[derive(Component)]
-pub(in crate::game) struct Debris(Timer);
+#[require(Transient)]
+pub(crate) struct Debris(Timer);
 
 fn lay_ground(mut commands: Commands) {
     commands.spawn((
@@ -44,28 +45,23 @@ fn anywhere(block: Block, index: usize) -> Vec3 {
 }
 
 fn scatter(
-    mut happenings: MessageReader<Happened>,
-    yard: Res<Yard>,
+    mut to_play: MessageReader<PlayEffects>,
+    build: Res<CurrentBuild>,
     present: Query<(), With<Debris>>,
-    mut painter: Painter,
+    mut spawner: MeshSpawner,
 ) {
-    let (build, catalog) = (yard.build(), yard.build().catalog());
+    let catalog = build.catalog();
     let mut spawn = |block: Block, paint: Paint, size: Vec3, seconds: f32, body: &dyn Fn(&mut EntityCommands)| {
         let bounds = Bounds::around(Vec3::ZERO, size);
         let faces = Side::ALL.map(|side| cuboid(bounds, side, bounds, paint));
         let whole = Block { cracks: 0, orientation: Orientation::UPRIGHT, ..block };
         let look =
-            painter.faces(catalog, whole, &faces, Frame::new(Vec3::ZERO, whole.orientation), Finish::Shadowless).id();
-        body(
-            painter
-                .commands
-                .spawn((Debris(Timer::from_seconds(seconds, TimerMode::Once)), Visibility::default()))
-                .add_child(look),
-        );
+            spawner.faces(catalog, whole, &faces, Frame::new(Vec3::ZERO, whole.orientation), Finish::Shadowless).id();
+        body(spawner.commands.spawn(Debris(Timer::from_seconds(seconds, TimerMode::Once))).add_child(look));
     };
 
     let mut room = MOST.saturating_sub(present.count());
-    for Happened(effects) in happenings.read() {
+    for effects in to_play.read().map(PlayEffects::effects) {
         for (&bomb, index) in effects.blasts.iter().flat_map(|bomb| std::iter::repeat(bomb).zip(0..14)).take(room / 2) {
             let (centre, away) = (bomb.frame(catalog).centre, anywhere(bomb, index) + Vec3::Y * 0.3);
             let paint = Paint { colour: Some(Colour::hex(SMOKE[index % SMOKE.len()])), ..default() };
@@ -73,7 +69,7 @@ fn scatter(
             let drift =
                 (Velocity { linear: away * 14.0, angular: away * 6.0 }, Damping { linear_damping: 4.0, ..default() });
             spawn(bomb, paint, Vec3::splat(0.9), FADE_SECONDS + 0.1, &|puff| {
-                _ = puff.insert((RigidBody::KinematicVelocityBased, place, drift))
+                puff.insert((RigidBody::KinematicVelocityBased, place, drift));
             });
             room -= 1;
         }
@@ -89,10 +85,10 @@ fn scatter(
             let push = blasts
                 .min_by(|a, b| a.length().total_cmp(&b.length()))
                 .map_or(Vec3::ZERO, |away| away.normalize_or_zero() * 5.0);
-            let paint = form_of(build, block).faces.first().map_or(Paint::default(), |face| face.paint);
+            let paint = form_of(&build, block).faces.first().map_or(Paint::default(), |face| face.paint);
             spawn(block, paint, size, 2.4 + off.x, &|chip| {
                 chip.insert((
-                    Tumbling,
+                    NeedsColliders,
                     RigidBody::Dynamic,
                     Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
                     Transform::from_translation(at),
@@ -107,14 +103,12 @@ fn scatter(
 
 fn fade(
     mut commands: Commands,
-    mut entered: MessageReader<Entered>,
     time: Res<Time>,
     mut debris: Query<(Entity, &mut Debris, &Children)>,
     mut looks: Query<&mut Transform, Without<Debris>>,
 ) {
-    let is_new_build = entered.read().count() > 0;
     for (entity, mut debris, children) in &mut debris {
-        if debris.0.tick(time.delta()).is_finished() || is_new_build {
+        if debris.0.tick(time.delta()).is_finished() {
             commands.entity(entity).despawn();
         } else if let Some(mut look) = looks.iter_many_mut(children).fetch_next() {
             look.scale = Vec3::splat((debris.0.remaining_secs() / FADE_SECONDS).min(1.0));

@@ -5,6 +5,7 @@
 
 use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
 use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::system::SystemParam;
 use bevy::pbr::{PreprocessPipelines, early_gpu_preprocess};
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
@@ -22,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
             .before(RenderSystems::PrepareAssets)
             .before(RenderSystems::PrepareMeshes);
         let place_meshes = early_gpu_preprocess.run_if(resource_exists::<PreprocessPipelines>);
-        let draw = draw.map(|outcome: Result| _ = outcome.inspect_err(|error| error!("{error}")));
+        let draw = draw.map(|outcome: Result| outcome.unwrap_or_else(|error| error!("{error}")));
         renderer.add_systems(Render, take_format).add_systems(Direct, (place_meshes, draw).chain());
     }
 }
@@ -46,17 +47,18 @@ fn take_format(
     }
 }
 
-type Phases<'w> = (
-    Res<'w, ViewBinnedRenderPhases<Opaque3d>>,
-    Res<'w, ViewBinnedRenderPhases<AlphaMask3d>>,
-    Res<'w, ViewSortedRenderPhases<Transparent3d>>,
-    Res<'w, ViewSortedRenderPhases<TransparentUi>>,
-);
+#[derive(SystemParam)]
+struct Phases<'w> {
+    opaque: Res<'w, ViewBinnedRenderPhases<Opaque3d>>,
+    masked: Res<'w, ViewBinnedRenderPhases<AlphaMask3d>>,
+    blended: Res<'w, ViewSortedRenderPhases<Transparent3d>>,
+    flat: Res<'w, ViewSortedRenderPhases<TransparentUi>>,
+}
 
 fn draw(
     world: &World,
     camera: ViewQuery<(&ExtractedView, &ViewTarget, &ViewDepthTexture, Option<&UiCameraView>)>,
-    (opaque, masked, blended, flat): Phases,
+    Phases { opaque, masked, blended, flat }: Phases,
     mut context: RenderContext,
 ) -> Result {
     let (entity, (view, target, depth, ui)) = (camera.entity(), camera.into_inner());

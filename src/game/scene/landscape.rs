@@ -7,11 +7,11 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use bevy::prelude::*;
 
 use super::surface::{Role, Surface};
-use super::{Painter, TO_SUN};
+use super::{MeshSpawner, TO_SUN};
 use crate::catalog::{Colour, Corner};
-use crate::game::Step;
 use crate::game::player::roaming_room;
-use crate::game::yard::{Entered, Yard};
+use crate::game::session::{BuildOpened, BuildResized, CurrentBuild};
+use crate::game::step::Step;
 use crate::mesh::Buffers;
 use crate::space::Bounds;
 
@@ -20,27 +20,31 @@ const STARS: u32 = 220;
 const FOLIAGE: [u32; 6] = [0x6fa85c, 0x86b861, 0x5c9c66, 0x9cc068, 0x6fa85c, 0xe0b05c];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, lay_out.run_if(on_message::<Entered>).in_set(Step::Show));
+    app.add_systems(
+        Update,
+        lay_out.run_if(on_message::<BuildOpened>.or_eager(on_message::<BuildResized>)).in_set(Step::Show),
+    );
 }
 
 /// No tree stands between the build and an eye that is here.
 #[derive(Resource)]
-pub(in crate::game) struct Clearing(pub Vec3);
+pub(crate) struct Clearing(pub Vec3);
 
 #[derive(Component)]
 #[require(Transform, Visibility)]
 struct Landscape;
 
 fn lay_out(
-    (yard, clearing): (Res<Yard>, Option<Res<Clearing>>),
+    build: Res<CurrentBuild>,
+    clearing: Option<Res<Clearing>>,
     old: Query<Entity, With<Landscape>>,
-    mut painter: Painter,
+    mut spawner: MeshSpawner,
     mut surfaces: ResMut<Assets<Surface>>,
 ) {
-    old.iter().for_each(|entity| painter.commands.entity(entity).despawn());
-    surfaces.iter_mut().for_each(|(_, surface)| surface.lighting.yard = yard.build().cells().bounds().size());
+    old.iter().for_each(|entity| spawner.commands.entity(entity).despawn());
+    surfaces.iter_mut().for_each(|(_, surface)| surface.lighting.yard = build.cells().bounds().size());
 
-    let mut scenery = Scenery { room: roaming_room(yard.build()), near: default(), far: default(), shadows: default() };
+    let mut scenery = Scenery { room: roaming_room(&build), near: default(), far: default(), shadows: default() };
     let centre = scenery.room.centre();
     let is_in_the_way = |foot: Vec3| {
         clearing.as_ref().is_some_and(|eye| (eye.0 - centre).xz().angle_to((foot - centre).xz()).abs() < 1.0)
@@ -50,15 +54,15 @@ fn lay_out(
     (0..16).for_each(|index| scenery.hill(index));
     (0..11).for_each(|index| scenery.cloud(index));
 
-    let root = painter.commands.spawn(Landscape).id();
-    painter.part(root, sky(), Role::Sky);
-    painter.part(root, ground(scenery.room), Role::Ground);
-    painter.shadow(root, scenery.shadows);
+    let root = spawner.commands.spawn(Landscape).id();
+    spawner.part(root, sky(), Role::Sky);
+    spawner.part(root, ground(scenery.room), Role::Ground);
+    spawner.shadow(root, scenery.shadows);
     for sector in scenery.near {
-        painter.part(root, sector, Role::Bare);
+        spawner.part(root, sector, Role::Bare);
     }
     for sector in scenery.far {
-        painter.part(root, sector, Role::Bare).map(|mut part| part.insert(bevy::light::NotShadowCaster).id());
+        spawner.part(root, sector, Role::Bare).map(|mut part| part.insert(bevy::light::NotShadowCaster).id());
     }
 }
 

@@ -1,44 +1,47 @@
 //! Drawing the build and the world around it.
 
+mod bounce;
+mod budget;
 mod daylight;
 mod debris;
 mod direct;
-mod flights;
-mod flourish;
-mod glow;
 mod landscape;
+mod lights;
+mod motion;
 mod outlines;
-mod painter;
+mod photo_setup;
 mod quality;
 mod sections;
+mod spawner;
 mod sprites;
-mod staging;
 mod surface;
 mod textures;
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
-pub(super) use daylight::HOURS;
+#[cfg(test)]
+pub(crate) use budget::{Detail, DrawingBudget};
+pub(crate) use daylight::HOURS;
 use daylight::TO_SUN;
 #[cfg(test)]
-pub(super) use debris::Debris;
+pub(crate) use debris::Debris;
+pub(crate) use landscape::Clearing;
+pub(crate) use lights::Fires;
 #[cfg(test)]
-pub(super) use flights::Aloft;
-pub(super) use flights::seconds_to_fall;
-pub(super) use glow::Fires;
-pub(super) use landscape::Clearing;
-pub(super) use outlines::{CHOSEN, GLASS, Outlines, REFUSED};
-pub(super) use painter::{Finish, Painter};
-pub(super) use quality::Preset;
-pub(super) use sections::Sections;
+pub(crate) use motion::MovingBlocks;
+pub(crate) use motion::seconds_to_fall;
+pub(crate) use outlines::{AIMED, CHOSEN, GLASS, Outlines, REFUSED};
+pub(crate) use photo_setup::PhotoSetup;
+pub(crate) use quality::Preset;
+pub(crate) use sections::Sections;
+pub(crate) use spawner::{Finish, MeshSpawner};
 #[cfg(test)]
-pub(super) use sprites::{Playing, SpriteSheet};
-pub(super) use staging::Staging;
-pub(super) use textures::to_image;
+pub(crate) use sprites::{Playing, SpriteSheet};
+pub(crate) use textures::to_image;
 
 /// What only the low preset draws, in place of what the high one works out for each pixel.
 const LOW_ONLY: RenderLayers = RenderLayers::layer(1);
-/// The same, for shadows that are right only under the afternoon sun.
+/// What only the low preset draws, and only outside photo mode: shadows that are right only under the afternoon sun.
 const LOW_AFTERNOON_ONLY: RenderLayers = RenderLayers::layer(2);
 
 /// Makes the sections' meshes, without the blocks that are in flight by then.
@@ -49,12 +52,12 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, sections::plugin));
     app.add_plugins((
         sprites::plugin,
-        glow::plugin,
-        flourish::plugin,
-        flights::plugin,
+        lights::plugin,
+        bounce::plugin,
+        motion::plugin,
         debris::plugin,
         outlines::plugin,
-        staging::plugin,
+        photo_setup::plugin,
         direct::plugin,
     ));
 }

@@ -11,10 +11,12 @@ use crate::rules::stack::sag;
 use crate::space::{Bounds, CELL};
 
 /// For what the player has chosen, and for where something will go.
-pub(in crate::game) const CHOSEN: Color = Color::srgb(1.0, 0.82, 0.15);
+pub(crate) const CHOSEN: Color = Color::srgb(1.0, 0.82, 0.15);
+/// For what the player is aiming at.
+pub(crate) const AIMED: Color = Color::srgba(0.16, 0.12, 0.1, 0.6);
 /// For the mirror.
-pub(in crate::game) const GLASS: Color = Color::srgb(0.95, 0.35, 0.85);
-pub(in crate::game) const REFUSED: Color = Color::srgb(0.9, 0.15, 0.1);
+pub(crate) const GLASS: Color = Color::srgb(0.95, 0.35, 0.85);
+pub(crate) const REFUSED: Color = Color::srgb(0.9, 0.15, 0.1);
 
 pub(super) fn plugin(app: &mut App) {
     let line = GizmoLineConfig { width: 2.0, ..default() };
@@ -23,13 +25,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
-pub(in crate::game) struct Seen;
+pub(crate) struct Seen;
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
-pub(in crate::game) struct SeenThrough;
+pub(crate) struct SeenThrough;
 
 #[derive(SystemParam)]
-pub(in crate::game) struct Outlines<'w, 's> {
+pub(crate) struct Outlines<'w, 's> {
     seen: Gizmos<'w, 's, Seen>,
     seen_through: Gizmos<'w, 's, SeenThrough>,
 }
@@ -39,27 +41,27 @@ fn cube(bounds: Bounds) -> Transform {
 }
 
 impl Outlines<'_, '_> {
-    pub(in crate::game) fn around(&mut self, bounds: Bounds, colour: Color) {
+    pub(crate) fn around(&mut self, bounds: Bounds, colour: Color) {
         self.seen.cube(cube(bounds), colour);
     }
 
-    pub(in crate::game) fn through_walls(&mut self, bounds: Bounds, colour: Color) {
+    pub(crate) fn through_walls(&mut self, bounds: Bounds, colour: Color) {
         self.seen_through.cube(cube(bounds), colour);
     }
 
     /// The box that a block is drawn in.
-    pub(in crate::game) fn bounds_of(build: &Build, block: Block) -> Bounds {
+    pub(crate) fn bounds_of(build: &Build, block: Block) -> Bounds {
         let mut bounds = block.cells(build.catalog()).bounds().shifted(Vec3::NEG_Y * sag(build, block));
         bounds.max.y = bounds.max.y.max(bounds.min.y + 0.06);
         bounds
     }
 
-    pub(in crate::game) fn blocks(&mut self, build: &Build, blocks: impl IntoIterator<Item = Block>, colour: Color) {
+    pub(crate) fn blocks(&mut self, build: &Build, blocks: impl IntoIterator<Item = Block>, colour: Color) {
         blocks.into_iter().for_each(|block| self.around(Self::bounds_of(build, block), colour));
     }
 
     /// A mirror's line across the ground, and a low fence of lines on it.
-    pub(in crate::game) fn mirror(&mut self, mirror: Mirror, build: &Build, colour: Color) {
+    pub(crate) fn mirror(&mut self, mirror: Mirror, build: &Build, colour: Color) {
         let ((axis, place), size) = (mirror.place(), build.cells().bounds().size());
         let (along, length) = (Vec3::AXES[2 - axis], size[2 - axis]);
         let start = Vec3::AXES[axis] * place * CELL + Vec3::Y * 0.01;
@@ -71,27 +73,27 @@ impl Outlines<'_, '_> {
     }
 
     /// A rectangle with its diagonals.
-    pub(in crate::game) fn brace(&mut self, [a, b, c, d]: [Vec3; 4], colour: Color) {
+    pub(crate) fn brace(&mut self, [a, b, c, d]: [Vec3; 4], colour: Color) {
         self.seen_through.linestrip([a, b, c, d, a, c, b, d], colour);
     }
 
     /// A cross that lies on a surface.
-    pub(in crate::game) fn cross(&mut self, centre: Vec3, colour: Color) {
+    pub(crate) fn cross(&mut self, centre: Vec3, colour: Color) {
         for arm in [Vec3::new(0.25, 0.0, 0.25), Vec3::new(0.25, 0.0, -0.25)] {
             self.seen_through.line(centre - arm, centre + arm, colour);
         }
     }
 
-    pub(in crate::game) fn trail(&mut self, points: impl Iterator<Item = Vec3>, colour: Color) {
+    pub(crate) fn trail(&mut self, points: impl Iterator<Item = Vec3>, colour: Color) {
         self.seen_through.linestrip(points, colour);
     }
 
-    pub(in crate::game) fn arrow(&mut self, from: Vec3, to: Vec3, colour: Color) {
+    pub(crate) fn arrow(&mut self, from: Vec3, to: Vec3, colour: Color) {
         self.seen.arrow(from, to, colour).with_tip_length(0.18);
     }
 
     /// A line down from a point, and a rectangle where it ends.
-    pub(in crate::game) fn plumb(&mut self, from: Vec3, drop: f32, size: Vec2, colour: Color) {
+    pub(crate) fn plumb(&mut self, from: Vec3, drop: f32, size: Vec2, colour: Color) {
         let foot = from - Vec3::Y * (drop - 0.01);
         self.seen.line(from, foot, colour);
         self.seen.rect(Isometry3d::new(foot, Quat::from_rotation_x(FRAC_PI_2)), size, colour);

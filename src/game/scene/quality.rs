@@ -14,10 +14,10 @@ use wgpu::DeviceType;
 use super::direct::Direct;
 use super::surface::Surface;
 use super::{LOW_AFTERNOON_ONLY, LOW_ONLY};
-use super::{Staging, TO_SUN};
+use super::{PhotoSetup, TO_SUN};
 use crate::files::Graphics;
-use crate::game::Step;
 use crate::game::preferences::Preferences;
+use crate::game::step::Step;
 use bevy::core_pipeline::Core3d;
 use bevy::render::camera::CameraRenderGraph;
 
@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The preset in use: the player's choice, or else the one that suits the adapter.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub(in crate::game) struct Preset(pub Graphics);
+pub(crate) struct Preset(pub Graphics);
 
 fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>) {
     // There are no point lights to cluster, and a software adapter is slow at trying.
@@ -65,19 +65,21 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
 }
 
 fn choose_preset(
-    (preferences, staging): (Res<Preferences>, Option<Res<Staging>>),
+    preferences: Res<Preferences>,
+    setup: Option<Res<PhotoSetup>>,
     adapter: Option<Res<RenderAdapterInfo>>,
     mut preset: ResMut<Preset>,
 ) {
     let has_gpu = adapter.is_some_and(|adapter| adapter.device_type != DeviceType::Cpu);
-    let chosen = staging.filter(|staging| staging.is_best).map(|_| Graphics::High).or(preferences.0.graphics);
+    let chosen = setup.filter(|setup| setup.is_best).map(|_| Graphics::High).or(preferences.0.graphics);
     preset.set_if_neq(Preset(chosen.unwrap_or(if has_gpu { Graphics::High } else { Graphics::Low })));
 }
 
 fn apply_preset(
     mut commands: Commands,
     preset: Res<Preset>,
-    (camera, mut sun): (Single<Entity, With<Camera3d>>, Single<&mut DirectionalLight>),
+    camera: Single<Entity, With<Camera3d>>,
+    mut sun: Single<&mut DirectionalLight>,
     mut surfaces: ResMut<Assets<Surface>>,
 ) {
     let high = preset.0 == Graphics::High;
@@ -98,10 +100,10 @@ fn apply_preset(
 
 fn choose_layers(
     preset: Res<Preset>,
-    staging: Option<Res<Staging>>,
+    setup: Option<Res<PhotoSetup>>,
     mut layers: Single<&mut RenderLayers, With<Camera3d>>,
 ) {
-    layers.set_if_neq(match (preset.0, staging) {
+    layers.set_if_neq(match (preset.0, setup) {
         (Graphics::High, _) => RenderLayers::default(),
         (Graphics::Low, Some(_)) => RenderLayers::default().union(&LOW_ONLY),
         (Graphics::Low, None) => RenderLayers::default().union(&LOW_ONLY).union(&LOW_AFTERNOON_ONLY),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::asset::{RenderAssetUsages, embedded_asset};
+use bevy::ecs::system::SystemParam;
 use bevy::image::ImageSampler;
 use bevy::light::NotShadowCaster;
 use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
@@ -12,18 +13,21 @@ use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, Speci
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 
-use super::staging::{Staging, daylight};
+use super::photo_setup::{PhotoSetup, daylight};
 use super::textures::to_image;
 use crate::build::Block;
 use crate::catalog::{Clip, Colour, Picture, Sprite};
-use crate::game::viewpoint::Viewpoint;
-use crate::game::yard::{Entered, Yard};
+use crate::game::camera::Viewpoint;
+use crate::game::session::{BuildOpened, CurrentBuild};
 use crate::space::{Cell, Orientation};
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "shaders/sprite.wgsl");
     app.add_plugins(MaterialPlugin::<SpriteSheet>::default()).init_resource::<Sheets>();
-    app.add_systems(Update, (add_planes, switch_clips, advance, face_the_eye).chain().after(crate::game::Step::Show));
+    app.add_systems(
+        Update,
+        (add_planes, switch_clips, advance, face_the_eye).chain().after(crate::game::step::Step::Show),
+    );
 }
 
 /// Gives an entity the sprites of a block, around its origin.
@@ -33,7 +37,7 @@ pub(super) struct Animated(pub Block);
 
 /// One sprite of an [`Animated`] parent.
 #[derive(Component)]
-pub(in crate::game) struct Playing {
+pub(crate) struct Playing {
     sprite: Sprite,
     pub clip: Clip,
     /// Time, counted in frames.
@@ -45,7 +49,7 @@ pub(in crate::game) struct Playing {
 }
 
 impl Playing {
-    pub(in crate::game) fn frame(&self) -> u32 {
+    pub(crate) fn frame(&self) -> u32 {
         self.clip.frame(self.played)
     }
 
@@ -63,7 +67,7 @@ impl Playing {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub(in crate::game) struct SpriteSheet {
+pub(crate) struct SpriteSheet {
     #[texture(0)]
     #[sampler(1)]
     picture: Handle<Image>,
@@ -110,7 +114,7 @@ impl FromWorld for Sheets {
 }
 
 impl Sheets {
-    fn material(&mut self, sprite: &Sprite, (images, buffers, materials): &mut SheetAssets) -> Handle<SpriteSheet> {
+    fn material(&mut self, sprite: &Sprite, assets: &mut SheetAssets) -> Handle<SpriteSheet> {
         if let Some((.., known)) =
             self.materials.iter().find(|(picture, grid, _)| *grid == sprite.grid && *picture == sprite.sheet)
         {
@@ -120,13 +124,19 @@ impl Sheets {
         (image.sampler, image.asset_usage) = (ImageSampler::linear(), RenderAssetUsages::RENDER_WORLD);
         let frames = (0..sprite.grid.element_product()).map(|frame| sprite.uvs(frame));
         let frames: Vec<_> = frames.map(|[first, last]| Vec4::from((first, last))).collect();
-        let material = materials.add(SpriteSheet { picture: images.add(image), frames: buffers.add(frames) });
+        let material =
+            assets.materials.add(SpriteSheet { picture: assets.images.add(image), frames: assets.buffers.add(frames) });
         self.materials.push((sprite.sheet.clone(), sprite.grid, material.clone()));
         material
     }
 }
 
-type SheetAssets<'w> = (ResMut<'w, Assets<Image>>, ResMut<'w, Assets<ShaderBuffer>>, ResMut<'w, Assets<SpriteSheet>>);
+#[derive(SystemParam)]
+struct SheetAssets<'w> {
+    images: ResMut<'w, Assets<Image>>,
+    buffers: ResMut<'w, Assets<ShaderBuffer>>,
+    materials: ResMut<'w, Assets<SpriteSheet>>,
+}
 
 /// Steps by irrational amounts, so that cells near each other are far out of step.
 fn phase(Cell(at): Cell) -> f32 {
@@ -135,16 +145,17 @@ fn phase(Cell(at): Cell) -> f32 {
 
 fn add_planes(
     mut commands: Commands,
-    mut entered: MessageReader<Entered>,
+    mut opened: MessageReader<BuildOpened>,
     added: Query<(Entity, &Animated), Added<Animated>>,
-    yard: Res<Yard>,
-    (mut sheets, mut assets): (ResMut<Sheets>, SheetAssets),
+    build: Res<CurrentBuild>,
+    mut sheets: ResMut<Sheets>,
+    mut assets: SheetAssets,
 ) {
-    if entered.read().count() > 0 {
+    if opened.read().count() > 0 {
         sheets.materials.clear();
     }
     for (entity, &Animated(block)) in &added {
-        for sprite in &yard.build().catalog()[block.kind].sprites {
+        for sprite in &build.catalog()[block.kind].sprites {
             let (clip, phase) = (sprite.clip(block.state), phase(block.at));
             // A fire that was already out does not die down again.
             let played = f64::from(clip.count) * if clip.once { 1.0 } else { f64::from(phase) };
@@ -180,8 +191,8 @@ fn switch_clips(changed: Query<(&Animated, &Children), Changed<Animated>>, mut p
     }
 }
 
-fn advance(time: Res<Time<Real>>, staging: Option<Res<Staging>>, mut planes: Query<(&mut Playing, &mut MeshTag)>) {
-    let daylight = daylight(staging.as_deref());
+fn advance(time: Res<Time<Real>>, setup: Option<Res<PhotoSetup>>, mut planes: Query<(&mut Playing, &mut MeshTag)>) {
+    let daylight = daylight(setup.as_deref());
     let light = (daylight.sky + daylight.sun).min(Vec3::ONE).powf(1.0 / 2.2);
     for (mut playing, mut tag) in &mut planes {
         playing.played += time.delta_secs_f64() / f64::from(playing.sprite.seconds);

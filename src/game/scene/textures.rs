@@ -14,8 +14,9 @@ use super::Preset;
 use super::surface::Surface;
 use crate::catalog::Picture;
 use crate::files::Graphics;
-use crate::game::yard::Yard;
-use crate::game::{Notice, Step};
+use crate::game::notice::Notice;
+use crate::game::session::CurrentBuild;
+use crate::game::step::Step;
 
 /// Larger textures are scaled down to this many pixels a cell.
 const LARGEST: u32 = 256;
@@ -25,19 +26,22 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// An sRGB image from pixels that run row by row from the top.
-pub(in crate::game) fn to_image(size: UVec2, pixels: &[[u8; 4]]) -> Image {
+pub(crate) fn to_image(size: UVec2, pixels: &[[u8; 4]]) -> Image {
     let size = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
     Image::new(size, TextureDimension::D2, pixels.concat(), TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default())
 }
 
 fn refresh(
-    (yard, preset, device): (Res<Yard>, Res<Preset>, Option<Res<RenderDevice>>),
-    (mut images, mut surfaces): (ResMut<Assets<Image>>, ResMut<Assets<Surface>>),
+    build: Res<CurrentBuild>,
+    preset: Res<Preset>,
+    device: Option<Res<RenderDevice>>,
+    mut images: ResMut<Assets<Image>>,
+    mut surfaces: ResMut<Assets<Surface>>,
     mut notices: MessageWriter<Notice>,
     mut shown: Local<Vec<Arc<Picture>>>,
 ) {
-    let pictures = yard.build().catalog().textures();
-    if !preset.is_changed() && (!yard.is_changed() || *shown == pictures) {
+    let pictures = build.catalog().textures();
+    if !preset.is_changed() && (!build.is_changed() || *shown == pictures) {
         return;
     }
     *shown = pictures.to_vec();

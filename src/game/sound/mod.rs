@@ -5,20 +5,20 @@ mod synth;
 
 use bevy::prelude::*;
 use bevy::ui_widgets::Activate;
-pub(super) use speaker::plugin as speaker;
-pub(super) use synth::Voice;
+pub(crate) use speaker::plugin as speaker;
+pub(crate) use synth::Voice;
 
-use super::Step;
-use super::guide::Learnt;
-use super::hand::Hand;
-use super::notice::{Notice, Tone};
-use super::player::Player;
-use super::scene::{Fires, seconds_to_fall};
-use super::ui::Shutter;
-use super::viewpoint::{Orbit, Viewpoint};
-use super::yard::{Changed, Happened, Yard};
 use crate::build::{Block, Build, Motion};
 use crate::catalog::Material;
+use crate::game::camera::Viewpoint;
+use crate::game::guide::LessonCompleted;
+use crate::game::hand::Hand;
+use crate::game::notice::{Notice, Tone};
+use crate::game::photo::PictureTaken;
+use crate::game::player::{Body, OfPlayer, View};
+use crate::game::scene::{Fires, seconds_to_fall};
+use crate::game::session::{BuildChanged, CurrentBuild, PlayEffects, StandingBuild};
+use crate::game::step::Step;
 use crate::space::{CELL, Cell};
 
 /// Metres from one footfall to the next.
@@ -30,7 +30,9 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (hear_hand, hear_edits, hear_effects, hear_steps, hear_signals, hear_fires).after(Step::Show),
     );
-    app.add_observer(|_: On<Activate>, mut sounds: MessageWriter<Sound>| _ = sounds.write(Voice::Tick.into()));
+    app.add_observer(|_: On<Activate>, mut sounds: MessageWriter<Sound>| {
+        sounds.write(Voice::Tick.into());
+    });
 }
 
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -66,7 +68,11 @@ impl Sound {
     }
 }
 
-fn hear_hand(hand: Res<Hand>, mut sounds: MessageWriter<Sound>, mut before: Local<Option<crate::catalog::KindId>>) {
+fn hear_hand(
+    hand: OfPlayer<&Hand>,
+    mut sounds: MessageWriter<Sound>,
+    mut before: Local<Option<crate::catalog::KindId>>,
+) {
     let now = hand.held.as_ref().map(|held| held.group.first().kind);
     if std::mem::replace(&mut *before, now) != now && now.is_some() {
         sounds.write(Voice::PickUp.into());
@@ -74,14 +80,13 @@ fn hear_hand(hand: Res<Hand>, mut sounds: MessageWriter<Sound>, mut before: Loca
 }
 
 fn hear_edits(
-    mut changes: MessageReader<Changed>,
-    yard: Res<Yard>,
+    mut changes: MessageReader<BuildChanged>,
+    build: Res<CurrentBuild>,
     viewpoint: Res<Viewpoint>,
     mut sounds: MessageWriter<Sound>,
 ) {
-    let (build, ear) = (yard.build(), viewpoint.eye.position);
-    for changed in changes.read() {
-        let Changed::Blocks(change) = changed else { continue };
+    let (build, ear) = (&build, viewpoint.eye.position);
+    for BuildChanged(change) in changes.read() {
         let effects = change.effects();
         let is_step = |motion: &&Motion| {
             motion.from.0.xz() != motion.block.at.0.xz() && build.catalog()[motion.block.kind].climbs().is_some()
@@ -109,18 +114,19 @@ fn hear_edits(
 }
 
 fn hear_effects(
-    mut happenings: MessageReader<Happened>,
-    yard: Res<Yard>,
+    mut to_play: MessageReader<PlayEffects>,
+    build: Res<CurrentBuild>,
     viewpoint: Res<Viewpoint>,
     mut sounds: MessageWriter<Sound>,
 ) {
-    let of = |block: Block, voice: fn(Material) -> Voice| Sound::of(block, voice, yard.build(), viewpoint.eye.position);
-    for Happened(effects) in happenings.read() {
+    let of = |block: Block, voice: fn(Material) -> Voice| Sound::of(block, voice, &build, viewpoint.eye.position);
+    for played in to_play.read() {
+        let effects = played.effects();
         let blast = effects.blasts.first().map(|&bomb| of(bomb, |_| Voice::Blast));
         sounds.write_batch(blast.or(effects.broken.first().map(|&block| of(block, Voice::Break))));
         // One landing for each of the first few heights.
         let mut drops = Vec::new();
-        for &Motion { block, from } in &effects.motions {
+        for Motion { block, from } in played.motions() {
             let drop = from.0 - block.at.0;
             if drops.len() < 4 && drop.y > 0 && drop.xz() == IVec2::ZERO && !drops.contains(&drop) {
                 drops.push(drop);
@@ -131,28 +137,31 @@ fn hear_effects(
 }
 
 fn hear_steps(
-    (player, yard, orbit): (Res<Player>, Res<Yard>, Res<Orbit>),
+    body: OfPlayer<&Body>,
+    build: StandingBuild,
+    view: OfPlayer<&View>,
     mut sounds: MessageWriter<Sound>,
-    (mut before, mut walked): (Local<Vec3>, Local<f32>),
+    mut before: Local<Vec3>,
+    mut walked: Local<f32>,
 ) {
-    let moved = player.feet - std::mem::replace(&mut *before, player.feet);
+    let moved = body.feet - std::mem::replace(&mut *before, body.feet);
     // In the air a footfall becomes due, so that landing is heard.
-    *walked = if player.is_on_the_ground() {
+    *walked = if body.is_on_the_ground() {
         *walked + moved.xz().length()
     } else {
         STRIDE * f32::from(moved.y < -0.02 || *walked >= STRIDE)
     };
-    if *walked >= STRIDE && player.is_on_the_ground() && !orbit.is_on() {
-        let under = yard.standing().block_at(Cell::containing(player.feet - Vec3::Y * 0.05));
-        sounds.write(
-            Voice::Step(under.map_or(Material::Soft, |block| yard.build().catalog()[block.kind].material())).into(),
-        );
+    if *walked >= STRIDE && body.is_on_the_ground() && !view.is_orbiting() {
+        let under = build.block_at(Cell::containing(body.feet - Vec3::Y * 0.05));
+        sounds.write(Voice::Step(under.map_or(Material::Soft, |block| build.catalog()[block.kind].material())).into());
         *walked = 0.0;
     }
 }
 
 fn hear_signals(
-    (mut notices, mut learnt, mut shutters): (MessageReader<Notice>, MessageReader<Learnt>, MessageReader<Shutter>),
+    mut notices: MessageReader<Notice>,
+    mut learnt: MessageReader<LessonCompleted>,
+    mut shutters: MessageReader<PictureTaken>,
     mut sounds: MessageWriter<Sound>,
 ) {
     let refusals = notices.read().filter(|notice| matches!(notice.tone, Tone::Refusal | Tone::Problem)).count();

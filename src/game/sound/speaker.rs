@@ -16,7 +16,7 @@ use crate::solver::scramble;
 /// At once. Any more would only be noise.
 const MOST: usize = 12;
 
-pub(in crate::game) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_audio_source::<Clip>()
         .add_systems(Startup, light_fire)
         .add_systems(PostUpdate, (queue, play, tend_fire).chain());
@@ -83,7 +83,8 @@ fn queue(mut commands: Commands, mut sounds: MessageReader<Sound>, present: Quer
 
 fn play(
     mut commands: Commands,
-    (time, preferences): (Res<Time<Real>>, Res<Preferences>),
+    time: Res<Time<Real>>,
+    preferences: Res<Preferences>,
     mut sounding: Query<(Entity, &mut Sounding, Has<AudioPlayer<Clip>>)>,
     mut clips: ResMut<Assets<Clip>>,
     mut made: Local<HashMap<Voice, Handle<Clip>>>,
@@ -113,8 +114,10 @@ fn light_fire(mut commands: Commands, mut clips: ResMut<Assets<Clip>>) {
 }
 
 fn tend_fire(
-    (time, crackle): (Res<Time<Real>>, Res<Crackle>),
-    (preferences, controls): (Res<Preferences>, Res<Controls>),
+    time: Res<Time<Real>>,
+    crackle: Res<Crackle>,
+    preferences: Res<Preferences>,
+    controls: Res<Controls>,
     mut sink: Single<&mut AudioSink, With<Fire>>,
     mut loudness: Local<f32>,
 ) {

@@ -9,7 +9,7 @@ use crate::solver::scramble;
 pub(super) const RATE: u32 = 32_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::game) enum Voice {
+pub(crate) enum Voice {
     PickUp,
     PutDown(Material),
     Remove,

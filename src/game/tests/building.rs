@@ -4,9 +4,9 @@ use KeyCode::*;
 
 use super::*;
 use crate::catalog::Colour;
-use crate::game::hand::{Landing, StandIn};
+use crate::game::colours::PALETTE;
+use crate::game::hand::{HeldModel, Landing};
 use crate::game::scene::{Finish, Sections};
-use crate::game::workshop::PALETTE;
 use crate::rules::carry::Mode;
 use crate::space::Sides;
 use crate::testing::kind;
@@ -16,15 +16,15 @@ const CUBE: &str = r#"(kind: "cube", at: (15, 0, 9))"#;
 const CUBE_FACE: [f32; 3] = [8.0, 0.5, 5.5];
 const WALL: &str = r#"(kind: "voxel", at: (8, 0, 12), repeat: (16, 8, 1))"#;
 
-fn stand_ins(game: &mut Game) -> Vec<StandIn> {
-    game.app.world_mut().query::<&StandIn>().iter(game.app.world()).cloned().collect()
+fn held_models(game: &mut Game) -> Vec<HeldModel> {
+    game.app.world_mut().query::<&HeldModel>().iter(game.app.world()).cloned().collect()
 }
 
 #[test]
 fn a_block_from_the_pile_is_carried_and_put_down_in_the_chosen_colour() {
     let mut game = Game::with("");
-    game.look_at_fixture(Purpose::Paint(Some(PALETTE[4].1))).click();
-    game.look_at_fixture(Purpose::Pile(kind("plank"))).click();
+    game.look_at_fixture(Control::Paint(Some(PALETTE[4].1))).click();
+    game.look_at_fixture(Control::Shelf(kind("plank"))).click();
     assert_eq!((game.held_kind(), game.placed()), (Some("plank"), vec![]));
 
     game.look_at([5.25, 0.0, 5.25]).click();
@@ -35,9 +35,9 @@ fn a_block_from_the_pile_is_carried_and_put_down_in_the_chosen_colour() {
 #[test]
 fn the_workshop_takes_priority_over_placing_with_a_full_hand() {
     let mut game = Game::with("");
-    game.key(Digit1).look_at_fixture(Purpose::Pile(kind("cone"))).click();
-    game.look_at_fixture(Purpose::Mode(Mode::Carry)).click();
-    assert_eq!((game.held_kind(), game.get::<Hand>().mode, game.placed()), (Some("cone"), Mode::Carry, vec![]));
+    game.key(Digit1).look_at_fixture(Control::Shelf(kind("cone"))).click();
+    game.look_at_fixture(Control::Mode(Mode::Carry)).click();
+    assert_eq!((game.held_kind(), game.player::<Hand>().mode, game.placed()), (Some("cone"), Mode::Carry, vec![]));
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_move_is_one_undo_step_and_the_block_stays_in_the_build_meanwhile() {
     let before = game.placed();
     game.look_at(CUBE_FACE).click().look_at([8.5, 0.0, 5.0]);
     assert_eq!((game.placed(), game.get::<Sections>().triangles()), (before.clone(), 0));
-    assert!(stand_ins(&mut game).iter().any(|ghost| ghost.finish == Finish::Ghost && !ghost.carried));
+    assert!(held_models(&mut game).iter().any(|ghost| ghost.finish == Finish::Ghost && !ghost.carried));
 
     assert_eq!(game.click().placed(), [placed("cube", [16, 0, 9])], "it is no obstacle to itself");
     assert_eq!(game.shortcut(KeyZ).placed(), before);
@@ -92,16 +92,16 @@ fn a_move_can_be_cancelled_in_every_way_without_a_trace() {
     for cancel in cancels {
         cancel(game.look_at(CUBE_FACE).click().look_at([4.0, 0.0, 4.0]));
         assert_eq!((game.held_kind(), game.placed()), (None, vec![placed("cube", [15, 0, 9])]));
-        assert!(game.get::<Sections>().triangles() > 0 && stand_ins(&mut game).is_empty());
+        assert!(game.get::<Sections>().triangles() > 0 && held_models(&mut game).is_empty());
     }
     game.look_at(CUBE_FACE).click().click();
-    assert!(!game.get::<Yard>().has_unsaved_work(), "two clicks with a still hand change nothing");
+    assert!(!game.has_unsaved_work(), "two clicks with a still hand change nothing");
 }
 
 #[test]
 fn the_bin_deletes_a_carried_block_and_undo_brings_it_back() {
     let mut game = Game::with(CUBE);
-    game.look_at(CUBE_FACE).click().look_at_fixture(Purpose::Bin).click();
+    game.look_at(CUBE_FACE).click().look_at_fixture(Control::Bin).click();
     assert_eq!((game.held_kind(), game.placed()), (None, vec![]));
     assert_eq!(game.shortcut(KeyZ).placed(), [placed("cube", [15, 0, 9])]);
 }
@@ -122,7 +122,7 @@ fn ray_mode_stops_at_a_wall_and_carry_mode_goes_beyond_it() {
 fn in_carry_mode_a_block_does_not_jump_and_comes_along_on_a_walk() {
     let mut game = Game::with(CUBE);
     game.key(Tab).look_at([7.6, 0.9, 5.5]).click();
-    assert!(matches!(game.get::<Landing>(), Landing::At(group, _) if group.first() == game.blocks()[0]));
+    assert!(matches!(game.player::<Landing>(), Landing::At(group, _) if group.first() == game.blocks()[0]));
     game.hold(KeyD, 0.7).frames(30).click();
     let walked = ((game.feet() - Vec3::new(8.0, 0.0, 9.0)) * 2.0).round().as_ivec3();
     assert!(walked.x >= 5);
@@ -134,7 +134,7 @@ fn with_no_legal_place_the_block_is_marked_and_a_click_says_why() {
     let mut game = Game::with("");
     game.key(Digit1).look_at([8.0, 0.0, 8.99]).click();
     assert!(game.was_told("You are standing in the way") && game.placed().is_empty());
-    assert_eq!(stand_ins(&mut game)[0].finish, Finish::Ghost);
+    assert_eq!(held_models(&mut game)[0].finish, Finish::Ghost);
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn the_eyedropper_copies_a_block_and_a_right_click_removes_it() {
 fn a_carried_fence_previews_its_joins() {
     let mut game = Game::with(r#"(kind: "fence", at: (15, 0, 12)), (kind: "fence", at: (17, 0, 12))"#);
     game.key(Digit7).look_at([8.25, 0.0, 6.25]).frames(1);
-    assert_eq!(stand_ins(&mut game)[0].joins, Sides::EAST | Sides::WEST);
+    assert_eq!(held_models(&mut game)[0].joins, Sides::EAST | Sides::WEST);
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn renaming_the_open_build_keeps_its_unsaved_work_and_its_history() {
     assert!(game.path().ends_with("builds/New.ron") && !game.path().with_file_name("Old.ron").exists());
     assert_eq!(game.key(Escape).shortcut(KeyZ).shortcut(KeyY).placed().len(), 2);
     let mut game = game.restart();
-    assert_eq!((game.placed().len(), &*game.get::<Yard>().name), (2, "New"));
+    assert_eq!((game.placed().len(), &*game.get::<BuildFile>().name), (2, "New"));
     assert!(!game.shortcut(KeyS).until_told("Saved").was_told("Something else"));
 }
 
@@ -65,7 +65,7 @@ fn deleting_the_open_build_leads_to_another_and_can_be_taken_back_with_its_unsav
     let path = game.key(Digit2).look_at([8.0, 0.0, 4.0]).click().path();
     game.manage("yard").choose("Delete").wait_for_disk();
     assert_eq!(game.screen(), Screen::Builds);
-    assert!(!path.exists() && game.get::<Yard>().name == "Starter yard");
+    assert!(!path.exists() && game.get::<BuildFile>().name == "Starter yard");
     let mut game = game.restart();
     game.shortcut(KeyO).wait_for_disk().choose("Bring back yard").wait_for_disk().choose("yard").wait_for_disk();
     assert_eq!((game.path(), game.placed().len()), (path, 2));

@@ -3,8 +3,8 @@ use bevy::window::{CursorGrabMode, CursorOptions, PresentMode, WindowFocused, Wi
 use bevy::winit::{UpdateMode, WinitSettings};
 
 use super::*;
-use crate::game::scene::Aloft;
-use crate::game::viewpoint::Viewpoint;
+use crate::game::camera::Viewpoint;
+use crate::game::scene::MovingBlocks;
 
 impl Game {
     fn settings(&mut self) -> &mut Self {
@@ -60,7 +60,7 @@ fn a_conflict_is_shown_on_both_actions_and_reset_ends_it() {
     let mut game = Game::with("");
     game.rebinding("Fly or walk").key(KeyQ);
     assert!(game.shows("Also: Put away") && game.shows("Also: Fly or walk"));
-    assert!(game.close_screens().key(KeyQ).get::<Player>().flying, "the player's own choice has the key");
+    assert!(game.close_screens().key(KeyQ).player::<Body>().flying, "the player's own choice has the key");
     assert!(game.key(Digit1).shows("No key"), "and no hint offers it for the other");
     assert!(!game.key(F1).choose("Change them…").choose("Fly or walk: reset").shows("Also:"));
     assert!(game.choose("Use: Keyboard").key(KeyQ).choose("Reset all").saved_settings().bindings.is_empty());
@@ -93,7 +93,7 @@ fn on_qwertz_undo_and_redo_follow_their_letters() {
 #[test]
 fn on_a_cyrillic_layout_keys_and_shortcuts_go_by_place_and_names_are_typed() {
     let mut game = Game::with("");
-    assert!(game.letter(KeyF, 'а').get::<Player>().flying);
+    assert!(game.letter(KeyF, 'а').player::<Body>().flying);
     game.key(Digit1).look_at([8.0, 0.0, 4.0]).click().down(ControlLeft);
     assert_eq!(game.letter(KeyZ, 'я').placed().len(), 0);
     game.down(ShiftLeft)
@@ -121,13 +121,13 @@ fn settings_take_effect_at_once_and_are_kept() {
         game.choose(label);
     }
     let mut game = game.restart();
-    let before = game.get::<Player>().pitch;
+    let before = game.player::<Body>().pitch;
     game.send(MouseMotion { delta: Vec2::Y * 100.0 }).frames(1);
-    assert!((game.get::<Player>().pitch - before - 110.0 * SENSITIVITY).abs() < 1e-4);
+    assert!((game.player::<Body>().pitch - before - 110.0 * SENSITIVITY).abs() < 1e-4);
     assert_eq!((game.get::<Viewpoint>().fov, game.get::<UiScale>().0), (64_f32.to_radians(), 1.1));
     let window = game.on_window::<Window>();
     assert!(window.present_mode == PresentMode::AutoNoVsync && window.mode != WindowMode::Windowed);
-    assert!(game.key(KeyX).choose("Gravity is off").get::<Aloft>().0.is_empty(), "nothing is seen to fall");
+    assert!(game.key(KeyX).choose("Gravity is off").get::<MovingBlocks>().0.is_empty(), "nothing is seen to fall");
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn damaged_settings_are_set_aside_with_a_message() {
 #[test]
 fn one_huge_jump_of_the_mouse_does_not_turn_the_eye() {
     let mut game = Game::with("");
-    assert_eq!(game.send(MouseMotion { delta: Vec2::X * 5000.0 }).frames(1).get::<Player>().yaw, 0.0);
+    assert_eq!(game.send(MouseMotion { delta: Vec2::X * 5000.0 }).frames(1).player::<Body>().yaw, 0.0);
 }
 
 #[test]

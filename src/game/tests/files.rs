@@ -21,7 +21,7 @@ fn saving_while_carrying_loses_no_block() {
     let (mut game, cube) = with_unsaved_cube();
     game.look_at([6.0, 0.5, 5.0]).click().look_at([10.0, 0.0, 3.0]).shortcut(KeyS).until_told("Saved yard.ron");
     assert_eq!((placed_in_file(&game.path()), game.held_kind()), (cube, Some("cube")));
-    assert!(!game.get::<Yard>().has_unsaved_work());
+    assert!(!game.has_unsaved_work());
 }
 
 #[test]
@@ -31,17 +31,19 @@ fn after_a_crash_the_autosaved_work_comes_back() {
     game.wait_for_disk().frames(12);
     let game = game.restart();
     assert_eq!((game.placed(), placed_in_file(&game.path())), (cube, vec![]));
-    assert!(game.was_told("unsaved work is back") && game.get::<Yard>().has_unsaved_work());
+    assert!(game.was_told("unsaved work is back") && game.has_unsaved_work());
 }
 
 #[test]
 fn closing_the_window_keeps_the_work_the_viewpoint_and_the_hotbar() {
     let (mut game, cube) = with_unsaved_cube();
-    let (window, view) =
-        (game.window, game.key(KeyB).choose("gate").key(Escape).hold(KeyA, 0.3).frames(40).get::<Player>().view());
+    let (window, view) = (
+        game.window,
+        game.key(KeyB).choose("gate").key(Escape).hold(KeyA, 0.3).frames(40).player::<Body>().saved_view(),
+    );
     assert!(game.send(WindowCloseRequested { window }).frames(1).app.should_exit().is_some());
     let mut game = game.restart();
-    assert_eq!((game.placed(), game.get::<Player>().view()), (cube, view));
+    assert_eq!((game.placed(), game.player::<Body>().saved_view()), (cube, view));
     assert_eq!(game.key(Digit1).held_kind(), Some("gate"));
 }
 
@@ -99,7 +101,7 @@ fn save_as_treats_a_name_as_text_and_replaces_no_other_build() {
     fs::create_dir(&builds).unwrap();
     fs::write(builds.join("my fort.ron"), "someone else's").unwrap();
     game.key(Escape).choose("Save as…").type_in("../my/fort").key(Enter).until_told("Saved");
-    assert_eq!((game.path(), &*game.get::<Yard>().name), (builds.join("my fort 2.ron"), "../my/fort"));
+    assert_eq!((game.path(), &*game.get::<BuildFile>().name), (builds.join("my fort 2.ron"), "../my/fort"));
     assert_eq!(placed_in_file(&game.path()), cube);
     assert_eq!(fs::read_to_string(builds.join("my fort.ron")).unwrap(), "someone else's");
 }

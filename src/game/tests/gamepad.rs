@@ -5,7 +5,6 @@ use bevy::input::gamepad::{
 };
 
 use super::*;
-use crate::game::screen::Vantage;
 
 /// A game that has had no key and no click since its gamepad was connected.
 struct Pad {
@@ -95,12 +94,12 @@ impl Pad {
 fn a_gamepad_alone_walks_looks_builds_and_undoes() {
     let mut pad = Pad::connected();
     assert!(pad.tilt(GamepadAxis::LeftStickY, -1.0, 20).game.frames(20).feet().z > 10.0);
-    assert!(pad.tilt(GamepadAxis::RightStickY, -0.7, 10).game.get::<Player>().pitch < -0.3);
+    assert!(pad.tilt(GamepadAxis::RightStickY, -0.7, 10).game.player::<Body>().pitch < -0.3);
     assert!(pad.press(RightTrigger).press(RightTrigger2).game.shows("RT"), "hints name its buttons");
     pad.shifted(North).choose("Teal").press(North).choose("ladder").press(East).press(DPadRight).press(RightTrigger2);
     let kinds = |pad: &mut Pad| Vec::from_iter(pad.game.placed().into_iter().map(|(kind, _)| kind));
     assert_eq!(kinds(&mut pad), ["cube", "ladder"]);
-    assert_eq!(pad.game.blocks()[1].colour, crate::game::workshop::PALETTE[5].1);
+    assert_eq!(pad.game.blocks()[1].colour, crate::game::colours::PALETTE[5].1);
     assert_eq!(kinds(pad.press(DPadLeft).press(East).press(LeftTrigger2)).len(), 0);
     assert_eq!(kinds(pad.press(DPadLeft)), ["cube"]);
 }
@@ -117,7 +116,7 @@ fn a_gamepad_lays_a_wall_and_builds_from_the_orbit_view() {
     assert!(pad.game.was_told("Laid") && pad.game.placed().iter().any(|(_, at)| at[1] == 4));
     pad.press(East).press(East).shifted(West).game.frames(40);
     pad.tilt(GamepadAxis::LeftStickY, -1.0, 8).press(RightTrigger2);
-    assert!(*pad.game.get::<Vantage>() == Vantage::Orbit && pad.game.placed().iter().any(|(kind, _)| kind == "house"));
+    assert!(pad.game.player::<View>().is_orbiting() && pad.game.placed().iter().any(|(kind, _)| kind == "house"));
 }
 
 #[test]

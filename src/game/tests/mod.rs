@@ -1,15 +1,19 @@
 //! Gameplay, tested by sending the window's events through the whole app, without a renderer.
 
+mod answers;
 mod building;
 mod builds;
 mod controls;
+mod drawing;
 mod files;
 mod first_steps;
 mod gamepad;
 mod orbit;
 mod packs;
 mod photo;
+mod players;
 mod random;
+mod screens;
 mod sound;
 mod sprites;
 mod stacks;
@@ -19,28 +23,27 @@ mod walking;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bevy::ecs::system::RunSystemOnce;
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{MouseButtonInput, MouseMotion, MouseScrollUnit, MouseWheel};
 use bevy::input::touch::TouchPhase;
-
 use bevy::prelude::*;
-
 use bevy::time::TimeUpdateStrategy;
 use bevy::ui_widgets::Activate;
 use bevy::window::{PrimaryWindow, WindowEvent};
-
 use tempfile::TempDir;
 
-use super::hand::Hand;
+use super::Start;
+use super::hand::{Fixture, Hand};
 use super::input::SENSITIVITY;
-use super::player::Player;
-use super::saving::Disk;
+use super::notice::Notice;
+use super::player::{Body, LocalPlayer, View};
+use super::saving::{BuildFile, FileQueue};
 use super::screen::Screen;
-use super::workshop::{Purpose, Workshop};
-use super::yard::Yard;
-use super::{Notice, Start};
-use crate::build::Block;
+use super::session::{CurrentBuild, StandingBuild, WaitInFrame};
+use super::workshop::Control;
+use crate::build::{Block, Build};
 use crate::files::{Document, Home, Packs, Settings};
 
 const FRAME: Duration = Duration::from_millis(20);
@@ -73,6 +76,8 @@ impl Game {
     fn start(home: TempDir, file: Option<&Path>) -> Self {
         let mut app = super::without_a_screen(Start::new(Home::at(home.path()), file).unwrap());
         app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME)).init_resource::<Heard>();
+        // However busy the machine is, a frame gets its answers. The tests of slow edits shorten this again.
+        app.insert_resource(WaitInFrame(Duration::from_secs(60)));
         app.add_systems(Last, |mut notices: MessageReader<Notice>, mut heard: ResMut<Heard>| {
             heard.0.extend(notices.read().map(|notice| notice.text.clone()));
         });
@@ -106,7 +111,7 @@ impl Game {
     }
 
     fn wait_for_disk(&mut self) -> &mut Self {
-        self.frames(2).until("the disk is idle", |game| game.get::<Disk>().is_idle())
+        self.frames(2).until("the disk is idle", |game| game.get::<FileQueue>().is_idle())
     }
 
     fn until_told(&mut self, words: &str) -> &mut Self {
@@ -186,16 +191,23 @@ impl Game {
 
     /// Moves the mouse until the crosshair is on a point.
     fn look_at(&mut self, point: impl Into<Vec3>) -> &mut Self {
-        let player = self.get::<Player>();
+        let player = self.player::<Body>();
         let to = point.into() - player.eye().position;
         let wanted = Vec2::new((-to.x).atan2(-to.z), to.y.atan2(to.xz().length()));
         let delta = (Vec2::new(player.yaw, player.pitch) - wanted) / SENSITIVITY;
         (0..8).fold(self, |game, _| game.send(MouseMotion { delta: delta / 8.0 })).frames(1)
     }
 
-    fn look_at_fixture(&mut self, purpose: Purpose) -> &mut Self {
-        let fixture = self.get::<Workshop>().fixtures.iter().find(|fixture| fixture.purpose == purpose);
-        self.look_at(fixture.unwrap().bounds.centre())
+    fn look_at_fixture(&mut self, control: Control) -> &mut Self {
+        let world = self.app.world_mut();
+        let (fixture, _) = world.query::<(&Fixture, &Control)>().iter(world).find(|(_, own)| **own == control).unwrap();
+        let centre = fixture.0.centre();
+        self.look_at(centre)
+    }
+
+    fn has_workshop(&mut self) -> bool {
+        let world = self.app.world_mut();
+        world.query_filtered::<&Visibility, With<Fixture>>().iter(world).any(|shown| shown != Visibility::Hidden)
     }
 
     /// Presses a button of the UI by its label.
@@ -211,16 +223,39 @@ impl Game {
         self.app.world().resource()
     }
 
+    /// One of the local player's components.
+    fn player<C: Component>(&self) -> &C {
+        let world = self.app.world();
+        world.try_query_filtered::<&C, With<LocalPlayer>>().unwrap().single(world).unwrap()
+    }
+
+    fn body_mut(&mut self) -> Mut<'_, Body> {
+        let world = self.app.world_mut();
+        world.query_filtered::<&mut Body, With<LocalPlayer>>().single_mut(world).unwrap()
+    }
+
+    fn build(&self) -> &Build {
+        self.get::<CurrentBuild>()
+    }
+
+    fn standing(&mut self) -> Build {
+        self.app.world_mut().run_system_once(|standing: StandingBuild| Build::clone(&standing)).unwrap()
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.get::<BuildFile>().has_unsaved_work(self.get())
+    }
+
     fn screen(&self) -> Screen {
         *self.get::<State<Screen>>().get()
     }
 
     fn feet(&self) -> Vec3 {
-        self.get::<Player>().feet
+        self.player::<Body>().feet
     }
 
     fn path(&self) -> PathBuf {
-        self.get::<Yard>().path.clone()
+        self.get::<BuildFile>().path.clone()
     }
 
     fn was_told(&self, words: &str) -> bool {
@@ -228,32 +263,37 @@ impl Game {
     }
 
     fn held_kind(&self) -> Option<&str> {
-        self.get::<Hand>()
-            .held
-            .as_ref()
-            .map(|held| self.get::<Yard>().build().catalog()[held.group.first().kind].name())
+        self.player::<Hand>().held.as_ref().map(|held| self.build().catalog()[held.group.first().kind].name())
     }
 
     fn held(&self) -> Block {
-        self.get::<Hand>().held.as_ref().unwrap().group.first()
+        self.player::<Hand>().held.as_ref().unwrap().group.first()
     }
 
-    /// Whether any text on the screen has these words, hidden or not.
+    /// Whether the player can see these words. Text that is hidden, or inside something hidden, does not count.
     fn shows(&mut self, words: &str) -> bool {
         let world = self.app.world_mut();
-        world.query::<&Text>().iter(world).any(|text| text.contains(words))
+        let mut texts = world.query::<(Entity, &Text)>();
+        let is_shown = |text: Entity| {
+            let mut lineage = std::iter::successors(Some(text), |&own| world.get::<ChildOf>(own).map(ChildOf::parent));
+            lineage.all(|own| {
+                world.get::<Visibility>(own) != Some(&Visibility::Hidden)
+                    && world.get::<Node>(own).is_none_or(|node| node.display != Display::None)
+            })
+        };
+        texts.iter(world).any(|(entity, text)| text.contains(words) && is_shown(entity))
     }
 
     fn blocks(&self) -> Vec<Block> {
-        self.get::<Yard>().build().blocks().collect()
+        self.build().blocks().collect()
     }
 
     fn placed(&self) -> Vec<Placed> {
-        placed_in(self.get::<Yard>().build())
+        placed_in(self.build())
     }
 }
 
-fn placed_in(build: &crate::build::Build) -> Vec<Placed> {
+fn placed_in(build: &Build) -> Vec<Placed> {
     build.blocks().map(|block| placed(build.catalog()[block.kind].name(), block.at.0.into())).collect()
 }
 

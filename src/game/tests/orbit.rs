@@ -3,9 +3,9 @@ use std::f32::consts::FRAC_PI_4;
 use KeyCode::*;
 
 use super::*;
+use crate::game::camera::Viewpoint;
 use crate::game::hand::Landing;
 use crate::game::input::Controls;
-use crate::game::viewpoint::Viewpoint;
 
 impl Game {
     pub(super) fn orbiting(entries: &str) -> Self {
@@ -47,7 +47,7 @@ impl Game {
 #[test]
 fn a_click_adds_on_the_face_under_the_cursor_and_a_right_click_removes_but_not_the_ground() {
     let mut game = Game::orbiting("");
-    assert!(matches!(game.point_at([7.0, 0.0, 7.0]).get::<Landing>(), Landing::At(..)), "it is shown beforehand");
+    assert!(matches!(game.point_at([7.0, 0.0, 7.0]).player::<Landing>(), Landing::At(..)), "it is shown beforehand");
     game.click().point_at([7.0, 2.5, 7.5]).click().point_at([7.0, 1.0, 8.0]).click();
     assert_eq!(
         game.placed(),
@@ -94,9 +94,9 @@ fn what_a_hook_grows_stays_in_view() {
 #[test]
 fn from_the_north_the_workshop_is_out_of_the_way() {
     let mut game = Game::orbiting("");
-    assert!(!game.get::<Workshop>().is_put_away);
+    assert!(game.has_workshop());
     game.key(KeyD).key(KeyD).key(KeyD).key(KeyD).frames(35);
-    assert!(game.get::<Workshop>().is_put_away);
+    assert!(!game.has_workshop());
 }
 
 #[test]
@@ -112,5 +112,5 @@ fn dragging_pans_with_shift_and_the_wheel_zooms() {
 fn v_returns_to_where_the_player_stood_whatever_was_built_there_meanwhile() {
     let mut game = Game::orbiting("");
     game.hold(KeyW, 0.3).point_at([8.5, 0.0, 9.0]).click().frames(5).shortcut(KeyZ).key(KeyV).frames(5);
-    assert_eq!((game.feet(), game.get::<Viewpoint>().eye), (Vec3::new(8.0, 0.0, 9.0), game.get::<Player>().eye()));
+    assert_eq!((game.feet(), game.get::<Viewpoint>().eye), (Vec3::new(8.0, 0.0, 9.0), game.player::<Body>().eye()));
 }

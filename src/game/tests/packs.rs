@@ -5,7 +5,7 @@ use KeyCode::*;
 use super::*;
 
 fn write_pack(game: &Game, text: &str) {
-    crate::files::write_whole(&game.home.path().join("packs/mine/pack.ron"), text.as_bytes()).unwrap();
+    crate::files::write_atomically(&game.home.path().join("packs/mine/pack.ron"), text.as_bytes()).unwrap();
 }
 
 /// The padding changes the file's size too, for file systems whose times are coarse.
@@ -14,7 +14,7 @@ fn write_crate(game: &Game, width: usize) {
 }
 
 fn crate_width(game: &Game) -> Option<i32> {
-    let catalog = game.get::<Yard>().build().catalog();
+    let catalog = game.build().catalog();
     catalog.find("crate").map(|id| catalog[id].size().x)
 }
 
@@ -59,7 +59,7 @@ fn a_script_reloads_with_its_pack_and_its_messages_and_errors_reach_the_player()
         let source = format!(
             "define_kind {{ name = 'bell', verb = 'ring', on_use = 'ring', on_remove = 'ring' }}\nfunction ring() {body} end"
         );
-        crate::files::write_whole(&game.home.path().join("packs/mine/bell.lua"), source.as_bytes()).unwrap();
+        crate::files::write_atomically(&game.home.path().join("packs/mine/bell.lua"), source.as_bytes()).unwrap();
     };
     write_script(&game, "print('Ding', 2, nil)");
     write_pack(&game, r#"(version: 1, script: "bell.lua")"#);

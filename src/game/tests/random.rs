@@ -1,15 +1,14 @@
 //! A seeded player who does anything at all. `BLOCKYARD_ACTIONS` and `BLOCKYARD_SEED` make the run longer, or another.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use KeyCode::*;
 use bevy::ui_widgets::Button;
 
 use super::*;
-use crate::build::Build;
-use crate::game::yard::Entered;
-use crate::rules::{body, house};
-use crate::testing::{Dice, from_environment};
+use crate::game::session::BuildOpened;
+use crate::rules::body;
+use crate::testing::{Dice, assert_valid, from_environment};
 
 const KEYS: [KeyCode; 30] = [
     Digit1,
@@ -74,7 +73,7 @@ impl Game {
             }
             _ => {
                 // A small yard is soon crowded, which is where things go wrong.
-                let is_large = self.get::<Yard>().build().size().element_product() > 3;
+                let is_large = self.build().size().element_product() > 3;
                 let is_growth = |label: &str| {
                     label.ends_with("h +")
                         || label == "Height +"
@@ -88,7 +87,7 @@ impl Game {
                 (!labels.is_empty()).then(|| self.choose(&labels[dice.below(labels.len())]));
             }
         }
-        if !self.get::<Disk>().is_idle() {
+        if !self.get::<FileQueue>().is_idle() {
             self.wait_for_disk();
         }
         if dice.below(500) == 0 {
@@ -100,14 +99,14 @@ impl Game {
     }
 
     fn play_anything(&mut self, dice: &mut Dice, roll: usize) {
-        let (window, build) = (self.window, self.get::<Yard>().build());
+        let (window, build) = (self.window, self.build());
         let near = build.blocks().nth(dice.below(build.count().clamp(1, 3000) as usize)).filter(|_| dice.below(4) > 0);
         let anywhere = Vec3::new(dice.fraction(), 0.0, dice.fraction()) * build.cells().bounds().size();
         let point = near.map_or(anywhere, |block| {
             block.at.centre() + Vec3::new(dice.fraction(), dice.fraction(), dice.fraction()) * 0.6
         });
         match roll {
-            0..24 if self.get::<crate::game::viewpoint::Orbit>().is_on() => self.point_at(point),
+            0..24 if self.player::<View>().is_orbiting() => self.point_at(point),
             0..24 => self.look_at(point),
             24..46 => self.click(),
             46..50 => self
@@ -137,20 +136,8 @@ impl Game {
     }
 
     fn assert_sound(&mut self) {
-        let (build, mut taken) = (self.get::<Yard>().build(), HashSet::new());
-        for block in build.blocks() {
-            let kind = &build.catalog()[block.kind];
-            let is_alone = |cell| taken.insert((cell, kind.is_flat())) && build.alike_at(kind, cell) == Some(block);
-            assert!(block.room(build.catalog()).cells().all(is_alone), "{block:?} overlaps");
-        }
-        assert_eq!(build.blocks().count() as u64, build.count());
-        house::assert_rules_hold(build);
-        let reopened = Document::from_ron(&Document::new(build.clone()).to_ron().unwrap(), &Packs::default()).unwrap();
-        assert_eq!(
-            (placed_in(&reopened.build), reopened.warnings()),
-            (placed_in(build), vec![]),
-            "what is saved opens as it was"
-        );
+        let build = self.build();
+        assert_valid(build);
 
         // Whatever is made for a frame or a screen must go with it.
         let world = self.app.world();
@@ -172,15 +159,15 @@ impl Game {
         }
         let mut undos = 0;
         self.key(KeyQ).key(KeyQ);
-        let before = contents(self.shortcut(KeyZ).shortcut(KeyY).get::<Yard>().build());
-        while self.get::<Yard>().revision() != default() {
-            let revision = self.get::<Yard>().revision();
+        let before = contents(self.shortcut(KeyZ).shortcut(KeyY).build());
+        while self.get::<CurrentBuild>().revision() != default() {
+            let revision = self.get::<CurrentBuild>().revision();
             undos += 1;
-            assert_ne!(self.shortcut(KeyZ).get::<Yard>().revision(), revision, "undo {undos} did nothing");
+            assert_ne!(self.shortcut(KeyZ).get::<CurrentBuild>().revision(), revision, "undo {undos} did nothing");
         }
-        assert!(contents(self.get::<Yard>().build()) == contents(&self.get::<Loaded>().0), "after {undos} undos");
+        assert!(contents(self.build()) == contents(&self.get::<Loaded>().0), "after {undos} undos");
         (0..undos).for_each(|_| _ = self.shortcut(KeyY));
-        assert!(contents(self.get::<Yard>().build()) == before, "after {undos} redos");
+        assert!(contents(self.build()) == before, "after {undos} redos");
     }
 }
 
@@ -189,21 +176,24 @@ fn a_random_player_breaks_nothing_is_never_stuck_and_can_undo_it_all() {
     let (actions, mut dice) =
         (from_environment("BLOCKYARD_ACTIONS", 1500), Dice(from_environment("BLOCKYARD_SEED", 1)));
     let mut game = Game::start(tempfile::tempdir().unwrap(), None);
-    game.app.insert_resource(Loaded(game.get::<Yard>().build().clone()));
-    game.app.add_systems(Last, |mut entered: MessageReader<Entered>, yard: Res<Yard>, mut loaded: ResMut<Loaded>| {
-        if entered.read().any(|entered| entered.shift().is_none()) {
-            loaded.0 = yard.build().clone();
-        }
-    });
+    game.app.insert_resource(Loaded(game.build().clone()));
+    game.app.add_systems(
+        Last,
+        |mut opened: MessageReader<BuildOpened>, build: Res<CurrentBuild>, mut loaded: ResMut<Loaded>| {
+            if opened.read().count() > 0 {
+                loaded.0 = Build::clone(&build);
+            }
+        },
+    );
     let (mut edits, mut heard) = (0, BTreeMap::<String, u32>::new());
     for action in 1..=actions {
-        let before = game.get::<Yard>().revision();
+        let before = game.get::<CurrentBuild>().revision();
         game.do_anything(&mut dice);
-        edits += u64::from(game.get::<Yard>().revision() != before);
+        edits += u64::from(game.get::<CurrentBuild>().revision() != before);
         // A block that has just come moves the player in the next frame.
-        let is_free = |game: &Game| body::fits(game.get::<Yard>().standing(), game.feet());
+        let is_free = |game: &mut Game| body::fits(&game.standing(), game.feet());
         assert!(
-            is_free(&game) || is_free(game.frames(1)) || is_free(game.frames(1)),
+            is_free(&mut game) || is_free(game.frames(1)) || is_free(game.frames(1)),
             "stuck at {} after {action} actions",
             game.feet()
         );

@@ -46,7 +46,7 @@ fn a_small_file_of_endless_fires_is_drawn_in_part_and_says_so() {
     let fires = r#"(version: 1, parcels: (8, 1, 8), blocks: [(kind: "torch", at: (0, 8, 0), repeat: (256, 1, 256))])"#;
     std::fs::write(&path_buf, fires).unwrap();
     game.send(FileDragAndDrop::DroppedFile { window, path_buf }).until_told("more detail than can be drawn");
-    assert!(frames(&mut game).len() < 50_000 && game.get::<Yard>().build().count() == 65_536);
+    assert!(frames(&mut game).len() < 50_000 && game.build().count() == 65_536);
 }
 
 #[test]

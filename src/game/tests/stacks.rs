@@ -2,7 +2,7 @@ use KeyCode::*;
 use bevy_rapier3d::prelude::RigidBody;
 
 use super::*;
-use crate::game::scene::{Aloft, Debris, Sections};
+use crate::game::scene::{Debris, MovingBlocks, Sections};
 use crate::rules::body;
 
 /// Three cubes high, in front of the player, with its south side at z = 5.5.
@@ -23,7 +23,7 @@ impl Game {
     }
 
     fn aloft(&self) -> usize {
-        self.get::<Aloft>().0.len()
+        self.get::<MovingBlocks>().0.len()
     }
 
     fn chips(&mut self) -> Vec<Vec3> {
@@ -40,7 +40,7 @@ impl Game {
 #[test]
 fn the_workshops_switch_turns_gravity_on_in_one_undo_step_and_it_is_saved() {
     let mut game = Game::with(r#"(kind: "cube", at: (4, 9, 4))"#);
-    game.look_at_fixture(Purpose::Gravity).click();
+    game.look_at_fixture(Control::Gravity).click();
     assert!(game.placed() == [placed("cube", [4, 0, 4])] && game.was_told("1 block came down"));
     assert_eq!((game.aloft(), game.get::<Sections>().triangles()), (1, 0), "it is seen to fall");
     assert_eq!((game.frames(50).aloft(), game.get::<Sections>().triangles() > 0), (0, true));
@@ -48,7 +48,7 @@ fn the_workshops_switch_turns_gravity_on_in_one_undo_step_and_it_is_saved() {
     game.shortcut(KeyS).until_told("Saved");
     assert!(Document::load(&game.path(), &Packs::default()).unwrap().build.gravity());
     assert_eq!(game.shortcut(KeyZ).placed(), [placed("cube", [4, 9, 4])]);
-    assert!(!game.get::<Yard>().build().gravity());
+    assert!(!game.build().gravity());
 }
 
 #[test]
@@ -64,11 +64,11 @@ fn the_carried_block_says_whether_it_will_rest_anchor_or_drop() {
 #[test]
 fn a_stack_comes_down_as_its_middle_is_carried_off_and_the_move_is_one_step() {
     let mut game = Game::with_gravity(TOWER);
-    let (before, shown) = (game.placed(), |game: &Game| placed_in(game.get::<Yard>().standing()));
+    let (before, shown) = (game.placed(), |game: &mut Game| placed_in(&game.standing()));
     game.look_at([8.0, 1.5, 5.5]).click();
-    assert_eq!(shown(&game)[1], placed("boards", [15, 4, 9]), "not before it has left");
+    assert_eq!(shown(&mut game)[1], placed("boards", [15, 4, 9]), "not before it has left");
     game.look_at([5.0, 0.0, 5.0]).frames(1);
-    assert_eq!((shown(&game)[1].clone(), game.placed()), (placed("boards", [15, 2, 9]), before.clone()));
+    assert_eq!((shown(&mut game)[1].clone(), game.placed()), (placed("boards", [15, 2, 9]), before.clone()));
     game.frames(40).click();
     assert_eq!(game.placed(), [placed("stone", [9, 0, 9]), placed("cube", [15, 0, 9]), placed("boards", [15, 2, 9])]);
     assert_eq!((game.aloft(), game.shortcut(KeyZ).placed()), (0, before), "and it does not fall twice");
@@ -82,7 +82,7 @@ fn a_block_that_lands_on_the_player_moves_the_player() {
     let before = game.feet();
     game.look_at([8.25, 0.5, 7.25]).mouse(MouseButton::Right).frames(5);
     assert!(game.placed().contains(&placed("slab", [14, 0, 15])));
-    assert!(game.feet() != before && body::fits(game.get::<Yard>().build(), game.feet()));
+    assert!(game.feet() != before && body::fits(game.build(), game.feet()));
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_flat_thing_is_put_on_a_surface_hidden_by_a_block_and_picked_up_again() {
 #[test]
 fn a_knight_from_the_shelves_is_three_blocks_and_is_picked_up_whole() {
     let mut game = Game::with("");
-    game.look_at_fixture(Purpose::Pile(crate::testing::kind("knight"))).click().look_at([6.25, 0.0, 5.25]).click();
+    game.look_at_fixture(Control::Shelf(crate::testing::kind("knight"))).click().look_at([6.25, 0.0, 5.25]).click();
     game.look_at(KNIGHTS_CHEST).click().look_at([10.25, 0.0, 5.25]).click();
     let expected =
         [placed("knight-legs", [20, 0, 10]), placed("knight-body", [20, 2, 10]), placed("knight-head", [20, 3, 10])];

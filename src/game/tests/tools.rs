@@ -104,7 +104,7 @@ fn what_is_cut_can_be_pasted_into_another_build() {
     game.key(Escape).choose("New…").choose("Width +").choose("Empty yard").choose("Discard").wait_for_disk();
     game.shortcut(KeyV).key(KeyR).look_at([8.0, 0.0, 4.0]).click();
     assert_eq!(game.placed(), [placed("cube", [14, 0, 6]), placed("cube", [14, 0, 8]), placed("wedge", [16, 0, 8])]);
-    assert_eq!(game.get::<Yard>().build().size(), IVec3::new(2, 1, 1));
+    assert_eq!(game.build().size(), IVec3::new(2, 1, 1));
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn growing_west_takes_the_player_along_with_the_blocks_and_can_be_undone() {
     game.key(Digit3).key(Escape).choose("Grow the yard…").choose("West").choose("Up").choose("Done");
     assert_eq!((game.placed()[0].clone(), game.feet().x), (placed("cube", [44, 0, 8]), 24.0));
     assert_eq!(
-        (game.drawn(), game.held_kind(), game.get::<Yard>().build().size()),
+        (game.drawn(), game.held_kind(), game.build().size()),
         (game.blocks(), Some("plank"), IVec3::new(2, 2, 1))
     );
     assert_eq!(game.shortcut(KeyZ).shortcut(KeyZ).feet().x, 8.0);

@@ -70,7 +70,7 @@ fn using_a_door_changes_its_collision_and_can_be_undone() {
 #[test]
 fn a_player_who_is_off_centre_slips_through_a_gate_and_shuts_it_through_its_opening() {
     let mut game = Game::with(r#"(kind: "gate", at: (15, 0, 12), state: "open")"#);
-    game.app.world_mut().resource_mut::<Player>().feet.x += 0.22;
+    game.body_mut().feet.x += 0.22;
     assert!(game.hold(KeyW, 1.4).feet().z < 5.0, "{}", game.feet());
     assert_eq!(game.look_at([8.0, 0.6, 6.25]).key(KeyE).blocks()[0].state, default());
 }
@@ -78,20 +78,20 @@ fn a_player_who_is_off_centre_slips_through_a_gate_and_shuts_it_through_its_open
 #[test]
 fn a_roof_can_be_stood_on() {
     let mut game = Game::with(r#"(kind: "house", at: (14, 0, 16), repeat: (1, 1, 2))"#);
-    game.app.world_mut().resource_mut::<Player>().feet = Vec3::new(8.0, 5.0, 10.0);
+    game.body_mut().feet = Vec3::new(8.0, 5.0, 10.0);
     assert!((game.frames(60).feet().y - 2.96).abs() < 0.05, "{}", game.feet());
 }
 
 #[test]
 fn after_an_undo_or_a_load_the_player_is_not_inside_a_block() {
     let game = Game::with(r#"(kind: "cube", at: (13, 0, 15), repeat: (3, 3, 3))"#);
-    assert!(body::fits(game.get::<Yard>().build(), game.feet()));
+    assert!(body::fits(game.build(), game.feet()));
 
     let mut game = Game::with(r#"(kind: "treetop", at: (14, 0, 10))"#);
     game.look_at([8.0, 1.2, 6.0]).mouse(MouseButton::Right).hold(KeyW, 0.65).frames(15);
     let inside = game.feet();
     game.shortcut(KeyZ);
-    assert!(!body::fits(game.get::<Yard>().build(), inside) && body::fits(game.get::<Yard>().build(), game.feet()));
+    assert!(!body::fits(game.build(), inside) && body::fits(game.build(), game.feet()));
 }
 
 #[test]

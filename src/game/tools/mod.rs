@@ -1,82 +1,105 @@
-//! What the hand can do besides carry. Each tool gets the clicks that are made with it, and says
-//! what they would do.
+//! What the hand can do besides carry. A tool's input, state, preview and panel are all in its own folder.
+//!
+//! `docs/contributing.md` shows how to add one.
 
-mod brush;
 mod drag;
-mod hammer;
-mod lay;
-mod mirror;
-mod orders;
-mod select;
-mod weld;
+mod wheel;
 
+use bevy::ecs::component::Mutable;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::Step;
-use super::foresight::Foreseeing;
-use super::hand::{Hand, Tool, Wielded};
-use super::input::{Action, Cue};
-use crate::build::Build;
-
+use crate::game::hand::{ActiveTool, Aim, BARE_HAND, Tool, ToolAction};
+use crate::game::input::Action;
+use crate::game::notice::Notice;
+use crate::game::player::{OfPlayer, Player};
+use crate::game::session::{CurrentBuild, SessionLink};
+use crate::game::step::Step;
 use crate::space::CellBox;
 
+/// Declares each folder as a module, and adds the `plugin` function that it has.
+macro_rules! tool_folders {
+    ($($folder:ident,)*) => {
+        $(mod $folder;)*
+
+        fn add_tool_folders(app: &mut App) {
+            $(app.add_plugins($folder::plugin);)*
+        }
+    };
+}
+
+// This is the order of the wheel, clockwise from the bare hand.
+tool_folders! {
+    lay,
+    brush,
+    select,
+    mirror,
+    weld,
+    hammer,
+    orders,
+}
+
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Advice>();
-    app.configure_sets(
-        Update,
-        (Wielding.after(super::Acting).in_set(Step::Act), Advising.before(Foreseeing).in_set(Step::Show)),
-    );
-    app.add_plugins((
-        lay::plugin,
-        brush::plugin,
-        select::plugin,
-        mirror::plugin,
-        hammer::plugin,
-        orders::plugin,
-        weld::plugin,
-    ));
+    app.insert_resource(Toolbox(vec![BARE_HAND])).add_plugins((add_tool_folders, wheel::plugin));
 }
 
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Wielding;
+/// Every tool, in the order in which they were added.
+#[derive(Resource)]
+struct Toolbox(Vec<Tool>);
 
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Advising;
+/// What a tool's plugin calls.
+trait AddTool {
+    /// Makes a tool known. It goes on the wheel if it has an icon.
+    fn add_tool(&mut self, tool: Tool) -> &mut Self;
 
-/// The actions made with one tool.
-fn made_with(tool: Tool, wielded: &mut MessageReader<Wielded>) -> Vec<Action> {
-    wielded.read().filter(|wielded| wielded.0 == tool).map(|wielded| wielded.1).collect()
+    /// Gives every player a component for work in progress, which is reset whenever none of `tools` is in hand.
+    fn add_tool_state<S: Component<Mutability = Mutable> + Default>(&mut self, tools: &'static [Tool]) -> &mut Self;
 }
 
-/// Whether an edit of these cells is quick enough to be shown. Any other has only its outline.
-pub(super) fn can_be_shown(cells: CellBox, hand: &Hand, build: &Build) -> bool {
-    let is_scripted = hand.material().is_some_and(|block| build.catalog()[block.kind].has_hooks());
-    cells.volume() <= if is_scripted { 1_000 } else { 150_000 }
+impl AddTool for App {
+    fn add_tool(&mut self, tool: Tool) -> &mut Self {
+        self.world_mut().resource_mut::<Toolbox>().0.push(tool);
+        self
+    }
+
+    fn add_tool_state<S: Component<Mutability = Mutable> + Default>(&mut self, tools: &'static [Tool]) -> &mut Self {
+        let reset = move |mut players: Query<(&ActiveTool, &mut S)>| {
+            for (_, mut state) in players.iter_mut().filter(|(tool, _)| !tools.contains(tool)) {
+                *state = S::default();
+            }
+        };
+        self.register_required_components::<Player, S>().add_systems(Update, reset.in_set(Step::Tick))
+    }
 }
 
-pub(super) fn dimensions(cells: CellBox) -> String {
+/// The run condition that the local player has one of these tools in hand.
+fn using(tools: &'static [Tool]) -> impl Fn(OfPlayer<&ActiveTool>) -> bool + Clone {
+    move |tool| tools.contains(&tool)
+}
+
+/// What most tools need to respond to a click.
+#[derive(SystemParam)]
+struct ToolUse<'w, 's> {
+    actions: MessageReader<'w, 's, ToolAction>,
+    aim: OfPlayer<'w, 's, &'static Aim>,
+    build: Res<'w, CurrentBuild>,
+    link: ResMut<'w, SessionLink>,
+    notices: MessageWriter<'w, Notice>,
+}
+
+impl ToolUse<'_, '_> {
+    /// What the player has done with this tool in this frame.
+    fn actions(&mut self, tool: Tool) -> Vec<Action> {
+        self.actions.read().filter(|done| done.tool == tool).map(|done| done.action).collect()
+    }
+
+    /// Tells the player why their click did nothing.
+    fn refuse(&mut self, reason: impl ToString) {
+        self.notices.write(Notice::refusal(reason));
+    }
+}
+
+/// A box's size in words.
+fn dimensions(cells: CellBox) -> String {
     format!("{} × {} cells, {} high", cells.size.x, cells.size.z, cells.size.y)
 }
-
-fn using(tool: Tool) -> impl Fn(Res<Hand>) -> bool + Clone {
-    move |hand| hand.tool() == tool
-}
-
-/// A key, or none for a plain remark, and its meaning.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Hint(pub Option<Cue>, pub String);
-
-impl Hint {
-    pub(super) fn key(cue: impl Into<Cue>, meaning: impl Into<String>) -> Self {
-        Self(Some(cue.into()), meaning.into())
-    }
-
-    /// A remark or a reason, made to start like a sentence.
-    pub(super) fn remark(words: impl ToString) -> Self {
-        Self(None, super::notice::capitalised(&words.to_string()))
-    }
-}
-
-/// What the tool in the hand would do.
-#[derive(Resource, Default)]
-pub(super) struct Advice(pub Vec<Hint>);

@@ -5,19 +5,19 @@ use bevy::text::{EditableText, TextEdit};
 use bevy::ui_widgets::{Activate, observe};
 
 use super::widgets::*;
-use crate::game::Step;
 use crate::game::input::{Bindings, Device};
+use crate::game::step::Step;
 
 const ROWS: [&str; 4] = ["1234567890", "abcdefghij", "klmnopqrst", "uvwxyz-'!."];
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Update, show.in_set(Step::Show));
 }
 
 #[derive(Component)]
 struct Keyboard;
 
-pub(super) fn keyboard() -> impl Bundle {
+pub(crate) fn keyboard() -> impl Bundle {
     let key = |label: String, edit: TextEdit| {
         let node = Node {
             flex_grow: 1.0,

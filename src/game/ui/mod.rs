@@ -1,62 +1,24 @@
-//! Everything that is drawn over the scene.
+//! What every feature's UI is made from: widgets, moving between buttons and screens, and notices.
 
-mod bindings;
-mod browser;
-mod builds;
-mod dialogs;
-mod files;
-mod guide;
-mod help;
-mod hints;
-mod hotbar;
-mod hud;
-mod keyboard;
-mod manage;
-mod menu;
+pub(crate) mod keyboard;
+pub(crate) mod naming;
 mod navigation;
-mod orbit;
-mod palette;
-mod photo;
-mod picker;
-mod portraits;
-mod previews;
 mod screens;
-mod screenshot;
 mod scrollbar;
-mod selection;
-mod settings;
-mod size;
-mod statistics;
 mod toasts;
-mod tools;
-mod widgets;
+pub(crate) mod widgets;
 
 use bevy::prelude::*;
-pub(super) use screenshot::Shutter;
 
-use super::preferences::Preferences;
+use crate::game::preferences::Preferences;
 
 /// The room that the UI is laid out for, and the least that it can do with.
 const USUAL_ROOM: Vec2 = Vec2::new(1000.0, 720.0);
 const LEAST_ROOM: Vec2 = Vec2::new(800.0, 480.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((
-        widgets::plugin,
-        portraits::plugin,
-        previews::plugin,
-        screens::plugin,
-        navigation::plugin,
-        keyboard::plugin,
-        scrollbar::plugin,
-    ));
-    // Over the scene.
-    app.add_plugins((hud::plugin, hints::plugin, hotbar::plugin, toasts::plugin, guide::plugin, statistics::plugin));
-    app.add_plugins((orbit::plugin, photo::plugin, screenshot::plugin));
-    // Screens.
-    app.add_plugins((menu::plugin, dialogs::plugin, builds::plugin, manage::plugin, files::plugin, size::plugin));
-    app.add_plugins((settings::plugin, bindings::plugin, help::plugin));
-    app.add_plugins((browser::plugin, palette::plugin, picker::plugin, tools::plugin, selection::plugin));
+    app.add_plugins((widgets::plugin, screens::plugin, navigation::plugin, keyboard::plugin));
+    app.add_plugins((scrollbar::plugin, toasts::plugin));
     app.add_systems(Update, fit_window);
 }
 

@@ -9,9 +9,9 @@ use bevy::prelude::*;
 use bevy::ui_widgets::{Activate, ScrollArea, ScrollIntoView};
 
 use super::widgets::{Look, Overlay, Pointed};
-use crate::game::Step;
 use crate::game::input::{Action, Bindings, Device};
 use crate::game::screen::Screen;
+use crate::game::step::Step;
 
 pub(super) fn plugin(app: &mut App) {
     let forget = forget.run_if(state_changed::<Screen>.or_eager(on_message::<CursorMoved>));
@@ -105,7 +105,8 @@ fn forget(mut marked: ResMut<Marked>) {
 fn navigate(
     mut commands: Commands,
     mut actions: MessageReader<Action>,
-    (layout, bindings): (Layout, Res<Bindings>),
+    layout: Layout,
+    bindings: Res<Bindings>,
     mut marked: ResMut<Marked>,
 ) {
     let action = actions.read().copied().find(|action| matches!(action, Action::Navigate(_) | Action::Choose));

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::game::Step;
 use crate::game::input::Action;
 use crate::game::screen::Screen;
+use crate::game::step::Step;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Trail>()
@@ -26,7 +26,8 @@ fn follow(screen: Res<State<Screen>>, mut trail: ResMut<Trail>) {
 
 fn switch(
     mut actions: MessageReader<Action>,
-    (screen, trail): (Res<State<Screen>>, Res<Trail>),
+    screen: Res<State<Screen>>,
+    trail: Res<Trail>,
     mut next: ResMut<NextState<Screen>>,
 ) {
     for action in actions.read() {
@@ -40,7 +41,7 @@ fn switch(
             | (Action::Help, Screen::Help)
             | (Action::Photo, Screen::Photo) => Screen::Scene,
             (Action::Browser, Screen::Scene) => Screen::Browser,
-            (Action::Palette, Screen::Scene | Screen::Selection) => Screen::Palette,
+            (Action::Palette, Screen::Scene | Screen::ToolPanel(_)) => Screen::Palette,
             (Action::Tools, Screen::Scene) => Screen::Tools,
             (Action::Photo, _) => Screen::Photo,
             (Action::Help, _) => Screen::Help,

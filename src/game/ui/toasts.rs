@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::photo::InPhotoMode;
 use super::widgets::*;
 use crate::game::notice::{Notice, Tone};
 
@@ -12,7 +11,7 @@ const MOST: usize = 4;
 const READ_AFTER: Duration = Duration::from_secs(4);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, (expire, show).chain().after(crate::game::Step::Show));
+    app.add_systems(Startup, spawn).add_systems(Update, (expire, show).chain().after(crate::game::step::Step::Show));
 }
 
 #[derive(Component)]

@@ -7,22 +7,24 @@ use bevy::prelude::*;
 use bevy::text::{EditableText, EditableTextFilter, TextCursorStyle, TextEdit};
 use bevy::ui_widgets::{Activate, Button, ScrollArea, observe};
 
-use crate::game::input::{Action, Takes};
+use crate::edit::Edit;
+use crate::game::input::{AcceptedCharacters, Action};
 use crate::game::screen::Screen;
+use crate::game::session::SessionLink;
 
-pub(super) const INK: Color = Color::srgb(0.24, 0.19, 0.16);
-pub(super) const FAINT: Color = Color::srgb(0.47, 0.41, 0.35);
-pub(super) const PAPER: Color = Color::srgb(0.985, 0.96, 0.91);
-pub(super) const WELL: Color = Color::srgb(0.93, 0.885, 0.81);
-pub(super) const GOLD: Color = Color::srgb(0.97, 0.79, 0.33);
-pub(super) const ACCENT: Color = Color::srgb(0.75, 0.29, 0.19);
+pub(crate) const INK: Color = Color::srgb(0.24, 0.19, 0.16);
+pub(crate) const FAINT: Color = Color::srgb(0.47, 0.41, 0.35);
+pub(crate) const PAPER: Color = Color::srgb(0.985, 0.96, 0.91);
+pub(crate) const WELL: Color = Color::srgb(0.93, 0.885, 0.81);
+pub(crate) const GOLD: Color = Color::srgb(0.97, 0.79, 0.33);
+pub(crate) const ACCENT: Color = Color::srgb(0.75, 0.29, 0.19);
 /// Behind light text that stands over the scene.
-pub(super) const SMOKE: Color = Color::srgba(0.1, 0.08, 0.07, 0.84);
+pub(crate) const SMOKE: Color = Color::srgba(0.1, 0.08, 0.07, 0.84);
 
 const BOLD: Handle<Font> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9201");
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, load_fonts).add_systems(Update, tint_buttons.after(crate::game::Step::Show));
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(PreStartup, load_fonts).add_systems(Update, tint_buttons.after(crate::game::step::Step::Show));
 }
 
 fn load_fonts(mut fonts: ResMut<Assets<Font>>) -> Result {
@@ -44,37 +46,37 @@ fn lettered(words: impl Into<String>, font: TextFont, colour: Color) -> impl Bun
     )
 }
 
-pub(super) fn text(words: impl Into<String>, size: f32, colour: Color) -> impl Bundle {
+pub(crate) fn text(words: impl Into<String>, size: f32, colour: Color) -> impl Bundle {
     lettered(words, font(size), colour)
 }
 
-pub(super) fn bold(words: impl Into<String>, size: f32, colour: Color) -> impl Bundle {
+pub(crate) fn bold(words: impl Into<String>, size: f32, colour: Color) -> impl Bundle {
     lettered(words, TextFont { font: BOLD.into(), ..font(size) }, colour)
 }
 
-pub(super) fn title(words: impl Into<String>) -> impl Bundle {
+pub(crate) fn title(words: impl Into<String>) -> impl Bundle {
     bold(words, 22.0, INK)
 }
 
-pub(super) fn note(words: impl Into<String>) -> impl Bundle {
+pub(crate) fn note(words: impl Into<String>) -> impl Bundle {
     text(words, 14.0, FAINT)
 }
 
 /// A player's text on one line, and no longer than `most` characters.
-pub(super) fn shortened(words: &str, most: usize) -> String {
+pub(crate) fn shortened(words: &str, most: usize) -> String {
     let kept: String = words.chars().take(most).map(|c| if c.is_control() { ' ' } else { c }).collect();
     if words.chars().nth(most).is_some() { kept + "…" } else { kept }
 }
 
-pub(super) fn row(gap: f32) -> Node {
+pub(crate) fn row(gap: f32) -> Node {
     Node { column_gap: px(gap), row_gap: px(gap), align_items: AlignItems::Center, ..default() }
 }
 
-pub(super) fn column(gap: f32) -> Node {
+pub(crate) fn column(gap: f32) -> Node {
     Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() }
 }
 
-pub(super) fn padded(node: Node, across: f32, down: f32) -> Node {
+pub(crate) fn padded(node: Node, across: f32, down: f32) -> Node {
     Node {
         padding: UiRect::axes(px(across), px(down)),
         border_radius: BorderRadius::all(px(across.min(14.0) * 0.8)),
@@ -83,7 +85,7 @@ pub(super) fn padded(node: Node, across: f32, down: f32) -> Node {
 }
 
 /// Covers the window and centres its children, without taking clicks.
-pub(super) fn centred() -> (Node, Pickable) {
+pub(crate) fn centred() -> (Node, Pickable) {
     let (align_items, justify_content) = (AlignItems::Center, JustifyContent::Center);
     let node = Node {
         position_type: PositionType::Absolute,
@@ -97,24 +99,28 @@ pub(super) fn centred() -> (Node, Pickable) {
 }
 
 /// It scrolls if the window is too low for it.
-pub(super) fn card(width: f32, contents: impl Bundle) -> impl Bundle {
+pub(crate) fn card(width: f32, contents: impl Bundle) -> impl Bundle {
     let (max_width, max_height, overflow) = (percent(100), percent(100), Overflow::scroll_y());
     let node = Node { width: px(width), max_width, max_height, overflow, ..padded(column(0.0), 24.0, 0.0) };
     let inside = Node { flex_shrink: 0.0, padding: UiRect::vertical(px(20)), ..column(9.0) };
     (node, ScrollArea, BackgroundColor(PAPER), children![(inside, contents)])
 }
 
-/// What a screen shows.
+/// Marks a root of the UI that stays in photo mode, and is hidden only while the picture is taken.
 #[derive(Component)]
-pub(super) struct Overlay;
+pub(crate) struct InPhotoMode;
+
+/// Marks the root of what a screen shows.
+#[derive(Component)]
+pub(crate) struct Overlay;
 
 /// A card in front of the scene for as long as a screen lasts. A click beside it closes it.
-pub(super) fn modal(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
+pub(crate) fn modal(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
     (BackgroundColor(Color::srgba(0.1, 0.07, 0.05, 0.4)), overlay(screen, AlignItems::Center, width, contents))
 }
 
 /// The same at the window's edge, for a screen whose effect is to be seen in the scene.
-pub(super) fn aside(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
+pub(crate) fn aside(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
     overlay(screen, AlignItems::End, width, contents)
 }
 
@@ -130,7 +136,7 @@ fn overlay(screen: Screen, align_items: AlignItems, width: f32, contents: impl B
 }
 
 /// A list that the wheel scrolls once it is taller than `height`.
-pub(super) fn scrolling(node: Node, height: f32) -> impl Bundle {
+pub(crate) fn scrolling(node: Node, height: f32) -> impl Bundle {
     (
         Node { max_height: px(height), overflow: Overflow::scroll_y(), padding: UiRect::right(px(10)), ..node },
         ScrollArea,
@@ -139,7 +145,7 @@ pub(super) fn scrolling(node: Node, height: f32) -> impl Bundle {
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[require(Button, Hovered, Pointed, BackgroundColor, Outline)]
-pub(super) enum Look {
+pub(crate) enum Look {
     Plain,
     /// For a button that stands over the scene.
     Paper,
@@ -150,14 +156,14 @@ pub(super) enum Look {
 }
 
 impl Look {
-    pub(super) fn chosen_if(is_chosen: bool) -> Self {
+    pub(crate) fn chosen_if(is_chosen: bool) -> Self {
         if is_chosen { Self::Chosen } else { Self::Plain }
     }
 }
 
 /// What is on a button.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Pointed {
+pub(crate) enum Pointed {
     #[default]
     Not,
     ByMouse,
@@ -165,13 +171,13 @@ pub(super) enum Pointed {
     ByKeys,
 }
 
-pub(super) fn button(label: impl Into<String>, look: Look) -> impl Bundle {
+pub(crate) fn button(label: impl Into<String>, look: Look) -> impl Bundle {
     let label = label.into();
     named_button(label.clone(), label, look)
 }
 
 /// A button whose label alone does not say what it is for.
-pub(super) fn named_button(name: String, label: impl Into<String>, look: Look) -> impl Bundle {
+pub(crate) fn named_button(name: String, label: impl Into<String>, look: Look) -> impl Bundle {
     let node = Node {
         justify_content: JustifyContent::Center,
         flex_grow: 1.0,
@@ -182,42 +188,56 @@ pub(super) fn named_button(name: String, label: impl Into<String>, look: Look) -
 }
 
 /// Goes where Esc would.
-pub(super) fn back(label: &str, look: Look) -> impl Bundle {
+pub(crate) fn back(label: &str, look: Look) -> impl Bundle {
     (button(label, look), sends(Action::Escape))
 }
 
-pub(super) fn cancel() -> impl Bundle {
+pub(crate) fn cancel() -> impl Bundle {
     back("Cancel", Look::Plain)
 }
 
 /// Makes a button lead to a screen.
-pub(super) fn opens(screen: Screen) -> impl Bundle {
+pub(crate) fn opens(screen: Screen) -> impl Bundle {
     observe(move |_: On<Activate>, mut next: ResMut<NextState<Screen>>| next.set(screen))
 }
 
 /// Makes a button send a message.
-pub(super) fn sends<M: Message + Clone>(message: M) -> impl Bundle {
-    observe(move |_: On<Activate>, mut messages: MessageWriter<M>| _ = messages.write(message.clone()))
+pub(crate) fn sends<M: Message + Clone>(message: M) -> impl Bundle {
+    observe(move |_: On<Activate>, mut messages: MessageWriter<M>| {
+        messages.write(message.clone());
+    })
+}
+
+/// Makes a button ask the session for an edit.
+pub(crate) fn requests(edit: Edit) -> impl Bundle {
+    observe(move |_: On<Activate>, mut link: ResMut<SessionLink>| {
+        link.send(edit.clone());
+    })
+}
+
+/// A square picture.
+pub(crate) fn picture(image: Handle<Image>, side: f32) -> impl Bundle {
+    (ImageNode::new(image), Node { width: px(side), height: px(side), ..default() }, Pickable::IGNORE)
 }
 
 /// A line to type in, which takes the keyboard at once. Typing replaces what it starts with.
-pub(super) fn field(start: &str) -> impl Bundle + use<> {
+pub(crate) fn field(start: &str) -> impl Bundle + use<> {
     field_of(250, &shortened(start, 249), |_| true)
 }
 
 /// One that takes only some characters, and leaves the keys of the others to their actions.
-pub(super) fn field_for(most: usize, takes: fn(char) -> bool, start: &str) -> impl Bundle + use<> {
+pub(crate) fn field_for(most: usize, takes: fn(char) -> bool, start: &str) -> impl Bundle + use<> {
     field_of(most, start, takes)
 }
 
 /// An empty one that is long enough for any path.
-pub(super) fn long_field() -> impl Bundle {
+pub(crate) fn long_field() -> impl Bundle {
     field_of(4096, "", |_| true)
 }
 
 /// What the screen's field holds, when Enter is pressed. It waits a frame, until the field has taken in
 /// every letter that was typed before.
-pub(super) fn submitted(
+pub(crate) fn submitted(
     mut actions: MessageReader<Action>,
     fields: Query<&EditableText>,
     mut confirmed: Local<bool>,
@@ -233,11 +253,11 @@ fn field_of(most: usize, start: &str, takes: fn(char) -> bool) -> impl Bundle + 
     let node = Node { border: px(2).all(), flex_grow: 1.0, ..padded(default(), 10.0, 6.0) };
     let look =
         (BackgroundColor(Color::WHITE), BorderColor::all(GOLD), font(17.0), TextColor(INK), TextLayout::no_wrap());
-    (editable, Takes(takes), EditableTextFilter::new(takes), cursor, AutoFocus, node, look)
+    (editable, AcceptedCharacters(takes), EditableTextFilter::new(takes), cursor, AutoFocus, node, look)
 }
 
 /// A key or a mouse button, as it is named in a hint.
-pub(super) fn key_cap(name: &str) -> impl Bundle + use<> {
+pub(crate) fn key_cap(name: &str) -> impl Bundle + use<> {
     (
         Node { flex_shrink: 0.0, ..padded(default(), 6.0, 1.0) },
         BackgroundColor(WELL),
@@ -247,32 +267,32 @@ pub(super) fn key_cap(name: &str) -> impl Bundle + use<> {
 }
 
 /// A key and its meaning.
-pub(super) fn hint<M: Into<String>>(key: &str, meaning: M, size: f32, colour: Color) -> impl Bundle + use<M> {
+pub(crate) fn hint<M: Into<String>>(key: &str, meaning: M, size: f32, colour: Color) -> impl Bundle + use<M> {
     (row(6.0), Pickable::IGNORE, children![key_cap(key), text(meaning, size, colour)])
 }
 
 /// A line of chips across the window. One box around them all would sometimes round to a width that they do not fit.
-pub(super) fn chips() -> impl Bundle {
+pub(crate) fn chips() -> impl Bundle {
     (Node { width: percent(100), justify_content: JustifyContent::Center, ..wrapping(4.0) }, Pickable::IGNORE)
 }
 
 /// Something small and light on a dark ground, over the scene.
-pub(super) fn chip(contents: impl Bundle) -> impl Bundle {
+pub(crate) fn chip(contents: impl Bundle) -> impl Bundle {
     let node = Node { min_height: px(28), border_radius: BorderRadius::all(px(8)), ..padded(row(0.0), 7.0, 4.0) };
     (node, BackgroundColor(SMOKE), Pickable::IGNORE, children![contents])
 }
 
 /// A row that goes on in another where it must.
-pub(super) fn wrapping(gap: f32) -> Node {
+pub(crate) fn wrapping(gap: f32) -> Node {
     Node { flex_wrap: FlexWrap::Wrap, align_content: AlignContent::Start, ..row(gap) }
 }
 
-pub(super) fn shown_if(is_shown: bool) -> Visibility {
+pub(crate) fn shown_if(is_shown: bool) -> Visibility {
     if is_shown { Visibility::Inherited } else { Visibility::Hidden }
 }
 
 /// Unlike visibility, this also gives up the node's room.
-pub(super) fn display_if(mut node: Mut<Node>, is_shown: bool) {
+pub(crate) fn display_if(mut node: Mut<Node>, is_shown: bool) {
     node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(if is_shown {
         Display::Flex
     } else {

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::lettering::{stroke, write};
-use super::{Fixture, PALETTE, Purpose, Stock};
+use super::{Appearance, Control};
 use crate::catalog::{Colour, Corner, Paint, cuboid};
+use crate::game::colours::PALETTE;
 use crate::rules::carry::Mode;
 
 use crate::mesh::Buffers;
@@ -28,7 +29,7 @@ pub(super) struct Layout {
     /// Only the frame, for casting a shadow.
     pub silhouette: Buffers,
     pub frame: Vec<Bounds>,
-    pub fixtures: Vec<Fixture>,
+    pub controls: Vec<(Bounds, Control)>,
 }
 
 fn between(from: [f32; 3], to: [f32; 3]) -> Bounds {
@@ -36,10 +37,10 @@ fn between(from: [f32; 3], to: [f32; 3]) -> Bounds {
 }
 
 impl Layout {
-    pub(super) fn of(stock: &Stock) -> Self {
+    pub(super) fn of(appearance: &Appearance) -> Self {
         let mut layout = Self::default();
-        layout.stall(stock);
-        layout.board(stock);
+        layout.stall(appearance);
+        layout.board(appearance);
         layout.bin();
         layout
     }
@@ -72,10 +73,10 @@ impl Layout {
     }
 
     /// Stepped shelves under a striped awning.
-    fn stall(&mut self, stock: &Stock) {
+    fn stall(&mut self, appearance: &Appearance) {
         let (west, front) = (0.2, -1.0);
         let east = west + SLOT.x * COLUMNS as f32;
-        let rows: Vec<_> = stock.pile.chunks(COLUMNS).take(MOST_ROWS).collect();
+        let rows: Vec<_> = appearance.shelved_kinds.chunks(COLUMNS).take(MOST_ROWS).collect();
         let shelf = |row: usize| Vec3::new(west, 0.45 + row as f32 * SLOT.y, front - row as f32 * SLOT.z * 0.9);
         for (row, kinds) in rows.iter().enumerate() {
             let Vec3 { y, z, .. } = shelf(row);
@@ -84,7 +85,7 @@ impl Layout {
             for (column, &kind) in kinds.iter().enumerate() {
                 let corner = shelf(row) + Vec3::X * SLOT.x * column as f32;
                 let bounds = Bounds::new(corner, corner + SLOT * Vec3::new(1.0, 0.92, -0.9));
-                self.fixtures.push(Fixture { bounds, purpose: Purpose::Pile(kind) });
+                self.controls.push((bounds, Control::Shelf(kind)));
             }
         }
 
@@ -106,7 +107,7 @@ impl Layout {
     }
 
     /// The colours, with the two mode buttons and the gravity switch under them.
-    fn board(&mut self, stock: &Stock) {
+    fn board(&mut self, appearance: &Appearance) {
         let (west, east, face) = (10.5, 13.7, -1.6);
         self.build(between([west, 0.3, face], [east, 4.6, face - 0.12]), DARK);
         for x in [west - 0.15, east] {
@@ -120,8 +121,8 @@ impl Layout {
         for (index, paint) in paints.enumerate() {
             let centre = Vec3::new(west + 0.46 + 0.76 * (index % 4) as f32, 4.2 - 0.66 * (index / 4) as f32, face);
             let bounds = Bounds::around(centre, Vec3::new(0.76, 0.66, 0.24));
-            self.fixtures.push(Fixture { bounds, purpose: Purpose::Paint(paint) });
-            if paint == stock.paint {
+            self.controls.push((bounds, Control::Paint(paint)));
+            if paint == appearance.paint {
                 self.draw(Bounds::around(centre, bounds.size().with_z(0.1)), Colour::WHITE);
             }
             let swatch = bounds.grown(-0.06);
@@ -140,22 +141,22 @@ impl Layout {
         for (x, mode, text) in [(west + 0.14, Mode::Ray, "RAY"), (west + 1.66, Mode::Carry, "CARRY")] {
             self.switch(
                 between([x, 1.2, face], [x + 1.4, 1.75, face + 0.16]),
-                Purpose::Mode(mode),
+                Control::Mode(mode),
                 text,
-                mode == stock.mode,
+                mode == appearance.mode,
             );
         }
-        let text = if stock.gravity { "GRAVITY ON" } else { "GRAVITY OFF" };
+        let text = if appearance.gravity { "GRAVITY ON" } else { "GRAVITY OFF" };
         self.switch(
             between([west + 0.14, 0.5, face], [east - 0.14, 1.02, face + 0.16]),
-            Purpose::Gravity,
+            Control::Gravity,
             text,
-            stock.gravity,
+            appearance.gravity,
         );
     }
 
-    fn switch(&mut self, bounds: Bounds, purpose: Purpose, text: &str, is_on: bool) {
-        self.fixtures.push(Fixture { bounds, purpose });
+    fn switch(&mut self, bounds: Bounds, control: Control, text: &str, is_on: bool) {
+        self.controls.push((bounds, control));
         self.draw(bounds, if is_on { GOLD } else { Colour::hex(0x94826f) });
         self.label(bounds, text, if is_on { DARK } else { CREAM });
         if is_on {
@@ -171,7 +172,7 @@ impl Layout {
     fn bin(&mut self) {
         let mat = between([14.3, 0.0, -2.5], [16.5, 0.06, -0.3]);
         // From the yard the mat itself is a sliver, so the air above it counts too.
-        self.fixtures.push(Fixture { bounds: Bounds::new(mat.min, mat.max.with_y(0.9)), purpose: Purpose::Bin });
+        self.controls.push((Bounds::new(mat.min, mat.max.with_y(0.9)), Control::Bin));
         self.draw(mat, RED);
         let flat = Transform::from_translation(mat.centre().with_y(0.07)).looking_to(Vec3::NEG_Y, Vec3::NEG_Z);
         let ring: Vec<_> =
@@ -183,6 +184,6 @@ impl Layout {
         self.build(between([15.33, 0.0, -2.7], [15.47, 1.4, -2.82]), TIMBER);
         self.draw(sign, RED);
         self.label(sign, "BIN", CREAM);
-        self.fixtures.push(Fixture { bounds: sign, purpose: Purpose::Bin });
+        self.controls.push((sign, Control::Bin));
     }
 }

@@ -19,9 +19,10 @@ use crate::rules::weld;
 use crate::script::{Meter, Sandbox, Script, ScriptError, watched};
 use crate::solver::scramble;
 use crate::space::Side;
+use crate::task::{Activity, Progress};
 
 const MAX_HOOKS: usize = 20_000;
-/// Each may take all the memory that a script is allowed.
+/// The most scripts in one edit. There is a limit because each may take all the memory that a script is allowed.
 const MAX_SCRIPTS: usize = 16;
 
 /// Runs the hooks for all that a transaction has done, and for a block that was used.
@@ -32,11 +33,14 @@ pub(crate) fn follow(transaction: &mut Transaction, used: Option<Block>) -> Resu
         return Ok(());
     };
     if calls.len() > MAX_HOOKS {
-        return Err(Refusal::Script(format!("that would run more than the limit of {MAX_HOOKS} hooks at once")));
+        return Err(Refusal::TooManyHooks(MAX_HOOKS));
     }
     let (build, count) = (transaction.build().clone(), calls.len() as u32);
-    let (ops, messages) = watched(&first, count, move |meter| run(build, &calls, &meter))
-        .map_err(|error| Refusal::Script(error.to_string()))?;
+    let progress = transaction.progress().cloned().unwrap_or_default();
+    let outcome = watched(&first, count, transaction.progress(), move |meter| run(build, &calls, &meter, &progress));
+    // A script that was cancelled ends with an error, which is not its fault.
+    transaction.checkpoint()?;
+    let (ops, messages) = outcome?;
 
     for &op in &ops {
         match op {
@@ -53,7 +57,8 @@ pub(crate) fn follow(transaction: &mut Transaction, used: Option<Block>) -> Resu
     Ok(())
 }
 
-/// As when the player puts a block down with nothing beneath it. If it touches nothing either, it falls.
+/// Anchors a block that a hook added with nothing beneath it, as a block that the player puts there is anchored.
+/// If it touches nothing at all, gravity still brings it down.
 fn anchor(transaction: &mut Transaction, block: Block) {
     let (build, cells) = (transaction.build(), block.cells(transaction.build().catalog()));
     let hangs =
@@ -63,7 +68,7 @@ fn anchor(transaction: &mut Transaction, block: Block) {
     }
 }
 
-/// In the order of [`Hook`], and for each hook by height, then from north to south, then from west to east.
+/// The hooks to call: in the order of [`Hook`], and for each hook by height, then from north to south, then from west to east.
 fn calls(build: &Build, ops: &[Op], used: Option<Block>) -> Vec<(Hook, Block)> {
     let catalog = build.catalog();
     let is_scripted = |block: &Block| catalog[block.kind].has_hooks();
@@ -104,10 +109,16 @@ fn calls(build: &Build, ops: &[Op], used: Option<Block>) -> Vec<(Hook, Block)> {
     calls
 }
 
-fn run(build: Build, calls: &[(Hook, Block)], meter: &Rc<Meter>) -> Result<(Vec<Op>, Vec<String>), ScriptError> {
+fn run(
+    build: Build,
+    calls: &[(Hook, Block)],
+    meter: &Rc<Meter>,
+    progress: &Progress,
+) -> Result<(Vec<Op>, Vec<String>), ScriptError> {
     let (before, stage) = (build.clone(), Rc::new(RefCell::new(Stage::new(build, calls.len()))));
     let (catalog, mut sandboxes) = (before.catalog(), Vec::<(&Arc<Script>, Sandbox)>::new());
-    for &(hook, then) in calls {
+    for (done, &(hook, then)) in calls.iter().enumerate() {
+        progress.report(Activity::Hooks { done, total: calls.len() });
         // An earlier hook may have put another block in its place, as a fence's does.
         let now = || stage.borrow().build().alike_at(&catalog[then.kind], then.at).filter(|now| now.at == then.at);
         let Some(block) = (if hook == Hook::Remove { Some(then) } else { now() }) else { continue };

@@ -9,10 +9,10 @@ use crate::catalog::Catalog;
 use crate::script::{Description, World};
 use crate::space::{Cell, CellBox};
 
-/// Of calls of `change_block` in one edit, with some more for each of its hooks.
+/// The most calls of `change_block` in one edit, before the allowance for each of its hooks is added.
 const MAX_CHANGES: usize = 10_000;
 const CHANGES_A_HOOK: usize = 16;
-/// Any after these are dropped.
+/// Messages past this many are dropped.
 const MAX_MESSAGES: usize = 3;
 
 pub(super) struct Stage {
@@ -78,7 +78,7 @@ impl Stage {
         let (catalog, mut new) = (self.build.catalog(), wanted.map(|wanted| self.block(cell, wanted)).transpose()?);
         let old = new.map_or(self.found(cell), |new| self.build.alike_at(&catalog[new.kind], cell));
 
-        // A block that takes just the room of the old one is that one, changed.
+        // A new block in exactly the old one's cells counts as the old one changed, so it keeps its anchor and weld.
         if let (Some(old), Some(new)) = (old, &mut new) {
             let squashed = old.squashed.min(catalog[new.kind].elasticity());
             if (Block { squashed, ..*new }).room(catalog) == old.room(catalog) {

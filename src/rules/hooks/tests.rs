@@ -180,7 +180,7 @@ fn a_block_whose_hooks_fail_can_still_be_removed() {
     assert!(editor.apply(Edit::Place(block("voxel", [0, 0, 0]))).is_err());
     let change = editor.apply(Edit::Remove(at_cell(&editor, [1, 0, 0]))).unwrap();
     assert_eq!(
-        (placed(editor.build()).len(), change.effects().fault.as_deref()),
+        (placed(editor.build()).len(), change.effects().hook_failure.as_deref()),
         (2, Some("pack \"mine\", magic.lua line 1: no"))
     );
 }

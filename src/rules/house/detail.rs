@@ -7,14 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::site::{Bearing, Site};
 use super::{shaped_by, starting_at, starting_in, style, within};
-use crate::build::{Block, Build, Op, Transaction};
+use crate::build::{Block, Build, DetailCause, Op, Transaction};
 use crate::catalog::KindId;
 use crate::catalog::house::{Details, Style};
 use crate::solver::{Problem, Relation, Variants, scramble};
-use crate::space::{Cell, CellBox, gathered};
+use crate::space::{Cell, CellBox, covering_boxes};
 
 const BACKTRACKS: u32 = 200;
-/// How many times the sites around a contradiction are freed too, before it ends in plain walls.
+/// When the solver finds no answer, the neighbouring sites are chosen again too, up to this many times.
+/// After that the sites are made plain.
 const WIDENINGS: usize = 2;
 const PLAIN: u8 = 0;
 
@@ -27,14 +28,14 @@ pub(crate) fn follow(transaction: &mut Transaction) {
     let touched =
         transaction.ops().iter().filter(|op| matches!(op, Op::Add(_) | Op::Remove(_))).filter_map(|op| op.block());
     let mut seen = FxHashSet::default();
-    let houses = gathered(touched.map(|block| block.room(build.catalog())))
+    let houses = covering_boxes(touched.map(|block| block.room(build.catalog())))
         .into_iter()
         .flat_map(|cells| shaped_by(build, cells))
         .filter(|house| seen.insert(house.at));
     let changes = by_kind(build, houses).flat_map(|(mut plan, houses)| {
         for site in houses.iter().flat_map(|house| Site::all_of(house.at)) {
-            // A plain site is a new one, or one that has come to light. Its neighbours in line are
-            // chosen again with it, or no balcony could ever run on.
+            // A plain site is either new or newly uncovered. The sites to its left and right are chosen
+            // again with it, because otherwise no balcony could ever continue from one wall to the next.
             if plan.choice(site) == PLAIN && plan.free(site) {
                 site.neighbours()
                     .filter(|(bearing, _)| *bearing != Bearing::Near)
@@ -45,7 +46,7 @@ pub(crate) fn follow(transaction: &mut Transaction) {
         plan.solve(0)
     });
     for (house, details) in changes.collect::<Vec<_>>() {
-        transaction.detail(house, details);
+        transaction.detail(house, details, DetailCause::Surroundings);
     }
 }
 
@@ -68,7 +69,7 @@ pub(crate) fn complete(build: &mut Build, undetailed: &[CellBox]) {
             plan.solve(0)
         });
         for (house, details) in changes.collect::<Vec<_>>() {
-            build.replay(Op::Detail(house, details));
+            build.replay(Op::Detail(house, details, DetailCause::Surroundings));
         }
     }
 }
@@ -85,7 +86,7 @@ pub(crate) fn reroll(transaction: &mut Transaction, house: Block) -> bool {
             .filter(|changes| changes.iter().any(|(changed, _)| changed.at == house.at))
     };
     let changes = (0..12).find_map(attempt).unwrap_or_default();
-    changes.iter().for_each(|&(house, details)| transaction.detail(house, details));
+    changes.iter().for_each(|&(house, details)| transaction.detail(house, details, DetailCause::Reroll));
     !changes.is_empty()
 }
 
@@ -116,12 +117,13 @@ impl Plan<'_> {
         starting_at(self.build, at).filter(|house| house.kind == self.kind)
     }
 
-    /// Where there is no house, there is nothing to run on into, as on a plain wall.
+    /// The detail that a site has now. A site with no house counts as plain, since no detail can continue there.
     fn choice(&self, site: Site) -> u8 {
         self.house(site.at).map_or(PLAIN, |house| site.choice(house))
     }
 
-    /// Adds a site, unless it is plain and can be nothing else. Says whether it is among them.
+    /// Adds a site to those to be chosen again, unless it is plain and can be nothing else. Says whether the site
+    /// is now among them.
     fn free(&mut self, site: Site) -> bool {
         let Some(house) = self.house(site.at) else { return false };
         if let Entry::Vacant(entry) = self.places.entry(site) {
@@ -213,7 +215,7 @@ impl Plan<'_> {
             .collect()
     }
 
-    /// Makes every site plain, and with them whatever would then be left without its end.
+    /// Makes every site plain, and also each neighbour whose detail would otherwise continue into a plain wall.
     fn give_up(&mut self) -> Vec<usize> {
         let mut index = 0;
         while let Some(&(site, _)) = self.sites.get(index) {

@@ -36,7 +36,7 @@ pub(crate) fn above(at: Cell) -> CellBox {
 
 /// A block's house style, or `None` if the block is not a house.
 fn style(build: &Build, block: Block) -> Option<&Style> {
-    build.catalog()[block.kind].house.as_deref()
+    build.catalog()[block.kind].house()
 }
 
 /// The block in a cell, unless that block is part of a figure. Houses ignore figures, so that a house keeps its door

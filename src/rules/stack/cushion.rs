@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Hanging, Load, fall_after_changes};
 use crate::build::{Block, Build, MAX_PIECE, Op, Refusal, Transaction};
-use crate::space::{Cell, CellBox, Side, gathered};
+use crate::space::{Cell, CellBox, Side, covering_boxes};
 
 /// The most rounds of adjustment in one call of [`spring`]. A cushion regains one cell in a round, and no kind is more
 /// cells high than this.
@@ -36,7 +36,7 @@ pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
         return Vec::new();
     }
     let catalog = build.catalog();
-    let changed = gathered(ops.iter().filter_map(|op| op.block()).map(|block| block.room(catalog)));
+    let changed = covering_boxes(ops.iter().filter_map(|op| op.block()).map(|block| block.room(catalog)));
     let mut seen = FxHashSet::default();
     let near = changed.into_iter().flat_map(|cells| build.blocks_in(cells.grown(GAP)));
     let mut blocks: Vec<_> = near.filter(|block| seen.insert(block.at)).collect();

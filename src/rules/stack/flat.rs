@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::fall::Falls;
-use crate::build::{Block, Build, Frame, Motion, Refusal, Transaction};
+use crate::build::{Block, Build, Frame, Motion, Objection, Refusal, Transaction};
 use crate::rules::form_of;
 use crate::space::{CELL, Cell, Ray, Side};
 
@@ -48,7 +48,7 @@ pub(super) fn land(transaction: &mut Transaction, landings: Vec<(Block, Cell)>) 
         let open = around(cell).filter(|&beside| build.cells().contains(beside) && build.block_at(beside).is_none());
         let mut places = [cell].into_iter().chain(open.map(|beside| surface(build, beside).0));
         let at = places.find(|&place| build.flat_at(place).is_none());
-        let block = flat.moved_to(at.ok_or_else(|| Refusal::NowhereToFall(flat.describe(build.catalog())))?);
+        let block = flat.moved_to(at.ok_or_else(|| Objection::NowhereToFall.to(flat, build.catalog()))?);
         transaction.add(block)?;
         transaction.effects.motions.push(Motion { block, from: flat.at });
     }

@@ -45,7 +45,7 @@ pub(super) fn overhanging(build: &Build) -> impl Iterator<Item = Block> {
 
 /// The suspects that nothing holds, together with every block that was held only through them.
 pub(super) fn loose(build: &Build, suspects: impl Iterator<Item = Block>) -> Result<Vec<Block>, Refusal> {
-    let mut survey = Survey::of(build);
+    let mut survey = SupportSearch::of(build);
     for suspect in suspects {
         let mut next_loose = survey.loose.len();
         survey.judge(suspect)?;
@@ -63,7 +63,7 @@ pub(super) fn loose(build: &Build, suspects: impl Iterator<Item = Block>) -> Res
 }
 
 /// A series of searches for support, which share what they have found out about each block.
-pub(super) struct Survey<'a> {
+pub(super) struct SupportSearch<'a> {
     build: &'a Build,
     /// Every block that a search has seen.
     nodes: Vec<Node>,
@@ -93,7 +93,7 @@ enum Verdict {
     Loose,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> SupportSearch<'a> {
     pub(super) fn of(build: &'a Build) -> Self {
         let (nodes, node_indices, loose, reached, queue) = Default::default();
         Self { build, nodes, node_indices, loose, reached, queue }

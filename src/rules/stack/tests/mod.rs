@@ -273,7 +273,7 @@ fn the_halves_of_a_broken_piece_do_not_fuse_when_they_meet() {
 fn a_search_for_support_goes_no_further_than_the_nearest_tower() {
     let floor = r#"(kind: "voxel", at: (0, 4, 0), repeat: (32, 1, 32), fixed: true), (kind: "log", at: (3, 0, 0), repeat: (1, 2, 1))"#;
     let build = settled(floor).build;
-    let mut survey = support::Survey::of(&build);
+    let mut survey = support::SupportSearch::of(&build);
     survey.judge(build.block_at(Cell::new(0, 4, 0)).unwrap()).unwrap();
     assert!(survey.blocks_seen() <= 20, "{} of 1,026 blocks", survey.blocks_seen());
 }

@@ -1,0 +1,122 @@
+//! The net outcome of some operations: what was at each place before them, and what is there after.
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
+use crate::build::{Block, Build, DetailCause, Op};
+use crate::catalog::{Catalog, KindId};
+use crate::space::{Cell, Side};
+
+/// Where a block is: the cell of its minimum corner, which one block and one flat thing can share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub cell: Cell,
+    pub is_flat: bool,
+}
+
+impl Place {
+    pub(super) fn of(block: Block, catalog: &Catalog) -> Self {
+        Self { cell: block.at, is_flat: catalog[block.kind].is_flat() }
+    }
+
+    pub(super) fn shifted(self, by: IVec3) -> Self {
+        Self { cell: self.cell + by, ..self }
+    }
+
+    /// The block whose minimum corner is here.
+    pub(super) fn occupant(self, build: &Build) -> Option<Block> {
+        let found = if self.is_flat { build.flat_at(self.cell) } else { build.block_at(self.cell) };
+        found.filter(|block| block.at == self.cell)
+    }
+}
+
+/// What became of one place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PlaceChange {
+    pub place: Place,
+    pub before: Option<Block>,
+    pub after: Option<Block>,
+    /// Whether all that happened here is that a house's details followed its surroundings.
+    pub is_derived: bool,
+}
+
+impl PlaceChange {
+    pub(super) fn shifted(self, by: IVec3) -> Self {
+        let [before, after] = [self.before, self.after].map(|block| block.map(|block| block.shifted(by)));
+        Self { place: self.place.shifted(by), before, after, ..self }
+    }
+}
+
+/// The net outcome of some operations. Every cell in it is measured as it was before the first of them.
+#[derive(Debug, Default)]
+pub(super) struct Difference {
+    /// The places that end up different, in the order in which they were first touched.
+    pub places: Vec<PlaceChange>,
+    /// The layers of parcels that were gained, in the order of [`Side::ALL`].
+    growth: [i32; 6],
+    /// What gravity was switched to, if it ends up different.
+    pub gravity: Option<bool>,
+    /// For each name that ends up standing for another kind, the kind before and the kind after.
+    pub renames: Vec<(KindId, KindId)>,
+}
+
+impl Difference {
+    pub(super) fn of(ops: impl Iterator<Item = Op>, catalog: &Catalog) -> Self {
+        let mut net = Self::default();
+        let mut indices = FxHashMap::default();
+        let mut shift = IVec3::ZERO;
+        for op in ops {
+            let (block, before, after) = match op {
+                Op::Add(block) => (block, None, Some(block)),
+                Op::Remove(block) => (block, Some(block), None),
+                Op::Detail(house, details, _) => (house, Some(house), Some(Block { details, ..house })),
+                Op::Rename { from, to } => {
+                    match net.renames.iter_mut().find(|(_, latest)| *latest == from) {
+                        Some((_, latest)) => *latest = to,
+                        None => net.renames.push((from, to)),
+                    }
+                    continue;
+                }
+                Op::Gravity(on) => {
+                    net.gravity = net.gravity.xor(Some(on));
+                    continue;
+                }
+                Op::Resize(side, layers) => {
+                    net.growth[side as usize] += layers;
+                    shift += op.shift().unwrap_or_default();
+                    continue;
+                }
+            };
+            let is_derived = matches!(op, Op::Detail(.., DetailCause::Surroundings));
+            let latest = PlaceChange { place: Place::of(block, catalog), before, after, is_derived }.shifted(-shift);
+            let index = *indices.entry(latest.place).or_insert(net.places.len());
+            match net.places.get_mut(index) {
+                Some(known) => (known.after, known.is_derived) = (latest.after, known.is_derived && is_derived),
+                None => net.places.push(latest),
+            }
+        }
+        net.places.retain(|place| place.before != place.after);
+        net.renames.retain(|(from, to)| from != to);
+        net
+    }
+
+    /// Each side on which the size changed, with the number of layers gained.
+    pub(super) fn resizes(&self) -> impl Iterator<Item = (Side, i32)> + use<> {
+        Side::ALL.into_iter().zip(self.growth).filter(|&(_, layers)| layers != 0)
+    }
+
+    /// The fewest operations with this outcome. Blocks are removed before any resize and added after it, so that
+    /// removed blocks are measured in the build before, and added blocks in the build after.
+    pub(super) fn into_ops(self) -> Vec<Op> {
+        let (derived, changed): (Vec<_>, Vec<_>) = self.places.iter().copied().partition(|place| place.is_derived);
+        let mut ops: Vec<_> = changed.iter().filter_map(|place| place.before).map(Op::Remove).collect();
+        ops.extend(self.resizes().map(|(side, layers)| Op::Resize(side, layers)));
+        let shift = ops.iter().filter_map(|op| op.shift()).sum();
+        ops.extend(self.renames.iter().map(|&(from, to)| Op::Rename { from, to }));
+        ops.extend(self.gravity.map(Op::Gravity));
+        ops.extend(changed.iter().filter_map(|place| place.after).map(|block| Op::Add(block.shifted(shift))));
+        let houses = derived.iter().filter_map(|place| place.before.zip(place.after));
+        ops.extend(houses.map(|(old, new)| Op::Detail(old.shifted(shift), new.details, DetailCause::Surroundings)));
+        ops
+    }
+}

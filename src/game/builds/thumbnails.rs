@@ -1,0 +1,94 @@
+//! Fills in builds' pictures and names, which are read on another thread, one at a time.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task};
+
+use crate::files::{FileError, Preview, SAMPLES};
+use crate::game::folders::Folders;
+use crate::game::packs::InstalledPacks;
+use crate::game::scene::to_image;
+use crate::game::step::Step;
+use crate::game::ui::widgets::shortened;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Thumbnails>().add_systems(Update, (read, fill_in).chain().in_set(Step::Show));
+}
+
+/// On an image, it asks for the build's picture, and on a text for its name.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Subject {
+    File(PathBuf, Option<SystemTime>),
+    Sample(usize),
+}
+
+/// A text that shows at most this many characters of a name.
+#[derive(Component)]
+pub(super) struct Caption(pub usize);
+
+#[derive(Resource, Default)]
+pub(super) struct Thumbnails {
+    /// There is none of a file that cannot be read. Opening it says why.
+    known: HashMap<Subject, Option<(String, Handle<Image>)>>,
+    reading: Option<(Subject, Task<Result<Preview, FileError>>)>,
+}
+
+impl Thumbnails {
+    pub(super) fn name(&self, subject: &Subject) -> Option<&str> {
+        self.known.get(subject)?.as_ref().map(|(name, _)| name.trim()).filter(|name| !name.is_empty())
+    }
+
+    /// A renamed build keeps its time, and may keep its path.
+    pub(super) fn forget_files(&mut self) {
+        self.known.retain(|subject, _| matches!(subject, Subject::Sample(_)));
+        self.reading = None;
+    }
+}
+
+fn read(
+    folders: Res<Folders>,
+    installed: Res<InstalledPacks>,
+    pictures: Query<(&Subject, &UiGlobalTransform), With<ImageNode>>,
+    mut thumbnails: ResMut<Thumbnails>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let Thumbnails { known, reading } = &mut *thumbnails;
+    if let Some((subject, task)) = reading {
+        let Some(preview) = check_ready(task) else { return };
+        known.insert(
+            subject.clone(),
+            preview.ok().map(|preview| (preview.name, images.add(to_image(Preview::SIZE, &preview.pixels)))),
+        );
+    }
+    // Those that are scrolled into view come first.
+    let wanted = pictures.iter().filter(|(subject, _)| !known.contains_key(*subject));
+    *reading = wanted.min_by_key(|(_, place)| place.translation.y.abs() as u32).map(|(subject, _)| {
+        let (own, home, packs) = (subject.clone(), folders.0.clone(), installed.0.clone());
+        let task = IoTaskPool::get().spawn(async move {
+            match own {
+                Subject::File(path, _) => home.preview(&path, &packs),
+                Subject::Sample(index) => SAMPLES[index].preview(),
+            }
+        });
+        (subject.clone(), task)
+    });
+}
+
+fn fill_in(
+    thumbnails: Res<Thumbnails>,
+    mut pictures: Query<(&Subject, &mut ImageNode)>,
+    mut captions: Query<(&Subject, &Caption, &mut Text)>,
+) {
+    for (subject, picture) in &mut pictures {
+        if let Some(Some((_, image))) = thumbnails.known.get(subject) {
+            picture.map_unchanged(|picture| &mut picture.image).set_if_neq(image.clone());
+        }
+    }
+    for (subject, &Caption(most), mut text) in &mut captions {
+        thumbnails.name(subject).map(|name| text.set_if_neq(Text(shortened(name, most))));
+    }
+}

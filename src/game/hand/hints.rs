@@ -1,0 +1,98 @@
+//! The hints for the bare hand, and those that hold with any tool.
+
+use bevy::prelude::*;
+
+use super::{ActiveTool, Aim, BARE_HAND, Hand, Held, Landing, Source, Target};
+use crate::build::{Block, Build};
+use crate::catalog::Catalog;
+use crate::game::hints::{Hint, HintSource, Hints};
+use crate::game::input::{Action, Cue};
+use crate::game::player::{OfPlayer, View};
+use crate::game::session::CurrentBuild;
+use crate::rules::carry::Mode;
+use crate::rules::knight::legs_of;
+use crate::rules::stack::Fate;
+use crate::space::CELL;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, advise.in_set(HintSource::Hand));
+}
+
+fn for_block(block: Block, build: &Build) -> Vec<Hint> {
+    let kind = &build.catalog()[block.kind];
+    let name = match (kind.name(), build.gravity() && block.fixed) {
+        (name, _) if kind.foreign().is_some() => format!("unknown kind “{name}”"),
+        _ if legs_of(build, block).is_some() => "knight".to_owned(),
+        (name, _) if block.weld.is_some() => format!("{name}, welded"),
+        (name, true) => format!("{name}, anchored"),
+        (name, false) => name.to_owned(),
+    };
+    vec![
+        Hint::remark(name),
+        Hint::key(Action::Click, "pick up"),
+        Hint::key(Action::Remove, "remove"),
+        Hint::key(Action::Sample, "copy"),
+    ]
+}
+
+fn for_held(held: &Held, mode: Mode, landing: &Landing, orbiting: bool, catalog: &Catalog) -> Vec<Hint> {
+    let (name, is_adding) = (held.name(catalog), orbiting && held.source == Source::Refilled);
+    let mut hints = vec![match landing {
+        Landing::Refused { reason, .. } => Hint::remark(reason),
+        Landing::Nowhere if orbiting => Hint::remark("point inside the white line"),
+        Landing::At(_, Fate::Anchor) => Hint::key(Action::Click, format!("anchor the {name}")),
+        Landing::At(_, Fate::Drop(cells)) => {
+            Hint::key(Action::Click, format!("drop the {name} {} m", *cells as f32 * CELL))
+        }
+        _ if is_adding => Hint::key(Action::Click, format!("add: {name}")),
+        _ => Hint::key(Action::Click, format!("put down the {name}")),
+    }];
+    if is_adding && held.group.single().is_some() {
+        let keys = [
+            (Action::Remove.into(), "remove"),
+            (Action::Palette.into(), "colour"),
+            (Cue::Swing, "orbit"),
+            (Cue::Wheel, "zoom"),
+        ];
+        hints.extend(keys.map(|(key, meaning)| Hint::key(key, meaning)));
+        return hints;
+    }
+    // Only the first blocks of a large group are looked at. If a later one is upright, tipping gives the reason.
+    let can_tip = !held.group.blocks().take(4096).any(|block| catalog[block.kind].is_upright());
+    hints.push(Hint::key(Action::Turn, "turn"));
+    hints.extend(can_tip.then(|| Hint::key(Action::Tip, "tip")));
+    hints.extend(held.group.single().is_none().then(|| Hint::key(Action::Mirror, "mirror")));
+    hints.extend((mode == Mode::Carry && !orbiting).then(|| Hint::key(Cue::Wheel, "distance")));
+    hints.push(if held.source.is_build() {
+        Hint::key(Action::Remove, "put back")
+    } else {
+        Hint::key(Action::EmptyHand, "put away")
+    });
+    hints
+}
+
+fn advise(
+    hand: OfPlayer<&Hand>,
+    tool: OfPlayer<&ActiveTool>,
+    aim: OfPlayer<&Aim>,
+    landing: OfPlayer<&Landing>,
+    view: OfPlayer<&View>,
+    build: Res<CurrentBuild>,
+    mut hints: ResMut<Hints>,
+) {
+    let catalog = build.catalog();
+    match (aim.target, &hand.held) {
+        (Target::Fixture(_), _) => {}
+        // A tool that is not on the wheel is put away by its own actions.
+        _ if tool.0 != BARE_HAND => return hints.extend(tool.icon.map(|_| Hint::key(Action::EmptyHand, "put away"))),
+        (_, Some(Held { awaiting: Some(_), .. })) => return,
+        (_, Some(held)) => hints.extend(for_held(held, hand.mode, &landing, view.is_orbiting(), catalog)),
+        (Target::Block(block), None) => hints.extend(for_block(block, &build)),
+        (Target::Nothing, None) if let Some(near) = aim.usable => hints.push(Hint::remark(catalog[near.kind].name())),
+        (Target::Nothing, None) => {
+            hints.extend([Hint::key(Cue::Slots, "take a block"), Hint::key(Action::Browser, "all blocks")]);
+        }
+    }
+    let verb = aim.usable.and_then(|block| catalog[block.kind].verb(block.state));
+    hints.extend(verb.or(aim.knight.map(|_| "give orders")).map(|verb| Hint::key(Action::Use, verb)));
+}

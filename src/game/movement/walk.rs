@@ -1,0 +1,166 @@
+//! Walking, jumping, climbing and flying, on Rapier's character controller.
+
+use bevy::prelude::*;
+use bevy_rapier3d::parry::query::DefaultQueryDispatcher;
+use bevy_rapier3d::parry::shape::Cuboid;
+use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::control::KinematicCharacterController as Controller;
+use bevy_rapier3d::rapier::math::Pose;
+
+use super::INTANGIBLE;
+use crate::game::input::{Action, Controls};
+use crate::game::player::{Body, OfPlayer, roaming_room};
+use crate::game::session::StandingBuild;
+use crate::rules::body;
+use crate::space::{Bounds, CELL};
+
+// Speeds are in metres a second.
+const WALK: f32 = 4.2;
+const FLY: f32 = 7.0;
+const RUN_FACTOR: f32 = 1.8;
+const CLIMB: f32 = 2.8;
+const JUMP: f32 = 7.6;
+const FASTEST_FALL: f32 = 20.0;
+const GRAVITY: f32 = 22.0;
+/// How quickly the player takes up a new speed, and the eye a new height.
+const AGILITY: f32 = 16.0;
+const STEEPEST_SLOPE: f32 = 50_f32.to_radians();
+/// How far to either side a blocked player looks for a way on.
+const SHOULDER: [f32; 2] = [0.08, 0.19];
+const LONGEST_STEP: f32 = 1.0 / 60.0;
+/// The most time that one frame moves the player by, which keeps them among their colliders.
+const LONGEST_FRAME: f32 = 0.15;
+
+/// What the player wants, and what their surroundings allow.
+#[derive(Clone, Copy)]
+struct Intent {
+    /// In the world.
+    direction: Vec3,
+    running: bool,
+    jump: bool,
+    at_ladder: bool,
+    room: Bounds,
+}
+
+pub(super) fn walk(
+    time: Res<Time>,
+    controls: Res<Controls>,
+    build: StandingBuild,
+    mut actions: MessageReader<Action>,
+    mut player: OfPlayer<&mut Body>,
+    mut rapier: WriteRapierContext,
+) -> Result {
+    let RapierContextMut { mut simulation, mut colliders, mut rigidbody_set, .. } = rapier.single_mut()?;
+    let movement = controls.movement();
+    let intent = Intent {
+        direction: Quat::from_rotation_y(player.yaw) * movement,
+        running: controls.is_running(),
+        jump: actions.read().any(|action| *action == Action::Jump) || movement.y > 0.0,
+        at_ladder: body::can_climb(&build, player.feet),
+        room: roaming_room(&build),
+    };
+    let frame = time.delta_secs().min(LONGEST_FRAME);
+    let steps = (frame / LONGEST_STEP).ceil();
+
+    let (broad_phase, filter) = (
+        &simulation.as_mut().broad_phase,
+        QueryFilter::default().groups(CollisionGroups::new(Group::ALL, !INTANGIBLE)),
+    );
+    RapierQueryPipelineMut::new_scoped(
+        broad_phase,
+        &mut colliders,
+        &mut rigidbody_set,
+        &filter,
+        &DefaultQueryDispatcher,
+        |world| {
+            let (controller, shape, world) =
+                (controller(), Cuboid::new(body::SIZE / 2.0), world.query_pipeline.as_ref());
+            let slide = |feet: Vec3, movement: Vec3| {
+                let pose = Pose::from_translation(body::standing_at(feet).centre());
+                feet + controller.move_shape(LONGEST_STEP, &world, &shape, &pose, movement, |_| {}).translation
+            };
+            for _ in 0..steps as u32 {
+                player.step(intent, frame / steps, slide);
+            }
+        },
+    );
+    Ok(())
+}
+
+fn controller() -> Controller {
+    Controller {
+        offset: CharacterLength::Absolute(0.01),
+        max_slope_climb_angle: STEEPEST_SLOPE,
+        min_slope_slide_angle: STEEPEST_SLOPE,
+        autostep: None,
+        snap_to_ground: None,
+        ..default()
+    }
+}
+
+/// Gives where the feet end up when they try a movement.
+trait Slide: Fn(Vec3, Vec3) -> Vec3 + Copy {}
+impl<F: Fn(Vec3, Vec3) -> Vec3 + Copy> Slide for F {}
+
+/// Walks across, or else over a step if that gets further. Rapier's own autostep sticks at the
+/// foot of a wedge.
+fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
+    let progress = |to: Vec3| (to - feet).dot(across) / across.length_squared();
+    let level = slide(feet, across);
+    if progress(level) > 0.98 {
+        return level;
+    }
+    let raised = slide(feet, Vec3::Y * (CELL + 0.03));
+    let over = slide(slide(raised, across), Vec3::Y * (feet.y - raised.y));
+    if progress(over) > progress(level) + 0.02 {
+        return over;
+    }
+    if progress(level) > 0.5 {
+        return level;
+    }
+    // A shoulder that catches a door's frame slips round it.
+    let right = across.cross(Vec3::Y).normalize();
+    let mut shifts = SHOULDER.into_iter().flat_map(|shift| [right * shift, -right * shift]);
+    let clear = shifts.find(|&shift| progress(slide(slide(feet, shift), across)) > 0.9);
+    clear.map_or(level, |shift| slide(level, shift.clamp_length_max(across.length() / 2.0)))
+}
+
+impl Body {
+    /// Moving across and then up or down tells a wall from a floor.
+    fn step(&mut self, intent: Intent, seconds: f32, slide: impl Slide) {
+        let speed = if self.flying { FLY } else { WALK } * if intent.running { RUN_FACTOR } else { 1.0 };
+        let falling = self.velocity.y;
+        self.velocity.smooth_nudge(&(intent.direction * speed), AGILITY, seconds);
+        self.eye_lag.smooth_nudge(&0.0, AGILITY, seconds);
+
+        let across = self.velocity.with_y(0.0) * seconds;
+        let moved = match across.length() {
+            ..1e-4 => Vec3::ZERO,
+            _ if self.grounded && !self.flying => stride(self.feet, across, slide) - self.feet,
+            _ => slide(self.feet, across) - self.feet,
+        };
+        self.feet += moved;
+        if moved.y > 1.5 * across.length() {
+            self.eye_lag = (self.eye_lag + moved.y).min(2.0 * CELL);
+        }
+
+        if !self.flying {
+            let pushing =
+                intent.direction.with_y(0.0) != Vec3::ZERO && moved.with_y(0.0).length() < 0.7 * across.length();
+            self.velocity.y = match intent.at_ladder {
+                true if pushing || intent.jump => CLIMB,
+                true => (falling - GRAVITY * seconds).max(-CLIMB),
+                false if intent.jump && self.grounded => JUMP,
+                false => (falling - GRAVITY * seconds).max(-FASTEST_FALL),
+            };
+        }
+        let rise = self.velocity.y * seconds;
+        let before = self.feet.y;
+        self.feet = slide(self.feet, Vec3::Y * rise).clamp(intent.room.min, intent.room.max);
+        let stopped = (self.feet.y - before) / rise < 0.25;
+        self.grounded = stopped && rise < 0.0;
+        if stopped {
+            self.velocity.y = 0.0;
+        }
+    }
+}

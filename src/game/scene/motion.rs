@@ -1,0 +1,177 @@
+//! Acts out what the grid has decided: blocks fall and rise, and knights walk.
+//!
+//! The blocks are already where they end. Until they get there they are left out of the sections'
+//! meshes, and a copy travels in their place.
+
+use std::collections::BTreeMap;
+use std::f32::consts::PI;
+
+use bevy::platform::collections::HashSet;
+use bevy::prelude::*;
+
+use super::{Finish, MeshSpawner};
+use crate::build::{Block, Build, Frame, Motion};
+use crate::catalog::Face;
+use crate::game::preferences::motion_is_welcome;
+use crate::game::session::{BuildOpened, CurrentBuild, PlayEffects, StandingBuild, Transient};
+use crate::rules::stack::sag;
+use crate::rules::{drawn_frame, form_of};
+use crate::session::PACE;
+use crate::space::CELL;
+
+/// More blocks than this just arrive.
+const MOST: usize = 30_000;
+const GRAVITY: f32 = 22.0;
+const BOUNCE_SECONDS: f32 = 0.16;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<MovingBlocks>();
+    app.add_systems(
+        Update,
+        (take_off.run_if(motion_is_welcome), land, fly, swing)
+            .chain()
+            .before(super::Meshing)
+            .in_set(crate::game::step::Step::Show),
+    );
+}
+
+/// The blocks that are in flight.
+#[derive(Resource, Default)]
+pub(crate) struct MovingBlocks(pub HashSet<Block>);
+
+/// Blocks that travel together.
+#[derive(Component)]
+#[require(Transient)]
+struct Flight {
+    blocks: Vec<Block>,
+    /// Where they set out from, measured from where they are.
+    start: Vec3,
+    seconds: f32,
+    /// For a step, the legs that take it.
+    legs: Option<Block>,
+}
+
+/// One of a pair of legs, and the way that it swings about its hip.
+#[derive(Component)]
+struct Leg(Vec3);
+
+pub(crate) fn seconds_to_fall(metres: f32) -> f32 {
+    (2.0 * metres / GRAVITY).sqrt()
+}
+
+impl Flight {
+    /// How long the way takes.
+    fn travel(&self) -> f32 {
+        if self.legs.is_some() { PACE.as_secs_f32() } else { seconds_to_fall(self.start.length()) }
+    }
+
+    fn done(&self) -> f32 {
+        (self.seconds / self.travel()).min(1.0)
+    }
+
+    fn offset(&self) -> Vec3 {
+        let done = self.done();
+        if self.legs.is_some() {
+            // The hop clears the edge of a stair, either way.
+            return self.start * (1.0 - done) + Vec3::Y * (done * PI).sin() * (0.04 + 0.45 * self.start.y.abs());
+        }
+        let bounced = ((self.seconds - self.travel()) / BOUNCE_SECONDS).clamp(0.0, 1.0);
+        self.start * (1.0 - done * done) + Vec3::Y * (bounced * PI).sin() * 0.05 * self.start.length().min(2.0)
+    }
+
+    fn is_over(&self) -> bool {
+        self.seconds >= self.travel() + if self.legs.is_some() { 0.0 } else { BOUNCE_SECONDS }
+    }
+}
+
+fn take_off(
+    mut to_play: MessageReader<PlayEffects>,
+    build: StandingBuild,
+    mut spawner: MeshSpawner,
+    mut moving: ResMut<MovingBlocks>,
+) {
+    let (build, catalog) = (&*build, build.catalog());
+    for effects in to_play.read().filter(|played| played.effects().motions.len() <= MOST) {
+        let mut parties = BTreeMap::<_, Vec<_>>::new();
+        for Motion { block, from } in effects.motions().filter(|motion| build.holds(motion.block)) {
+            parties.entry((from.0 - block.at.0).to_array()).or_default().push(block);
+        }
+        for (start, blocks) in parties.into_iter().filter(|(start, _)| *start != [0; 3]) {
+            let (start, is_step) = (IVec3::from(start), start[0] != 0 || start[2] != 0);
+            let legs = blocks.iter().copied().find(|block| is_step && catalog[block.kind].climbs().is_some());
+            let sunk = legs.map_or(0.0, |legs| sag(build, legs) - sag(build, legs.moved_to(legs.at + start)));
+
+            let still = blocks.iter().copied().filter(|&block| Some(block) != legs);
+            let root = spawner.blocks(build, still, Vec3::ZERO, Finish::Plain).id();
+            if let Some(legs) = legs {
+                add_legs(&mut spawner, build, legs, root);
+            }
+            moving.0.extend(&blocks);
+            spawner.commands.entity(root).insert(Flight {
+                blocks,
+                start: start.as_vec3() * CELL + Vec3::Y * sunk,
+                seconds: 0.0,
+                legs,
+            });
+        }
+    }
+}
+
+/// What lies wholly to the left or the right of the model's middle is a leg.
+fn add_legs(spawner: &mut MeshSpawner, build: &Build, legs: Block, parent: Entity) {
+    let (frame, faces) = (drawn_frame(build, legs), &form_of(build, legs).faces);
+    let hip = frame.centre + Vec3::Y * legs.cells(build.catalog()).bounds().size().y * 0.15;
+    let side_of = |face: &Face| {
+        let is_on = |side: f32| {
+            face.corners
+                .iter()
+                .all(|corner| corner.position.x * side > 0.0 && frame.to_world(corner.position).y <= hip.y)
+        };
+        [-1.0, 1.0].into_iter().find(|&side| is_on(side)).unwrap_or(0.0)
+    };
+    // The other foot leads on the next cell.
+    let leading = if legs.at.0.with_y(0).element_sum() % 2 == 0 { 1.0 } else { -1.0 };
+    for side in [-1.0, 0.0, 1.0] {
+        let own: Vec<_> = faces.iter().filter(|face| side_of(face) == side).cloned().collect();
+        let mut part =
+            spawner.faces(build.catalog(), legs, &own, Frame { centre: frame.centre - hip, ..frame }, Finish::Plain);
+        part.insert((Leg(frame.axes * Vec3::X * side * leading), Transform::from_translation(hip), ChildOf(parent)));
+    }
+}
+
+/// A knight with orders stays a copy between its steps, so that it costs no meshing.
+fn land(
+    mut commands: Commands,
+    mut opened: MessageReader<BuildOpened>,
+    build: StandingBuild,
+    current: Res<CurrentBuild>,
+    flights: Query<(Entity, &Flight)>,
+    mut moving: ResMut<MovingBlocks>,
+) {
+    // The flights themselves have gone with the build that they were in.
+    if opened.read().count() > 0 {
+        moving.0.clear();
+    }
+    let is_stale = |flight: &Flight| build.is_changed() && !flight.blocks.iter().all(|&block| build.holds(block));
+    let has_landed = |flight: &Flight| flight.is_over() && !flight.legs.is_some_and(|legs| current.is_walking(legs));
+    let (ended, going): (Vec<_>, Vec<_>) =
+        flights.iter().partition(|(_, flight)| is_stale(flight) || has_landed(flight));
+    if !ended.is_empty() {
+        moving.0 = going.iter().flat_map(|(_, flight)| &flight.blocks).copied().collect();
+        ended.into_iter().for_each(|(entity, _)| commands.entity(entity).despawn());
+    }
+}
+
+fn fly(time: Res<Time>, mut flights: Query<(&mut Flight, &mut Transform)>) {
+    for (mut flight, mut transform) in &mut flights {
+        flight.seconds += time.delta_secs();
+        transform.translation = flight.offset();
+    }
+}
+
+fn swing(flights: Query<&Flight>, mut legs: Query<(&Leg, &ChildOf, &mut Transform)>) {
+    for (Leg(axis), parent, mut transform) in &mut legs {
+        let done = flights.get(parent.parent()).map_or(1.0, Flight::done);
+        transform.rotation = Quat::from_scaled_axis(*axis * (done * PI).sin() * 0.6);
+    }
+}

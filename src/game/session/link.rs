@@ -1,0 +1,107 @@
+//! The player's connection to the session.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+use super::{Answered, Unfinished};
+use crate::edit::{Change, Edit, Mirror};
+use crate::session::{AuthorId, Command, Request, RequestId, Session, SessionThread, Stopped, Update};
+use crate::space::CellBox;
+
+/// Sends the player's requests. Each is answered by one [`Answered`], usually in the same frame.
+#[derive(Resource)]
+pub(crate) struct SessionLink {
+    thread: SessionThread,
+    author: AuthorId,
+    next_id: RequestId,
+    /// The requests that have not been answered yet, the oldest first.
+    pending: VecDeque<Pending>,
+    has_sent_in_this_frame: bool,
+    /// While there is a mirror, every edit is done on both sides of it.
+    pub mirror: Option<Mirror>,
+}
+
+struct Pending {
+    command: Command,
+    work: Unfinished,
+}
+
+impl SessionLink {
+    pub(super) fn new(session: Session, author: AuthorId) -> Self {
+        Self {
+            thread: SessionThread::spawn(session),
+            author,
+            next_id: RequestId::default(),
+            pending: VecDeque::new(),
+            has_sent_in_this_frame: false,
+            mirror: None,
+        }
+    }
+
+    /// Sends a request, and gives the id that its answer will have.
+    pub(crate) fn send(&mut self, command: impl Into<Command>) -> RequestId {
+        let (command, id) = (command.into(), self.next_id);
+        self.next_id = id.next();
+        let sent = match command.clone() {
+            Command::Edit(edit) => self.mirrored(edit).into(),
+            other => other,
+        };
+        let progress = self.thread.submit(Request::new(self.author, id, sent));
+        self.pending.push_back(Pending { command, work: Unfinished { progress, age: Duration::ZERO } });
+        self.has_sent_in_this_frame = true;
+        id
+    }
+
+    pub(super) fn mirrored(&self, edit: Edit) -> Edit {
+        match self.mirror {
+            Some(mirror) => Edit::Mirrored(mirror, Box::new(edit)),
+            None => edit,
+        }
+    }
+
+    /// Lets time pass in the session, with knights keeping out of the cells of the player's body.
+    pub(crate) fn tick(&mut self, elapsed: Duration, body: Option<CellBox>) {
+        self.thread.tick(elapsed, self.author, body);
+        self.has_sent_in_this_frame = true;
+    }
+
+    /// Whether the session has finished every request and tick.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.thread.is_idle()
+    }
+
+    /// The request that has waited longest for its answer.
+    pub(crate) fn unfinished(&self) -> Option<&Unfinished> {
+        self.pending.front().map(|pending| &pending.work)
+    }
+
+    /// Cancels every request that has not been answered. Each still gets its answer.
+    pub(crate) fn cancel_all(&self) {
+        self.pending.iter().for_each(|pending| pending.work.progress.cancel());
+    }
+
+    /// Notes that a frame has passed, and says whether anything was sent in it.
+    pub(super) fn begin_receiving(&mut self, frame_time: Duration) -> bool {
+        // What was sent in this frame has not been waiting for the frame before.
+        let waiting = self.pending.len().saturating_sub(usize::from(self.has_sent_in_this_frame));
+        self.pending.iter_mut().take(waiting).for_each(|pending| pending.work.age += frame_time);
+        std::mem::take(&mut self.has_sent_in_this_frame)
+    }
+
+    /// The next update if it is ready by the deadline, with its answer matched to its request.
+    pub(super) fn receive(&mut self, deadline: Instant) -> Result<Option<(Update, Option<Answered>)>, Stopped> {
+        let Some(mut update) = self.thread.receive(deadline)? else { return Ok(None) };
+        // The session answers in the order in which it was asked.
+        let answered = update.answer.take().and_then(|answer| {
+            Some(Answered { id: answer.id, command: self.pending.pop_front()?.command, outcome: answer.outcome })
+        });
+        Ok(Some((update, answered)))
+    }
+
+    /// Keeps the mirror among the same blocks when they shift.
+    pub(super) fn follow(&mut self, change: &Change) {
+        self.mirror = self.mirror.map(|mirror| mirror.shifted(change.shift().unwrap_or_default()));
+    }
+}

@@ -1,0 +1,88 @@
+//! What the player is told of an answer: every refusal, and any outcome that may not all be in view.
+
+use bevy::platform::collections::HashSet;
+use bevy::prelude::*;
+
+use super::Answered;
+use crate::build::{Effects, Refusal};
+use crate::edit::{Change, Edit};
+use crate::game::notice::Notice;
+use crate::session::Command;
+use crate::text::counted;
+
+pub(super) fn tell_the_player(mut answers: MessageReader<Answered>, mut notices: MessageWriter<Notice>) {
+    for Answered { command, outcome, .. } in answers.read() {
+        match outcome {
+            Ok(change) => {
+                notices.write_batch(notices_of_success(command, change));
+            }
+            Err(refusal) => {
+                notices.write(notice_of_refusal(command, refusal));
+            }
+        }
+    }
+}
+
+fn notice_of_refusal(command: &Command, refusal: &Refusal) -> Notice {
+    match (command, refusal) {
+        (_, Refusal::Cancelled) => Notice::news("Cancelled: nothing was changed"),
+        (Command::Edit(Edit::UpdateKinds(_)), _) => Notice::problem(format!("Your blocks were not updated: {refusal}")),
+        (_, Refusal::Hook(_) | Refusal::TooManyHooks(_)) => Notice::problem(format!("Nothing was changed: {refusal}")),
+        _ => Notice::refusal(refusal),
+    }
+}
+
+fn notices_of_success(command: &Command, change: &Change) -> Vec<Notice> {
+    let taken_back = |verb: &str| match change.leftovers().len() {
+        0 => Notice::news(verb),
+        left => Notice::remark(format!("{verb}, except for {} that others have changed since", counted(left, "thing"))),
+    };
+    match command {
+        Command::Undo => vec![taken_back("Undone")],
+        Command::Redo => vec![taken_back("Redone")],
+        Command::Order(..) => Vec::new(),
+        Command::Edit(edit) => {
+            let messages = change.messages().map(str::to_owned).reduce(|all, next| format!("{all}  ·  {next}"));
+            let failure = change.effects().hook_failure.as_ref();
+            let failure = failure.map(|failure| Notice::problem(format!("Removed, though a hook failed: {failure}")));
+            summary(edit, change).into_iter().chain(messages).map(Notice::news).chain(failure).collect()
+        }
+    }
+}
+
+/// How many blocks an edit has changed, not counting those that only fell because of it.
+pub(super) fn changed_blocks(edit: &Edit, change: &Change) -> usize {
+    let (added, removed) = (change.added().count(), change.removed().count());
+    match edit {
+        Edit::Mirrored(_, edit) => changed_blocks(edit, change),
+        Edit::Lay(_) | Edit::PlaceGroup(_) => added.saturating_sub(removed),
+        Edit::RemoveGroup(_) => removed.saturating_sub(added),
+        Edit::MoveGroup(from, _) => from.blocks().len().min(removed),
+        Edit::Replace(..) => {
+            let fallen: HashSet<_> =
+                change.effects().motions.iter().map(|motion| (motion.from, motion.block.kind)).collect();
+            change.removed().filter(|block| !fallen.contains(&(block.at, block.kind))).count()
+        }
+        _ => added,
+    }
+}
+
+fn summary(edit: &Edit, change: &Change) -> Option<String> {
+    let Effects { motions, broken, blasts, .. } = change.effects();
+    let did = |verb: &str| format!("{verb} {}", counted(changed_blocks(edit, change), "block"));
+    Some(match edit {
+        Edit::Gravity(false) => "Gravity is off: blocks stay where they are put".to_owned(),
+        Edit::Gravity(true) if motions.is_empty() => {
+            "Gravity is on: blocks fall unless something holds them".to_owned()
+        }
+        Edit::Gravity(true) => format!("Gravity is on, and {} came down", counted(motions.len(), "block")),
+        _ if !blasts.is_empty() => format!("The blast broke {}", counted(broken.len() - blasts.len(), "block")),
+        Edit::Lay(_) => did("Laid"),
+        Edit::Paint(..) => did("Painted"),
+        Edit::Replace(..) => did("Replaced"),
+        Edit::RemoveGroup(_) => did("Removed"),
+        Edit::PlaceGroup(group) if group.single().is_none() => did("Put down"),
+        Edit::MoveGroup(group, _) if group.single().is_none() && !change.is_empty() => did("Moved"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,141 @@
+//! Snapshots and changes as bytes: a version number, and then a record in the `postcard` format.
+//!
+//! The records' types stand apart from the runtime's, so that either can change alone.
+
+mod records;
+
+use glam::IVec3;
+use records::{BlockRecord, EffectsRecord, KindIndex, KindReader, KindWriter, OpRecord};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::ReplicaError;
+use crate::build::{Build, Op, Refusal, Transaction};
+use crate::catalog::{Catalog, KindKey, PackedKinds};
+use crate::edit::Change;
+
+pub(super) const VERSION: u8 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct SnapshotRecord {
+    parcels: [u8; 3],
+    gravity: bool,
+    seed: u64,
+    last_weld: u32,
+    /// Every kind that is not built in, in the catalog's order, older versions included.
+    definitions: PackedKinds,
+    /// The kinds that the rest of the record mentions by their index here.
+    kinds: Vec<KindKey>,
+    named: Vec<KindIndex>,
+    /// Each box of equal blocks, as its first block and its count on each axis.
+    runs: Vec<(BlockRecord, [u16; 3])>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ChangeRecord {
+    last_weld: u32,
+    definitions: PackedKinds,
+    kinds: Vec<KindKey>,
+    named: Vec<KindIndex>,
+    ops: Vec<OpRecord>,
+    effects: EffectsRecord,
+}
+
+fn encode(record: &impl Serialize) -> Vec<u8> {
+    postcard::to_extend(record, vec![VERSION]).expect("a record is plain data")
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ReplicaError> {
+    match bytes {
+        [VERSION, record @ ..] => postcard::from_bytes(record).map_err(|error| damaged(&error.to_string())),
+        [other, ..] => Err(ReplicaError::Version(*other)),
+        [] => Err(damaged("it is empty")),
+    }
+}
+
+fn damaged(cause: &str) -> ReplicaError {
+    ReplicaError::Damaged(cause.to_owned())
+}
+
+pub(super) fn encode_snapshot(build: &Build) -> Vec<u8> {
+    let catalog = build.catalog();
+    let mut writer = KindWriter::new(catalog);
+    let named = catalog.kinds().filter(|(_, kind)| !kind.is_built_in()).map(|(id, _)| writer.kind(id)).collect();
+    let runs = build.runs().map(|(block, repeat)| (writer.block(block), repeat.as_u16vec3().into())).collect();
+    encode(&SnapshotRecord {
+        parcels: build.size().as_u8vec3().into(),
+        gravity: build.gravity(),
+        seed: build.seed,
+        last_weld: build.last_weld,
+        definitions: PackedKinds::pack(catalog.entries_from(0).iter().map(|(_, kind)| &**kind)),
+        kinds: writer.into_keys(),
+        named,
+        runs,
+    })
+}
+
+pub(super) fn decode_snapshot(bytes: &[u8]) -> Result<Build, ReplicaError> {
+    let record: SnapshotRecord = decode(bytes)?;
+    let mut catalog = Catalog::built_in();
+    for kind in record.definitions.unpack().map_err(ReplicaError::Damaged)? {
+        catalog.add(kind).map_err(Refusal::from)?;
+    }
+    let reader = KindReader::new(&record.kinds, &catalog)?;
+    for index in record.named {
+        catalog.name(reader.kind(index)?);
+    }
+    let mut build = Build::new(record.parcels.map(i32::from).into(), catalog)?;
+    for (block, repeat) in record.runs {
+        let repeat = IVec3::from(repeat.map(i32::from));
+        if repeat.min_element() < 1 {
+            return Err(damaged("a run of blocks is empty"));
+        }
+        build.add_run(reader.block(block, &build)?, repeat)?;
+    }
+    (build.gravity, build.seed, build.last_weld) = (record.gravity, record.seed, record.last_weld);
+    Ok(build)
+}
+
+pub(super) fn encode_change(change: &Change, build: &Build) -> Vec<u8> {
+    let mut writer = KindWriter::new(build.catalog());
+    let named = change.new_kinds().named.iter().map(|&id| writer.kind(id)).collect();
+    let ops = change.ops().iter().map(|&op| writer.op(op)).collect();
+    let effects = writer.effects(change.effects());
+    let definitions = PackedKinds::pack(change.added_kinds().map(|(_, kind)| kind));
+    encode(&ChangeRecord { last_weld: build.last_weld, definitions, kinds: writer.into_keys(), named, ops, effects })
+}
+
+/// Applies a change whole, or leaves the build as it was.
+pub(super) fn apply_change(build: &mut Build, bytes: &[u8]) -> Result<Change, ReplicaError> {
+    let record: ChangeRecord = decode(bytes)?;
+    let mut transaction = Transaction::new(build);
+    for kind in record.definitions.unpack().map_err(ReplicaError::Damaged)? {
+        transaction.add_kind(kind)?;
+    }
+    let reader = KindReader::new(&record.kinds, transaction.build().catalog())?;
+    for &index in &record.named {
+        transaction.name(reader.kind(index)?);
+    }
+    for op in record.ops {
+        let op = reader.op(op, transaction.build())?;
+        transaction.replay_checked(op)?;
+    }
+    check_versions(&transaction, !record.named.is_empty())?;
+    transaction.effects = reader.effects(record.effects, transaction.build())?;
+    let change = Change::of(transaction);
+    build.last_weld = record.last_weld;
+    Ok(change)
+}
+
+/// Checks that a change leaves no block whose kind has lost its name to another version. Such a block is allowed
+/// part of the way through an undo, but a build that had one could not be saved.
+fn check_versions(transaction: &Transaction, has_named_kinds: bool) -> Result<(), Refusal> {
+    let (build, ops) = (transaction.build(), transaction.ops());
+    let is_current = |kind| build.catalog().is_current(kind);
+    let is_sound = if has_named_kinds || ops.iter().any(|op| matches!(op, Op::Rename { .. })) {
+        build.kinds_in_use().into_iter().all(is_current)
+    } else {
+        ops.iter().filter_map(|op| op.block()).all(|block| is_current(block.kind))
+    };
+    if is_sound { Ok(()) } else { Err(Refusal::NoSuchKind) }
+}

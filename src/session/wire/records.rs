@@ -1,0 +1,213 @@
+//! Blocks, operations and effects as they are sent, with each kind as an index into a list of keys.
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::damaged;
+use crate::build::{Block, Build, DetailCause, Effects, Leftover, Motion, Op, Weld};
+use crate::catalog::house::Details;
+use crate::catalog::{Catalog, Colour, KindId, KindKey, State};
+use crate::session::ReplicaError;
+use crate::space::{Cell, Orientation, Side};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct KindIndex(u16);
+
+/// A cell. Sixteen bits are enough for any build, and no sum of such numbers can overflow.
+type CellRecord = [i16; 3];
+
+/// An index into [`Side::ALL`].
+type SideRecord = u8;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct BlockRecord {
+    kind: KindIndex,
+    at: CellRecord,
+    up: SideRecord,
+    turns: u8,
+    is_mirrored: bool,
+    colour: [u8; 3],
+    state: State,
+    fixed: bool,
+    details: Option<[u8; 5]>,
+    weld: Option<Weld>,
+    cracks: u8,
+    squashed: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum OpRecord {
+    Add(BlockRecord),
+    Remove(BlockRecord),
+    Detail(BlockRecord, [u8; 5], DetailCause),
+    Rename { from: KindIndex, to: KindIndex },
+    Gravity(bool),
+    Resize(SideRecord, i32),
+}
+
+#[derive(Serialize, Deserialize)]
+enum LeftoverRecord {
+    Block(BlockRecord),
+    Size(SideRecord),
+    Gravity,
+    Kind(KindIndex),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct EffectsRecord {
+    motions: Vec<(BlockRecord, CellRecord)>,
+    broken: Vec<BlockRecord>,
+    blasts: Vec<BlockRecord>,
+    messages: Vec<String>,
+    hook_failure: Option<String>,
+    leftovers: Vec<LeftoverRecord>,
+}
+
+/// Makes records, and gathers the keys of the kinds that they mention.
+pub(super) struct KindWriter<'a> {
+    catalog: &'a Catalog,
+    keys: Vec<KindKey>,
+    indices: FxHashMap<KindId, KindIndex>,
+}
+
+impl<'a> KindWriter<'a> {
+    pub(super) fn new(catalog: &'a Catalog) -> Self {
+        Self { catalog, keys: Vec::new(), indices: FxHashMap::default() }
+    }
+
+    pub(super) fn into_keys(self) -> Vec<KindKey> {
+        self.keys
+    }
+
+    pub(super) fn kind(&mut self, id: KindId) -> KindIndex {
+        *self.indices.entry(id).or_insert_with(|| {
+            self.keys.push(self.catalog.key(id));
+            KindIndex((self.keys.len() - 1) as u16)
+        })
+    }
+
+    pub(super) fn block(&mut self, block: Block) -> BlockRecord {
+        // Every field is named, so that a new one cannot be left out.
+        let Block { kind, at, orientation, colour, state, fixed, details, weld, cracks, squashed } = block;
+        BlockRecord {
+            kind: self.kind(kind),
+            at: at.0.as_i16vec3().into(),
+            up: orientation.up() as u8,
+            turns: orientation.turns(),
+            is_mirrored: orientation.is_mirrored(),
+            colour: colour.0,
+            state,
+            fixed,
+            details: (details != Details::default()).then_some(details.0),
+            weld,
+            cracks,
+            squashed,
+        }
+    }
+
+    pub(super) fn op(&mut self, op: Op) -> OpRecord {
+        match op {
+            Op::Add(block) => OpRecord::Add(self.block(block)),
+            Op::Remove(block) => OpRecord::Remove(self.block(block)),
+            Op::Detail(house, details, cause) => OpRecord::Detail(self.block(house), details.0, cause),
+            Op::Rename { from, to } => OpRecord::Rename { from: self.kind(from), to: self.kind(to) },
+            Op::Gravity(on) => OpRecord::Gravity(on),
+            Op::Resize(side, layers) => OpRecord::Resize(side as u8, layers),
+        }
+    }
+
+    pub(super) fn effects(&mut self, effects: &Effects) -> EffectsRecord {
+        let Effects { motions, broken, blasts, messages, hook_failure, leftovers } = effects;
+        EffectsRecord {
+            motions: motions.iter().map(|m| (self.block(m.block), m.from.0.as_i16vec3().into())).collect(),
+            broken: broken.iter().map(|&block| self.block(block)).collect(),
+            blasts: blasts.iter().map(|&block| self.block(block)).collect(),
+            messages: messages.clone(),
+            hook_failure: hook_failure.clone(),
+            leftovers: leftovers.iter().map(|&leftover| self.leftover(leftover)).collect(),
+        }
+    }
+
+    fn leftover(&mut self, leftover: Leftover) -> LeftoverRecord {
+        match leftover {
+            Leftover::Block(block) => LeftoverRecord::Block(self.block(block)),
+            Leftover::Size(side) => LeftoverRecord::Size(side as u8),
+            Leftover::Gravity => LeftoverRecord::Gravity,
+            Leftover::Kind(id) => LeftoverRecord::Kind(self.kind(id)),
+        }
+    }
+}
+
+/// Reads records, given the catalog's own id for each key. What it gives is safe to look up and to draw, but may
+/// still not fit the build.
+pub(super) struct KindReader(Vec<KindId>);
+
+fn cell(record: CellRecord) -> Cell {
+    Cell(IVec3::from(record.map(i32::from)))
+}
+
+fn side(record: SideRecord) -> Result<Side, ReplicaError> {
+    Side::ALL.get(usize::from(record)).copied().ok_or_else(|| damaged("there is no such side"))
+}
+
+impl KindReader {
+    pub(super) fn new(keys: &[KindKey], catalog: &Catalog) -> Result<Self, ReplicaError> {
+        keys.iter()
+            .map(|key| catalog.find_by_key(key))
+            .collect::<Option<_>>()
+            .map(Self)
+            .ok_or(ReplicaError::UnknownKind)
+    }
+
+    pub(super) fn kind(&self, index: KindIndex) -> Result<KindId, ReplicaError> {
+        self.0.get(usize::from(index.0)).copied().ok_or(ReplicaError::UnknownKind)
+    }
+
+    pub(super) fn block(&self, record: BlockRecord, build: &Build) -> Result<Block, ReplicaError> {
+        let orientation = Orientation::new(side(record.up)?, record.turns);
+        let block = Block {
+            kind: self.kind(record.kind)?,
+            at: cell(record.at),
+            orientation: if record.is_mirrored { orientation.mirrored() } else { orientation },
+            colour: Colour(record.colour),
+            state: record.state,
+            fixed: record.fixed,
+            details: record.details.map(Details).unwrap_or_default(),
+            weld: record.weld,
+            cracks: record.cracks,
+            squashed: record.squashed,
+        };
+        build.kind_of(block)?;
+        Ok(block)
+    }
+
+    pub(super) fn op(&self, record: OpRecord, build: &Build) -> Result<Op, ReplicaError> {
+        Ok(match record {
+            OpRecord::Add(block) => Op::Add(self.block(block, build)?),
+            OpRecord::Remove(block) => Op::Remove(self.block(block, build)?),
+            OpRecord::Detail(house, details, cause) => Op::Detail(self.block(house, build)?, Details(details), cause),
+            OpRecord::Rename { from, to } => Op::Rename { from: self.kind(from)?, to: self.kind(to)? },
+            OpRecord::Gravity(on) => Op::Gravity(on),
+            OpRecord::Resize(record, layers) => Op::Resize(side(record)?, layers),
+        })
+    }
+
+    pub(super) fn effects(&self, record: EffectsRecord, build: &Build) -> Result<Effects, ReplicaError> {
+        let motion = |(block, from)| self.block(block, build).map(|block| Motion { block, from: cell(from) });
+        let leftover = |record| match record {
+            LeftoverRecord::Block(block) => self.block(block, build).map(Leftover::Block),
+            LeftoverRecord::Size(record) => side(record).map(Leftover::Size),
+            LeftoverRecord::Gravity => Ok(Leftover::Gravity),
+            LeftoverRecord::Kind(index) => self.kind(index).map(Leftover::Kind),
+        };
+        Ok(Effects {
+            motions: record.motions.into_iter().map(motion).collect::<Result<_, _>>()?,
+            broken: record.broken.into_iter().map(|block| self.block(block, build)).collect::<Result<_, _>>()?,
+            blasts: record.blasts.into_iter().map(|block| self.block(block, build)).collect::<Result<_, _>>()?,
+            messages: record.messages,
+            hook_failure: record.hook_failure,
+            leftovers: record.leftovers.into_iter().map(leftover).collect::<Result<_, _>>()?,
+        })
+    }
+}
