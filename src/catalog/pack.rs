@@ -25,7 +25,7 @@ pub(crate) struct Pack {
     pub kinds: Vec<Arc<Kind>>,
 }
 
-/// What is wrong with the kind at an index. See [`KindError::clue`].
+/// An error in the kind at `index` of a pack's list. `clue` helps to find the line: see [`KindError::clue`].
 #[derive(Debug)]
 pub(super) struct Flaw {
     index: usize,
@@ -92,12 +92,12 @@ impl Pack {
                 cause: KindError::TooMany("kinds", MAX_KINDS).to_string(),
             });
         }
-        let mut shelf = Shelf { read, budget, decoded: BTreeMap::new() };
+        let mut pictures = PictureCache { read, budget, decoded: BTreeMap::new() };
         let mut names = FxHashSet::default();
         let mut kinds = Vec::new();
         for (index, spec) in specs.iter().enumerate() {
             let compiled =
-                with_parts(spec, &specs[..index]).and_then(|spec| compile(&spec, origin.clone(), &mut shelf));
+                with_parts(spec, &specs[..index]).and_then(|spec| compile(&spec, origin.clone(), &mut pictures));
             let mut kind = compiled.map_err(|error| Flaw::of(index, spec, error.clue(), error))?;
             if !names.insert(kind.name().to_owned()) {
                 return Err(Flaw::of(index, spec, None, "the pack already has a kind with this name"));
@@ -121,6 +121,7 @@ fn read_script(pack: &str, file: &str, read: ReadFile) -> Result<Arc<Script>, St
     source.map(|source| Arc::new(Script::new(pack, file, &source))).map_err(|cause| format!("script {file:?}: {cause}"))
 }
 
+/// Checks that every hook names a script function for which `exists` is true.
 pub(super) fn check_hooks(specs: &[KindSpec], exists: impl Fn(&str) -> bool) -> Result<(), Flaw> {
     specs.iter().enumerate().try_for_each(|(index, spec)| {
         let missing = spec.hooks().into_iter().flatten().find(|name| !exists(name));
@@ -140,7 +141,7 @@ fn no_files(_: &str) -> Result<Vec<u8>, String> {
 }
 
 impl Kind {
-    /// The marked, one-cell stand-in for an unknown kind.
+    /// The placeholder for an unknown kind: one cell with a conspicuous texture.
     pub(crate) fn placeholder(foreign: Foreign) -> Self {
         placeholder().clone().standing_for(foreign)
     }
@@ -161,14 +162,14 @@ fn placeholder() -> &'static Kind {
     &PLACEHOLDER
 }
 
-/// A pack's pictures, each decoded once. A name without `.png` is one of the game's own.
-struct Shelf<'a, 'b> {
+/// Loads a pack's pictures, and decodes each only once. A name without `.png` refers to a built-in picture.
+struct PictureCache<'a, 'b> {
     read: ReadFile<'a>,
     budget: &'b mut PixelBudget,
     decoded: BTreeMap<String, Arc<Picture>>,
 }
 
-impl Pictures for Shelf<'_, '_> {
+impl Pictures for PictureCache<'_, '_> {
     fn get(&mut self, name: &str) -> Result<(Arc<Picture>, bool), String> {
         if !name.to_lowercase().ends_with(".png") {
             return built_in::picture(name).map(|picture| (picture, false));

@@ -10,6 +10,7 @@ use super::{FileError, disk};
 use crate::catalog::{Kind, Pack};
 use crate::text;
 
+/// The largest file that a pack may read, in bytes.
 const MAX_FILE: u64 = 128 << 20;
 /// How many folders deep a pack's pictures are watched.
 const WATCHED_DEPTH: u32 = 3;
@@ -20,7 +21,7 @@ pub struct Packs(BTreeMap<PathBuf, Installed>);
 
 #[derive(Clone, Debug, Default)]
 struct Installed {
-    /// Whether it was given by [`Packs::insert`], and so is not to be looked for in a folder.
+    /// Whether the pack was added by [`Packs::insert`], and so has no folder on disk.
     is_from_memory: bool,
     stamp: Stamp,
     last_good: Pack,
@@ -30,8 +31,8 @@ struct Installed {
 type Stamp = Vec<(PathBuf, Option<disk::Stamp>)>;
 
 impl Packs {
-    /// Reads each pack in `folder` that is new or has changed, and gives the faults in those.
-    /// A pack with a fault stays as it was when it was last good.
+    /// Reads each pack in `folder` that is new or has changed, and returns the errors in those packs. A pack with an
+    /// error keeps its last valid version.
     pub fn refresh(&mut self, folder: &Path) -> Vec<FileError> {
         let folders: Vec<_> = entries(folder).into_iter().filter(|path| path.is_dir()).collect();
         self.0.retain(|known, installed| installed.is_from_memory || folders.contains(known));
@@ -82,6 +83,7 @@ impl Packs {
             .flat_map(|(folder, installed)| installed.last_good.kinds.iter().map(move |kind| (&**folder, kind)))
     }
 
+    /// An error for each kind that is left out because an earlier pack has a kind of the same name.
     fn clashes(&self) -> Vec<FileError> {
         let mut first = BTreeMap::new();
         let clashes = self.each().filter_map(|(folder, kind)| match first.entry(kind.name()) {
@@ -98,7 +100,7 @@ impl Packs {
     }
 }
 
-/// What a folder holds, in order, without hidden files such as editors leave.
+/// The sorted paths in a folder, without hidden files such as those that editors leave.
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let all = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> =
@@ -137,7 +139,7 @@ fn read(folder: &Path) -> Result<Pack, FileError> {
     pack.map_err(|fault| FileError::at(path, fault))
 }
 
-/// Reads a file by a name from a pack, which no `..`, root or link may lead out of the folder.
+/// Reads a file that a pack names. A name that leads out of `folder`, by `..`, a root or a link, is refused.
 fn read_inside(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
     const OUTSIDE: &str = "a pack can only read files inside its own folder";
     let relative = PathBuf::from(name.replace('\\', "/"));

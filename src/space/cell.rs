@@ -75,7 +75,7 @@ impl fmt::Display for Cell {
     }
 }
 
-/// A parcel's place, counted in parcels.
+/// A parcel's position, counted in parcels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ParcelPos(pub IVec3);
 
@@ -112,7 +112,7 @@ impl CellBox {
         Self::new(min, (bounds.max / CELL).ceil().as_ivec3() - min.0)
     }
 
-    /// The first coordinates past the box.
+    /// The exclusive upper bound of the box on each axis.
     pub fn end(self) -> IVec3 {
         self.min.0 + self.size
     }
@@ -122,7 +122,7 @@ impl CellBox {
         self.size.max(IVec3::ZERO).as_u64vec3().element_product()
     }
 
-    /// The same box in metres.
+    /// The box's bounds in metres.
     pub fn bounds(self) -> Bounds {
         Bounds::new(self.min.corner(), Cell(self.end()).corner())
     }
@@ -144,7 +144,7 @@ impl CellBox {
         (size.min_element() > 0).then_some(Self::new(Cell(min), size))
     }
 
-    /// The smallest box that holds both.
+    /// The smallest box that encloses both boxes.
     pub fn union(self, other: Self) -> Self {
         let min = self.min.0.min(other.min.0);
         Self::new(Cell(min), self.end().max(other.end()) - min)
@@ -185,7 +185,8 @@ impl CellBox {
         Self::new(Cell(first), last - first + 1).cells().map(|cell| ParcelPos(cell.0))
     }
 
-    /// As [`pieces`](Self::pieces), but quicker for the usual box, which lies in one parcel.
+    /// Visits each of the box's [`pieces`](Self::pieces). This is quicker than the iterator for a box that lies in one
+    /// parcel, as most do.
     pub(crate) fn for_each_piece(self, mut visit: impl FnMut(ParcelPos, Self)) {
         if self.min.parcel() == Cell(self.end() - 1).parcel() && self.size.min_element() > 0 {
             visit(self.min.parcel(), Self::new(Cell(self.min.local()), self.size));

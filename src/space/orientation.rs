@@ -6,7 +6,7 @@ use super::{CellBox, Side, Sides};
 
 /// How a block is turned, and whether it is mirrored.
 ///
-/// Held as the directions in which the block's own X, Y and Z axes point.
+/// The value stores the directions in which the block's own X, Y and Z axes point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Orientation([Side; 3]);
 
@@ -17,7 +17,7 @@ impl Default for Orientation {
 }
 
 impl Orientation {
-    /// Not turned at all.
+    /// The orientation of a block that is neither turned nor mirrored.
     pub const UPRIGHT: Self = Self([Side::East, Side::Up, Side::South]);
 
     /// The block's top points to `up`, by the shortest rotation (about X for [`Side::Down`]), and
@@ -49,7 +49,7 @@ impl Orientation {
         (1..4).find(|&turns| Self::new(self.up(), turns).0[2] == self.0[2]).unwrap_or(0)
     }
 
-    /// Whether the block is its own mirror image.
+    /// Whether the orientation includes a reflection.
     pub fn is_mirrored(self) -> bool {
         self.0[1].turned_about(self.0[0]) != self.0[2]
     }
@@ -59,7 +59,7 @@ impl Orientation {
         Self([self.0[0].opposite(), self.0[1], self.0[2]])
     }
 
-    /// After one more right-handed quarter turn about a direction in the world.
+    /// This orientation after one more right-handed quarter turn about `pivot`, a direction in the world.
     pub fn turned(self, pivot: Side) -> Self {
         Self(self.0.map(|side| side.turned_about(pivot)))
     }
@@ -69,7 +69,7 @@ impl Orientation {
         Self(Self::UPRIGHT.0.map(|side| if side.axis() == across.axis() { side.opposite() } else { side }))
     }
 
-    /// After the whole world is turned or mirrored `by` another orientation.
+    /// This orientation followed by the rotation or reflection `by`.
     pub fn then(self, by: Self) -> Self {
         Self(self.0.map(|side| by.side(side)))
     }
@@ -99,12 +99,13 @@ impl Orientation {
         if own == IVec3::splat(own.x) { own } else { self.step(own).abs() }
     }
 
+    /// An offset in the block's own frame, as seen in the world.
     fn step(self, own: IVec3) -> IVec3 {
         let [x, y, z] = self.0;
         x.step() * own.x + y.step() * own.y + z.step() * own.z
     }
 
-    /// Where some cells of a box go when the box is turned, and keeps its minimum corner.
+    /// Where `cells` end up when the box `within` is given this orientation and keeps its minimum corner.
     pub(crate) fn cells(self, cells: CellBox, within: CellBox) -> CellBox {
         let [from, to] = [cells.min.0, cells.end()].map(|corner| self.step(corner - within.min.0));
         CellBox::new(within.min + (from.min(to) - self.step(within.size).min(IVec3::ZERO)), self.size(cells.size))

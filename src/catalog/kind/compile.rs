@@ -1,4 +1,4 @@
-//! Checks a kind as it was written, and makes it ready for use.
+//! Checks a kind's specification and compiles it into a [`Kind`].
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -102,18 +102,21 @@ fn check_states(spec: &KindSpec) -> Result<(), KindError> {
     Ok(())
 }
 
+/// The paint on each side, if the model is one opaque box that fills its cells and hides no side.
 fn solid_paints(boxes: &[ModelBox], size: IVec3) -> Option<[Paint; 6]> {
     let [only] = boxes else { return None };
     let fills = only.min == IVec3::ZERO && only.max == size * SIXTEENTHS;
     (fills && only.opaque && !only.paints.contains(&None)).then(|| only.paints.map(Option::unwrap_or_default))
 }
 
+/// Compiles the boxes and sprites of one kind, and collects the pictures that they use.
 pub(super) struct Compiler<'a> {
     pub spec: &'a KindSpec,
     pub size: IVec3,
     source: &'a mut dyn Pictures,
     pictures: BTreeMap<String, Arc<Picture>>,
     textures: Vec<Arc<Picture>>,
+    /// How many boxes have been compiled so far, which must not exceed `MAX_BOXES`.
     boxes: usize,
 }
 
@@ -154,6 +157,7 @@ impl Compiler<'_> {
         Ok(Model::Boxes { fixed, arms, cases, states })
     }
 
+    /// The boxes that a join adds on each side, indexed by [`Side`].
     fn arms(&mut self, joins: &JoinsSpec) -> Result<Box<[Option<Vec<ModelBox>>; 6]>, KindError> {
         let mut arms: [Option<Vec<ModelBox>>; 6] = Default::default();
         if let Some(arm) = &joins.arm {
@@ -243,6 +247,7 @@ impl Compiler<'_> {
         Ok(picture)
     }
 
+    /// The index of a named texture among the kind's textures. A new texture is added, and "plain" has no index.
     pub(super) fn texture(&mut self, name: Option<&String>) -> Result<Option<u16>, KindError> {
         let Some(name) = name.filter(|name| *name != "plain") else { return Ok(None) };
         let picture = self.picture(name)?;

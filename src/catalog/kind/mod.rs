@@ -25,6 +25,7 @@ use crate::text::folded;
 
 /// The group of the kinds that are one opaque box filling their cells.
 const SOLID: &str = "solid";
+/// The greatest length of a kind along any axis, in cells.
 const MAX_CELLS: i32 = 32;
 /// The size of every flat thing.
 const FLAT: IVec3 = IVec3::new(1, 0, 1);
@@ -85,7 +86,7 @@ pub(crate) struct Foreign {
 }
 
 impl Kind {
-    /// The same kind, standing in for one that is unknown.
+    /// Turns this kind into the placeholder for the unknown kind that `foreign` describes.
     pub(super) fn standing_for(self, foreign: Foreign) -> Self {
         Self { name: foreign.name.clone(), origin: Origin::Unknown(foreign), ..self }
     }
@@ -100,7 +101,7 @@ impl Kind {
         self.size
     }
 
-    /// The cells that its model is drawn in, which for a flat thing is one.
+    /// The size in cells of the space that the model is drawn in. A flat thing is drawn in one cell.
     pub(crate) fn room(&self) -> IVec3 {
         self.size.max(IVec3::ONE)
     }
@@ -155,7 +156,7 @@ impl Kind {
         }
     }
 
-    /// The name of its script's function for a hook.
+    /// The name of the script function that handles `hook`, if the kind has such a function.
     pub(crate) fn hook(&self, hook: Hook) -> Option<&str> {
         self.script.as_ref().and_then(|_| self.spec.hooks()[hook as usize])
     }
@@ -164,12 +165,12 @@ impl Kind {
         self.script.is_some() && self.spec.hooks() != [None; 4]
     }
 
-    /// Whether the browser offers it.
+    /// Whether the block browser lists this kind.
     pub(crate) fn is_listed(&self) -> bool {
         !self.spec.unlisted
     }
 
-    /// The step, in cells, of the places at which a hand puts it down.
+    /// The spacing, in cells, of the grid that a block of this kind snaps to when the player puts it down.
     pub fn lattice(&self) -> i32 {
         if self.house().is_some() { super::house::SIZE } else { 1 }
     }
@@ -182,11 +183,12 @@ impl Kind {
         self.spec.climbable
     }
 
-    /// Whether the player walks through it.
+    /// Whether the player can walk through blocks of this kind.
     pub(crate) fn is_passable(&self) -> bool {
         self.spec.passable || self.is_flat()
     }
 
+    /// Whether the workshop's shelves offer this kind.
     pub(crate) fn is_on_pile(&self) -> bool {
         self.spec.pile
     }
@@ -262,8 +264,8 @@ impl Kind {
         )
     }
 
-    /// What shows the kind best on its own, and its size in metres. A narrow joining kind is a row of three,
-    /// and a flat thing is enlarged and propped up.
+    /// The faces of a model that displays the kind by itself, and that model's size in metres. A narrow joining kind is
+    /// shown as a row of three, and a flat thing is enlarged and propped up.
     pub(crate) fn showcase(&self) -> (Vec<Face>, Vec3) {
         let (size, across) = (self.room().as_vec3() * CELL, Sides::EAST | Sides::WEST);
         if let Some(style) = self.house() {

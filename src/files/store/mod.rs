@@ -33,7 +33,7 @@ pub(crate) struct Sample {
     text: &'static str,
 }
 
-/// The first is what a new player starts in.
+/// The builds that come with the game. A new player starts in the first of them.
 pub(crate) const SAMPLES: [Sample; 4] = [
     Sample { name: "Starter yard", text: include_str!("../../../assets/builds/starter.ron") },
     Sample { name: "Village", text: include_str!("../../../assets/builds/village.ron") },
@@ -106,13 +106,14 @@ impl Home {
         Ok(self.resume(document, path, packs))
     }
 
-    /// Begins a new build of some parcels.
+    /// Begins an empty build whose size is `parcels`.
     pub(crate) fn start_empty(&self, parcels: IVec3, packs: &Packs) -> Result<Opened, FileError> {
         let document = Document::from_ron(&format!("(version: 1, parcels: {}, blocks: [])", Cell(parcels)), packs)?;
         Ok(self.resume(document, self.new_path("Empty yard"), packs))
     }
 
-    /// Begins a new build as a copy of a model, which is never saved over. The player stands before it.
+    /// Begins a new build as a copy of a `.vox` model, so that saving never overwrites the model. The player starts in
+    /// front of the model.
     fn import(&self, path: &Path, packs: &Packs) -> Result<Opened, FileError> {
         let mut document = Document::load(path, packs)?;
         document.pose.view = document.build.extent().map(|cells| {
@@ -129,6 +130,7 @@ impl Home {
         Ok(Opened { path: self.new_path(&document.name), document, recovered: false, warnings: Vec::new() })
     }
 
+    /// Finishes opening a document: restores its autosave or the player's last pose, and names it if it has no name.
     fn resume(&self, document: Document, path: PathBuf, packs: &Packs) -> Opened {
         let mut opened = Opened { document, path, recovered: false, warnings: Vec::new() };
         self.recover(&mut opened, packs);
@@ -144,6 +146,7 @@ impl Home {
         opened
     }
 
+    /// Replaces the opened document with its autosave, if there is an autosave and it is safe to use.
     fn recover(&self, opened: &mut Opened, packs: &Packs) {
         let autosave = self.autosave_of(&opened.path);
         if !autosave.exists() {
@@ -154,7 +157,7 @@ impl Home {
             Err(error) => {
                 opened.warnings.push(format!("The autosave is damaged. {}", disk::set_aside(&autosave, &error)))
             }
-            // The file has been changed by something else since, so neither may replace the other.
+            // Another program has changed the file since the autosave began, so both versions are kept.
             Ok(work) if versions::has_diverged(&opened.path, &autosave) => {
                 let name = format!("{} (recovered)", work.name);
                 let copy = self.new_path(&name);
@@ -170,7 +173,7 @@ impl Home {
         }
     }
 
-    /// Saves a build, after which its autosave is no longer needed. May give a remark for the player.
+    /// Saves a build and discards its autosave. The result may hold a remark to show to the player.
     pub(crate) fn save(&self, document: &Document, path: &Path) -> Result<Option<String>, FileError> {
         let remark = self.replace(path, &document.name, || document.save(path))?;
         self.discard_autosave(path);
@@ -186,23 +189,24 @@ impl Home {
     pub(crate) fn discard_autosave(&self, path: &Path) {
         let autosave = self.autosave_of(path);
         if !self.has_changed_externally(&autosave) {
-            // Usually there is none. One that stays behind began from an older file, and is recovered as a copy.
+            // A failure is ignored, because usually there is no autosave. An autosave that stays behind is based on an
+            // older file, so it is later recovered as a copy.
             fs::remove_file(autosave).ok();
         }
     }
 
-    /// Makes this the last build, and keeps the player's pose without touching its file.
+    /// Records `path` as the most recent build, with the player's pose. The build's own file is not touched.
     pub(crate) fn remember(&self, path: &Path, pose: &Pose) -> Result<(), FileError> {
         Recent::load(self).unwrap_or_default().with(path, pose).save(self)
     }
 
-    /// Writes a build to the exports folder under a name that no file has. Gives that, and any remarks.
+    /// Writes a build to the exports folder under an unused name. Returns the path, and any remarks for the player.
     pub(crate) fn export(&self, document: &Document, format: Export) -> Result<(PathBuf, Vec<String>), FileError> {
         let path = disk::unused_path(&self.exports(), &file_stem(&document.name), format.extension(), Path::exists);
         document.export(format, &path).map(|remarks| (path, remarks))
     }
 
-    /// Writes a build to the stamps folder under a name that no file has, and gives that.
+    /// Writes a build to the stamps folder under an unused name, and returns the path.
     pub(crate) fn keep_stamp(&self, stamp: &Document) -> Result<PathBuf, FileError> {
         let path = disk::unused_path(&self.stamps(), &file_stem(&stamp.name), "ron", Path::exists);
         stamp.save(&path).map(|()| path)

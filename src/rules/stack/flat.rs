@@ -9,7 +9,7 @@ use crate::space::{CELL, Cell, Ray, Side};
 
 /// How many cells a flat thing may slide when it lands on another.
 const SLIDE: i32 = 16;
-/// How many blocks of a figure, or of figures on each other, sink together.
+/// The most blocks that are drawn lowered together by [`sag`], as one figure or as figures on top of each other.
 pub(crate) const TALLEST_FIGURE: i32 = 12;
 
 /// The flat things on top of a block.
@@ -18,7 +18,7 @@ pub(super) fn on(build: &Build, block: Block) -> impl Iterator<Item = Block> {
     cells.into_iter().flatten().filter_map(|cell| build.flat_at(cell))
 }
 
-/// The cell above the first surface under a cell, and the block whose top that is.
+/// The cell just above the first surface under `cell`, and the block that forms the surface. The ground has no block.
 fn surface(build: &Build, mut cell: Cell) -> (Cell, Option<Block>) {
     loop {
         cell.0.y = build.floor_under(cell);
@@ -29,7 +29,7 @@ fn surface(build: &Build, mut cell: Cell) -> (Cell, Option<Block>) {
     }
 }
 
-/// Each flat thing that will move, lowest first, and the cell that it is bound for.
+/// Each flat thing that will move, lowest first, with the cell in which it will land.
 pub(super) fn landings(build: &Build, mut flats: Vec<Block>, falls: &Falls) -> Vec<(Block, Cell)> {
     flats.sort_unstable_by_key(|flat| [flat.at.0.y, flat.at.0.z, flat.at.0.x]);
     flats.dedup();
@@ -40,7 +40,8 @@ pub(super) fn landings(build: &Build, mut flats: Vec<Block>, falls: &Falls) -> V
     flats.into_iter().map(landing).filter(|(flat, cell)| flat.at != *cell).collect()
 }
 
-/// Moves them, once the blocks have landed. One whose cell is taken slides to the nearest bare surface.
+/// Moves flat things to their landing cells, which must happen after the blocks have landed. A flat thing whose cell is
+/// taken slides to the nearest bare surface.
 pub(super) fn land(transaction: &mut Transaction, landings: Vec<(Block, Cell)>) -> Result<(), Refusal> {
     landings.iter().try_for_each(|&(flat, _)| transaction.remove(flat))?;
     for (flat, cell) in landings {
@@ -55,7 +56,7 @@ pub(super) fn land(transaction: &mut Transaction, landings: Vec<(Block, Cell)>) 
     Ok(())
 }
 
-/// The cells at the same height, by the number of steps to them.
+/// The cells at the height of `cell` and within `SLIDE` steps of it, nearest first.
 fn around(cell: Cell) -> impl Iterator<Item = Cell> {
     let ring = |far: i32| (0..far).flat_map(move |b| [(far - b, b), (-b, far - b), (b - far, -b), (b, b - far)]);
     (1..=SLIDE).flat_map(ring).map(move |(x, z)| cell + IVec3::new(x, 0, z))

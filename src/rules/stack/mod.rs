@@ -1,4 +1,4 @@
-//! Stacks: how a column's blocks lie on each other, and what gravity makes of an edit.
+//! Stacks: how the blocks of a column lie on each other, and which blocks fall after an edit.
 //!
 //! A block is *held* if it is on the ground, lies on a held block, is welded to one, or is `fixed`
 //! and touches one. What is not held falls, all at once, and sticks to nothing on the way.
@@ -22,20 +22,20 @@ use crate::space::{Cell, CellBox, Side};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stack {
-    /// Where it begins: at the ground, or at the underside of a block that is fixed in place.
+    /// The height at which the stack begins: the ground, or the underside of a block that is fixed in place.
     pub base: i32,
-    /// The cells that its blocks take.
+    /// The total height of the stack's blocks, in cells.
     pub height: i32,
-    /// The cells that are left before the next stack, or the top of the build.
+    /// The number of free cells below the next stack or the top of the build.
     pub room: i32,
-    /// From the bottom up, with the flat things among them.
+    /// The stack's blocks from the bottom up, including flat things.
     pub blocks: Vec<Block>,
 }
 
 /// The stacks of a column, from the ground up. A column outside the build has none.
 ///
-/// A block is fixed in place here if it is anchored, or has nothing beneath it in this column, as
-/// the middle of a plank across a gap has not.
+/// A block counts as fixed in place if it is anchored, or if it has nothing directly beneath it in this column, like
+/// the middle of a plank across a gap.
 pub fn stacks(build: &Build, x: i32, z: i32) -> Vec<Stack> {
     let column = CellBox::new(Cell::new(x, 0, z), IVec3::new(1, build.cells().size.y, 1));
     if !build.cells().encloses(column) {
@@ -62,9 +62,11 @@ pub fn stacks(build: &Build, x: i32, z: i32) -> Vec<Stack> {
 /// What becomes of something that is put down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fate {
+    /// The blocks stay where they are put.
     Rest,
+    /// The blocks have nothing beneath them, and stick to a block that they touch.
     Anchor,
-    /// By this many cells.
+    /// The blocks fall by this many cells.
     Drop(i32),
 }
 
@@ -92,11 +94,12 @@ fn underside(cells: CellBox) -> impl Iterator<Item = Cell> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hanging {
     Falls,
-    /// As one that has just been put there does.
+    /// The block becomes anchored, as a block that has just been put down does.
     Anchors,
 }
 
-/// Lets gravity act on all that a transaction has done since it last did. Flat things always fall.
+/// Applies gravity to the changes that a transaction has made since it was last settled. Flat things fall even when the
+/// build's gravity is off.
 pub(crate) fn settle(transaction: &mut Transaction, hanging: Hanging) -> Result<(), Refusal> {
     let since = transaction.settled;
     fall_after_changes(transaction, hanging)?;
@@ -131,7 +134,7 @@ fn fall_after_changes(transaction: &mut Transaction, hanging: Hanging) -> Result
     let_go(transaction, loose, flats, hanging)
 }
 
-/// Brings down loose blocks and what lies on them, and any of `flats` that lie on nothing.
+/// Drops the `loose` blocks and whatever lies on them, and also any of `flats` that have no surface beneath them.
 fn let_go(
     transaction: &mut Transaction,
     mut loose: Vec<Block>,
