@@ -1,7 +1,7 @@
 //! A block lands with a small bounce, and shrinks away when it is removed.
 //!
-//! The build's mesh is already right, so both are played by a copy. A bouncing copy is never
-//! smaller than the block, which it hides.
+//! The build's mesh already shows the result, so both animations are played by a copy of the block. A bouncing copy is
+//! never smaller than the real block, so it hides the real block.
 
 use std::f32::consts::TAU;
 
@@ -13,8 +13,8 @@ use crate::game::preferences::motion_is_welcome;
 use crate::game::session::{BuildChanged, StandingBuild, Transient};
 use crate::game::step::Step;
 
-/// A change of more blocks than this just happens.
-const MOST: usize = 16;
+/// A change of more blocks than this is not animated.
+const MAX_BLOCKS: usize = 16;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (begin.run_if(motion_is_welcome), play).chain().in_set(Step::Show));
@@ -24,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 #[require(Transient)]
 struct Bounce {
     timer: Timer,
+    /// Whether the block was put down, rather than removed.
     landing: bool,
     size: Vec3,
 }
@@ -31,11 +32,11 @@ struct Bounce {
 fn begin(mut changes: MessageReader<BuildChanged>, build: StandingBuild, mut spawner: MeshSpawner) {
     for BuildChanged(change) in changes.read() {
         let (landing, effects) = (change.added().next().is_some(), change.effects());
-        let has_own_show = |block: &Block| {
+        let has_own_animation = |block: &Block| {
             effects.broken.contains(block) || effects.motions.iter().any(|motion| motion.block == *block)
         };
-        let blocks: Vec<_> = change.added().chain(change.removed().filter(|_| !landing)).take(MOST + 1).collect();
-        for &block in blocks.iter().filter(|block| blocks.len() <= MOST && !has_own_show(block)) {
+        let blocks: Vec<_> = change.added().chain(change.removed().filter(|_| !landing)).take(MAX_BLOCKS + 1).collect();
+        for &block in blocks.iter().filter(|block| blocks.len() <= MAX_BLOCKS && !has_own_animation(block)) {
             let bounds = block.room(build.catalog()).bounds();
             let timer = Timer::from_seconds(if landing { 0.3 } else { 0.14 }, TimerMode::Once);
             let bounce = Bounce { timer, landing, size: bounds.size() };
@@ -50,7 +51,7 @@ fn play(mut commands: Commands, time: Res<Time>, mut copies: Query<(Entity, &mut
         if bounce.timer.is_finished() {
             commands.entity(entity).despawn();
         } else if bounce.landing {
-            // Wide, then tall, by the same few centimetres whatever the size.
+            // The copy swells sideways and then upwards, by the same few centimetres whatever its size.
             let swing = (done * 1.5 * TAU).sin() * (1.0 - done) * 0.12;
             transform.scale = 1.0 + (Vec3::new(swing, -swing, swing).max(Vec3::ZERO) + 0.008) / bounce.size;
         } else {

@@ -5,32 +5,39 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
 
-/// Low in the south-west, so that it lights the workshop's front and casts long shadows.
+/// The direction to the afternoon sun. It is low in the south-west, so that it lights the workshop's front and casts
+/// long shadows.
 pub(super) const TO_SUN: Vec3 = Vec3::new(-0.62, 0.54, 0.569);
-/// The hour at which the sun is there, and at which the game is played.
+/// The hour at which the game is played, when the sun is in the direction [`TO_SUN`].
 pub(super) const AFTERNOON: f32 = 15.0;
+/// The hours that photo mode can show.
 pub(crate) const HOURS: RangeInclusive<f32> = 6.0..=22.0;
 
-/// Colours are linear. At night the sun is the moon. `light.wgsl` has the same fields.
+/// The lighting at one hour, in linear colours. At night the sun's fields describe the moon. `light.wgsl` must have the
+/// same fields.
 #[derive(ShaderType, Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Daylight {
     pub to_sun: Vec3,
     /// From 0 to 1: how brightly lamps and stars shine.
     pub night: f32,
     pub sun: Vec3,
-    /// The ambient light from above, and from below.
+    /// The ambient light from above.
     pub sky: Vec3,
+    /// The ambient light from below.
     bounce: Vec3,
     horizon: Vec3,
+    /// The sky's colour a little above the horizon.
     low: Vec3,
     zenith: Vec3,
+    /// The sky's colour around the sun.
     halo: Vec3,
+    /// The colour of the sun's disc.
     disc: Vec3,
 }
 
-/// The hour, the night, and the vectors of a [`Daylight`] in their order.
+/// The keyframes of the day. Each has the hour, the `night` value, and the vectors of a [`Daylight`] in field order.
 #[rustfmt::skip]
-const KEYS: [(f32, f32, [[f32; 3]; 9]); 8] = [
+const KEYFRAMES: [(f32, f32, [[f32; 3]; 9]); 8] = [
     (6.0, 0.35, [[0.85, 0.23, 0.47], [1.2, 0.66, 0.38], [0.36, 0.38, 0.56], [0.33, 0.27, 0.31], [0.95, 0.58, 0.48], [0.52, 0.46, 0.68], [0.12, 0.19, 0.48], [1.2, 0.66, 0.38], [4.0, 2.4, 1.2]]),
     (8.5, 0.0, [[0.72, 0.48, 0.5], [0.8, 0.68, 0.46], [0.5, 0.6, 0.76], [0.5, 0.47, 0.47], [0.88, 0.84, 0.78], [0.56, 0.74, 0.86], [0.2, 0.43, 0.8], [1.0, 0.9, 0.7], [4.0, 3.6, 2.6]]),
     (12.0, 0.0, [[0.05, 0.85, 0.52], [0.66, 0.6, 0.48], [0.53, 0.61, 0.74], [0.54, 0.52, 0.5], [0.82, 0.86, 0.86], [0.5, 0.72, 0.9], [0.16, 0.4, 0.84], [1.0, 0.96, 0.84], [4.0, 3.8, 3.2]]),
@@ -43,8 +50,8 @@ const KEYS: [(f32, f32, [[f32; 3]; 9]); 8] = [
 
 impl Daylight {
     pub(super) fn at(hour: f32) -> Self {
-        let next = KEYS.partition_point(|key| key.0 <= hour).clamp(1, KEYS.len() - 1);
-        let [(start, night, from), (end, later_night, to)] = [KEYS[next - 1], KEYS[next]];
+        let next = KEYFRAMES.partition_point(|key| key.0 <= hour).clamp(1, KEYFRAMES.len() - 1);
+        let [(start, night, from), (end, later_night, to)] = [KEYFRAMES[next - 1], KEYFRAMES[next]];
         let part = ((hour - start) / (end - start)).clamp(0.0, 1.0);
         let [to_sun, sun, sky, bounce, horizon, low, zenith, halo, disc] =
             std::array::from_fn(|index| Vec3::from(from[index]).lerp(to[index].into(), part));

@@ -14,22 +14,24 @@ use crate::rules::form_of;
 use crate::solver::scramble;
 use crate::space::{Bounds, Orientation, Side};
 
-/// Of chips and puffs at any time.
-const MOST: usize = 96;
+/// The most chips and puffs of smoke that exist at once.
+const MAX_PIECES: usize = 96;
 const FADE_SECONDS: f32 = 0.7;
 const SMOKE: [u32; 4] = [0xffe08a, 0xff9a45, 0xf6f1e7, 0xffc25e];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, lay_ground)
+    app.add_systems(Startup, spawn_ground_collider)
         .add_systems(Update, (scatter.run_if(motion_is_welcome), fade).chain().in_set(Step::Show));
 }
 
-/// Its one child is what shows, so that this can shrink without its collider.
+/// A chip or a puff, with its remaining lifetime. The mesh is on a child entity, so that the mesh can shrink while the
+/// collider keeps its size.
 #[derive(Component)]
 #[require(Transient)]
 pub(crate) struct Debris(Timer);
 
-fn lay_ground(mut commands: Commands) {
+/// Spawns a ground collider for debris to land on. The player does not collide with it.
+fn spawn_ground_collider(mut commands: Commands) {
     commands.spawn((
         Collider::cuboid(2000.0, 1.0, 2000.0),
         CollisionGroups::new(INTANGIBLE, Group::ALL),
@@ -37,8 +39,8 @@ fn lay_ground(mut commands: Commands) {
     ));
 }
 
-/// Any point within a half of the origin on each axis, and the same one for the same block and index.
-fn anywhere(block: Block, index: usize) -> Vec3 {
+/// A pseudo-random offset from −0.5 to 0.5 on each axis, which is always the same for the same block and index.
+fn random_offset(block: Block, index: usize) -> Vec3 {
     let [x, y, z, ..] =
         scramble(block.at.0.dot(IVec3::new(1, 512, 512 * 512)) as u64 ^ (index as u64) << 32).to_le_bytes();
     Vec3::new(x.into(), y.into(), z.into()) / 255.0 - 0.5
@@ -60,10 +62,10 @@ fn scatter(
         body(spawner.commands.spawn(Debris(Timer::from_seconds(seconds, TimerMode::Once))).add_child(look));
     };
 
-    let mut room = MOST.saturating_sub(present.count());
+    let mut room = MAX_PIECES.saturating_sub(present.count());
     for effects in to_play.read().map(PlayEffects::effects) {
         for (&bomb, index) in effects.blasts.iter().flat_map(|bomb| std::iter::repeat(bomb).zip(0..14)).take(room / 2) {
-            let (centre, away) = (bomb.frame(catalog).centre, anywhere(bomb, index) + Vec3::Y * 0.3);
+            let (centre, away) = (bomb.frame(catalog).centre, random_offset(bomb, index) + Vec3::Y * 0.3);
             let paint = Paint { colour: Some(Colour::hex(SMOKE[index % SMOKE.len()])), ..default() };
             let place = Transform::from_translation(centre + away).with_rotation(Quat::from_scaled_axis(away * 9.0));
             let drift =
@@ -76,7 +78,7 @@ fn scatter(
         let each = (room / effects.broken.len().max(1)).clamp(1, 8);
         let shown = effects.broken.iter().step_by(effects.broken.len().div_ceil(room.max(1)).max(1));
         for (&block, index) in shown.flat_map(|block| std::iter::repeat(block).zip(0..each)).take(room) {
-            let (bounds, off) = (block.room(catalog).bounds(), anywhere(block, index));
+            let (bounds, off) = (block.room(catalog).bounds(), random_offset(block, index));
             let (at, size) = (
                 bounds.centre() + off * bounds.size() * 0.7,
                 (0.24 + 0.2 * off) * bounds.size().min_element().min(1.2),

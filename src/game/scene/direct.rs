@@ -18,22 +18,22 @@ use bevy::ui_render::{TransparentUi, UiCameraView};
 
 pub(super) fn plugin(app: &mut App) {
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
-        let take_format = take_format
+        let use_window_format = use_window_format
             .after(RenderSystems::ExtractCommands)
             .before(RenderSystems::PrepareAssets)
             .before(RenderSystems::PrepareMeshes);
         let place_meshes = early_gpu_preprocess.run_if(resource_exists::<PreprocessPipelines>);
         let draw = draw.map(|outcome: Result| outcome.unwrap_or_else(|error| error!("{error}")));
-        renderer.add_systems(Render, take_format).add_systems(Direct, (place_meshes, draw).chain());
+        renderer.add_systems(Render, use_window_format).add_systems(Direct, (place_meshes, draw).chain());
     }
 }
 
-/// The schedule of a camera that draws this way.
+/// The render schedule of a camera that draws straight into the window.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Direct;
 
-/// Has the camera's pipelines made for the window's own pixel format.
-fn take_format(
+/// Sets the target format of the camera's views to the window's pixel format, so that their pipelines match the window.
+fn use_window_format(
     windows: Res<ExtractedWindows>,
     cameras: Query<(Entity, &ExtractedCamera, Option<&UiCameraView>)>,
     mut views: Query<&mut ExtractedView>,

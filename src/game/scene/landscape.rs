@@ -1,6 +1,6 @@
 //! The sky, the ground, and the hills, trees and clouds beyond where the player can go.
 //!
-//! Without a GPU every vertex counts, so shapes share theirs, and come in sectors that can be culled.
+//! Without a GPU every vertex is costly, so shapes share vertices and are grouped in sectors that can be culled.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// No tree stands between the build and an eye that is here.
+/// A camera position. Trees that would stand between this position and the build are left out.
 #[derive(Resource)]
 pub(crate) struct Clearing(pub Vec3);
 
@@ -66,12 +66,12 @@ fn lay_out(
     }
 }
 
-/// A number from 0 to 1 that spreads evenly over the indices, and differently for each series.
+/// A pseudo-random number from 0 to 1. Successive indices spread evenly, and each series gives a different sequence.
 fn spread(index: u32, series: usize) -> f32 {
     (index as f32 * [0.618_034, 0.414_214, 0.732_051, 0.236_068][series] + 0.3).fract()
 }
 
-/// Spins a profile about Y, from the bottom up. Each point is a radius and a height.
+/// Adds a surface of revolution about Y. Each point of `profile` is a radius and a height, from the bottom up.
 fn spin(into: &mut Buffers, profile: &[Vec2], segments: u32, place: impl Fn(Vec3) -> Corner, colour: u32) {
     let first = into.positions.len() as u32;
     for (point, segment) in profile.iter().flat_map(|point| (0..segments).map(move |segment| (point, segment))) {
@@ -91,6 +91,7 @@ fn arc(from: f32, steps: u32) -> Vec<Vec2> {
     (0..=steps).map(|step| Vec2::from_angle(from.lerp(FRAC_PI_2, step as f32 / steps as f32))).collect()
 }
 
+/// A function that maps a point of the unit sphere onto an ellipsoid.
 fn blob(centre: Vec3, radii: Vec3) -> impl Fn(Vec3) -> Corner {
     move |unit| Corner::plain(centre + unit * radii, (unit / radii).normalize_or(Vec3::Y))
 }
@@ -99,7 +100,8 @@ fn sky() -> Buffers {
     let mut dome = Buffers::default();
     let latitudes = [FRAC_PI_2, 1.1, 0.8, 0.57, 0.36, 0.2, 0.09, 0.0];
     spin(&mut dome, &latitudes.map(Vec2::from_angle), 16, blob(Vec3::ZERO, Vec3::ONE), 0);
-    // The shader knows the sun and the stars by their being nearer than the rest, and puts the sun in its place.
+    // The shader recognises the sun and the stars by their distance from the origin, which is less than the dome's. The
+    // shader also moves the sun to its place in the sky.
     let mut fan = |sides: u8, place: &dyn Fn(Vec2) -> Vec3| {
         let rim = (0..sides).map(|step| place(Vec2::from_angle(TAU * f32::from(step) / f32::from(sides))));
         dome.polygon(rim.map(|point| (Corner::plain(point, Vec3::Y), u8::MAX)), Colour::WHITE);
@@ -113,7 +115,7 @@ fn sky() -> Buffers {
     dome
 }
 
-/// A little below zero, so that what lies on it is in front of it.
+/// The ground's mesh. It is a little below zero, so that things lying on the ground are drawn in front of it.
 fn ground(room: Bounds) -> Buffers {
     let mut disc = Buffers::default();
     let radii = [4500.0, 300.0, 0.0].map(|radius| Vec2::new(radius, -0.004));
@@ -124,21 +126,21 @@ fn ground(room: Bounds) -> Buffers {
 struct Scenery {
     room: Bounds,
     near: [Buffers; SECTORS],
-    /// Too far away to cast shadows.
+    /// The hills and clouds, which are too far away to cast shadows.
     far: [Buffers; SECTORS],
-    /// Rough stand-ins that cast the trees' shadows in the low preset.
+    /// Simple shapes that cast the trees' shadows in the low preset.
     shadows: Buffers,
 }
 
 impl Scenery {
-    /// The sector and the place of one of a row of things, `beyond` the edge of the room.
+    /// The sector and position of the item at `index` in a ring of scenery, `beyond` metres past the edge of the room.
     fn outside(&self, index: u32, beyond: f32) -> (usize, Vec3) {
         let direction = Quat::from_rotation_y(TAU * spread(index, 0)) * Vec3::X;
         let to_edge = (self.room.size() / 2.0 / direction.abs()).xz().min_element();
         ((spread(index, 0) * SECTORS as f32) as usize, self.room.centre().with_y(0.0) + direction * (to_edge + beyond))
     }
 
-    /// Distant things grow with the room.
+    /// The factor by which distant scenery is enlarged to suit the size of the room.
     fn scale(&self) -> f32 {
         self.room.size().xz().max_element() / 52.0
     }
@@ -182,7 +184,7 @@ impl Scenery {
         let along = (centre - self.room.centre()).cross(Vec3::Y).normalize() * scale;
         for (offset, radius) in [(-12.0, 7.0), (0.0, 10.0 + 4.0 * spread(index, 3)), (13.0, 8.0)] {
             let puff = blob(centre + along * offset, Vec3::new(1.2, 0.8, 1.2) * radius * scale);
-            // Lit as if they nearly faced the sun, since light passes through a cloud.
+            // Clouds are lit as if they nearly faced the sun, since light passes through them.
             let bright = |unit: Vec3| Corner {
                 normal: (TO_SUN + Vec3::Y * unit.y.min(0.5) + unit * 0.3).normalize(),
                 ..puff(unit)

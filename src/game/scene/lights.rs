@@ -15,7 +15,9 @@ use crate::game::camera::Viewpoint;
 use crate::game::preferences::Preferences;
 use crate::mesh::Buffers;
 
-const FIRES: usize = 16;
+/// The most fires that give light at once.
+const MAX_FIRES: usize = 16;
+/// The flicker phase that tells the shader not to flicker.
 const STEADY: f32 = -1.0;
 const LAMPLIGHT: Vec3 = Vec3::new(0.62, 0.36, 0.13);
 
@@ -28,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(crate) struct Fires(pub Vec<Vec3>);
 
-/// One disc for each glow, which `pool.wgsl` puts in its place.
+/// Spawns one disc of ground light for each glow. `pool.wgsl` moves each disc to its glow.
 fn add_pools(mut spawner: MeshSpawner) {
     let mut discs = Buffers::default();
     for glow in 0..GLOWS {
@@ -44,7 +46,7 @@ fn add_pools(mut spawner: MeshSpawner) {
     spawner.part(root, discs, Role::Pool);
 }
 
-/// Keeps those that are nearest the eye.
+/// Keeps at most `most` glows, choosing those that are nearest the eye.
 fn keep_nearest(glows: &mut Vec<Glow>, most: usize, eye: Vec3) {
     if glows.len() > most {
         let distance = |glow: &Glow| glow.at.truncate().distance_squared(eye);
@@ -71,13 +73,13 @@ fn choose_glows(
     let (night, eye) = (daylight(setup.as_deref()).night, viewpoint.eye.position);
     let glow = |(playing, transform): (&Playing, &GlobalTransform)| {
         let colour = playing.clip.glow.filter(|_| playing.is_full_size(transform))?.linear() * (1.5 + 0.5 * night);
-        // Coarse, so that a plane turning to the eye does not count as a change.
+        // The position is rounded, so that a plane turning to face the eye does not count as a change.
         let at = (transform.translation() * 64.0).round() / 64.0;
         let phase = if preferences.0.reduced_motion { STEADY } else { playing.phase * 10.0 };
         Some(Glow { at: at.extend(phase), colour: colour.extend(5.5 + 22.0 * night) })
     };
     let mut glows: Vec<_> = planes.iter().filter_map(glow).collect();
-    keep_nearest(&mut glows, FIRES, eye);
+    keep_nearest(&mut glows, MAX_FIRES, eye);
     fires.0 = glows.iter().map(|glow| glow.at.truncate()).collect();
     if night > 0.0 {
         let lamp = |at: &Vec3| Glow { at: at.extend(STEADY), colour: (LAMPLIGHT * night).extend(6.0) };

@@ -39,12 +39,12 @@ pub(crate) use spawner::{Finish, MeshSpawner};
 pub(crate) use sprites::{Playing, SpriteSheet};
 pub(crate) use textures::to_image;
 
-/// What only the low preset draws, in place of what the high one works out for each pixel.
+/// The layer for meshes that only the low preset draws, in place of effects that the high preset computes per pixel.
 const LOW_ONLY: RenderLayers = RenderLayers::layer(1);
-/// What only the low preset draws, and only outside photo mode: shadows that are right only under the afternoon sun.
+/// The layer for shadows that are correct only under the afternoon sun. The low preset draws it outside photo mode.
 const LOW_AFTERNOON_ONLY: RenderLayers = RenderLayers::layer(2);
 
-/// Makes the sections' meshes, without the blocks that are in flight by then.
+/// The systems that mesh sections. They leave out [`motion::MovingBlocks`], so those must be updated first.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Meshing;
 

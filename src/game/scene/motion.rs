@@ -1,7 +1,7 @@
-//! Acts out what the grid has decided: blocks fall and rise, and knights walk.
+//! Animates moves that the build has already made: blocks fall and rise, and knights walk.
 //!
-//! The blocks are already where they end. Until they get there they are left out of the sections'
-//! meshes, and a copy travels in their place.
+//! In the build, the blocks are already at their destinations. Until the animation ends they are left out of the
+//! sections' meshes, and a copy travels in their place.
 
 use std::collections::BTreeMap;
 use std::f32::consts::PI;
@@ -19,8 +19,8 @@ use crate::rules::{drawn_frame, form_of};
 use crate::session::PACE;
 use crate::space::CELL;
 
-/// More blocks than this just arrive.
-const MOST: usize = 30_000;
+/// A change that moves more blocks than this is not animated.
+const MAX_BLOCKS: usize = 30_000;
 const GRAVITY: f32 = 22.0;
 const BOUNCE_SECONDS: f32 = 0.16;
 
@@ -28,30 +28,31 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<MovingBlocks>();
     app.add_systems(
         Update,
-        (take_off.run_if(motion_is_welcome), land, fly, swing)
+        (start_animations.run_if(motion_is_welcome), end_animations, advance_animations, swing_legs)
             .chain()
             .before(super::Meshing)
             .in_set(crate::game::step::Step::Show),
     );
 }
 
-/// The blocks that are in flight.
+/// The blocks whose moves are being animated.
 #[derive(Resource, Default)]
 pub(crate) struct MovingBlocks(pub HashSet<Block>);
 
-/// Blocks that travel together.
+/// The animated copy of some blocks that move by the same offset.
 #[derive(Component)]
 #[require(Transient)]
-struct Flight {
+struct MoveAnimation {
     blocks: Vec<Block>,
-    /// Where they set out from, measured from where they are.
+    /// Where the blocks started, relative to their destination, in metres.
     start: Vec3,
+    /// How long the animation has been playing.
     seconds: f32,
-    /// For a step, the legs that take it.
+    /// The block of legs that walks, if the move is a figure's step.
     legs: Option<Block>,
 }
 
-/// One of a pair of legs, and the way that it swings about its hip.
+/// One of a pair of legs, with the axis about which it swings at the hip.
 #[derive(Component)]
 struct Leg(Vec3);
 
@@ -59,44 +60,45 @@ pub(crate) fn seconds_to_fall(metres: f32) -> f32 {
     (2.0 * metres / GRAVITY).sqrt()
 }
 
-impl Flight {
-    /// How long the way takes.
-    fn travel(&self) -> f32 {
+impl MoveAnimation {
+    /// How many seconds the move takes, not counting the bounce at its end.
+    fn duration(&self) -> f32 {
         if self.legs.is_some() { PACE.as_secs_f32() } else { seconds_to_fall(self.start.length()) }
     }
 
+    /// How much of the move is done, from 0 to 1.
     fn done(&self) -> f32 {
-        (self.seconds / self.travel()).min(1.0)
+        (self.seconds / self.duration()).min(1.0)
     }
 
     fn offset(&self) -> Vec3 {
         let done = self.done();
         if self.legs.is_some() {
-            // The hop clears the edge of a stair, either way.
+            // The hop clears the edge of a stair, going up or down.
             return self.start * (1.0 - done) + Vec3::Y * (done * PI).sin() * (0.04 + 0.45 * self.start.y.abs());
         }
-        let bounced = ((self.seconds - self.travel()) / BOUNCE_SECONDS).clamp(0.0, 1.0);
+        let bounced = ((self.seconds - self.duration()) / BOUNCE_SECONDS).clamp(0.0, 1.0);
         self.start * (1.0 - done * done) + Vec3::Y * (bounced * PI).sin() * 0.05 * self.start.length().min(2.0)
     }
 
     fn is_over(&self) -> bool {
-        self.seconds >= self.travel() + if self.legs.is_some() { 0.0 } else { BOUNCE_SECONDS }
+        self.seconds >= self.duration() + if self.legs.is_some() { 0.0 } else { BOUNCE_SECONDS }
     }
 }
 
-fn take_off(
+fn start_animations(
     mut to_play: MessageReader<PlayEffects>,
     build: StandingBuild,
     mut spawner: MeshSpawner,
     mut moving: ResMut<MovingBlocks>,
 ) {
     let (build, catalog) = (&*build, build.catalog());
-    for effects in to_play.read().filter(|played| played.effects().motions.len() <= MOST) {
-        let mut parties = BTreeMap::<_, Vec<_>>::new();
+    for effects in to_play.read().filter(|played| played.effects().motions.len() <= MAX_BLOCKS) {
+        let mut by_offset = BTreeMap::<_, Vec<_>>::new();
         for Motion { block, from } in effects.motions().filter(|motion| build.holds(motion.block)) {
-            parties.entry((from.0 - block.at.0).to_array()).or_default().push(block);
+            by_offset.entry((from.0 - block.at.0).to_array()).or_default().push(block);
         }
-        for (start, blocks) in parties.into_iter().filter(|(start, _)| *start != [0; 3]) {
+        for (start, blocks) in by_offset.into_iter().filter(|(start, _)| *start != [0; 3]) {
             let (start, is_step) = (IVec3::from(start), start[0] != 0 || start[2] != 0);
             let legs = blocks.iter().copied().find(|block| is_step && catalog[block.kind].climbs().is_some());
             let sunk = legs.map_or(0.0, |legs| sag(build, legs) - sag(build, legs.moved_to(legs.at + start)));
@@ -107,7 +109,7 @@ fn take_off(
                 add_legs(&mut spawner, build, legs, root);
             }
             moving.0.extend(&blocks);
-            spawner.commands.entity(root).insert(Flight {
+            spawner.commands.entity(root).insert(MoveAnimation {
                 blocks,
                 start: start.as_vec3() * CELL + Vec3::Y * sunk,
                 seconds: 0.0,
@@ -117,7 +119,8 @@ fn take_off(
     }
 }
 
-/// What lies wholly to the left or the right of the model's middle is a leg.
+/// Spawns a block of legs as three parts. Faces below the hip that lie wholly to the left or right of the middle form
+/// the two swinging legs, and the rest stays still.
 fn add_legs(spawner: &mut MeshSpawner, build: &Build, legs: Block, parent: Entity) {
     let (frame, faces) = (drawn_frame(build, legs), &form_of(build, legs).faces);
     let hip = frame.centre + Vec3::Y * legs.cells(build.catalog()).bounds().size().y * 0.15;
@@ -139,39 +142,42 @@ fn add_legs(spawner: &mut MeshSpawner, build: &Build, legs: Block, parent: Entit
     }
 }
 
-/// A knight with orders stays a copy between its steps, so that it costs no meshing.
-fn land(
+/// Ends the animations that are over or out of date. A knight that is still walking stays a copy between its steps, so
+/// that its section need not be meshed again.
+fn end_animations(
     mut commands: Commands,
     mut opened: MessageReader<BuildOpened>,
     build: StandingBuild,
     current: Res<CurrentBuild>,
-    flights: Query<(Entity, &Flight)>,
+    animations: Query<(Entity, &MoveAnimation)>,
     mut moving: ResMut<MovingBlocks>,
 ) {
-    // The flights themselves have gone with the build that they were in.
+    // The animations themselves are `Transient`, so they were despawned with the previous build.
     if opened.read().count() > 0 {
         moving.0.clear();
     }
-    let is_stale = |flight: &Flight| build.is_changed() && !flight.blocks.iter().all(|&block| build.holds(block));
-    let has_landed = |flight: &Flight| flight.is_over() && !flight.legs.is_some_and(|legs| current.is_walking(legs));
+    let is_stale =
+        |animation: &MoveAnimation| build.is_changed() && !animation.blocks.iter().all(|&block| build.holds(block));
+    let has_landed =
+        |animation: &MoveAnimation| animation.is_over() && !animation.legs.is_some_and(|legs| current.is_walking(legs));
     let (ended, going): (Vec<_>, Vec<_>) =
-        flights.iter().partition(|(_, flight)| is_stale(flight) || has_landed(flight));
+        animations.iter().partition(|(_, animation)| is_stale(animation) || has_landed(animation));
     if !ended.is_empty() {
-        moving.0 = going.iter().flat_map(|(_, flight)| &flight.blocks).copied().collect();
+        moving.0 = going.iter().flat_map(|(_, animation)| &animation.blocks).copied().collect();
         ended.into_iter().for_each(|(entity, _)| commands.entity(entity).despawn());
     }
 }
 
-fn fly(time: Res<Time>, mut flights: Query<(&mut Flight, &mut Transform)>) {
-    for (mut flight, mut transform) in &mut flights {
-        flight.seconds += time.delta_secs();
-        transform.translation = flight.offset();
+fn advance_animations(time: Res<Time>, mut animations: Query<(&mut MoveAnimation, &mut Transform)>) {
+    for (mut animation, mut transform) in &mut animations {
+        animation.seconds += time.delta_secs();
+        transform.translation = animation.offset();
     }
 }
 
-fn swing(flights: Query<&Flight>, mut legs: Query<(&Leg, &ChildOf, &mut Transform)>) {
+fn swing_legs(animations: Query<&MoveAnimation>, mut legs: Query<(&Leg, &ChildOf, &mut Transform)>) {
     for (Leg(axis), parent, mut transform) in &mut legs {
-        let done = flights.get(parent.parent()).map_or(1.0, Flight::done);
+        let done = animations.get(parent.parent()).map_or(1.0, MoveAnimation::done);
         transform.rotation = Quat::from_scaled_axis(*axis * (done * PI).sin() * 0.6);
     }
 }

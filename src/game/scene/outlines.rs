@@ -10,11 +10,11 @@ use crate::edit::Mirror;
 use crate::rules::stack::sag;
 use crate::space::{Bounds, CELL};
 
-/// For what the player has chosen, and for where something will go.
+/// The colour for what the player has chosen, and for where something will go.
 pub(crate) const CHOSEN: Color = Color::srgb(1.0, 0.82, 0.15);
-/// For what the player is aiming at.
+/// The colour for what the player is aiming at.
 pub(crate) const AIMED: Color = Color::srgba(0.16, 0.12, 0.1, 0.6);
-/// For the mirror.
+/// The colour of the mirror.
 pub(crate) const GLASS: Color = Color::srgb(0.95, 0.35, 0.85);
 pub(crate) const REFUSED: Color = Color::srgb(0.9, 0.15, 0.1);
 
@@ -24,9 +24,11 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_gizmo_config(SeenThrough, GizmoConfig { line, depth_bias: -1.0, ..default() });
 }
 
+/// The lines that blocks in front of them can hide.
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub(crate) struct Seen;
 
+/// The lines that are drawn in front of everything.
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub(crate) struct SeenThrough;
 
@@ -60,7 +62,7 @@ impl Outlines<'_, '_> {
         blocks.into_iter().for_each(|block| self.around(Self::bounds_of(build, block), colour));
     }
 
-    /// A mirror's line across the ground, and a low fence of lines on it.
+    /// Draws a mirror as a line across the ground with a low fence of lines above it.
     pub(crate) fn mirror(&mut self, mirror: Mirror, build: &Build, colour: Color) {
         let ((axis, place), size) = (mirror.place(), build.cells().bounds().size());
         let (along, length) = (Vec3::AXES[2 - axis], size[2 - axis]);
@@ -72,12 +74,12 @@ impl Outlines<'_, '_> {
         }
     }
 
-    /// A rectangle with its diagonals.
+    /// Draws a rectangle with its diagonals.
     pub(crate) fn brace(&mut self, [a, b, c, d]: [Vec3; 4], colour: Color) {
         self.seen_through.linestrip([a, b, c, d, a, c, b, d], colour);
     }
 
-    /// A cross that lies on a surface.
+    /// Draws a horizontal cross.
     pub(crate) fn cross(&mut self, centre: Vec3, colour: Color) {
         for arm in [Vec3::new(0.25, 0.0, 0.25), Vec3::new(0.25, 0.0, -0.25)] {
             self.seen_through.line(centre - arm, centre + arm, colour);
@@ -92,7 +94,7 @@ impl Outlines<'_, '_> {
         self.seen.arrow(from, to, colour).with_tip_length(0.18);
     }
 
-    /// A line down from a point, and a rectangle where it ends.
+    /// Draws a line down from a point, and a rectangle where the line ends.
     pub(crate) fn plumb(&mut self, from: Vec3, drop: f32, size: Vec2, colour: Color) {
         let foot = from - Vec3::Y * (drop - 0.01);
         self.seen.line(from, foot, colour);

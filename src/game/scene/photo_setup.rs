@@ -1,4 +1,4 @@
-//! The scene as it is for a picture: at any hour, and without the lines that help to build.
+//! Sets the scene up for a picture: lit for any hour, and without the grid and the outlines.
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
@@ -12,12 +12,12 @@ use crate::game::step::Step;
 
 pub(super) fn plugin(app: &mut App) {
     let has_changed = resource_changed_or_removed::<PhotoSetup>;
-    let strike = strike_shadows.run_if(resource_removed::<PhotoSetup>);
-    let systems = (light.run_if(has_changed), cast_shadows.run_if(resource_exists::<PhotoSetup>), strike);
+    let clean_up = remove_shadows.run_if(resource_removed::<PhotoSetup>);
+    let systems = (apply_lighting.run_if(has_changed), cast_shadows.run_if(resource_exists::<PhotoSetup>), clean_up);
     app.add_systems(Update, systems.after(Step::Show));
 }
 
-/// The scene is staged for as long as this exists.
+/// The settings for a picture. The scene is set up for a picture for as long as this resource exists.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PhotoSetup {
     pub hour: f32,
@@ -36,7 +36,8 @@ pub(super) fn daylight(setup: Option<&PhotoSetup>) -> Daylight {
     Daylight::at(setup.map_or(AFTERNOON, |setup| setup.hour))
 }
 
-fn light(
+/// Lights the scene for the setup's hour, and hides the grid and the outlines while there is a setup.
+fn apply_lighting(
     setup: Option<Res<PhotoSetup>>,
     mut sun: Single<&mut Transform, With<DirectionalLight>>,
     mut surfaces: ResMut<Assets<Surface>>,
@@ -51,14 +52,14 @@ fn light(
     gizmos.config_mut::<SeenThrough>().0.enabled = setup.is_none();
 }
 
-/// The shadow that a mesh has been given.
+/// Marks a mesh that has been given a shadow, and holds the shadow's entity.
 #[derive(Component)]
 struct Shadowed(Entity);
 
 type Unshadowed = (With<MeshMaterial3d<Surface>>, Without<NotShadowCaster>, Without<Shadowed>);
 
-/// The low preset's usual shadows have only the faces that the afternoon sun sees. Under a sun that
-/// moves, each mesh is pressed flat as a whole.
+/// Gives each mesh a shadow that is the whole mesh flattened onto the ground. The low preset's usual shadows have only
+/// the faces that the afternoon sun lights, so they are wrong at other hours.
 fn cast_shadows(mut commands: Commands, casters: Query<(Entity, &Mesh3d), Unshadowed>, surfaces: Res<Surfaces>) {
     for (caster, mesh) in &casters {
         let look = (mesh.clone(), surfaces.get(Role::Flattened), NotShadowCaster, NoFrustumCulling, LOW_ONLY);
@@ -67,7 +68,7 @@ fn cast_shadows(mut commands: Commands, casters: Query<(Entity, &Mesh3d), Unshad
     }
 }
 
-fn strike_shadows(mut commands: Commands, casters: Query<(Entity, &Shadowed)>) {
+fn remove_shadows(mut commands: Commands, casters: Query<(Entity, &Shadowed)>) {
     for (caster, &Shadowed(shadow)) in &casters {
         commands.entity(shadow).despawn();
         commands.entity(caster).remove::<Shadowed>();

@@ -35,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Preset(pub Graphics);
 
 fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalClusterSettings>>) {
-    // There are no point lights to cluster, and a software adapter is slow at trying.
+    // There are no point lights to cluster, and GPU clustering is slow on a software adapter.
     if let Some(mut clusters) = clusters {
         clusters.gpu_clustering = None;
     }

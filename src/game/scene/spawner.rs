@@ -15,16 +15,17 @@ use crate::build::{Block, Build, Frame, Group};
 use crate::catalog::{Catalog, Face, Opacity};
 use crate::mesh::{Buffers, Passes, SectionMesh, draw_joined, draw_loose, sections};
 
+/// How a spawned mesh is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Finish {
     Plain,
-    /// Without a shadow on the ground in the low preset.
+    /// The mesh has no shadow on the ground in the low preset.
     Shadowless,
-    /// Seen through, and without any shadow.
+    /// The mesh is translucent, and has no shadow in either preset.
     Ghost,
 }
 
-/// A point before each of a section's windows, from which it gives light at night.
+/// A point in front of each of a section's windows, from which the window gives light at night.
 #[derive(Component)]
 pub(super) struct Lamps(pub Vec<Vec3>);
 
@@ -52,7 +53,7 @@ impl MeshSpawner<'_, '_> {
         self.commands.spawn((Transform::default(), Visibility::default())).id()
     }
 
-    /// An entity with the passes as its children.
+    /// Spawns an entity with a child for each pass.
     fn passes(&mut self, passes: Passes, finish: Finish) -> EntityCommands<'_> {
         let root = self.root();
         for (opacity, buffers) in Opacity::ALL.into_iter().zip(passes.0) {
@@ -70,7 +71,7 @@ impl MeshSpawner<'_, '_> {
         self.commands.entity(root)
     }
 
-    /// Passes that stay in one place, so that it is known where their shadow lies and it can be culled.
+    /// Spawns a section's passes. A section never moves, so its shadow gets fixed bounds and can be culled.
     pub(super) fn section(&mut self, passes: Passes, origin: Vec3) -> Entity {
         let shadows = [Opacity::Opaque, Opacity::Cutout].map(|opacity| passes[opacity].facing(TO_SUN));
         let lamps = Lamps::of(&passes[Opacity::Opaque], origin);
@@ -85,7 +86,7 @@ impl MeshSpawner<'_, '_> {
         root
     }
 
-    /// Something that never moves and has no textures, with a simpler shape for its shadow.
+    /// Spawns a mesh that never moves and has no textures. `shadow` is a simpler shape that casts its shadow.
     pub(crate) fn furniture(&mut self, buffers: Buffers, shadow: &Buffers) -> EntityCommands<'_> {
         let root = self.root();
         self.shadow(root, shadow.facing(TO_SUN));
@@ -93,8 +94,8 @@ impl MeshSpawner<'_, '_> {
         self.commands.entity(root)
     }
 
-    /// Blocks as their neighbours shape them, measured from `origin`, with their sprites unless they
-    /// are ghosts.
+    /// Spawns blocks as their neighbours shape them, positioned relative to `origin`. They have their sprites unless
+    /// they are ghosts.
     pub(crate) fn blocks(
         &mut self,
         build: &Build,
@@ -109,7 +110,8 @@ impl MeshSpawner<'_, '_> {
         entity
     }
 
-    /// A group around the entity's origin. One block is shaped by the build, and several by each other.
+    /// Spawns a group centred on the entity's origin. A single block is shaped by its neighbours in the build, and
+    /// several blocks are shaped only by each other.
     pub(crate) fn group(&mut self, build: &Build, group: &Group, finish: Finish) -> EntityCommands<'_> {
         if group.single().is_some() {
             return self.blocks(build, group.blocks(), group.cells().bounds().centre(), finish);
@@ -125,14 +127,14 @@ impl MeshSpawner<'_, '_> {
         self.commands.entity(root)
     }
 
-    /// A block as its neighbours shape it, around the entity's origin and without its sprites.
+    /// Spawns a copy of a block as its neighbours shape it, centred on the entity's origin and without its sprites.
     pub(super) fn likeness(&mut self, build: &Build, block: Block) -> EntityCommands<'_> {
         let mut passes = Passes::default();
         draw_joined(build, block, block.frame(build.catalog()).centre, &mut passes);
         self.passes(passes, Finish::Plain)
     }
 
-    /// Some faces, painted as a block's.
+    /// Spawns some faces with the colour and textures of `block`.
     pub(super) fn faces(
         &mut self,
         catalog: &Catalog,
@@ -146,7 +148,7 @@ impl MeshSpawner<'_, '_> {
         self.passes(passes, finish)
     }
 
-    /// Blocks on show, each in its place, drawn as one and without their backs and undersides.
+    /// Spawns blocks for display, each with its own transform. They are meshed together, without backs or undersides.
     pub(crate) fn display(&mut self, catalog: &Catalog, blocks: &[(Block, Transform)]) -> EntityCommands<'_> {
         let mut passes = Passes::default();
         for &(block, place) in blocks {
@@ -167,12 +169,12 @@ impl MeshSpawner<'_, '_> {
         entity
     }
 
-    /// A child that draws the buffers' shadow on the ground in the low preset.
+    /// Spawns a child that draws the buffers' shadow on the ground in the low preset.
     pub(super) fn shadow(&mut self, parent: Entity, buffers: Buffers) {
         self.part(parent, buffers, Role::Flattened);
     }
 
-    /// A child that draws the buffers, unless they are empty.
+    /// Spawns a child that draws the buffers, unless they are empty.
     pub(super) fn part(&mut self, parent: Entity, buffers: Buffers, role: Role) -> Option<EntityCommands<'_>> {
         if buffers.indices.is_empty() {
             return None;
@@ -181,7 +183,7 @@ impl MeshSpawner<'_, '_> {
             self.commands.spawn((Mesh3d(self.meshes.add(to_mesh(buffers))), self.surfaces.get(role), ChildOf(parent)));
         part.insert_if(NotShadowCaster, || !matches!(role, Role::Opaque | Role::Cutout | Role::Bare));
         part.insert_if(LOW_ONLY, || role == Role::Pool).insert_if(LOW_AFTERNOON_ONLY, || role == Role::Flattened);
-        // The shaders of these put them elsewhere than their meshes say.
+        // The shaders for these roles move the vertices, so the meshes' bounds cannot be used for culling.
         part.insert_if(NoFrustumCulling, || matches!(role, Role::Flattened | Role::Pool | Role::Sky));
         Some(part)
     }

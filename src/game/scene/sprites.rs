@@ -1,4 +1,4 @@
-//! Plays sprite sheets on planes. All planes share one mesh, and all of a sheet one material.
+//! Plays sprite sheets on planes. All planes share one mesh, and the planes of one sheet share one material.
 
 use std::sync::Arc;
 
@@ -40,11 +40,11 @@ pub(super) struct Animated(pub Block);
 pub(crate) struct Playing {
     sprite: Sprite,
     pub clip: Clip,
-    /// Time, counted in frames.
+    /// How long the clip has played, counted in frames.
     played: f64,
     tint: Colour,
     orientation: Orientation,
-    /// From 0 to 1, and different for each cell.
+    /// An offset from 0 to 1 that differs from cell to cell, so that neighbouring sprites are out of step.
     pub phase: f32,
 }
 
@@ -53,12 +53,13 @@ impl Playing {
         self.clip.frame(self.played)
     }
 
-    /// Whether the plane is not a miniature, as those on the pile are.
+    /// Whether the plane has its full size, unlike the miniatures on the workshop's shelves.
     pub(super) fn is_full_size(&self, transform: &GlobalTransform) -> bool {
         transform.scale().y.abs() > 0.9 * self.sprite.size.y
     }
 
-    /// Twelve bits of frame, and six for each channel of the tint. What does not glow is dimmed by `light`.
+    /// Packs the frame into twelve bits for the shader, and each channel of the tint into six. The tint of a sprite
+    /// that does not glow is dimmed by `light`.
     fn tag(&self, light: Vec3) -> MeshTag {
         let tint = Vec3::from((if self.sprite.tint { self.tint } else { Colour::WHITE }).0.map(f32::from));
         let [r, g, b] = (tint * self.clip.glow.map_or(light, |_| Vec3::ONE) / 4.0).as_uvec3().into();
@@ -138,7 +139,7 @@ struct SheetAssets<'w> {
     materials: ResMut<'w, Assets<SpriteSheet>>,
 }
 
-/// Steps by irrational amounts, so that cells near each other are far out of step.
+/// A cell's phase, from 0 to 1. The factors approximate irrational numbers, so that nearby cells differ widely.
 fn phase(Cell(at): Cell) -> f32 {
     at.as_dvec3().dot(bevy::math::DVec3::new(0.819_172, 0.671_044, 0.549_700)).rem_euclid(1.0) as f32
 }
@@ -157,7 +158,7 @@ fn add_planes(
     for (entity, &Animated(block)) in &added {
         for sprite in &build.catalog()[block.kind].sprites {
             let (clip, phase) = (sprite.clip(block.state), phase(block.at));
-            // A fire that was already out does not die down again.
+            // A clip that plays once starts at its end, so that a fire that was already out does not die down again.
             let played = f64::from(clip.count) * if clip.once { 1.0 } else { f64::from(phase) };
             let playing = Playing {
                 sprite: sprite.clone(),
@@ -167,7 +168,7 @@ fn add_planes(
                 orientation: block.orientation,
                 phase,
             };
-            // Planes are drawn from back to front. A nudge keeps a row of them from being tied.
+            // Planes are drawn from back to front. A small offset keeps the planes in a row from having equal depths.
             let place = Transform::from_translation(
                 block.orientation.apply(sprite.centre) + Vec3::new(0.01, 0.0, 0.007) * phase,
             );
@@ -207,7 +208,8 @@ fn face_the_eye(
 ) {
     let eye = viewpoint.eye;
     for (playing, parent, mut transform) in &mut planes {
-        // Global transforms are a frame old, and what was just spawned has none.
+        // Global transforms are a frame old, and a new entity has none yet, so the ancestors' transforms are combined
+        // here.
         let lineage =
             std::iter::successors(placed.get(parent.parent()).ok(), |(_, above)| placed.get((*above)?.parent()).ok());
         let parent = lineage.fold(Transform::IDENTITY, |own, (above, _)| *above * own);

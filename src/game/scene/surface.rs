@@ -1,6 +1,6 @@
-//! The one material of everything but sprites. Its role picks a small shader.
+//! The material for everything except sprites. A surface's role selects a small shader.
 //!
-//! Bevy's standard material manages three frames a second without a GPU, and these ten times that.
+//! Without a GPU, Bevy's standard material manages three frames a second, and these shaders ten times as many.
 
 use bevy::asset::{load_internal_asset, uuid_handle};
 use bevy::mesh::{Indices, MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology};
@@ -35,13 +35,14 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<Surface>::default()).init_resource::<Surfaces>();
 }
 
+/// What a surface is used for, which decides its shader and when it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Opaque,
     Cutout,
     Translucent,
     Ghost,
-    /// Opaque and in the world's coordinates, with neither texture nor seams.
+    /// An opaque mesh in world coordinates, with neither texture nor seams.
     Bare,
     Ground,
     /// A mesh's shadow on the ground, for the low preset.
@@ -59,6 +60,7 @@ impl Role {
         [Opaque, Cutout, Translucent, Ghost, Bare, Ground, Flattened, Shade, Pool, Sky]
     };
 
+    /// The role's shader, and the shader definition that selects the role within that shader.
     fn shader(self) -> (Handle<Shader>, Option<&'static str>) {
         match self {
             Self::Opaque | Self::Translucent => (BLOCKS, None),
@@ -88,12 +90,14 @@ pub(super) struct Surface {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     role: Role,
+    /// Whether the high preset is in use.
     pub high: bool,
 }
 
 #[derive(ShaderType, Clone)]
 pub(super) struct Lighting {
     pub day: Daylight,
+    /// The build's size in metres.
     pub yard: Vec3,
     pub glow_count: u32,
     /// 1 where the grid and the border are drawn, and otherwise 0.
@@ -101,11 +105,12 @@ pub(super) struct Lighting {
     pub glows: [Glow; GLOWS],
 }
 
+/// A point light from a fire or a window.
 #[derive(ShaderType, Clone, Copy, Default, PartialEq)]
 pub(super) struct Glow {
-    /// The centre, and a phase for the flicker, which is negative for a steady light.
+    /// The centre is in `xyz`. `w` is the phase of the flicker, and is negative for a steady light.
     pub at: Vec4,
-    /// With the square of its reach.
+    /// The colour is in `xyz`, and `w` is the square of the light's range.
     pub colour: Vec4,
 }
 
@@ -116,8 +121,8 @@ impl From<&Surface> for Variant {
 }
 
 impl Material for Surface {
-    /// The mode is also the order of drawing. What is behind comes later, so that its hidden pixels
-    /// fail the depth test before they are shaded.
+    /// The alpha mode also sets the order of drawing. Surfaces that lie further back are drawn later, so that their
+    /// hidden pixels fail the depth test before they are shaded.
     fn alpha_mode(&self) -> AlphaMode {
         match self.variant.role {
             Role::Opaque | Role::Cutout => AlphaMode::Opaque,
@@ -127,7 +132,7 @@ impl Material for Surface {
         }
     }
 
-    /// Among what is blended, the sky comes first, then the ground, then what lies on it.
+    /// Orders the blended surfaces: first the sky, then the ground, then what lies on the ground.
     fn depth_bias(&self) -> f32 {
         match self.variant.role {
             Role::Sky => -3e4,

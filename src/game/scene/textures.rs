@@ -19,7 +19,7 @@ use crate::game::session::CurrentBuild;
 use crate::game::step::Step;
 
 /// Larger textures are scaled down to this many pixels a cell.
-const LARGEST: u32 = 256;
+const MAX_SIDE: u32 = 256;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, refresh.in_set(Step::Show));
@@ -31,6 +31,7 @@ pub(crate) fn to_image(size: UVec2, pixels: &[[u8; 4]]) -> Image {
     Image::new(size, TextureDimension::D2, pixels.concat(), TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default())
 }
 
+/// Rebuilds the texture array when the catalog's textures or the preset change.
 fn refresh(
     build: Res<CurrentBuild>,
     preset: Res<Preset>,
@@ -62,7 +63,7 @@ fn array(pictures: &[Arc<Picture>], graphics: Graphics) -> Image {
         .max()
         .unwrap_or(1)
         .next_power_of_two()
-        .min(LARGEST);
+        .min(MAX_SIDE);
     let size = Extent3d { width: side, height: side, depth_or_array_layers: pictures.len() as u32 };
     // The shader decodes sRGB once, after filtering. A software adapter would do so for each texel.
     let mut image =
@@ -85,8 +86,8 @@ fn array(pictures: &[Arc<Picture>], graphics: Graphics) -> Image {
     image
 }
 
-/// Each pixel is the mean of a grid of samples from those that it covers, so enlarged pixel art
-/// stays sharp.
+/// Scales a picture to a square of `side` pixels. Each new pixel is the mean of a grid of samples from the area that it
+/// covers, so enlarged pixel art stays sharp.
 fn resized(picture: &Picture, side: u32) -> impl Iterator<Item = [u8; 4]> {
     let across = (picture.width.max(picture.height) / side).clamp(1, 8);
     let grid = |side: u32| (0..side * side).map(move |index| UVec2::new(index % side, index / side));

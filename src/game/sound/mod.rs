@@ -1,4 +1,4 @@
-//! What is heard, and when. `synth` makes the sounds, and `speaker` plays them if there is a device.
+//! Decides which sounds play, and when. `synth` makes the sounds, and `speaker` plays them if there is a device.
 
 mod speaker;
 mod synth;
@@ -38,11 +38,11 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sound {
     pub voice: Voice,
-    /// From 0 to 1.
+    /// The loudness, from 0 to 1.
     pub loudness: f32,
-    /// 1 is as it was made, and less is deeper.
+    /// The playback speed. 1 is the original pitch, and less is deeper.
     pub pitch: f32,
-    /// In seconds.
+    /// How many seconds to wait before playing.
     pub delay: f32,
 }
 
@@ -57,7 +57,8 @@ impl From<Voice> for Sound {
 }
 
 impl Sound {
-    /// Larger blocks sound deeper. What the player does is heard however far away it is.
+    /// The sound of a block, heard from `ear`. Larger blocks sound deeper. The loudness has a floor, so that the player
+    /// hears their own edits at any distance.
     fn of(block: Block, voice: impl Fn(Material) -> Voice, build: &Build, ear: Vec3) -> Self {
         let cells = block.room(build.catalog());
         Self {
@@ -91,7 +92,7 @@ fn hear_edits(
         let is_step = |motion: &&Motion| {
             motion.from.0.xz() != motion.block.at.0.xz() && build.catalog()[motion.block.kind].climbs().is_some()
         };
-        // What only fell for it is heard when it lands.
+        // Blocks that only moved do not count as new or gone. `hear_effects` plays their sound when they land.
         let (is_new, is_gone) = (
             change.added().nth(effects.motions.len()).is_some(),
             change.removed().nth(effects.motions.len()).is_some(),
@@ -124,7 +125,7 @@ fn hear_effects(
         let effects = played.effects();
         let blast = effects.blasts.first().map(|&bomb| of(bomb, |_| Voice::Blast));
         sounds.write_batch(blast.or(effects.broken.first().map(|&block| of(block, Voice::Break))));
-        // One landing for each of the first few heights.
+        // One landing sound is played for each distance fallen, up to four distances.
         let mut drops = Vec::new();
         for Motion { block, from } in played.motions() {
             let drop = from.0 - block.at.0;
@@ -145,7 +146,7 @@ fn hear_steps(
     mut walked: Local<f32>,
 ) {
     let moved = body.feet - std::mem::replace(&mut *before, body.feet);
-    // In the air a footfall becomes due, so that landing is heard.
+    // Falling makes a footstep due, so that the landing is heard.
     *walked = if body.is_on_the_ground() {
         *walked + moved.xz().length()
     } else {

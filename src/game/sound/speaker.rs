@@ -1,4 +1,4 @@
-//! Plays the sounds. Without a device Bevy leaves each one unplayed, so they are ended by the clock.
+//! Plays the sounds. Without an audio device Bevy never finishes a sound, so each is despawned after a fixed time.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,13 +13,13 @@ use crate::game::input::Controls;
 use crate::game::preferences::Preferences;
 use crate::solver::scramble;
 
-/// At once. Any more would only be noise.
-const MOST: usize = 12;
+/// The most sounds that start at about the same time. Any more would only be noise.
+const MAX_SOUNDS: usize = 12;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_audio_source::<Clip>()
-        .add_systems(Startup, light_fire)
-        .add_systems(PostUpdate, (queue, play, tend_fire).chain());
+        .add_systems(Startup, start_fire_loop)
+        .add_systems(PostUpdate, (queue, play, update_fire_volume).chain());
 }
 
 /// Samples, and how many of them have been played.
@@ -61,23 +61,27 @@ impl Decodable for Clip {
     }
 }
 
+/// A sound that is waiting to start or is playing.
 #[derive(Component)]
-struct Sounding {
+struct ActiveSound {
     sound: Sound,
+    /// The time since the sound started, which is negative during its delay.
     seconds: f32,
 }
 
 #[derive(Component)]
 struct Fire;
 
-/// Squared, since that is nearer to how loudness is heard.
+/// The volume for a sound. The player's setting is squared, which is closer to how loudness is perceived.
 fn volume(preferences: &Preferences, loudness: f32) -> Volume {
     Volume::Linear((f32::from(preferences.0.volume) / 100.0).powi(2) * loudness)
 }
 
-fn queue(mut commands: Commands, mut sounds: MessageReader<Sound>, present: Query<&Sounding>) {
-    let room = MOST.saturating_sub(present.iter().filter(|sounding| sounding.seconds < 0.3).count());
-    sounds.read().take(room).for_each(|&sound| _ = commands.spawn(Sounding { sound, seconds: -sound.delay }));
+fn queue(mut commands: Commands, mut sounds: MessageReader<Sound>, present: Query<&ActiveSound>) {
+    let room = MAX_SOUNDS.saturating_sub(present.iter().filter(|sounding| sounding.seconds < 0.3).count());
+    for &sound in sounds.read().take(room) {
+        commands.spawn(ActiveSound { sound, seconds: -sound.delay });
+    }
     sounds.clear();
 }
 
@@ -85,7 +89,7 @@ fn play(
     mut commands: Commands,
     time: Res<Time<Real>>,
     preferences: Res<Preferences>,
-    mut sounding: Query<(Entity, &mut Sounding, Has<AudioPlayer<Clip>>)>,
+    mut sounding: Query<(Entity, &mut ActiveSound, Has<AudioPlayer<Clip>>)>,
     mut clips: ResMut<Assets<Clip>>,
     mut made: Local<HashMap<Voice, Handle<Clip>>>,
 ) {
@@ -95,7 +99,7 @@ fn play(
             commands.entity(entity).despawn();
         } else if !has_begun && own.seconds >= 0.0 {
             let clip = made.entry(voice).or_insert_with(|| clips.add(Clip(voice.samples().into(), 0)));
-            // No two knocks are quite alike.
+            // The pitch varies a little, so that repeated sounds are not identical.
             let waver = if voice == Voice::Chime {
                 1.0
             } else {
@@ -108,12 +112,12 @@ fn play(
     }
 }
 
-fn light_fire(mut commands: Commands, mut clips: ResMut<Assets<Clip>>) {
+fn start_fire_loop(mut commands: Commands, mut clips: ResMut<Assets<Clip>>) {
     let clip = clips.add(Clip(super::synth::fire().into(), 0));
     commands.spawn((Fire, AudioPlayer(clip), PlaybackSettings::LOOP.with_volume(Volume::SILENT)));
 }
 
-fn tend_fire(
+fn update_fire_volume(
     time: Res<Time<Real>>,
     crackle: Res<Crackle>,
     preferences: Res<Preferences>,

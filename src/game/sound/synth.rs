@@ -8,6 +8,7 @@ use crate::solver::scramble;
 /// Samples a second.
 pub(super) const RATE: u32 = 32_000;
 
+/// One of the sounds that the game can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Voice {
     PickUp,
@@ -23,16 +24,17 @@ pub(crate) enum Voice {
     Shutter,
 }
 
-/// Something that starts at once and dies away.
+/// A tone or a burst of noise that starts abruptly and dies away.
 #[derive(Clone, Copy)]
 struct Part {
+    /// When the part begins, in seconds from the start of the sound.
     start: f32,
     gain: f32,
-    /// The seconds in which it loses two thirds.
+    /// The seconds in which the part loses about two thirds of its amplitude.
     decay: f32,
-    /// In hertz: a tone's pitch, or the brightness of noise.
+    /// A tone's pitch, or the cutoff frequency of noise, in hertz.
     pitch: f32,
-    /// What the pitch is multiplied by as it dies. Noise has none.
+    /// The factor that a tone's pitch slides to as the tone dies away. It is `None` for noise.
     bend: Option<f32>,
 }
 
@@ -63,7 +65,7 @@ fn knock(material: Material, start: f32, gain: f32, depth: f32) -> Vec<Part> {
 }
 
 impl Voice {
-    /// In seconds.
+    /// No sound lasts longer than this many seconds.
     pub(super) const LONGEST: f32 = 1.6;
 
     fn parts(self) -> Vec<Part> {
@@ -100,12 +102,12 @@ impl Voice {
     }
 }
 
-/// From −1 to 1.
+/// A pseudo-random number from −1 to 1.
 fn random(seed: usize) -> f32 {
     (scramble(seed as u64) >> 40) as f32 / (1 << 23) as f32 - 1.0
 }
 
-/// Noise without what is above a pitch.
+/// White noise through a low-pass filter whose cutoff is `pitch`, in hertz.
 fn hiss(pitch: f32, seed: usize) -> impl Iterator<Item = f32> {
     let follow = 1.0 - (-TAU * pitch / RATE as f32).exp();
     (seed..).scan([0.0_f32; 2], move |[first, second], index| {
@@ -117,7 +119,7 @@ fn hiss(pitch: f32, seed: usize) -> impl Iterator<Item = f32> {
 
 impl Part {
     fn add_to(self, samples: &mut Vec<f32>) {
-        // By seven times its decay it is too quiet for its end to click.
+        // After seven times its decay, a part is so quiet that cutting it off makes no click.
         let [first, count] = [self.start, 7.0 * self.decay].map(|seconds| (seconds * RATE as f32) as usize);
         samples.resize(samples.len().max(first + count), 0.0);
         let mut phase = 0.0;

@@ -1,5 +1,5 @@
-// Blocks and scenery. What can be is worked out for each vertex, since without a GPU every
-// instruction for a pixel shows in the frame rate.
+// Draws blocks and scenery. As much as possible is computed per vertex, because without a GPU every instruction per
+// pixel lowers the frame rate.
 
 #import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
 #import blockyard::light::{LOOKING_DOWN, ambient, glow, haze, lighting, linear, sun_reach, sunlight}
@@ -20,11 +20,11 @@ struct Vertex {
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
-    // The lit colour, and the haze.
+    // The lit colour is in `rgb`, and the amount of haze in `a`.
     @location(0) lit: vec4<f32>,
     @location(7) @interpolate(flat) horizon: vec3<f32>,
 #ifndef BARE
-    // The seam runs along the whole numbers.
+    // The texture coordinates are in `xy`. A seam is drawn wherever `z` or `w` is a whole number.
     @location(1) uv_and_seam: vec4<f32>,
     @location(2) @interpolate(flat) layer: i32,
 #endif
@@ -46,6 +46,7 @@ fn vertex(in: Vertex) -> Fragment {
     let world = world_from_local * vec4(in.position, 1.0);
     let normal = normalize((world_from_local * vec4(in.normal, 0.0)).xyz);
 #endif
+    // The whole part of `uv.z` is the texture layer. A fraction of one half marks a lamp.
     let lamp = 2.0 * fract(in.uv.z) * smoothstep(0.1, 0.35, lighting.day.night);
     let albedo = linear(in.colour.rgb) * mix(0.42, 1.0, in.colour.a) * (1.0 - lamp);
 
@@ -70,7 +71,7 @@ fn vertex(in: Vertex) -> Fragment {
     return out;
 }
 
-// Darkens a line about a pixel wide, which fades with distance.
+// The factor that darkens a seam: a line about a pixel wide, which fades with distance.
 fn seam(at: vec2<f32>, nearness: f32) -> f32 {
     let pixels = abs(fract(at + 0.5) - 0.5) / (fwidth(at) + 1e-4);
     return 1.0 - saturate(1.5 - min(pixels.x, pixels.y)) * min(nearness * 1.8, 0.3);

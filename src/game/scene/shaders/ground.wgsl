@@ -28,7 +28,7 @@ struct Fragment {
     @location(0) at: vec3<f32>,
     @location(1) @interpolate(flat) half_yard: vec2<f32>,
     @location(2) @interpolate(flat) light: vec3<f32>,
-    // With whether there is any chalk.
+    // The horizon's colour is in `rgb`. `w` is 1 if the grid and the border are drawn, and otherwise 0.
     @location(3) @interpolate(flat) horizon: vec4<f32>,
 #endif
 }

@@ -7,9 +7,9 @@
 #endif
 
 struct Glow {
-    // The centre, and a phase for the flicker.
+    // The centre is in `xyz`. `w` is the phase of the flicker, and is negative for a steady light.
     at: vec4<f32>,
-    // With the square of its reach.
+    // The colour is in `rgb`, and `w` is the square of the light's range.
     colour: vec4<f32>,
 }
 
@@ -37,9 +37,10 @@ struct Lighting {
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
 
-// Each metre of the eye's height takes this much off a distance, so a view from above stays clear.
+// Each metre of the eye's height takes this much off the distance used for haze, so a view from above stays clear.
 const LOOKING_DOWN: f32 = 1.7;
 
+// A cheap approximation of the conversion from sRGB to linear colour.
 fn linear(srgb: vec3<f32>) -> vec3<f32> {
     return srgb * (srgb * (srgb * 0.305 + 0.682) + 0.013);
 }

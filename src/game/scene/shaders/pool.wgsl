@@ -1,5 +1,5 @@
-// The low preset's firelight on the ground: a small disc of added light for each glow, so that the
-// rest of the ground does not pay for it.
+// The low preset's firelight on the ground. Each glow adds light on a small disc, so that the rest of the ground need
+// not compute it.
 
 #import bevy_pbr::mesh_view_bindings::view
 #import blockyard::light::{flicker, lighting}

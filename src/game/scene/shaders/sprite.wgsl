@@ -1,4 +1,4 @@
-// A sprite. Its frame and tint come in the instance's tag, so all of a sheet share one material.
+// A sprite. Its frame and tint come in the instance's tag, so that all sprites of a sheet share one material.
 
 #import bevy_pbr::{mesh_functions::{get_tag, get_world_from_local}, mesh_view_bindings::view}
 
@@ -31,6 +31,6 @@ fn vertex(in: Vertex) -> Fragment {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    // Multisampling reads beyond a triangle's edge, which would be the next frame.
+    // The coordinates are clamped because multisampling reads beyond a triangle's edge, into the next frame.
     return textureSampleLevel(sheet, sheet_sampler, clamp(in.uv, in.frame.xy, in.frame.zw), 0.0) * vec4(in.tint, 1.0);
 }
