@@ -1,4 +1,4 @@
-//! The one path by which anything is told to the player.
+//! Notices, which carry every message that the game shows to the player.
 
 use bevy::prelude::*;
 
@@ -21,7 +21,7 @@ pub(crate) enum Tone {
     Remark,
     /// Why a click or a key did nothing.
     Refusal,
-    /// Trouble with a file. It stays longer, and goes to the log as well.
+    /// Trouble with a file. The notice is shown for longer, and is also logged.
     Problem,
 }
 
@@ -38,7 +38,7 @@ impl Notice {
         Self { text: text.to_string(), tone: Tone::Remark }
     }
 
-    /// A reason, such as an error's text, made to start like a sentence.
+    /// A refusal whose text is `reason`, such as an error's text, with its first letter capitalised.
     pub(crate) fn refusal(reason: impl ToString) -> Self {
         Self { text: capitalised(&reason.to_string()), tone: Tone::Refusal }
     }

@@ -16,7 +16,8 @@ use crate::game::screen::Screen;
 use crate::game::session::{BuildOpened, CurrentBuild, SessionLink};
 use crate::game::step::Step;
 
-/// Looking at a few files' times costs little, and works on every file system and with every editor.
+/// How often the packs folder is polled. Checking a few files' times is cheap, and works on every file system and with
+/// every editor.
 const INTERVAL: Duration = Duration::from_millis(500);
 
 pub(crate) fn plugin(app: &mut App) {
@@ -37,6 +38,7 @@ impl InstalledPacks {
     }
 }
 
+/// Tells the player when a newly opened build has its own version of a kind that is also in their packs.
 fn mention_updates(
     mut opened: MessageReader<BuildOpened>,
     build: Res<CurrentBuild>,
@@ -54,6 +56,7 @@ fn mention_updates(
     }
 }
 
+/// When the last check of the packs folder ended, and the check that is running.
 #[derive(Default)]
 struct Watch {
     last: Duration,
@@ -80,7 +83,7 @@ fn watch(
     *watch = Watch { last: time.elapsed(), task: None };
     notices.write_batch(faults.iter().map(|fault| Notice::problem(format!("{fault}. Your blocks stay as they were."))));
 
-    // Only what was just edited: a build's own version of any other kind goes on winning.
+    // Only kinds that were just edited are updated. The build keeps its own version of every other kind.
     let before = std::mem::replace(&mut installed.0, packs).kinds();
     let catalog = build.catalog();
     let mut edited = installed.updates_for(catalog);
@@ -89,7 +92,7 @@ fn watch(
         let listed = edited.iter().filter(|kind| kind.is_listed() || edited.iter().all(|kind| !kind.is_listed()));
         let names: Vec<_> = listed.map(|kind| kind.name()).collect();
         notices.write(Notice::relief(format!("Read from your packs: {}", names.join(", "))));
-        // Apart, so that kinds that cannot be refused do not wait on those that can.
+        // The kinds are sent in separate edits, so that a refusal of one edit does not hold up kinds that always fit.
         let (new, known): (Vec<_>, _) = edited.into_iter().partition(|kind| catalog.find(kind.name()).is_none());
         let (awaited, new): (Vec<_>, _) =
             new.into_iter().partition(|kind: &Arc<Kind>| catalog.has_placeholders_for(kind.name()));

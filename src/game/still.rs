@@ -1,4 +1,4 @@
-//! One picture of a build, with no window and no player.
+//! Renders one picture of a build, with no window and no player.
 
 use bevy::camera::RenderTarget;
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
@@ -24,21 +24,23 @@ use crate::space::{Bounds, CellBox, Side};
 const FOV: f32 = 30_f32.to_radians();
 /// How much of the picture's width or height the build takes.
 const FILL: f32 = 0.88;
-/// Meshes, materials and pipelines each reach the renderer a frame after the last.
-const WARM_UP: usize = 4;
+/// How many frames to run before capturing. Meshes, materials and pipelines reach the renderer one frame apart.
+const WARM_UP_FRAMES: usize = 4;
 
 #[derive(Resource)]
-struct Taken(Image);
+struct CapturedImage(Image);
 
+/// The size, camera direction and hour of a picture.
 pub(crate) struct Shot {
     pub size: UVec2,
-    /// The camera's, in radians.
+    /// The camera's yaw, in radians.
     pub yaw: f32,
+    /// The camera's pitch, in radians.
     pub pitch: f32,
     pub hour: f32,
 }
 
-/// Rows of red, green and blue.
+/// Renders a build, and returns the picture's rows as red, green and blue bytes.
 pub(crate) fn render(document: Document, Shot { size, yaw, pitch, hour }: Shot) -> Result<Vec<u8>, EngineError> {
     let subject = document.build.reach().unwrap_or(document.build.cells()).bounds();
     let eye = framed(
@@ -66,15 +68,15 @@ pub(crate) fn render(document: Document, Shot { size, yaw, pitch, hour }: Shot) 
     let world = app.world_mut();
     let target = world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
     set_up(world, eye, subject, target.clone()).ok_or(EngineError::NoPicture)?;
-    (0..WARM_UP).for_each(|_| app.update());
+    (0..WARM_UP_FRAMES).for_each(|_| app.update());
 
     let keep = |captured: On<ScreenshotCaptured>, mut commands: Commands| {
-        commands.insert_resource(Taken(captured.image.clone()))
+        commands.insert_resource(CapturedImage(captured.image.clone()))
     };
     app.world_mut().spawn(Screenshot::image(target)).observe(keep);
     let taken = (0..100).find_map(|_| {
         app.update();
-        app.world_mut().remove_resource::<Taken>()
+        app.world_mut().remove_resource::<CapturedImage>()
     });
     Ok(taken.and_then(|taken| taken.0.try_into_dynamic().ok()).ok_or(EngineError::NoPicture)?.to_rgb8().into_raw())
 }
@@ -86,6 +88,7 @@ fn start_without_a_window() -> Result<App, EngineError> {
     engine::start(engine::without_a_player(plugins).disable::<PipelinedRenderingPlugin>())
 }
 
+/// Points the camera at `target` from `eye`, and fits the sun's shadows to `subject`.
 fn set_up(world: &mut World, eye: Eye, subject: Bounds, target: Handle<Image>) -> Option<()> {
     let (distance, radius) = (eye.position.distance(subject.centre()), subject.size().length() / 2.0);
     let camera = world.query_filtered::<Entity, With<Camera3d>>().single(world).ok()?;
@@ -111,17 +114,17 @@ fn set_up(world: &mut World, eye: Eye, subject: Bounds, target: Handle<Image>) -
     Some(())
 }
 
-/// The box of each block, with its roof if it is a house, or in an empty build the ground.
+/// The boxes that must be in the picture: every block, the roofs of houses, and the ground if the build is empty.
 fn outline(build: &Build) -> impl Iterator<Item = Bounds> {
     let roofs = house::starting_in(build, build.cells()).map(|block| house::above(block.at));
     let ground = (build.count() == 0).then(|| build.cells().beside(Side::Down));
     build.blocks().map(|block| block.room(build.catalog())).chain(roofs).chain(ground).map(CellBox::bounds)
 }
 
-/// The nearest eye, turned that way, that has every box in view and as much room on each side.
+/// The nearest eye with this rotation that has every box in view, with equal margins on opposite sides.
 fn framed(boxes: impl Iterator<Item = Bounds>, rotation: Quat, aspect: f32) -> Eye {
     let slope = Vec2::new(aspect, 1.0) * (FOV / 2.0).tan() * FILL;
-    // How far out each of the view's four sides must be.
+    // These are the outward normals of the view's four sides. Each side is moved out until it clears every box.
     let outwards =
         [Vec3::X.with_z(slope.x), Vec3::Y.with_z(slope.y), Vec3::NEG_X.with_z(slope.x), Vec3::NEG_Y.with_z(slope.y)];
     let normals = outwards.map(|normal| rotation * normal);

@@ -1,4 +1,4 @@
-//! The window: its title and mode, and how little it does while the player is elsewhere.
+//! The window's title and mode, and its lower frame rate while the player is in another window.
 
 use std::time::Duration;
 
@@ -13,9 +13,9 @@ use crate::game::scene::Sections;
 use crate::game::session::{CurrentBuild, SessionLink};
 use crate::game::step::Step;
 
-/// Often enough to autosave, and to notice an edited pack.
+/// The time between frames while idle. It is short enough to autosave, and to notice an edited pack.
 const IDLE_FRAME: Duration = Duration::from_millis(400);
-/// What has just changed takes a few frames to be drawn.
+/// How many quiet frames pass before the game idles, because a change takes a few frames to be drawn.
 const GRACE_FRAMES: u32 = 30;
 
 pub(super) fn plugin(app: &mut App) {

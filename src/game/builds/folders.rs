@@ -1,4 +1,4 @@
-//! The screens for choosing a file: a build or a model to open, or one to take in hand as a stamp.
+//! The screens for choosing a file, either to open it or to hold it as a stamp.
 
 use std::path::{Path, PathBuf};
 
@@ -15,22 +15,25 @@ use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Visit>().add_systems(OnEnter(Screen::Open), spawn).add_systems(OnEnter(Screen::Stamps), spawn);
+    app.add_message::<ListFolder>()
+        .add_systems(OnEnter(Screen::Open), spawn)
+        .add_systems(OnEnter(Screen::Stamps), spawn);
     app.add_systems(Update, (submitted.pipe(follow_typed_path), list).chain().in_set(Step::Act));
 }
 
-/// Lists a folder, or with none what the screen starts with.
+/// Asks for a folder to be listed. `None` stands for the folder that the screen starts in.
 #[derive(Message, Clone)]
-struct Visit(Option<PathBuf>);
+struct ListFolder(Option<PathBuf>);
 
 #[derive(Component)]
 struct List;
 
+/// What choosing the file at `path` does on this screen.
 fn task(screen: Screen, path: PathBuf) -> FileTask {
     if screen == Screen::Stamps { FileTask::TakeStamp(path) } else { FileTask::LeaveFor(Destination::File(path)) }
 }
 
-fn spawn(mut commands: Commands, screen: Res<State<Screen>>, mut visits: MessageWriter<Visit>) {
+fn spawn(mut commands: Commands, screen: Res<State<Screen>>, mut listings: MessageWriter<ListFolder>) {
     let (heading, advice) = match screen.get() {
         Screen::Stamps => {
             ("Take a stamp", "To make one, use the Select tool. Any build or .vox serves too: drop it here.")
@@ -45,16 +48,17 @@ fn spawn(mut commands: Commands, screen: Res<State<Screen>>, mut visits: Message
         cancel(),
     ];
     commands.spawn(modal(*screen.get(), 600.0, contents));
-    visits.write(Visit(None));
+    listings.write(ListFolder(None));
 }
 
+/// Chooses the file, or lists the folder, whose path the player has typed.
 fn follow_typed_path(
     In(typed): In<Option<String>>,
     screen: Res<State<Screen>>,
     _: Single<&List>,
     mut field: Single<&mut EditableText>,
     mut tasks: MessageWriter<FileTask>,
-    mut visits: MessageWriter<Visit>,
+    mut listings: MessageWriter<ListFolder>,
 ) {
     let Some(typed) = typed else { return };
     // File managers put quotes around a path that they copy.
@@ -64,7 +68,7 @@ fn follow_typed_path(
     if typed.is_empty() || path.is_file() {
         tasks.write_batch((!typed.is_empty()).then(|| task(*screen.get(), path)));
     } else {
-        visits.write(Visit(Some(path)));
+        listings.write(ListFolder(Some(path)));
         field.clear();
     }
 }
@@ -76,13 +80,13 @@ fn line(name: String, heading: String, detail: String) -> impl Bundle {
 
 fn list(
     mut commands: Commands,
-    mut visits: MessageReader<Visit>,
+    mut listings: MessageReader<ListFolder>,
     screen: Res<State<Screen>>,
     folders: Res<Folders>,
     list: Single<(Entity, &mut ScrollPosition), With<List>>,
     mut notices: MessageWriter<Notice>,
 ) {
-    let (Some(Visit(folder)), (list, mut scroll)) = (visits.read().last(), list.into_inner()) else { return };
+    let (Some(ListFolder(folder)), (list, mut scroll)) = (listings.read().last(), list.into_inner()) else { return };
     let entries = match (folder, screen.get()) {
         (None, Screen::Stamps) => folders.list_folder(&folders.stamps()).unwrap_or_default(),
         (None, _) => folders.list_folder(&folders.builds()).unwrap_or_default(),
@@ -123,7 +127,7 @@ fn list(
                 entry.with_child((Subject::File(path.clone(), modified), picture, node, Pickable::IGNORE));
             }
             match is_folder {
-                true => entry.insert(sends(Visit(Some(path)))),
+                true => entry.insert(sends(ListFolder(Some(path)))),
                 false => entry.insert(sends(task(*screen.get(), path))),
             };
         }
@@ -136,7 +140,7 @@ fn list(
         if let Some(onwards) = onwards {
             list.spawn((
                 line(label.to_owned(), label.to_owned(), onwards.display().to_string()),
-                sends(Visit(Some(onwards))),
+                sends(ListFolder(Some(onwards))),
             ));
         }
     });

@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Builds), spawn).add_systems(Update, list.in_set(Step::Show));
 }
 
-/// The builds and the deleted builds that it shows.
+/// The scrolling list. It stores the builds and the deleted builds that it shows, or `None` before it is filled.
 #[derive(Component, Default, PartialEq)]
 struct List(Option<[Vec<Entry>; 2]>);
 
@@ -38,7 +38,7 @@ fn spawn(mut commands: Commands) {
     commands.spawn(modal(Screen::Builds, 4.0 * TILE + 86.0, contents));
 }
 
-/// Such as "Today, 14:05" or "3 Mar 2026".
+/// A time in words, such as "Today, 14:05" or "3 Mar 2026".
 fn date(time: SystemTime, now: &ZonedDateTime) -> Option<String> {
     let then = Timestamp::try_from(time).ok()?.to_zoned_datetime(now.time_zone().clone());
     let format = match then.date() {
@@ -85,6 +85,7 @@ fn section(
     list.spawn(Node { flex_shrink: 0.0, align_items: AlignItems::Stretch, ..wrapping(8.0) }).with_children(fill);
 }
 
+/// Adds the tile of one of the player's builds, with the button that leads to its management screen.
 fn own_tile(grid: &mut RelatedSpawnerCommands<ChildOf>, entry: Entry, date: String, is_open: bool) {
     let (name, subject) = (stem(&entry.path), Subject::File(entry.path.clone(), entry.modified));
     let marks = [(is_open, "  ·  open"), (entry.has_unsaved_work && !is_open, "  ·  unsaved")];
@@ -107,7 +108,7 @@ fn own_tile(grid: &mut RelatedSpawnerCommands<ChildOf>, entry: Entry, date: Stri
     cell.with_child((label, Look::Plain, node, manages, children![text("Rename, copy, delete…", 13.0, INK)]));
 }
 
-/// Looks again whenever work on files has ended.
+/// Fills the list when it is new, and reads the folders again whenever a file job has finished.
 fn list(
     mut commands: Commands,
     folders: Res<Folders>,

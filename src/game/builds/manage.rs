@@ -16,6 +16,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, submitted_name.pipe(rename).run_if(in_state(Screen::Manage)).in_set(Step::Act));
 }
 
+/// The build that the management screen acts on.
 #[derive(Resource)]
 pub(super) struct Managed {
     pub entry: Entry,

@@ -1,4 +1,4 @@
-//! The screens for starting a build of some size, and for growing this one.
+//! The screens for choosing the size of a new build, and for growing the open build.
 
 use bevy::prelude::*;
 use bevy::ui_widgets::{Activate, observe};
@@ -22,11 +22,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, show_lengths.in_set(Step::Show));
 }
 
-/// In parcels.
+/// The size chosen for a new build, in parcels.
 #[derive(Resource)]
 struct NewSize(IVec3);
 
-/// Shows the length along an axis, of the new build or of this one.
+/// A text that shows the length of the new build, or of the open build, along this axis.
 #[derive(Component)]
 struct Length(usize);
 
@@ -62,7 +62,8 @@ fn new(mut commands: Commands) {
     commands.spawn(modal(Screen::New, 330.0, contents));
 }
 
-/// Few players know where north is, so each side also says how it lies from where they look.
+/// Spawns the screen for growing the build. Few players know where north is, so each side is also named relative to the
+/// direction in which the player looks.
 fn grow(mut commands: Commands, body: OfPlayer<&Body>) {
     let ahead = Side::facing(Quat::from_rotation_y(body.yaw) * Vec3::NEG_Z);
     let grows = |side: Side, bearing: &'static str| {

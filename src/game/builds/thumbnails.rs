@@ -1,4 +1,4 @@
-//! Fills in builds' pictures and names, which are read on another thread, one at a time.
+//! Fills in the pictures and names of builds, which are read on another thread, one build at a time.
 
 use std::path::PathBuf;
 use std::time::SystemTime;
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Thumbnails>().add_systems(Update, (read, fill_in).chain().in_set(Step::Show));
 }
 
-/// On an image, it asks for the build's picture, and on a text for its name.
+/// The build that a UI node shows. An image node gets the build's picture, and a text node gets its name.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Subject {
     File(PathBuf, Option<SystemTime>),
@@ -32,7 +32,8 @@ pub(super) struct Caption(pub usize);
 
 #[derive(Resource, Default)]
 pub(super) struct Thumbnails {
-    /// There is none of a file that cannot be read. Opening it says why.
+    /// The name and picture of each build that has been read. An unreadable file has `None`, and its error is reported
+    /// only if the player opens it.
     known: HashMap<Subject, Option<(String, Handle<Image>)>>,
     reading: Option<(Subject, Task<Result<Preview, FileError>>)>,
 }
@@ -42,7 +43,8 @@ impl Thumbnails {
         self.known.get(subject)?.as_ref().map(|(name, _)| name.trim()).filter(|name| !name.is_empty())
     }
 
-    /// A renamed build keeps its time, and may keep its path.
+    /// Forgets everything that was read from files. A renamed build keeps its modification time and may keep its path,
+    /// so its entry would otherwise look up to date.
     pub(super) fn forget_files(&mut self) {
         self.known.retain(|subject, _| matches!(subject, Subject::Sample(_)));
         self.reading = None;
@@ -64,7 +66,7 @@ fn read(
             preview.ok().map(|preview| (preview.name, images.add(to_image(Preview::SIZE, &preview.pixels)))),
         );
     }
-    // Those that are scrolled into view come first.
+    // Pictures that are scrolled into view are read first.
     let wanted = pictures.iter().filter(|(subject, _)| !known.contains_key(*subject));
     *reading = wanted.min_by_key(|(_, place)| place.translation.y.abs() as u32).map(|(subject, _)| {
         let (own, home, packs) = (subject.clone(), folders.0.clone(), installed.0.clone());

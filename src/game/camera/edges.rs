@@ -18,8 +18,9 @@ pub(super) fn plugin(app: &mut App) {
 #[require(Button, Hovered)]
 struct Edge;
 
+/// The text that names the key for the previous stop (−1) or the next stop (1).
 #[derive(Component)]
-struct Key(i8);
+struct KeyLabel(i8);
 
 fn spawn(mut commands: Commands) {
     for (name, step, arrow) in [("Previous stop", -1, "‹"), ("Next stop", 1, "›")] {
@@ -30,7 +31,7 @@ fn spawn(mut commands: Commands) {
             tab,
             BackgroundColor(PAPER),
             Pickable::IGNORE,
-            children![bold(arrow, 30.0, INK), (Key(step), note(""))]
+            children![bold(arrow, 30.0, INK), (KeyLabel(step), note(""))]
         )];
         commands.spawn((Edge, Name::new(name), strip, sends(Action::Stop(step)), contents));
     }
@@ -47,8 +48,8 @@ fn show(
     }
 }
 
-fn label(bindings: Res<Bindings>, mut keys: Query<(&Key, &mut Text)>) {
-    for (&Key(step), mut text) in keys.iter_mut().filter(|_| bindings.is_changed()) {
+fn label(bindings: Res<Bindings>, mut keys: Query<(&KeyLabel, &mut Text)>) {
+    for (&KeyLabel(step), mut text) in keys.iter_mut().filter(|_| bindings.is_changed()) {
         text.0 = bindings.name(Action::Stop(step));
     }
 }

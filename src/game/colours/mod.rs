@@ -1,4 +1,4 @@
-//! The screen on which the player chooses a colour: one of the palette's, or any other.
+//! The screen on which the player chooses a colour, from the palette or with the picker.
 
 mod picker;
 
@@ -36,6 +36,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(picker::plugin).add_systems(OnEnter(Screen::Palette), spawn);
 }
 
+/// Makes a button choose a paint and close the screen. `None` gives each kind its own colour.
 fn paints(paint: Option<Colour>) -> impl Bundle {
     observe(move |_: On<Activate>, mut hand: PlayerHand, mut screen: ResMut<NextState<Screen>>| {
         hand.set_paint(paint);

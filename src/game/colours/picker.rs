@@ -1,4 +1,4 @@
-//! Any colour: by a square of shades and a bar of hues, or by its hex digits.
+//! The colour picker, which has a square of shades, a bar of hues and a field for hex digits.
 
 use bevy::prelude::*;
 use bevy::text::{EditableText, TextEdit};
@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, systems.run_if(in_state(Screen::Palette)).in_set(Step::Show));
 }
 
-/// Kept apart from the paint, since a grey has no hue to give back.
+/// The picker's colour. It is stored apart from the hand's paint, because converting a grey to RGB loses its hue.
 #[derive(Component)]
 struct Picker {
     colour: Hsva,
@@ -37,9 +37,11 @@ enum Part {
     Hues,
 }
 
+/// The ring that marks the current colour on one part of the picker.
 #[derive(Component)]
 struct Marker(Part);
 
+/// The patch that shows the current colour.
 #[derive(Component)]
 struct Sample;
 
@@ -104,7 +106,7 @@ fn pick<E: Reflect + Clone + std::fmt::Debug>(
 }
 
 impl Picker {
-    /// Puts the colour in the field, and gives it.
+    /// Writes the picker's colour into the text field, and returns that colour.
     fn write(&mut self, field: &mut EditableText) -> Colour {
         let colour = Colour(Srgba::from(self.colour).to_u8_array_no_alpha());
         self.typed = colour.to_string();

@@ -13,7 +13,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(Update, show.in_set(Step::Show));
 }
 
-/// The lesson and the count of blocks that it shows.
+/// The guide's card. It stores the lesson and the count of placed blocks that it currently shows.
 #[derive(Component, PartialEq)]
 struct Card(Option<Lesson>, usize);
 
@@ -28,6 +28,7 @@ fn spawn(mut commands: Commands) {
     commands.spawn((Card(None, 0), corner, BackgroundColor(PAPER), Pickable::IGNORE, Visibility::Hidden));
 }
 
+/// The card's heading for a lesson, and its hints as pairs of a cue and a meaning.
 fn words(lesson: Option<Lesson>, built: usize, device: Device) -> (String, Vec<(Cue, &'static str)>) {
     use Action::*;
     let (heading, lines): (_, &[_]) = match lesson {

@@ -1,4 +1,4 @@
-//! The first steps. Each is ticked off when the player does it, in whatever order.
+//! The guide for new players. Each lesson is completed when the player does it, in any order.
 
 mod card;
 
@@ -14,10 +14,11 @@ use crate::game::session::Answered;
 use crate::game::step::Step;
 use crate::session::Command;
 
-/// How many blocks to put down in all.
+/// How many blocks the player must put down to complete the building lesson.
 pub(crate) const BLOCKS: usize = 4;
+/// How long the player must walk to complete the walking lesson.
 const WALK_SECONDS: f32 = 0.4;
-/// How long the last words stay.
+/// How long the closing card is shown after the last lesson.
 const FAREWELL_SECONDS: f32 = 14.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -50,8 +51,9 @@ pub(crate) struct LessonCompleted;
 pub(crate) struct Guide {
     learnt: [bool; Lesson::ALL.len()],
     pub built: usize,
+    /// How many seconds the player has walked for.
     walked: f32,
-    /// For how much longer the last words show.
+    /// How many more seconds the closing card is shown for.
     farewell: f32,
 }
 
@@ -60,7 +62,7 @@ impl Guide {
         preferences.0.guide || self.farewell > 0.0
     }
 
-    /// The first that is not done.
+    /// The first lesson that is not completed yet.
     pub(crate) fn lesson(&self) -> Option<Lesson> {
         Lesson::ALL.into_iter().find(|&lesson| !self.learnt[lesson as usize])
     }
@@ -73,7 +75,7 @@ fn switch(mut actions: MessageReader<Action>, mut preferences: ResMut<Preference
     }
 }
 
-/// All that shows what the player is doing.
+/// The messages and state that show what the player is doing.
 #[derive(SystemParam)]
 struct PlayerActivity<'w, 's> {
     actions: MessageReader<'w, 's, Action>,
@@ -100,7 +102,7 @@ fn watch(
     let before = guide.lesson();
     for lesson in Lesson::ALL {
         guide.learnt[lesson as usize] |= match lesson {
-            // Whoever has begun to build need not be told to walk.
+            // A player who has begun to build does not need to be told how to walk.
             Lesson::Walk => guide.walked > WALK_SECONDS || guide.built > 0 || view.is_orbiting(),
             Lesson::Place => guide.built > 0,
             Lesson::Take => hand.held.is_some(),

@@ -1,4 +1,4 @@
-//! Where what is carried would go if it were put down now.
+//! Finds where the carried blocks would go if they were put down now.
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
@@ -12,6 +12,7 @@ use crate::rules::carry::{Eye, Mode, NoPlace, Search, Steady};
 use crate::rules::stack::{Fate, fate};
 use crate::space::{Cell, Ray};
 
+/// Where the carried blocks would go if they were put down now.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub(crate) enum Landing {
     /// The hand is empty, or a click would go to a fixture or miss the build.
@@ -25,14 +26,16 @@ pub(crate) enum Landing {
     },
 }
 
-/// How to look for a landing. With the build and the held blocks, it is all that the result depends on.
+/// How to search for a landing. The result depends only on this value, the build and the held blocks.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum LandingSearch {
     /// The blocks have not moved away since they were picked up at this cell.
     Unmoved(Cell),
-    /// Along the orbit view's line of sight, as far as this reach.
+    /// The search follows the orbit view's line of sight, up to this distance.
     Cursor(Ray, f32),
+    /// The search follows this line of sight, in Ray Mode.
     Ray(Ray),
+    /// The search starts where this eye carries the blocks, in Carry Mode.
     Carry(Eye),
 }
 
@@ -73,7 +76,7 @@ impl Held {
     fn choose_search(&mut self, mode: Mode, aimed: Vec3, body: &Body, cursor: Option<&Viewpoint>) -> LandingSearch {
         let carried_by = |eye: Eye| self.grip.centre(eye, self.turn);
 
-        // Two clicks with a still hand leave a block where it was.
+        // Picking a block up and putting it down without moving leaves the block where it was.
         self.picked_up_from
             .take_if(|eye| cursor.is_some() || carried_by(*eye).distance(carried_by(body.eye())) > 2.0 * Steady::SLACK);
         if let (Some(_), Source::Build(original)) = (self.picked_up_from, &self.source)

@@ -19,11 +19,11 @@ use crate::rules::{joins, pick};
 use crate::space::{Bounds, CELL, Cell, Ray, Side, Sides};
 
 /// How quickly the carried block glides to its place.
-const GLIDE: f32 = 28.0;
+const GLIDE_RATE: f32 = 28.0;
 const RED: Colour = Colour::hex(0xf0453a);
 const ANCHORED: Color = Color::srgb(0.2, 0.9, 1.0);
-/// More blocks than this take too long to draw again for a change of colour.
-const LARGE: usize = 5000;
+/// A group of more blocks than this is neither tinted red nor given a ghost, because meshing it again is too slow.
+const LARGE_GROUP: usize = 5000;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -32,13 +32,14 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// An entity that shows held blocks. It has all that decides its mesh, so it is replaced when any of that changes.
+/// An entity that shows held blocks. The component stores everything that decides the mesh, and the entity is replaced
+/// when any of that changes.
 #[derive(Component, Clone, PartialEq)]
 pub(crate) struct HeldModel {
     pub group: Group,
     pub joins: Sides,
     pub finish: Finish,
-    /// Whether it shows the blocks in the hand, and not the ghost that they left where they were picked up.
+    /// Whether the model shows the blocks in the hand, rather than the ghost left where they were picked up.
     pub carried: bool,
     is_refused: bool,
 }
@@ -54,12 +55,13 @@ struct Holder {
 }
 
 impl HolderItem<'_, '_> {
-    /// What is held, unless a tool hides it.
+    /// The held blocks, unless the active tool hides them.
     fn carried(&self) -> Option<&Held> {
         self.hand.held.as_ref().filter(|_| self.tool.carries())
     }
 }
 
+/// The models that should exist: the carried blocks, and possibly the ghost that they left behind.
 fn wanted_models(held: &Held, landing: &Landing, build: &StandingBuild, orbiting: bool) -> Vec<HeldModel> {
     // A single block is shaped by its neighbours, so one without a landing is drawn as if it were far above the
     // build. Several blocks are shaped only by each other, so one mesh serves them wherever they go.
@@ -72,7 +74,7 @@ fn wanted_models(held: &Held, landing: &Landing, build: &StandingBuild, orbiting
     let is_next_house = held.source == Source::Refilled
         && held.group.single().is_some_and(|block| build.catalog()[block.kind].house().is_some());
     let finish = if orbiting || is_next_house { Finish::Ghost } else { Finish::Plain };
-    let is_large = held.group.blocks().len() > LARGE;
+    let is_large = held.group.blocks().len() > LARGE_GROUP;
     let carried = match landing {
         Landing::At(group, _) if group.single().is_some() => model(group, finish, true),
         Landing::Refused { .. } if !is_large => HeldModel { is_refused: true, ..model(&alone, Finish::Ghost, true) },
@@ -103,8 +105,8 @@ fn update_models(
     for model in wanted.into_iter().filter(|model| shown.iter().all(|(_, old, _)| old != model)) {
         let transform = match (shown.iter().find(|(_, old, _)| old.carried), holder.hand.lift()) {
             (Some((.., carried)), _) if model.carried => *carried,
-            (_, None) => Transform::from_scale(Vec3::splat(UNPLACED)),
-            // A ghost is a little smaller, so that its faces do not fight the carried block's.
+            (_, None) => Transform::from_scale(Vec3::splat(UNPLACED_SCALE)),
+            // A ghost is a little smaller, so that its faces do not z-fight with those of the carried block.
             (_, Some(lift)) => Transform::from_translation(lift.blocks.cells().bounds().centre())
                 .with_scale(Vec3::splat(if model.carried { 1.0 } else { 0.99 })),
         };
@@ -114,7 +116,7 @@ fn update_models(
 }
 
 /// The scale of a new block that has yet to be given a place.
-const UNPLACED: f32 = 0.01;
+const UNPLACED_SCALE: f32 = 0.01;
 
 fn move_carried_model(
     time: Res<Time>,
@@ -133,17 +135,17 @@ fn move_carried_model(
             let scale = (0.8 / size.max_element()).min(1.0);
             (bin.centre().with_y(0.2 + scale * size.y / 2.0), scale)
         }
-        _ if holder.view.is_orbiting() => (transform.translation, 2.0 * UNPLACED),
+        _ if holder.view.is_orbiting() => (transform.translation, 2.0 * UNPLACED_SCALE),
         // The blocks are shown small and to one side, so that they do not hide the fixture that is aimed at.
         _ => (eye.position + eye.rotation * Vec3::new(0.62, -0.3, -1.0), 0.2 / size.max_element()),
     };
     if preferences.0.reduced_motion {
         (transform.translation, transform.scale) = (centre, Vec3::splat(scale));
-    } else if transform.scale.x < 3.0 * UNPLACED {
+    } else if transform.scale.x < 3.0 * UNPLACED_SCALE {
         transform.translation = centre;
     }
-    transform.translation.smooth_nudge(&centre, GLIDE, time.delta_secs());
-    transform.scale.smooth_nudge(&Vec3::splat(scale), GLIDE, time.delta_secs());
+    transform.translation.smooth_nudge(&centre, GLIDE_RATE, time.delta_secs());
+    transform.scale.smooth_nudge(&Vec3::splat(scale), GLIDE_RATE, time.delta_secs());
 }
 
 fn outline_aim(mut outlines: Outlines, holder: OfPlayer<Holder>, build: StandingBuild, fixtures: Query<&Fixture>) {

@@ -1,4 +1,4 @@
-//! The hotbar's nine pictures. They stay in front of the browser, which fills them.
+//! The hotbar's nine slots. They are drawn in front of the block browser, which the player uses to fill them.
 
 use bevy::prelude::*;
 
@@ -18,6 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Slot(usize);
 
+/// The text that names the key for a slot.
 #[derive(Component)]
 struct SlotKey(usize);
 

@@ -21,7 +21,7 @@ use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 use crate::text::folded;
 
-/// Pictures drawn in one frame, so that a pack of thousands does not stall the game.
+/// How many tiles are added in one frame. The limit keeps a pack of thousands of kinds from stalling the game.
 const TILES_A_FRAME: usize = 40;
 
 pub(super) fn plugin(app: &mut App) {
@@ -43,17 +43,20 @@ struct Grid {
     tiled: usize,
 }
 
+/// A tab that chooses a category, or all categories if it holds `None`.
 #[derive(Component)]
 struct Tab(Option<String>);
 
 #[derive(Component)]
 struct NoMatch;
 
+/// The button that updates the build's kinds from the installed packs.
 #[derive(Component)]
 struct UpdateOffer;
 
 impl Filter {
-    /// A search looks through every category. Names that begin with it come first.
+    /// The kinds that pass the filter. A search covers every category, and names that begin with the search text come
+    /// first.
     fn apply(&self, catalog: &Catalog) -> Vec<KindId> {
         let mut kinds: Vec<_> = catalog.kinds().filter(|(_, kind)| kind.is_listed()).collect();
         kinds.retain(|(_, kind)| match (&*self.search, &self.category) {
@@ -90,7 +93,7 @@ fn spawn(mut commands: Commands, build: Res<CurrentBuild>, folders: Res<Folders>
     };
     let wrapping = Node { align_items: AlignItems::Start, ..wrapping(5.0) };
     let contents = children![
-        // Digits choose the slot.
+        // The search field refuses digits and brackets, because those keys choose the slot.
         (
             row(14.0),
             children![title("Blocks"), note("Search"), field_for(64, |c| !c.is_ascii_digit() && !"[]".contains(c), "")]
@@ -125,7 +128,7 @@ fn show_tabs(filter: Single<&Filter>, mut tabs: Query<(&Tab, &mut Look)>) {
     }
 }
 
-/// The field keeps the keyboard, whatever is clicked.
+/// Copies the search field into the filter. The field keeps the keyboard focus, whatever is clicked.
 fn read_search(field: Single<(Entity, &EditableText)>, mut filter: Single<&mut Filter>, mut focus: ResMut<InputFocus>) {
     let (entity, field) = *field;
     if focus.get() != Some(entity) {
@@ -186,7 +189,7 @@ impl SlotFiller<'_, '_> {
     }
 }
 
-/// Enter takes the first match.
+/// Takes the first match of the search and closes the browser when Enter is pressed.
 fn take_first(
     In(search): In<Option<String>>,
     filter: Single<&Filter>,

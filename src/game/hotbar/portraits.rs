@@ -12,26 +12,29 @@ use crate::game::session::{BuildOpened, CurrentBuild};
 use crate::game::step::Step;
 use crate::mesh::portrait;
 
+/// The width and height of a portrait, in pixels.
 const SIDE: u32 = 96;
 
 pub(super) fn plugin(app: &mut App) {
-    let forget = |mut drawn: ResMut<Drawn>| drawn.0.clear();
-    app.init_resource::<Drawn>().add_systems(Update, forget.run_if(on_message::<BuildOpened>).in_set(Step::Settle));
+    let forget = |mut drawn: ResMut<PortraitCache>| drawn.0.clear();
+    app.init_resource::<PortraitCache>()
+        .add_systems(Update, forget.run_if(on_message::<BuildOpened>).in_set(Step::Settle));
 }
 
+/// The portraits that have been drawn so far.
 #[derive(Resource, Default)]
-struct Drawn(HashMap<(KindId, Colour), Handle<Image>>);
+struct PortraitCache(HashMap<(KindId, Colour), Handle<Image>>);
 
 #[derive(SystemParam)]
 pub(super) struct Portraits<'w, 's> {
     pub build: Res<'w, CurrentBuild>,
     pub hand: OfPlayer<'w, 's, &'static Hand>,
-    drawn: ResMut<'w, Drawn>,
+    drawn: ResMut<'w, PortraitCache>,
     images: ResMut<'w, Assets<Image>>,
 }
 
 impl Portraits<'_, '_> {
-    /// The kind in the colour that a new block of it would have.
+    /// A picture of the kind, in the colour that a new block of that kind would have.
     pub(super) fn of(&mut self, kind: KindId) -> Handle<Image> {
         let catalog = self.build.catalog();
         let colour = self.hand.new_block(kind, catalog).colour;

@@ -18,8 +18,8 @@ use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 use crate::rules::carry::Mode;
 
-/// Work that is over sooner than this is not worth a flash of text.
-const PATIENCE: Duration = Duration::from_millis(400);
+/// Background work is mentioned only after it has lasted this long, so that short jobs do not flash text.
+const PROGRESS_DELAY: Duration = Duration::from_millis(400);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(statistics::plugin);
@@ -45,7 +45,7 @@ fn spawn(mut commands: Commands) {
     commands.spawn((corner, BackgroundColor(SMOKE), children![(Status, text("", 14.0, PAPER))]));
 }
 
-/// In the orbit view it is the gamepad's cursor.
+/// Shows the crosshair. In the orbit view the crosshair serves as the gamepad's cursor.
 fn show_crosshair(
     screen: Res<State<Screen>>,
     view: OfPlayer<&View>,
@@ -83,8 +83,8 @@ fn show_status(
 ) {
     *drawing_for = if sections.pending() > 0 { *drawing_for + time.delta() } else { Duration::ZERO };
     let activity = match queue.progress() {
-        Some((label, lasted)) if lasted > PATIENCE => format!("{label}… {} s", lasted.as_secs()),
-        _ if *drawing_for > PATIENCE => format!("Drawing… {} parts to go", sections.pending()),
+        Some((label, lasted)) if lasted > PROGRESS_DELAY => format!("{label}… {} s", lasted.as_secs()),
+        _ if *drawing_for > PROGRESS_DELAY => format!("Drawing… {} parts to go", sections.pending()),
         _ => {
             let [tools, orbit, menu] =
                 [Action::Tools, Action::Orbit, Action::Escape].map(|action| bindings.name(action));

@@ -18,7 +18,7 @@ use crate::rules::stack::{Stack, stacks};
 use crate::space::Cell;
 use crate::text::counted;
 
-/// The frame rate is the mean over this long.
+/// The frame rate is averaged over this period.
 const PERIOD: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {
@@ -40,7 +40,7 @@ fn toggle(mut actions: MessageReader<Action>, mut panel: Single<&mut Visibility,
     }
 }
 
-/// The frames a second, once in each period.
+/// Counts frames, and returns the frame rate once in each period.
 fn count_frames(time: Res<Time<Real>>, mut frames: Local<u32>, mut lasted: Local<Duration>) -> Option<f32> {
     *frames += 1;
     *lasted += time.delta();
@@ -90,13 +90,13 @@ fn show(
 
 /// A line for each of a column's stacks, the highest first.
 fn describe_column(build: &Build, x: i32, z: i32) -> Vec<String> {
-    const MOST: usize = 6;
+    const MAX_NAMES: usize = 6;
     let line = |Stack { base, height, room, blocks }: &Stack| {
-        let names: Vec<_> = blocks.iter().take(MOST).map(|block| build.catalog()[block.kind].name()).collect();
-        let more = if blocks.len() > MOST { ", …" } else { "" };
+        let names: Vec<_> = blocks.iter().take(MAX_NAMES).map(|block| build.catalog()[block.kind].name()).collect();
+        let more = if blocks.len() > MAX_NAMES { ", …" } else { "" };
         format!("  from {base}: height {height}, room {room}   {}{more}", shortened(&names.join(", "), 60))
     };
     let stacks = stacks(build, x, z);
     let heading = format!("Column ({x}, {z}) has {}", counted(stacks.len(), "stack"));
-    [heading].into_iter().chain(stacks.iter().take(2 * MOST).rev().map(line)).collect()
+    [heading].into_iter().chain(stacks.iter().take(2 * MAX_NAMES).rev().map(line)).collect()
 }

@@ -1,4 +1,4 @@
-//! All that the player can ask for, and the inputs that do so until they choose others.
+//! Every action that the player can ask for, and the default inputs for each.
 
 use bevy::prelude::*;
 
@@ -17,12 +17,12 @@ pub(crate) enum Action {
     Click,
     /// Remove, or put back.
     Remove,
-    /// Hold more of what is aimed at. In the orbit view it also drags the camera.
+    /// Holds a copy of the block that is aimed at. In the orbit view, the same input also drags the camera.
     Sample,
     Use,
     /// A hotbar slot, from 0.
     Slot(usize),
-    /// To the hotbar's previous slot (−1) or its next (1).
+    /// Moves to the hotbar's previous slot (−1) or next slot (1).
     Cycle(i8),
     /// A notch of the wheel, for players who have no wheel.
     Notch(i8),
@@ -36,7 +36,7 @@ pub(crate) enum Action {
     Delete,
     SwitchMode,
     Orbit,
-    /// To the orbit's previous stop (−1) or its next (1).
+    /// Moves to the orbit view's previous stop (−1) or next stop (1).
     Stop(i8),
     Undo,
     Redo,
@@ -56,31 +56,31 @@ pub(crate) enum Action {
     Lens,
     Workshop,
     Quality,
-    /// Goes to another of a screen's buttons. This and the next two are never rebound, so that no
-    /// binding can lock the player out of the menus.
+    /// Moves to another of a screen's buttons. `Navigate`, `Choose` and `Confirm` cannot be rebound, so that no binding
+    /// can lock the player out of the menus.
     Navigate(IVec2),
-    /// Presses the button that the keys are on. If they are on none, it confirms.
+    /// Presses the button that `Navigate` has marked. If no button is marked, this action becomes `Confirm`.
     Choose,
-    /// AcceptedCharacters what has been typed.
+    /// Submits the text that has been typed.
     Confirm,
     /// Cancels slow work. No input is bound to it: [`Escape`](Self::Escape) becomes this while there is such work.
     CancelWork,
 }
 
 impl Action {
-    /// Whether all that matters is for how long it is held.
+    /// Whether the action applies for as long as its input is held, instead of being sent as a message.
     pub(super) fn is_continuous(self) -> bool {
         matches!(self, Self::Forward | Self::Back | Self::Left | Self::Right | Self::Sink | Self::Run)
     }
 
-    /// Whether holding it does it again and again.
+    /// Whether the action repeats while its input is held.
     pub(super) fn repeats(self) -> bool {
         matches!(self, Self::Undo | Self::Redo | Self::Notch(_) | Self::Navigate(_))
     }
 }
 
 bitflags::bitflags! {
-    /// Who input is for at the moment. A command has the set of all those for whom it means something.
+    /// The context that receives input. A [`BindableAction`] has the set of all the contexts in which it applies.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(super) struct Audience: u8 {
         const PLAYER = 1;
@@ -94,11 +94,11 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BindableAction {
     pub action: Action,
-    /// Its name in the settings file, which must never change.
+    /// The action's name in the settings file, which must never change.
     pub id: &'static str,
     pub label: &'static str,
     pub(super) audience: Audience,
-    /// Its usual inputs, as that file would name them.
+    /// The action's default inputs, separated by spaces and spelt as in the settings file.
     pub(super) usual: &'static str,
 }
 
@@ -119,6 +119,7 @@ const IN_SCENE: Audience = BUILDING.union(Audience::PHOTO);
 const CHOOSING: Audience = BUILDING.union(Audience::SCREEN);
 const ANYWHERE: Audience = Audience::all();
 
+/// Every bindable action, grouped under the headings of the bindings screen.
 #[rustfmt::skip]
 pub(crate) const SECTIONS: [(&str, &[BindableAction]); 5] = [
     ("Move", &[

@@ -11,9 +11,9 @@ use crate::files::Settings;
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub(crate) struct Bindings {
     inputs: HashMap<Action, Vec<Input>>,
-    /// The one that was last used, whose buttons the hints name.
+    /// The device that was used last. Hints name the buttons of this device.
     pub device: Device,
-    /// The letters that keys have been seen to type. No platform-neutral way tells the layout.
+    /// The letter that each key has been seen to type. There is no portable way to ask for the keyboard layout.
     legends: HashMap<KeyCode, char>,
 }
 
@@ -27,7 +27,7 @@ pub(crate) enum Cue {
     Look,
     Slots,
     Wheel,
-    /// Turn the orbit freely.
+    /// Turning the orbit view freely.
     Swing,
 }
 
@@ -37,6 +37,7 @@ impl From<Action> for Cue {
     }
 }
 
+/// The default inputs of an action.
 fn usual(command: &BindableAction) -> Vec<Input> {
     command.usual.split(' ').map(|name| name.parse().expect("the usual inputs are valid")).collect()
 }
@@ -49,7 +50,8 @@ impl Default for Bindings {
 }
 
 impl Bindings {
-    /// AcceptedCharacters the player's choices, and says which could not be used. Those actions keep their usual inputs.
+    /// Loads the player's bindings from the settings, and returns an error message for each that cannot be used. An
+    /// action with such a binding keeps its default inputs.
     pub(super) fn read(&mut self, settings: &Settings) -> Vec<String> {
         self.inputs = Self::default().inputs;
         let bind = |(id, names): (&String, &Vec<String>)| {
@@ -61,7 +63,7 @@ impl Bindings {
         settings.bindings.iter().map(bind).filter_map(Result::err).collect()
     }
 
-    /// Writes down that a command has this input, in place of those that it had on that device.
+    /// Records in the settings that `command` has this input, in place of its other inputs on the same device.
     pub(crate) fn rebind(&self, command: &BindableAction, input: Input, settings: &mut Settings) {
         let mut inputs = self.inputs[&command.action].clone();
         inputs.retain(|old| old.device() != input.device());
@@ -70,13 +72,14 @@ impl Bindings {
         settings.bindings.retain(|id, _| id != command.id || inputs != usual(command));
     }
 
+    /// The actions that are bound to `input` and apply to `audience`.
     fn using(&self, input: Input, audience: Audience) -> impl Iterator<Item = &'static BindableAction> {
         commands().filter(move |command| {
             command.audience.intersects(audience) && self.inputs[&command.action].contains(&input)
         })
     }
 
-    /// Where two share an input, the one that the player gave it to wins.
+    /// The action that an input triggers. If two actions share the input, the player's own binding wins over a default.
     pub(super) fn action(&self, input: Input, audience: Audience) -> Option<Action> {
         self.using(input, audience).min_by_key(|command| usual(command).contains(&input)).map(|command| command.action)
     }
@@ -85,17 +88,18 @@ impl Bindings {
         self.inputs.get(&action).into_iter().flatten().copied().filter(move |input| input.device() == device)
     }
 
-    /// Another command that has one of this one's inputs, and could be meant at the same time.
+    /// Another action that shares an input with `command` on this device, and applies in the same context.
     pub(crate) fn conflict(&self, command: &BindableAction, device: Device) -> Option<&'static BindableAction> {
         let sharing = self.on(command.action, device).flat_map(|input| self.using(input, command.audience));
         sharing.into_iter().find(|other| other.action != command.action)
     }
 
-    /// All of an action's inputs on a device, even those that it has lost in a conflict.
+    /// The names of all of an action's inputs on a device, including inputs that it has lost in a conflict.
     pub(crate) fn names(&self, action: Action, device: Device) -> impl Iterator<Item = String> {
         self.on(action, device).map(|input| self.printed(input))
     }
 
+    /// An input's name, using the letter on the player's own keyboard where that is known.
     fn printed(&self, input: Input) -> String {
         match input {
             Input::Key(key) if let Some(legend) = self.legends.get(&key) => legend.to_string(),
@@ -103,14 +107,14 @@ impl Bindings {
         }
     }
 
-    /// The first input that does bring an action about.
+    /// The first input that really triggers an action, which excludes inputs lost in a conflict.
     fn working(&self, action: Action) -> Option<Input> {
         let audience = commands().find(|command| command.action == action)?.audience;
         let mut inputs = [self.device, Device::Keyboard].into_iter().flat_map(|device| self.on(action, device));
         inputs.find(|&input| self.using(input, audience).count() == 1 || self.action(input, audience) == Some(action))
     }
 
-    /// Such as "Right click" or "LT".
+    /// The name of the input for a cue, such as "Right click" or "LT".
     pub(crate) fn name(&self, cue: impl Into<Cue>) -> String {
         let all = |actions: &[Action], between| {
             actions.iter().map(|&action| self.name(action)).collect::<Vec<_>>().join(between)
@@ -135,7 +139,7 @@ impl Bindings {
         }
     }
 
-    /// What a key press tells of the layout that is not known yet.
+    /// The letters of keys that a key press reveals, or `None` if it reveals nothing new about the keyboard layout.
     pub(super) fn news_in(&self, press: &KeyboardInput) -> Option<Vec<(KeyCode, char)>> {
         const AZERTY: [(KeyCode, char); 4] =
             [(KeyCode::KeyW, 'Z'), (KeyCode::KeyA, 'Q'), (KeyCode::KeyQ, 'A'), (KeyCode::KeyZ, 'W')];
@@ -147,6 +151,7 @@ impl Bindings {
             .then(|| if AZERTY.contains(&seen) { AZERTY.to_vec() } else { vec![seen] })
     }
 
+    /// Records the letters that [`Self::news_in`] found.
     pub(super) fn learn(&mut self, legends: Vec<(KeyCode, char)>) {
         self.legends.extend(legends);
     }

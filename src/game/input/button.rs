@@ -8,12 +8,12 @@ use bevy::prelude::*;
 
 use crate::text;
 
-/// Held, it gives a gamepad's other buttons a second meaning.
+/// Holding this button gives a gamepad's other buttons a second meaning.
 pub(super) const PAD_SHIFT: GamepadButton = GamepadButton::LeftTrigger;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Device {
-    /// And the mouse.
+    /// The keyboard and the mouse.
     #[default]
     Keyboard,
     Gamepad,
@@ -21,9 +21,9 @@ pub(crate) enum Device {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
-    /// By position, so that it lies alike under every layout.
+    /// A key, identified by its position so that it is in the same place under every layout.
     Key(KeyCode),
-    /// A capital with Ctrl, or on macOS with Cmd.
+    /// A letter, stored as a capital, that is pressed with Ctrl, or with Cmd on macOS.
     Shortcut {
         letter: char,
         shift: bool,
@@ -36,7 +36,8 @@ pub(crate) enum Input {
 }
 
 impl Input {
-    /// Shortcuts go by character, and by position where the layout's letters are not Latin.
+    /// The shortcut for a key press. It is identified by the typed character, or by the key's position if the layout's
+    /// letters are not Latin.
     pub(super) fn shortcut(key: KeyCode, character: &Key, shift: bool) -> Option<Self> {
         let letter = match character {
             Key::Character(text) if text.is_ascii() => text.chars().next()?.to_ascii_uppercase(),
@@ -49,7 +50,7 @@ impl Input {
         if matches!(self, Self::Pad { .. }) { Device::Gamepad } else { Device::Keyboard }
     }
 
-    /// What players call it, on an American keyboard or an Xbox pad.
+    /// What players call this input, on an American keyboard or an Xbox pad.
     pub(super) fn name(self) -> String {
         match self {
             Self::Key(key) => key_name(key),

@@ -1,4 +1,4 @@
-//! What the player's hands are doing, and how each event changes that.
+//! The state of the keyboard, the mouse and the gamepad, and how each event changes that state.
 
 use std::time::Duration;
 
@@ -14,10 +14,10 @@ use super::button::{Device, Input, PAD_SHIFT};
 
 /// Radians for each step of the mouse.
 pub(crate) const SENSITIVITY: f32 = 0.0022;
-/// No hand moves the mouse this many steps in one report. A cursor that is warped or grabbed does.
-const JUMP: f32 = 600.0;
-/// A middle button that is let go within this many pixels was a click, and not a drag.
-const STILL: f32 = 4.0;
+/// A mouse motion of this many steps or more is ignored, because it comes from the cursor being warped or grabbed.
+const WARP_DISTANCE: f32 = 600.0;
+/// A middle button that is released within this many pixels of where it was pressed counts as a click, not a drag.
+const DRAG_THRESHOLD: f32 = 4.0;
 /// How long a gamepad's button is held before it repeats, and then between repeats.
 const REPEAT: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(130)];
 
@@ -25,11 +25,12 @@ const SHIFT: [KeyCode; 2] = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
 const CONTROL: [KeyCode; 2] = [KeyCode::ControlLeft, KeyCode::ControlRight];
 const SUPER: [KeyCode; 2] = [KeyCode::SuperLeft, KeyCode::SuperRight];
 const COMMAND: [KeyCode; 2] = if cfg!(target_os = "macos") { SUPER } else { CONTROL };
-/// With one of these down, a key is meant for the desktop, as in Alt+Tab.
+/// While any of these keys is down, other keys are meant for the desktop, as in Alt+Tab.
 const DESKTOP: [KeyCode; 3] = [KeyCode::AltLeft, SUPER[0], SUPER[1]];
 
 pub(super) enum Event {
     Window(WindowEvent),
+    /// A gamepad button, and whether it is now down.
     Pad(GamepadButton, bool),
 }
 
@@ -44,11 +45,11 @@ impl Event {
     }
 }
 
-/// Which characters the screen's text field takes. Their keys then do nothing else.
+/// Which characters the screen's text field accepts. A key that types such a character triggers no action.
 #[derive(Component, Clone, Copy)]
 pub(crate) struct AcceptedCharacters(pub fn(char) -> bool);
 
-/// While a binding is being chosen, inputs do nothing else.
+/// The progress of choosing a new binding. While a binding is being chosen, inputs trigger no actions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Capture {
     #[default]
@@ -63,14 +64,14 @@ pub(crate) struct Controls {
     pub look: Vec2,
     /// How far the orbit view is dragged, in pixels.
     pub drag: Vec2,
-    /// Notches of the wheel, away from the player.
+    /// How many notches the wheel turned in this frame. Away from the player is positive.
     pub wheel: f32,
-    /// The gamepad's left and right sticks, each to the right and down.
+    /// The gamepad's left and right sticks. Right and down are positive.
     pub sticks: [Vec2; 2],
     /// Whether the player has clicked into the window or taken up a gamepad, and not left since.
     pub engaged: bool,
     pub capture: Capture,
-    /// The wheel's notches instead, if a tool borrowed it in the last frame.
+    /// The wheel's notches go here instead of to `wheel` if a tool borrowed the wheel in the last frame.
     pub(super) lent_wheel: f32,
     pub(super) is_wheel_lent: bool,
     pub(super) is_unfocused: bool,
@@ -82,7 +83,7 @@ pub(crate) struct Controls {
     dragged: Option<f32>,
     keys: HashSet<KeyCode>,
     is_pad_shifted: bool,
-    /// What each key or button that is down began.
+    /// The action that each held key or button triggered when it was pressed.
     held: HashMap<Input, Action>,
     until_repeat: Duration,
 }
@@ -92,7 +93,7 @@ impl Controls {
         self.held.values().any(|&held| held == action)
     }
 
-    /// Right, up and back, each from −1 to 1.
+    /// The movement that the player asks for. The axes are right, up and back, and each runs from −1 to 1.
     pub(crate) fn movement(&self) -> Vec3 {
         let axis = |less, more| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
         let stick =
@@ -102,7 +103,7 @@ impl Controls {
         Vec3::new(across.x, axis(Action::Sink, Action::Jump), across.y)
     }
 
-    /// Whether the button is still down after its click.
+    /// Whether the input for [`Action::Click`] is still held.
     pub(crate) fn is_pressing(&self) -> bool {
         self.is_held(Action::Click)
     }
@@ -120,7 +121,7 @@ impl Controls {
         self.is_unfocused && !self.engaged
     }
 
-    /// The wheel's notches. For as long as a tool asks in every frame, nothing else gets them.
+    /// Returns the wheel's notches. While a tool calls this in every frame, nothing else receives them.
     pub(crate) fn borrow_wheel(&mut self) -> f32 {
         self.is_wheel_lent = true;
         self.lent_wheel
@@ -129,7 +130,7 @@ impl Controls {
     /// Where the cursor points into the scene, in the orbit view.
     pub(crate) fn pointer(&self) -> Option<Vec2> {
         self.cursor.filter(|_| {
-            self.audience == Audience::ORBIT && !self.over_button && self.dragged.is_none_or(|far| far < STILL)
+            self.audience == Audience::ORBIT && !self.over_button && self.dragged.is_none_or(|far| far < DRAG_THRESHOLD)
         })
     }
 
@@ -138,6 +139,7 @@ impl Controls {
         self.engaged && self.audience.intersects(Audience::PLAYER | Audience::PHOTO)
     }
 
+    /// Ends any drag, and treats every held action as released.
     pub(super) fn let_go(&mut self) {
         self.dragged = None;
         self.held.clear();
@@ -152,7 +154,7 @@ impl Controls {
         keys.iter().any(|key| self.keys.contains(key))
     }
 
-    /// A keyboard repeats by itself, and a gamepad does not.
+    /// Repeats the action of a held gamepad button when it is due. A keyboard sends its own repeats.
     pub(super) fn repeat(&mut self, passed: Duration) -> Option<Action> {
         let (_, &action) =
             self.held.iter().find(|(input, action)| input.device() == Device::Gamepad && action.repeats())?;
@@ -163,6 +165,7 @@ impl Controls {
         })
     }
 
+    /// Updates the state with an event, and returns the action that the event triggers, if any.
     pub(super) fn take(&mut self, event: Event, bindings: &Bindings) -> Option<Action> {
         let event = match event {
             Event::Pad(button, is_down) => return self.pad(button, is_down, bindings),
@@ -173,7 +176,7 @@ impl Controls {
             WindowEvent::MouseButtonInput(click) => {
                 return self.click(Input::Mouse(click.button), click.state.is_pressed(), bindings);
             }
-            WindowEvent::MouseMotion(motion) if self.is_steering() && motion.delta.length() < JUMP => {
+            WindowEvent::MouseMotion(motion) if self.is_steering() && motion.delta.length() < WARP_DISTANCE => {
                 self.look += motion.delta * SENSITIVITY;
             }
             WindowEvent::MouseWheel(wheel) if self.engaged && self.audience != Audience::SCREEN => {
@@ -183,7 +186,7 @@ impl Controls {
                 let step = self.cursor.replace(moved.position).map_or(Vec2::ZERO, |before| moved.position - before);
                 if let Some(far) = &mut self.dragged {
                     *far += step.length();
-                    self.drag += if *far < STILL { Vec2::ZERO } else { step };
+                    self.drag += if *far < DRAG_THRESHOLD { Vec2::ZERO } else { step };
                 }
             }
             WindowEvent::CursorLeft(_) => self.cursor = None,
@@ -212,10 +215,11 @@ impl Controls {
 
     fn release(&mut self, source: Input) -> Option<Action> {
         let action = self.held.remove(&source).filter(|&action| action == Action::Sample)?;
-        self.dragged.take().filter(|&far| far < STILL).map(|_| action)
+        self.dragged.take().filter(|&far| far < DRAG_THRESHOLD).map(|_| action)
     }
 
-    /// Whether an input was spent on choosing a binding.
+    /// Offers an input to the binding that is being chosen, if there is such a binding. Returns whether that consumed
+    /// the input.
     fn is_captured(&mut self, input: Input, cancels: bool) -> bool {
         let Capture::Awaiting(device) = self.capture else { return false };
         if cancels {
@@ -267,7 +271,7 @@ impl Controls {
         let action = match (input, self.audience) {
             (Input::Key(KeyCode::Escape), _) => Action::Escape,
             (Input::Key(_), Audience::SCREEN) if self.field.is_some_and(is_typed) => return None,
-            (_, Audience::SCREEN) if let Some(action) = in_menus(input) => action,
+            (_, Audience::SCREEN) if let Some(action) = menu_action(input) => action,
             _ => bindings.action(input, self.audience)?,
         };
         if key.repeat { Some(action).filter(|action| action.repeats()) } else { self.press(source, action) }
@@ -285,14 +289,15 @@ impl Controls {
         if self.is_captured(input, self.capture == Capture::Awaiting(Device::Keyboard)) {
             return None;
         }
-        let action = in_menus(input)
+        let action = menu_action(input)
             .filter(|_| self.audience == Audience::SCREEN)
             .or_else(|| bindings.action(input, self.audience));
         self.press(source, action.or((button == GamepadButton::Start).then_some(Action::Escape))?)
     }
 }
 
-fn in_menus(input: Input) -> Option<Action> {
+/// The fixed meaning that an input has in menus, whatever the bindings say.
+fn menu_action(input: Input) -> Option<Action> {
     let pad = if let Input::Pad { button, shift: false } = input { Some(button) } else { None };
     Some(match (input, pad) {
         (Input::Key(KeyCode::ArrowUp), _) | (_, Some(GamepadButton::DPadUp)) => Action::Navigate(IVec2::NEG_Y),

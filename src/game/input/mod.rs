@@ -1,7 +1,7 @@
-//! From the window's and the gamepad's events to actions and movement.
+//! Turns the events of the window and the gamepad into actions and movement.
 //!
-//! Events are taken in the order in which they came, up to the first that is an action. The rest
-//! wait for the next frame, so every click sees the result of the one before however slow the frames.
+//! Events are handled in order, up to the first that triggers an action. The rest wait for the next frame, so that
+//! every click sees the result of the previous click, however slow the frames are.
 
 mod action;
 mod bindings;
@@ -31,7 +31,7 @@ use crate::game::screen::Screen;
 use crate::game::session::SessionLink;
 use crate::game::step::Step;
 
-/// Presses wait in the queue for up to this long while the session works on the last one, so that they see its result.
+/// Presses wait in the queue for up to this long while the session works on a request, so that they see its result.
 const WAIT_FOR_AN_ANSWER: Duration = Duration::from_millis(150);
 
 pub(super) fn plugin(app: &mut App) {
@@ -51,7 +51,7 @@ fn rebind(preferences: Res<Preferences>, mut bindings: ResMut<Bindings>, mut not
         .write_batch(faults.map(|fault| Notice::problem(format!("A binding in your settings is left out: {fault}"))));
 }
 
-/// Finds out whom this frame's input is for.
+/// Decides which context receives this frame's input, and clears the last frame's motion.
 fn find_audience(
     screen: Res<State<Screen>>,
     view: OfPlayer<&View>,
@@ -76,6 +76,7 @@ fn find_audience(
     controls.field = field.map(|takes| **takes);
 }
 
+/// Adds the window's events to the queue, and learns the device and the keyboard layout from them.
 fn gather(
     mut events: MessageReader<WindowEvent>,
     mut controls: ResMut<Controls>,
@@ -106,6 +107,7 @@ fn gather(
     }
 }
 
+/// Handles queued events up to the first that triggers an action, and sends that action.
 fn listen(
     time: Res<Time>,
     bindings: Res<Bindings>,
@@ -146,7 +148,7 @@ fn grab_cursor(
         return;
     }
     cursor.grab_mode = if wanted { CursorGrabMode::Locked } else { CursorGrabMode::None };
-    // While it was hidden the cursor drifted to some edge, far from what now needs it.
+    // The hidden cursor may have drifted to an edge of the window, so it is moved back to the middle.
     if !wanted && controls.engaged {
         controls.cursor = Some(window.size() / 2.0);
         window.set_cursor_position(controls.cursor);

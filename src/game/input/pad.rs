@@ -9,11 +9,12 @@ use super::controls::Event;
 use super::{Bindings, Controls, Device, EventQueue};
 use crate::game::notice::Notice;
 
-/// A stick at rest may lean this far.
-const SLACK: f32 = 0.18;
-/// At full tilt: radians a second for the eye, and windows a second for the orbit's cursor and camera.
-const TURN: Vec2 = Vec2::new(2.8, 1.9);
-const SWEEP: f32 = 0.7;
+/// A stick that leans less than this counts as being at rest.
+const DEAD_ZONE: f32 = 0.18;
+/// How fast a fully tilted stick turns the eye, in radians a second.
+const TURN_SPEED: Vec2 = Vec2::new(2.8, 1.9);
+/// How fast a fully tilted stick moves the orbit view's cursor or camera, in window heights a second.
+const CURSOR_SPEED: f32 = 0.7;
 
 #[derive(SystemParam)]
 pub(super) struct Gamepads<'w, 's> {
@@ -35,13 +36,14 @@ pub(super) fn gather(
         controls.let_go_of_pad();
         bindings.device = Device::Keyboard;
     }
-    // A gamepad has no focus of its own, and may be meant for another game.
+    // Gamepad events arrive even without the window's focus, when they may be meant for another game.
     if controls.is_away() {
         controls.sticks = default();
         return presses.clear();
     }
     let tilt = |stick: Vec2| {
-        Vec2::new(stick.x, -stick.y).normalize_or_zero() * ((stick.length() - SLACK) / (1.0 - SLACK)).clamp(0.0, 1.0)
+        Vec2::new(stick.x, -stick.y).normalize_or_zero()
+            * ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
     };
     controls.sticks = [Gamepad::left_stick, Gamepad::right_stick].map(|stick| tilt(pads.iter().map(stick).sum()));
     if !presses.is_empty() || controls.sticks != [Vec2::ZERO; 2] {
@@ -68,13 +70,13 @@ pub(super) fn gather(
 }
 
 pub(super) fn steer(time: Res<Time>, bindings: Res<Bindings>, window: Single<&Window>, mut controls: ResMut<Controls>) {
-    // Squared, for fine aim near the middle.
+    // The tilt is squared, to allow fine aim near the middle.
     let [left, right] = controls.sticks.map(|stick| stick * stick.length() * time.delta_secs());
     if controls.is_steering() {
-        controls.look += right * TURN;
+        controls.look += right * TURN_SPEED;
     } else if controls.audience == Audience::ORBIT && bindings.device == Device::Gamepad {
-        let cursor = controls.cursor.unwrap_or(window.size() / 2.0) + left * SWEEP * window.height();
+        let cursor = controls.cursor.unwrap_or(window.size() / 2.0) + left * CURSOR_SPEED * window.height();
         controls.cursor = Some(cursor.clamp(Vec2::ZERO, window.size()));
-        controls.drag -= right * SWEEP * window.height();
+        controls.drag -= right * CURSOR_SPEED * window.height();
     }
 }

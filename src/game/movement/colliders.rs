@@ -1,7 +1,7 @@
 //! Colliders for the blocks near the player, and near debris.
 //!
-//! They come in patches much smaller than a parcel, so that an edit among thousands of fences
-//! rebuilds only a few of them. The ground needs none: the player's height is simply clamped.
+//! Colliders are made in patches much smaller than a parcel, so that an edit among thousands of fences rebuilds the
+//! colliders of only a few. The ground needs no collider, because the player's height is clamped.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -22,11 +22,11 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Patches>().add_systems(Update, forget_changed.in_set(Step::Show));
 }
 
-/// Something besides the player that bumps into blocks.
+/// Marks an entity other than the player that collides with blocks.
 #[derive(Component)]
 pub(crate) struct NeedsColliders;
 
-/// The patches that are up to date, by their first cell. An empty one has no entity.
+/// The patches that are up to date, by their first cell. An empty patch has no entity.
 #[derive(Resource, Default)]
 pub(super) struct Patches(HashMap<Cell, Option<Entity>>);
 
@@ -59,7 +59,7 @@ fn forget_changed(
     }
 }
 
-/// Makes the patches around the player and the debris, and drops those that they have left behind.
+/// Makes the patches around the player and the debris, and drops the patches that are no longer near either.
 pub(super) fn make_nearby(
     mut commands: Commands,
     mut resets: BuildResets,
@@ -96,7 +96,7 @@ fn collider(build: &Build, patch: Cell) -> Option<Collider> {
     compound(obstacles(build, CellBox::new(patch, IVec3::splat(PATCH))))
 }
 
-/// One collider for all the obstacles. There is none for an empty list, because an empty compound panics.
+/// One collider for all the obstacles. An empty list gives `None`, because an empty compound collider panics.
 pub(crate) fn compound(obstacles: Vec<Obstacle>) -> Option<Collider> {
     let part = |obstacle| match obstacle {
         Obstacle::Box(bounds) => {

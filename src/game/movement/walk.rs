@@ -22,23 +22,25 @@ const CLIMB: f32 = 2.8;
 const JUMP: f32 = 7.6;
 const FASTEST_FALL: f32 = 20.0;
 const GRAVITY: f32 = 22.0;
-/// How quickly the player takes up a new speed, and the eye a new height.
-const AGILITY: f32 = 16.0;
+/// How quickly the player's velocity approaches the wanted velocity, and the eye catches up after a step.
+const SMOOTHING_RATE: f32 = 16.0;
 const STEEPEST_SLOPE: f32 = 50_f32.to_radians();
-/// How far to either side a blocked player looks for a way on.
-const SHOULDER: [f32; 2] = [0.08, 0.19];
+/// The sideways distances, in metres, at which a blocked player looks for a way past.
+const SIDESTEPS: [f32; 2] = [0.08, 0.19];
+/// The longest time that one step of the simulation covers, in seconds.
 const LONGEST_STEP: f32 = 1.0 / 60.0;
-/// The most time that one frame moves the player by, which keeps them among their colliders.
+/// The most seconds that one frame simulates, so that the player cannot outrun the colliders made around them.
 const LONGEST_FRAME: f32 = 0.15;
 
 /// What the player wants, and what their surroundings allow.
 #[derive(Clone, Copy)]
 struct Intent {
-    /// In the world.
+    /// The wanted direction, in world coordinates.
     direction: Vec3,
     running: bool,
     jump: bool,
     at_ladder: bool,
+    /// The box that the player's feet must stay in.
     room: Bounds,
 }
 
@@ -98,12 +100,12 @@ fn controller() -> Controller {
     }
 }
 
-/// Gives where the feet end up when they try a movement.
+/// A function from a position of the feet and a wanted movement to where the feet end up after collisions.
 trait Slide: Fn(Vec3, Vec3) -> Vec3 + Copy {}
 impl<F: Fn(Vec3, Vec3) -> Vec3 + Copy> Slide for F {}
 
-/// Walks across, or else over a step if that gets further. Rapier's own autostep sticks at the
-/// foot of a wedge.
+/// Moves the feet horizontally, or over a step if that gets further. Rapier's own autostep is not used, because it
+/// sticks at the foot of a wedge.
 fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
     let progress = |to: Vec3| (to - feet).dot(across) / across.length_squared();
     let level = slide(feet, across);
@@ -118,20 +120,21 @@ fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
     if progress(level) > 0.5 {
         return level;
     }
-    // A shoulder that catches a door's frame slips round it.
+    // A player who just catches a door's frame is nudged sideways around it.
     let right = across.cross(Vec3::Y).normalize();
-    let mut shifts = SHOULDER.into_iter().flat_map(|shift| [right * shift, -right * shift]);
+    let mut shifts = SIDESTEPS.into_iter().flat_map(|shift| [right * shift, -right * shift]);
     let clear = shifts.find(|&shift| progress(slide(slide(feet, shift), across)) > 0.9);
     clear.map_or(level, |shift| slide(level, shift.clamp_length_max(across.length() / 2.0)))
 }
 
 impl Body {
-    /// Moving across and then up or down tells a wall from a floor.
+    /// Advances the body by `seconds`. It moves horizontally and then vertically, so that hitting a wall can be told
+    /// from hitting a floor.
     fn step(&mut self, intent: Intent, seconds: f32, slide: impl Slide) {
         let speed = if self.flying { FLY } else { WALK } * if intent.running { RUN_FACTOR } else { 1.0 };
         let falling = self.velocity.y;
-        self.velocity.smooth_nudge(&(intent.direction * speed), AGILITY, seconds);
-        self.eye_lag.smooth_nudge(&0.0, AGILITY, seconds);
+        self.velocity.smooth_nudge(&(intent.direction * speed), SMOOTHING_RATE, seconds);
+        self.eye_lag.smooth_nudge(&0.0, SMOOTHING_RATE, seconds);
 
         let across = self.velocity.with_y(0.0) * seconds;
         let moved = match across.length() {

@@ -10,8 +10,8 @@ use crate::game::screen::Screen;
 use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 
-/// For how long the keys show after one was last used.
-const SECONDS: f32 = 7.0;
+/// How long the key hints stay on screen after the last action.
+const HINT_SECONDS: f32 = 7.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Photo), spawn);
@@ -20,12 +20,12 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
-struct Keys(Timer);
+struct KeyHints(Timer);
 
 fn spawn(mut commands: Commands) {
     let (node, pickable) = centred();
     let strip = Node { justify_content: JustifyContent::End, padding: UiRect::all(px(14)), ..node };
-    let keys = (Keys(Timer::from_seconds(SECONDS, TimerMode::Once)), chips());
+    let keys = (KeyHints(Timer::from_seconds(HINT_SECONDS, TimerMode::Once)), chips());
     commands.spawn((InPhotoMode, strip, pickable, DespawnOnExit(Screen::Photo), children![keys]));
 }
 
@@ -36,7 +36,7 @@ fn show_keys(
     bindings: Res<Bindings>,
     controls: Res<Controls>,
     setup: If<Res<PhotoSetup>>,
-    keys: Single<(Entity, &mut Keys, &mut Visibility)>,
+    keys: Single<(Entity, &mut KeyHints, &mut Visibility)>,
 ) {
     let (entity, mut keys, mut visibility) = keys.into_inner();
     if actions.read().count() > 0 || controls.wheel != 0.0 {

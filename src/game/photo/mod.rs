@@ -1,4 +1,4 @@
-//! Photo mode: a free camera, and the scene staged at any hour.
+//! Photo mode, which has a free camera and can light the scene for any hour.
 
 mod keys;
 mod screenshot;
@@ -16,11 +16,11 @@ use crate::game::step::Step;
 use crate::game::camera::{CameraMovement, FreeCamera, Viewpoint};
 use crate::game::session::CurrentBuild;
 
-/// In metres a second.
+/// The camera's speed, in metres a second.
 const SPEED: f32 = 5.0;
 const RUN_FACTOR: f32 = 4.0;
 const HOURS_A_NOTCH: f32 = 0.5;
-/// Fields of view in degrees, each longer than the last.
+/// The fields of view to choose from, in degrees, from the widest to the narrowest.
 const LENSES: [f32; 5] = [85.0, 62.0, 45.0, 30.0, 18.0];
 
 pub(super) fn plugin(app: &mut App) {
@@ -32,11 +32,12 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, systems.run_if(in_state(Screen::Photo)));
 }
 
+/// The setup from the last visit to photo mode, which the next visit starts with.
 #[derive(Resource, Default)]
 struct LastPhotoSetup(PhotoSetup);
 
 fn begin(mut commands: Commands, viewpoint: Res<Viewpoint>, last: Res<LastPhotoSetup>, mut hand: PlayerHand) {
-    // What is half done would be in the picture.
+    // The tool is put away, because its unfinished work would show in the picture.
     hand.take_tool(BARE_HAND);
     commands.insert_resource(FreeCamera { eye: viewpoint.eye, fov: viewpoint.fov });
     commands.insert_resource(last.0);
@@ -58,7 +59,7 @@ fn fly(time: Res<Time>, controls: Res<Controls>, build: Res<CurrentBuild>, mut c
     let (movement, from) = (controls.movement(), camera.eye.position);
     let speed = SPEED * if controls.is_running() { RUN_FACTOR } else { 1.0 };
     let to = from + (camera.eye.rotation * movement.with_y(0.0) + Vec3::Y * movement.y) * speed * time.delta_secs();
-    // The orbit view may have left it further out than it could fly.
+    // The orbit view may have left the camera outside the flying limits, so the limits extend to its position.
     let room = roaming_room(&build);
     let room = room.grown(room.size().max_element() / 2.0);
     camera.eye.position = to.clamp(room.min.min(from).with_y(0.15), room.max.max(from));

@@ -27,7 +27,7 @@ pub(super) struct Capturing;
 #[derive(Message)]
 pub(crate) struct PictureTaken;
 
-/// A picture on its way to this path. Bevy's own saving only logs a failure.
+/// A picture that is being written to this path. Bevy's own saving is not used, because it only logs a failure.
 #[derive(Component)]
 struct Writing(PathBuf, Task<Notice>);
 

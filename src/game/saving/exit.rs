@@ -1,4 +1,4 @@
-//! Leaving the game. Unsaved work is autosaved first, so there is no question to answer.
+//! Leaving the game. Unsaved work is autosaved first, so the player is not asked about it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -33,6 +33,7 @@ pub(crate) fn quit_on_signals(app: &mut App) {
         #[cfg(unix)]
         signal_hook::consts::SIGHUP,
     ] {
+        // A failure is only logged, because the game still runs without the handler.
         _ = signal_hook::flag::register(signal, asked.clone()).inspect_err(|error| warn!("{error}"));
     }
     app.add_systems(First, move |mut exits: MessageWriter<AppExit>| {
@@ -42,7 +43,8 @@ pub(crate) fn quit_on_signals(app: &mut App) {
     });
 }
 
-/// Stays if the work could not be kept, unless the player has been told so of this very work.
+/// Exits once the work is autosaved. If that fails, the player is warned and the game stays open, unless they have
+/// already been warned about the same revision.
 fn quit(world: &mut World, mut warned_at: Local<Option<Revision>>) {
     let is_safe = secure_work(world);
     let revision = Some(world.resource::<CurrentBuild>().revision());
@@ -53,7 +55,7 @@ fn quit(world: &mut World, mut warned_at: Local<Option<Revision>>) {
     }
 }
 
-/// For an exit that cannot be refused, such as Ctrl+C in the terminal.
+/// Autosaves on an exit that cannot be refused, such as Ctrl+C in the terminal.
 fn keep_work(world: &mut World) {
     if !secure_work(world) {
         error!("the last changes could not be autosaved");

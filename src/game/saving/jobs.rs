@@ -18,7 +18,7 @@ use crate::game::packs::InstalledPacks;
 use crate::game::screen::Screen;
 
 pub(super) enum Job {
-    /// The build moves `from` its path `to` another, which is usually the same.
+    /// Saves the build at `to`, and discards the autosave of its previous path `from`. The two are usually the same.
     Save {
         document: Document,
         from: PathBuf,
@@ -28,6 +28,7 @@ pub(super) enum Job {
     Autosave(Document, PathBuf),
     /// Drops a build's autosave.
     Discard(PathBuf),
+    /// Records the build as the most recent, with the player's pose.
     Remember(PathBuf, Pose),
     Load(Destination),
     Export(Document, Export),
@@ -36,6 +37,7 @@ pub(super) enum Job {
     Manage(PathBuf, BuildOperation),
 }
 
+/// The result of a job that did not fail in a way that puts the open build at risk.
 enum Done {
     Saved { name: String, path: PathBuf, revision: Revision, remark: Option<String> },
     Loaded(Box<Opened>),
@@ -48,7 +50,8 @@ enum Done {
 /// What failed, in the player's words, and why.
 struct Failed(&'static str, FileError);
 
-fn trouble(what: &str) -> impl FnOnce(FileError) -> Notice {
+/// Makes a function that turns an error into a problem notice that starts with `what`.
+fn problem_notice(what: &str) -> impl FnOnce(FileError) -> Notice {
     move |error| Notice::problem(format!("{what}. {error}"))
 }
 
@@ -66,7 +69,8 @@ impl Job {
             Self::Save { document, from, to, revision } => {
                 let remark = home.save(&document, &to).map_err(|error| Failed("Not saved", error))?;
                 home.discard_autosave(&from);
-                // The build is safe, and the next autosave or the exit reports any trouble here.
+                // A failure is ignored, because the build is saved and the next autosave or the exit tries again and
+                // logs it.
                 home.remember(&to, &document.pose).ok();
                 return Ok(Done::Saved { name: document.name, path: to, revision, remark });
             }
@@ -75,8 +79,10 @@ impl Job {
                 return Ok(Done::Other { remark });
             }
             Self::Discard(path) => home.discard_autosave(&path),
+            // A failure is only logged, because it loses nothing but the player's pose and the order of recent builds.
             Self::Remember(path, pose) => _ = home.remember(&path, &pose).inspect_err(|error| warn!("{error}")),
-            // A failure of any of these leaves the open build as safe as it was, and stops nothing else.
+            // An export, a stamp or an operation that fails does not endanger the open build. Its error therefore
+            // becomes a notice instead of `Failed`, which would cancel a pending load.
             Self::Export(document, format) => {
                 let told = |(path, remarks): (PathBuf, Vec<String>)| {
                     Notice::remark(
@@ -87,21 +93,23 @@ impl Job {
                             .join("; "),
                     )
                 };
-                return Ok(Done::Told(home.export(&document, format).map_or_else(trouble("Not exported"), told)));
+                return Ok(Done::Told(
+                    home.export(&document, format).map_or_else(problem_notice("Not exported"), told),
+                ));
             }
             Self::KeepStamp(stamp) => {
                 let told = |_| {
                     Notice::news(format!("Kept the stamp “{}”. It is among the tools, in every build.", stamp.name))
                 };
-                return Ok(Done::Told(home.keep_stamp(&stamp).map_or_else(trouble("Not kept"), told)));
+                return Ok(Done::Told(home.keep_stamp(&stamp).map_or_else(problem_notice("Not kept"), told)));
             }
             Self::TakeStamp(path) => {
-                let stamp = Document::load(&path, packs).map_err(trouble("Not opened"));
+                let stamp = Document::load(&path, packs).map_err(problem_notice("Not opened"));
                 return Ok(stamp.map_or_else(Done::Told, |stamp| Done::Stamp(Box::new(stamp))));
             }
             Self::Manage(from, operation) => {
                 return Ok(match (home.manage(&from, &operation), operation) {
-                    (Err(error), _) => Done::Told(trouble("Nothing was changed")(error)),
+                    (Err(error), _) => Done::Told(problem_notice("Nothing was changed")(error)),
                     (Ok(to), BuildOperation::Rename(name)) => Done::Renamed { from, to, name },
                     (Ok(_), BuildOperation::Duplicate(name) | BuildOperation::Restore(name)) => {
                         Done::Told(Notice::news(format!("Made “{name}”")))
@@ -128,12 +136,14 @@ impl Job {
     }
 }
 
+/// The file jobs that are waiting, and the job that is running.
 #[derive(Resource, Default)]
 pub(crate) struct FileQueue {
     waiting: VecDeque<Job>,
     running: Option<Running>,
+    /// Whether a load is waiting or running.
     loading: bool,
-    /// The screen that a load ends on.
+    /// The screen to show when the load ends.
     after_loading: Screen,
     jobs_done: u64,
 }
@@ -165,19 +175,19 @@ impl FileQueue {
         self.loading
     }
 
-    /// What is being done, and for how long it has been.
+    /// The label of the running job, and how long that job has been running.
     pub(crate) fn progress(&self) -> Option<(&'static str, Duration)> {
         self.running.as_ref().map(|running| (running.label, running.since.elapsed()))
     }
 }
 
-/// AcceptedCharacters in the result of a finished job, and starts the next.
+/// Applies the result of a finished job, and starts the next job.
 pub(super) fn advance(world: &mut World) {
     let mut queue = world.resource_mut::<FileQueue>();
     if let Some(outcome) = queue.running.as_mut().and_then(|running| check_ready(&mut running.task)) {
         queue.running = None;
         queue.jobs_done += 1;
-        conclude(world, outcome);
+        apply_outcome(world, outcome);
     }
     let mut queue = world.resource_mut::<FileQueue>();
     if queue.running.is_none()
@@ -190,7 +200,7 @@ pub(super) fn advance(world: &mut World) {
     }
 }
 
-/// Waits for every job but a load, and says whether they all succeeded.
+/// Finishes every job except loads, and returns whether they all succeeded.
 pub(super) fn finish_all(world: &mut World) -> bool {
     let home = world.resource::<Folders>().0.clone();
     let mut queue = world.resource_mut::<FileQueue>();
@@ -199,15 +209,20 @@ pub(super) fn finish_all(world: &mut World) -> bool {
     let outcomes = running.into_iter().chain(waiting.map(|job| job.run(&home, &Packs::default())));
     let outcomes: Vec<_> = outcomes.filter(|outcome| !matches!(outcome, Ok(Done::Loaded(_)))).collect();
     let succeeded = outcomes.iter().all(Result::is_ok);
-    outcomes.into_iter().for_each(|outcome| conclude(world, outcome));
+    outcomes.into_iter().for_each(|outcome| apply_outcome(world, outcome));
     stop_loading(world);
     succeeded
 }
 
-fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
+/// Applies a job's result to the world, and tells the player about it.
+fn apply_outcome(world: &mut World, outcome: Result<Done, Failed>) {
     match outcome {
-        Ok(Done::Other { remark }) => _ = world.write_message_batch(remark.map(Notice::problem)),
-        Ok(Done::Told(notice)) => _ = world.write_message(notice),
+        Ok(Done::Other { remark }) => {
+            world.write_message_batch(remark.map(Notice::problem));
+        }
+        Ok(Done::Told(notice)) => {
+            world.write_message(notice);
+        }
         Ok(Done::Renamed { from, to, name }) => {
             world.write_message(Notice::news(format!("Renamed to “{name}”")));
             let mut file = world.resource_mut::<BuildFile>();
@@ -236,8 +251,8 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
             stop_loading(world);
         }
         Err(Failed(what, error)) => {
-            world.write_message(trouble(what)(error));
-            // The player stays with their work, whose autosave may be gone.
+            world.write_message(problem_notice(what)(error));
+            // The current build stays open, and its autosave may have been discarded, so a new autosave is needed.
             let due = world.resource::<FileQueue>().loading.then_some(Duration::ZERO);
             world.insert_resource(Autosave { covers: None, due });
             stop_loading(world);
@@ -245,6 +260,7 @@ fn conclude(world: &mut World, outcome: Result<Done, Failed>) {
     }
 }
 
+/// Cancels any waiting load, and leaves the loading screen.
 fn stop_loading(world: &mut World) {
     if world.resource::<FileQueue>().loading {
         let mut queue = world.resource_mut::<FileQueue>();

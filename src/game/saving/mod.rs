@@ -33,13 +33,13 @@ const AUTOSAVE_AFTER: Duration = Duration::from_secs(10);
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<FileTask>().init_resource::<FileQueue>().init_resource::<Autosave>().init_resource::<Leaving>();
     app.add_plugins((dialogs::plugin, exit::plugin));
-    // The list shows what is on disk.
+    // The list of builds shows what is on disk, so opening it makes an autosave due at once.
     app.add_systems(OnEnter(Screen::Builds), |mut autosave: ResMut<Autosave>| autosave.due = Some(Duration::ZERO));
-    // A finished load replaces the build, so it is taken in before anything looks at that.
+    // A finished load replaces the build, so jobs are applied before any system reads the build.
     app.add_systems(PreUpdate, jobs::advance);
     app.add_systems(
         Update,
-        (note_arrival, save_on_key, open_dropped_file, queue_tasks, autosave).chain().in_set(Step::Show),
+        (remember_opened_build, save_on_key, open_dropped_file, queue_tasks, autosave).chain().in_set(Step::Show),
     );
 }
 
@@ -48,7 +48,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct BuildFile {
     pub name: String,
     pub path: PathBuf,
-    /// The revision that the file holds. There is none for work that was recovered from an autosave.
+    /// The revision that the file holds, or `None` if the build was recovered from an autosave.
     saved: Option<Revision>,
 }
 
@@ -58,7 +58,7 @@ impl BuildFile {
     }
 }
 
-/// Makes `opened` the open build, and tells the player what they should know of it.
+/// Makes an [`Opened`] build the current build, and shows its warnings to the player.
 pub(super) fn open(world: &mut World, Opened { document, path, recovered, warnings }: Opened) {
     session::start(world, document.build, document.pose);
     let saved = (!recovered).then(|| world.resource::<CurrentBuild>().revision());
@@ -84,7 +84,7 @@ pub(crate) enum FileTask {
     Manage(PathBuf, BuildOperation),
     /// Opens another build. If there is unsaved work, the player is asked about it first.
     LeaveFor(Destination),
-    /// The player's answer to that question.
+    /// The player's answer to the question about unsaved work that `LeaveFor` asks.
     Leave {
         save: bool,
     },
@@ -96,7 +96,7 @@ pub(crate) enum Destination {
     New(Sample),
     /// An empty build of this many parcels.
     Empty(IVec3),
-    /// The last build that is still there.
+    /// The most recent build that still exists.
     Last,
 }
 
@@ -108,10 +108,11 @@ struct Leaving(Option<Destination>);
 struct Autosave {
     /// The point in history that was last autosaved, or that needed no autosave.
     covers: Option<Revision>,
+    /// When the next autosave should start, as time elapsed since the game began.
     due: Option<Duration>,
 }
 
-/// All that goes into a file.
+/// Everything that is written to a build's file.
 #[derive(SystemParam)]
 struct Saveable<'w, 's> {
     build: Res<'w, CurrentBuild>,
@@ -157,7 +158,8 @@ impl Saveable<'_, '_> {
     }
 }
 
-fn note_arrival(
+/// Resets the autosave when a build has been opened, and records that build as the most recent.
+fn remember_opened_build(
     mut opened: MessageReader<BuildOpened>,
     saveable: Saveable,
     mut queue: ResMut<FileQueue>,
@@ -190,6 +192,7 @@ fn open_dropped_file(
     }
 }
 
+/// Turns the player's file tasks into jobs on the queue.
 fn queue_tasks(
     mut tasks: MessageReader<FileTask>,
     saveable: Saveable,
@@ -199,7 +202,7 @@ fn queue_tasks(
     mut screen: ResMut<NextState<Screen>>,
     mut deferred: Local<VecDeque<FileTask>>,
 ) {
-    // An edit that the player made before asking belongs in the file, so tasks wait until it is answered.
+    // An edit made before the task belongs in the file, so tasks wait until the session has answered every edit.
     deferred.extend(tasks.read().cloned());
     while let Some(task) = deferred.pop_front_if(|_| saveable.link.unfinished().is_none()) {
         let (last_job, destination) = match task {
@@ -252,7 +255,7 @@ fn autosave(time: Res<Time<Real>>, saveable: Saveable, mut queue: ResMut<FileQue
         autosave.due = None;
         return;
     }
-    // Waiting for other jobs keeps the autosave from going to a path that one of them changes.
+    // The autosave waits for other jobs, because they may change the build's path.
     if *autosave.due.get_or_insert(time.elapsed() + AUTOSAVE_AFTER) <= time.elapsed() && queue.is_idle() {
         *autosave = Autosave { covers: Some(saveable.build.revision()), due: None };
         queue.push(saveable.autosave());

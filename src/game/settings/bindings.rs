@@ -9,35 +9,37 @@ use crate::game::screen::Screen;
 use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 
-/// So that a gamepad, whose every button can be bound, can also give up.
-const PATIENCE_SECONDS: f32 = 8.0;
+/// How long the screen waits for an input. Any gamepad button can be bound, so waiting is how a gamepad cancels.
+const TIMEOUT_SECONDS: f32 = 8.0;
 const DOUBLE_CLICK_SECONDS: f32 = 0.4;
-const COLUMN: f32 = 210.0;
+const COLUMN_WIDTH: f32 = 210.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Bindings), spawn);
     app.add_systems(OnExit(Screen::Bindings), |mut controls: ResMut<Controls>| controls.capture = Capture::Off);
     app.add_systems(
         Update,
-        (conclude, show, offer_resets, count_conflicts).run_if(in_state(Screen::Bindings)).in_set(Step::Show),
+        (close_prompt, show, offer_resets, count_conflicts).run_if(in_state(Screen::Bindings)).in_set(Step::Show),
     );
 }
 
+/// The button that shows and changes an action's inputs on one device.
 #[derive(Component, Clone, Copy)]
 struct Slot(&'static BindableAction, Device);
 
-/// Covers the screen while an input is awaited, so that a click is not taken for anything else.
+/// The prompt for a new input. It covers the screen, so that a click cannot press a button behind it.
 #[derive(Component)]
-struct Question(&'static BindableAction, Timer);
+struct Prompt(&'static BindableAction, Timer);
 
 #[derive(Component)]
 struct Reset(&'static BindableAction);
 
+/// The text that lists the actions whose bindings conflict.
 #[derive(Component)]
 struct Summary;
 
 fn slot(command: &'static BindableAction, device: Device) -> impl Bundle {
-    let node = Node { width: px(COLUMN), align_items: AlignItems::Center, ..padded(column(0.0), 8.0, 4.0) };
+    let node = Node { width: px(COLUMN_WIDTH), align_items: AlignItems::Center, ..padded(column(0.0), 8.0, 4.0) };
     let name = Name::new(format!("{}: {device:?}", command.label));
     (
         name,
@@ -50,8 +52,9 @@ fn slot(command: &'static BindableAction, device: Device) -> impl Bundle {
 }
 
 fn reset(command: &'static BindableAction) -> impl Bundle {
-    let resets =
-        observe(|_: On<Activate>, mut preferences: ResMut<Preferences>| _ = preferences.0.bindings.remove(command.id));
+    let resets = observe(|_: On<Activate>, mut preferences: ResMut<Preferences>| {
+        preferences.0.bindings.remove(command.id);
+    });
     (
         Name::new(format!("{}: reset", command.label)),
         Reset(command),
@@ -88,7 +91,7 @@ fn spawn(mut commands: Commands) {
         )
     };
     let heading = |words| {
-        (Node { width: px(COLUMN), justify_content: JustifyContent::Center, ..default() }, children![note(words)])
+        (Node { width: px(COLUMN_WIDTH), justify_content: JustifyContent::Center, ..default() }, children![note(words)])
     };
     let reset_all = observe(|_: On<Activate>, mut preferences: ResMut<Preferences>| preferences.0.bindings.clear());
     let contents = children![
@@ -116,29 +119,30 @@ fn ask(activate: On<Activate>, mut commands: Commands, slots: Query<&Slot>, mut 
         Device::Gamepad => "Press a button, alone or with LB held. Wait a moment to leave it as it is.",
     };
     commands.spawn((
-        Question(command, Timer::from_seconds(PATIENCE_SECONDS, TimerMode::Once)),
+        Prompt(command, Timer::from_seconds(TIMEOUT_SECONDS, TimerMode::Once)),
         (centred().0, BackgroundColor(SMOKE.with_alpha(0.5)), GlobalZIndex(2), DespawnOnExit(Screen::Bindings)),
         children![card(380.0, children![title(command.label), text(advice, 16.0, INK)])],
     ));
 }
 
-fn conclude(
+/// Closes the prompt when an input is heard, the player cancels or time runs out, and stores any new binding.
+fn close_prompt(
     mut commands: Commands,
     time: Res<Time>,
     bindings: Res<Bindings>,
-    question: Single<(Entity, &mut Question)>,
+    prompt: Single<(Entity, &mut Prompt)>,
     mut controls: ResMut<Controls>,
     mut preferences: ResMut<Preferences>,
 ) {
-    let (entity, mut question) = question.into_inner();
-    let is_overdue = question.1.tick(time.delta()).is_finished();
+    let (entity, mut prompt) = prompt.into_inner();
+    let is_overdue = prompt.1.tick(time.delta()).is_finished();
     match controls.capture {
         Capture::Awaiting(_) if !is_overdue => return,
-        // That was the second half of a double click on the button.
-        Capture::Heard(Input::Mouse(MouseButton::Left)) if question.1.elapsed_secs() < DOUBLE_CLICK_SECONDS => {
+        // A click this soon is the second half of a double click on the slot's button, so it is not bound.
+        Capture::Heard(Input::Mouse(MouseButton::Left)) if prompt.1.elapsed_secs() < DOUBLE_CLICK_SECONDS => {
             return controls.capture = Capture::Awaiting(Device::Keyboard);
         }
-        Capture::Heard(input) => bindings.rebind(question.0, input, &mut preferences.0),
+        Capture::Heard(input) => bindings.rebind(prompt.0, input, &mut preferences.0),
         _ => {}
     }
     controls.capture = Capture::Off;

@@ -17,16 +17,19 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// A dial's value in words, with its unit.
+/// A text that shows a numeric setting's value, followed by this unit.
 #[derive(Component)]
 struct Reading(NumericSetting, &'static str);
 
+/// A button that toggles the setting that this function selects.
 #[derive(Component, Clone, Copy)]
 struct Switch(fn(&mut Settings) -> &mut bool);
 
+/// A button that chooses a graphics preset, or the automatic choice if it holds `None`.
 #[derive(Component)]
-struct Chooses(Option<Graphics>);
+struct PresetButton(Option<Graphics>);
 
+/// Makes a button apply `change` to the settings.
 fn changes(change: impl Fn(&mut Settings) + Send + Sync + 'static) -> impl Bundle {
     observe(move |_: On<Activate>, mut preferences: ResMut<Preferences>| change(&mut preferences.0))
 }
@@ -36,6 +39,7 @@ fn line(label: &'static str, controls: impl Bundle) -> impl Bundle {
     (row(9.0), children![label, (Node { width: px(230), ..row(6.0) }, controls)])
 }
 
+/// A row that shows a numeric setting between buttons that lower and raise it by `step`.
 fn dial(label: &'static str, dial: NumericSetting, step: i16, unit: &'static str) -> impl Bundle {
     let turns = |sign: &'static str, by: i16| {
         let NumericSetting { range, value, .. } = dial.clone();
@@ -68,7 +72,7 @@ fn switch(label: &'static str, value: fn(&mut Settings) -> &mut bool) -> impl Bu
 
 fn spawn(mut commands: Commands) {
     let preset = |label: &'static str, graphics| {
-        (button(label, Look::Plain), Chooses(graphics), changes(move |all| all.graphics = graphics))
+        (button(label, Look::Plain), PresetButton(graphics), changes(move |all| all.graphics = graphics))
     };
     let lines = children![
         dial("Sensitivity", NumericSetting::SENSITIVITY, 10, "%"),
@@ -116,7 +120,7 @@ fn show_switches(
     }
 }
 
-fn show_presets(preferences: Res<Preferences>, mut buttons: Query<(&Chooses, &mut Look)>) {
+fn show_presets(preferences: Res<Preferences>, mut buttons: Query<(&PresetButton, &mut Look)>) {
     for (chooses, mut look) in &mut buttons {
         look.set_if_neq(Look::chosen_if(chooses.0 == preferences.0.graphics));
     }

@@ -58,9 +58,11 @@ impl Icons<'_> {
 #[derive(Component)]
 struct Purpose(&'static str);
 
+/// The text that shows the purpose of the button that is pointed at.
 #[derive(Component)]
 struct Explanation;
 
+/// The picture of the tool that is in the hand.
 #[derive(Component)]
 struct InHand;
 
@@ -135,7 +137,7 @@ fn spawn_held(mut commands: Commands) {
     ));
 }
 
-/// The tool swings at each click.
+/// Shows the picture of the tool in the hand, and swings the picture at each click.
 fn show_held(
     tool: OfPlayer<&ActiveTool>,
     time: Res<Time>,

@@ -1,4 +1,4 @@
-//! Letters to press, for typing a name with a gamepad.
+//! An on-screen keyboard, for typing a name with a gamepad.
 
 use bevy::prelude::*;
 use bevy::text::{EditableText, TextEdit};
@@ -26,7 +26,7 @@ pub(crate) fn keyboard() -> impl Bundle {
             ..padded(default(), 8.0, 3.0)
         };
         let types = observe(move |_: On<Activate>, mut field: Single<&mut EditableText>| {
-            // It replaces the whole name if that is selected, and a name begins with a capital.
+            // A letter typed at the start of the field, or over the whole selected name, becomes a capital.
             let is_first = field.editor().raw_selection().text_range().start == 0;
             field.queue_edit(match &edit {
                 TextEdit::Insert(letter) if is_first => TextEdit::Insert(letter.to_uppercase().into()),

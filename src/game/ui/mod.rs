@@ -12,8 +12,9 @@ use bevy::prelude::*;
 
 use crate::game::preferences::Preferences;
 
-/// The room that the UI is laid out for, and the least that it can do with.
+/// The window size that the UI is laid out for.
 const USUAL_ROOM: Vec2 = Vec2::new(1000.0, 720.0);
+/// The smallest size that the UI fits in.
 const LEAST_ROOM: Vec2 = Vec2::new(800.0, 480.0);
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, fit_window);
 }
 
-/// The UI shrinks to fit a small window, and grows more slowly than a large one.
+/// Scales the UI. It shrinks in proportion to a small window, and grows with the square root of a large window's size.
 fn fit_window(window: Single<&Window>, preferences: Res<Preferences>, mut scale: ResMut<UiScale>) {
     let room = (window.size() / USUAL_ROOM).min_element();
     let wanted = room.min(room.sqrt()) * f32::from(preferences.0.ui_scale) / 100.0;

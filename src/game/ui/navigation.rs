@@ -1,6 +1,6 @@
 //! Going through a screen's buttons with the arrow keys or a gamepad.
 //!
-//! This is apart from Bevy's input focus, which stays with the screen's text field.
+//! The marked button is separate from Bevy's input focus, which stays with the screen's text field.
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::FloatOrd;
@@ -19,19 +19,22 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (forget, navigate, point).chain().after(Step::Listen).before(Step::Move));
 }
 
-/// The button that the keys are on, and where it was, for when its screen is made again.
+/// The button that the keys have marked, and its position. If the screen is rebuilt, the button nearest to that
+/// position is marked instead.
 #[derive(Resource, Default)]
 struct Marked(Option<(Entity, Vec2)>);
 
+/// A button that can be marked, and where it is.
 #[derive(Clone, Copy)]
 struct Place {
     entity: Entity,
     look: Look,
     rect: Rect,
-    /// The list that it scrolls in, and whether it is in view there.
+    /// The innermost scrolling list that contains the button.
     list: Option<Entity>,
+    /// Whether the button is scrolled into view in that list.
     is_in_view: bool,
-    /// How many lists are around it.
+    /// How many scrolling lists contain the button.
     depth: usize,
 }
 
@@ -50,7 +53,7 @@ impl Layout<'_, '_> {
         Some(Rect::from_center_size(place.translation, node.size)).filter(|rect| !rect.is_empty())
     }
 
-    /// From the innermost out.
+    /// The scrolling lists that contain an entity, from the innermost to the outermost.
     fn lists_around(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         self.parents.iter_ancestors(entity).filter(|&above| self.lists.contains(above))
     }
@@ -72,16 +75,16 @@ impl Layout<'_, '_> {
     }
 }
 
-/// The nearest place in a direction. What is scrolled out of view is reached only from its own list.
+/// The nearest button in a direction. A button that is scrolled out of view can be reached only from inside its list.
 fn next(from: Place, direction: Vec2, places: &[Place]) -> Option<Place> {
     let cost = |to: &Place| {
         let apart = to.rect.center() - from.rect.center();
         let gaps = apart.abs() - (to.rect.size() + from.rect.size()) / 2.0;
         let (ahead, aside) = (gaps.dot(direction.abs()), gaps.dot(direction.perp().abs()));
         let is_on_the_way = apart.dot(direction) > 0.0 && ahead > -0.3 * from.rect.size().min_element();
-        // Of two that are as near, the one to the left or above.
+        // The small bias breaks a tie in favour of the button to the left or above.
         let distance = ahead + 3.0 * aside.max(0.0) + 0.05 * (apart + 4.0).perp_dot(direction).abs();
-        // A list is gone through to its end before it is left.
+        // Moving up or down visits the rest of a list before leaving it.
         let leaves_list = from.depth > to.depth && direction.y != 0.0;
         (is_on_the_way && (to.is_in_view || to.list == from.list || to.depth < from.depth))
             .then_some((leaves_list, FloatOrd(distance)))
@@ -89,7 +92,7 @@ fn next(from: Place, direction: Vec2, places: &[Place]) -> Option<Place> {
     places.iter().filter_map(|place| Some((cost(place)?, *place))).min_by_key(|(cost, _)| *cost).map(|(_, place)| place)
 }
 
-/// Where the keys start: where they last were, or on what is chosen or suggested, or at the top.
+/// The button to mark first: the nearest to `near` if that is given, or else a highlighted button, or else the top one.
 fn first(near: Option<Vec2>, places: &[Place]) -> Option<Place> {
     let rank = |place: &&Place| match near {
         Some(near) => (false, FloatOrd(place.rect.center().distance(near))),
@@ -124,7 +127,9 @@ fn navigate(
             here = Some(to);
         }
         (Some(Action::Choose), Some(Place { entity, .. })) => commands.trigger(Activate { entity }),
-        (Some(Action::Choose), None) => _ = commands.write_message(Action::Confirm),
+        (Some(Action::Choose), None) => {
+            commands.write_message(Action::Confirm);
+        }
         _ => {}
     }
     marked.0 = here.map(|place| (place.entity, place.rect.center())).or(marked.0);

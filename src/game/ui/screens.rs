@@ -7,34 +7,34 @@ use crate::game::screen::Screen;
 use crate::game::step::Step;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Trail>()
-        .add_systems(Update, (follow.run_if(state_changed::<Screen>), switch).chain().in_set(Step::Act));
+    app.init_resource::<ScreenHistory>()
+        .add_systems(Update, (record_history.run_if(state_changed::<Screen>), switch).chain().in_set(Step::Act));
 }
 
-/// The screens that led to this one, and this one last.
+/// The screens that led to the current screen, followed by the current screen. Esc goes back along this list.
 #[derive(Resource, Default)]
-struct Trail(Vec<Screen>);
+struct ScreenHistory(Vec<Screen>);
 
-fn follow(screen: Res<State<Screen>>, mut trail: ResMut<Trail>) {
-    // Nothing lies behind the scene, and there is no way back into a load or a question.
+fn record_history(screen: Res<State<Screen>>, mut history: ResMut<ScreenHistory>) {
+    // The scene, photo mode and loading clear the history. Esc never returns to the question about unsaved work.
     let is_fresh_start = matches!(screen.get(), Screen::Scene | Screen::Photo | Screen::Loading);
-    let kept = if is_fresh_start { 0 } else { trail.0.iter().take_while(|&earlier| earlier != screen.get()).count() };
-    trail.0.truncate(kept);
-    trail.0.retain(|&earlier| earlier != Screen::Unsaved);
-    trail.0.extend((!is_fresh_start).then_some(*screen.get()));
+    let kept = if is_fresh_start { 0 } else { history.0.iter().take_while(|&earlier| earlier != screen.get()).count() };
+    history.0.truncate(kept);
+    history.0.retain(|&earlier| earlier != Screen::Unsaved);
+    history.0.extend((!is_fresh_start).then_some(*screen.get()));
 }
 
 fn switch(
     mut actions: MessageReader<Action>,
     screen: Res<State<Screen>>,
-    trail: Res<Trail>,
+    history: Res<ScreenHistory>,
     mut next: ResMut<NextState<Screen>>,
 ) {
     for action in actions.read() {
         let wanted = match (action, *screen.get()) {
             (_, Screen::Loading) => continue,
             (Action::Escape, Screen::Scene) => Screen::Menu,
-            (Action::Escape, _) => trail.0.iter().rev().nth(1).copied().unwrap_or_default(),
+            (Action::Escape, _) => history.0.iter().rev().nth(1).copied().unwrap_or_default(),
             (Action::Palette, Screen::Palette)
             | (Action::Tools, Screen::Tools)
             | (Action::Browser, Screen::Browser)

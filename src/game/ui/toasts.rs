@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use super::widgets::*;
 use crate::game::notice::{Notice, Tone};
 
-const MOST: usize = 4;
+const MAX_TOASTS: usize = 4;
+/// After this long, a notice counts as read and a new notice may replace it.
 const READ_AFTER: Duration = Duration::from_secs(4);
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,8 +40,9 @@ fn show(
         shown.iter().map(|(entity, toast)| (entity, toast.notice.clone(), toast.timer.elapsed())).collect();
     shown.sort_by_key(|(.., age)| std::cmp::Reverse(*age));
     for notice in notices.read() {
-        // Problems pile up until there was time to read them. Anything else gives way to the next frame's.
-        let crowded = shown.get(shown.len().wrapping_sub(MOST)).map(|(entity, ..)| *entity);
+        // Problems stay until there has been time to read them. Any other notice is replaced by a notice from a later
+        // frame.
+        let crowded = shown.get(shown.len().wrapping_sub(MAX_TOASTS)).map(|(entity, ..)| *entity);
         let gives_way = |(entity, old, age): &mut (Entity, Notice, Duration)| {
             ((old.tone != Tone::Problem || notice.tone == Tone::Relief) && !age.is_zero())
                 || old == notice
@@ -69,7 +71,8 @@ fn show(
     }
 }
 
-/// By the game's clock, which a long frame at the start does not use up.
+/// Removes the notices whose time is up. The game's clock is used because it limits a frame's length, so a long frame
+/// at startup does not use up a notice's time.
 fn expire(mut commands: Commands, time: Res<Time>, mut toasts: Query<(Entity, &mut Toast)>) {
     for (entity, mut toast) in &mut toasts {
         if toast.timer.tick(time.delta()).is_finished() {

@@ -15,10 +15,11 @@ use crate::game::session::SessionLink;
 pub(crate) const INK: Color = Color::srgb(0.24, 0.19, 0.16);
 pub(crate) const FAINT: Color = Color::srgb(0.47, 0.41, 0.35);
 pub(crate) const PAPER: Color = Color::srgb(0.985, 0.96, 0.91);
+/// The background of plain buttons and key caps.
 pub(crate) const WELL: Color = Color::srgb(0.93, 0.885, 0.81);
 pub(crate) const GOLD: Color = Color::srgb(0.97, 0.79, 0.33);
 pub(crate) const ACCENT: Color = Color::srgb(0.75, 0.29, 0.19);
-/// Behind light text that stands over the scene.
+/// The background for light text that is shown over the scene.
 pub(crate) const SMOKE: Color = Color::srgba(0.1, 0.08, 0.07, 0.84);
 
 const BOLD: Handle<Font> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9201");
@@ -62,7 +63,7 @@ pub(crate) fn note(words: impl Into<String>) -> impl Bundle {
     text(words, 14.0, FAINT)
 }
 
-/// A player's text on one line, and no longer than `most` characters.
+/// A player's text on one line. Text beyond `most` characters is replaced by an ellipsis.
 pub(crate) fn shortened(words: &str, most: usize) -> String {
     let kept: String = words.chars().take(most).map(|c| if c.is_control() { ' ' } else { c }).collect();
     if words.chars().nth(most).is_some() { kept + "…" } else { kept }
@@ -98,7 +99,7 @@ pub(crate) fn centred() -> (Node, Pickable) {
     (node, Pickable::IGNORE)
 }
 
-/// It scrolls if the window is too low for it.
+/// A panel with a paper background, which scrolls if it is taller than the window.
 pub(crate) fn card(width: f32, contents: impl Bundle) -> impl Bundle {
     let (max_width, max_height, overflow) = (percent(100), percent(100), Overflow::scroll_y());
     let node = Node { width: px(width), max_width, max_height, overflow, ..padded(column(0.0), 24.0, 0.0) };
@@ -114,12 +115,12 @@ pub(crate) struct InPhotoMode;
 #[derive(Component)]
 pub(crate) struct Overlay;
 
-/// A card in front of the scene for as long as a screen lasts. A click beside it closes it.
+/// A card in front of the scene for as long as a screen lasts. A click outside the card closes the screen.
 pub(crate) fn modal(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
     (BackgroundColor(Color::srgba(0.1, 0.07, 0.05, 0.4)), overlay(screen, AlignItems::Center, width, contents))
 }
 
-/// The same at the window's edge, for a screen whose effect is to be seen in the scene.
+/// A card at the window's right edge that does not dim the scene, for a screen whose effect should be visible there.
 pub(crate) fn aside(screen: Screen, width: f32, contents: impl Bundle) -> impl Bundle {
     overlay(screen, AlignItems::End, width, contents)
 }
@@ -143,15 +144,16 @@ pub(crate) fn scrolling(node: Node, height: f32) -> impl Bundle {
     )
 }
 
+/// The style of a button. Adding this component makes a node a button.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[require(Button, Hovered, Pointed, BackgroundColor, Outline)]
 pub(crate) enum Look {
     Plain,
-    /// For a button that stands over the scene.
+    /// The style for a button that is shown directly over the scene.
     Paper,
-    /// What most players will want.
+    /// The style for the button that most players will want.
     Primary,
-    /// The one that is in effect. It has a frame, so that colour is not the only sign.
+    /// The style for the option that is in effect. It has a frame, so that colour is not the only sign.
     Chosen,
 }
 
@@ -161,13 +163,13 @@ impl Look {
     }
 }
 
-/// What is on a button.
+/// Whether a button is pointed at, and by what.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Pointed {
     #[default]
     Not,
     ByMouse,
-    /// By the arrow keys, or a gamepad.
+    /// The button is marked with the arrow keys or a gamepad.
     ByKeys,
 }
 
@@ -176,7 +178,7 @@ pub(crate) fn button(label: impl Into<String>, look: Look) -> impl Bundle {
     named_button(label.clone(), label, look)
 }
 
-/// A button whose label alone does not say what it is for.
+/// A button with a `name` that differs from its label, for when the label alone does not say what the button is for.
 pub(crate) fn named_button(name: String, label: impl Into<String>, look: Look) -> impl Bundle {
     let node = Node {
         justify_content: JustifyContent::Center,
@@ -187,7 +189,7 @@ pub(crate) fn named_button(name: String, label: impl Into<String>, look: Look) -
     (Name::new(name), look, node, children![text(label, 17.0, INK)])
 }
 
-/// Goes where Esc would.
+/// A button that does what Esc does.
 pub(crate) fn back(label: &str, look: Look) -> impl Bundle {
     (button(label, look), sends(Action::Escape))
 }
@@ -220,23 +222,23 @@ pub(crate) fn picture(image: Handle<Image>, side: f32) -> impl Bundle {
     (ImageNode::new(image), Node { width: px(side), height: px(side), ..default() }, Pickable::IGNORE)
 }
 
-/// A line to type in, which takes the keyboard at once. Typing replaces what it starts with.
+/// A one-line text field that takes the keyboard focus at once. Its initial text is selected, so typing replaces it.
 pub(crate) fn field(start: &str) -> impl Bundle + use<> {
     field_of(250, &shortened(start, 249), |_| true)
 }
 
-/// One that takes only some characters, and leaves the keys of the others to their actions.
+/// A text field that accepts only the characters for which `takes` is true. Other keys keep their usual actions.
 pub(crate) fn field_for(most: usize, takes: fn(char) -> bool, start: &str) -> impl Bundle + use<> {
     field_of(most, start, takes)
 }
 
-/// An empty one that is long enough for any path.
+/// An empty text field that is long enough for any path.
 pub(crate) fn long_field() -> impl Bundle {
     field_of(4096, "", |_| true)
 }
 
-/// What the screen's field holds, when Enter is pressed. It waits a frame, until the field has taken in
-/// every letter that was typed before.
+/// Returns the text of the screen's field one frame after Enter is pressed. The delay lets the field take in every
+/// letter that was typed before Enter.
 pub(crate) fn submitted(
     mut actions: MessageReader<Action>,
     fields: Query<&EditableText>,
@@ -271,18 +273,18 @@ pub(crate) fn hint<M: Into<String>>(key: &str, meaning: M, size: f32, colour: Co
     (row(6.0), Pickable::IGNORE, children![key_cap(key), text(meaning, size, colour)])
 }
 
-/// A line of chips across the window. One box around them all would sometimes round to a width that they do not fit.
+/// A row for chips that spans the window. A box that fitted them tightly would sometimes round to too small a width.
 pub(crate) fn chips() -> impl Bundle {
     (Node { width: percent(100), justify_content: JustifyContent::Center, ..wrapping(4.0) }, Pickable::IGNORE)
 }
 
-/// Something small and light on a dark ground, over the scene.
+/// A small dark label for light contents that are shown over the scene.
 pub(crate) fn chip(contents: impl Bundle) -> impl Bundle {
     let node = Node { min_height: px(28), border_radius: BorderRadius::all(px(8)), ..padded(row(0.0), 7.0, 4.0) };
     (node, BackgroundColor(SMOKE), Pickable::IGNORE, children![contents])
 }
 
-/// A row that goes on in another where it must.
+/// A row that wraps onto further lines when it is full.
 pub(crate) fn wrapping(gap: f32) -> Node {
     Node { flex_wrap: FlexWrap::Wrap, align_content: AlignContent::Start, ..row(gap) }
 }
@@ -291,7 +293,7 @@ pub(crate) fn shown_if(is_shown: bool) -> Visibility {
     if is_shown { Visibility::Inherited } else { Visibility::Hidden }
 }
 
-/// Unlike visibility, this also gives up the node's room.
+/// Shows or hides a node. Unlike a node hidden by `Visibility`, this node takes no room in the layout while hidden.
 pub(crate) fn display_if(mut node: Mut<Node>, is_shown: bool) {
     node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(if is_shown {
         Display::Flex
@@ -300,9 +302,9 @@ pub(crate) fn display_if(mut node: Mut<Node>, is_shown: bool) {
     });
 }
 
-type Touched = Or<(Changed<Pointed>, Changed<Look>)>;
+type ButtonChanged = Or<(Changed<Pointed>, Changed<Look>)>;
 
-fn tint_buttons(mut buttons: Query<(&Look, &Pointed, &mut BackgroundColor, &mut Outline), Touched>) {
+fn tint_buttons(mut buttons: Query<(&Look, &Pointed, &mut BackgroundColor, &mut Outline), ButtonChanged>) {
     for (look, pointed, mut background, mut outline) in &mut buttons {
         let colour = match look {
             Look::Plain => WELL,

@@ -18,16 +18,17 @@ const RED: Colour = Colour::hex(0xd0604a);
 const GOLD: Colour = Colour::hex(0xf5c94f);
 
 const COLUMNS: usize = 9;
-/// Kinds past these rows are only in the browser.
-const MOST_ROWS: usize = 4;
-/// The room for one block of the pile.
+/// Kinds that do not fit in this many rows of shelves are offered only in the block browser.
+const MAX_ROWS: usize = 4;
+/// The space for one block on the shelves.
 const SLOT: Vec3 = Vec3::new(1.05, 1.0, 1.0);
 
 #[derive(Default)]
 pub(super) struct Layout {
     pub buffers: Buffers,
-    /// Only the frame, for casting a shadow.
+    /// The shapes in `frame` alone, which cast the workshop's shadow.
     pub silhouette: Buffers,
+    /// The boxes of the workshop's structure, without its decorations.
     pub frame: Vec<Bounds>,
     pub controls: Vec<(Bounds, Control)>,
 }
@@ -45,9 +46,10 @@ impl Layout {
         layout
     }
 
+    /// Draws a box that is only decoration.
     fn draw(&mut self, bounds: Bounds, colour: Colour) {
         for side in Side::ALL {
-            // Darker towards the ground, as baked occlusion would make it.
+            // Corners on the ground are darker, to imitate ambient occlusion.
             let lit = cuboid(bounds, side, bounds, Paint::default())
                 .corners
                 .into_iter()
@@ -56,6 +58,7 @@ impl Layout {
         }
     }
 
+    /// Draws a box and makes it part of the frame, so that it also casts a shadow.
     fn build(&mut self, bounds: Bounds, colour: Colour) {
         self.draw(bounds, colour);
         self.frame.push(bounds);
@@ -72,11 +75,11 @@ impl Layout {
         write(&mut self.buffers, text, place, colour);
     }
 
-    /// Stepped shelves under a striped awning.
+    /// Adds the stall: stepped shelves of blocks under a striped awning.
     fn stall(&mut self, appearance: &Appearance) {
         let (west, front) = (0.2, -1.0);
         let east = west + SLOT.x * COLUMNS as f32;
-        let rows: Vec<_> = appearance.shelved_kinds.chunks(COLUMNS).take(MOST_ROWS).collect();
+        let rows: Vec<_> = appearance.shelved_kinds.chunks(COLUMNS).take(MAX_ROWS).collect();
         let shelf = |row: usize| Vec3::new(west, 0.45 + row as f32 * SLOT.y, front - row as f32 * SLOT.z * 0.9);
         for (row, kinds) in rows.iter().enumerate() {
             let Vec3 { y, z, .. } = shelf(row);
@@ -106,7 +109,7 @@ impl Layout {
         self.label(sign, "BLOCKS", DARK);
     }
 
-    /// The colours, with the two mode buttons and the gravity switch under them.
+    /// Adds the board of colours, with the two mode buttons and the gravity switch under them.
     fn board(&mut self, appearance: &Appearance) {
         let (west, east, face) = (10.5, 13.7, -1.6);
         self.build(between([west, 0.3, face], [east, 4.6, face - 0.12]), DARK);
@@ -160,7 +163,7 @@ impl Layout {
         self.draw(bounds, if is_on { GOLD } else { Colour::hex(0x94826f) });
         self.label(bounds, text, if is_on { DARK } else { CREAM });
         if is_on {
-            // A frame too, so that colour is not the only sign.
+            // A switch that is on also gets a frame, so that colour is not the only sign.
             self.draw(
                 Bounds::around(bounds.centre().with_z(bounds.min.z), (bounds.size() + 0.14).with_z(0.1)),
                 Colour::WHITE,
@@ -168,10 +171,10 @@ impl Layout {
         }
     }
 
-    /// A crossed mat on the floor, and a sign behind it.
+    /// Adds the bin: a crossed mat on the floor, with a sign behind it.
     fn bin(&mut self) {
         let mat = between([14.3, 0.0, -2.5], [16.5, 0.06, -0.3]);
-        // From the yard the mat itself is a sliver, so the air above it counts too.
+        // Seen from the yard the mat is only a sliver, so the space above it can be clicked too.
         self.controls.push((Bounds::new(mat.min, mat.max.with_y(0.9)), Control::Bin));
         self.draw(mat, RED);
         let flat = Transform::from_translation(mat.centre().with_y(0.07)).looking_to(Vec3::NEG_Y, Vec3::NEG_Z);

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::catalog::{Colour, Corner};
 use crate::mesh::Buffers;
 
-/// Each stroke is a run of points, as pairs of digits on a grid 4 wide and 6 high.
+/// The strokes of a letter. Each stroke is a run of points, written as pairs of digits on a grid 4 wide and 6 high.
 fn strokes(letter: char) -> &'static [&'static str] {
     match letter {
         'A' => &["000426", "404426", "0242"],
@@ -42,7 +42,7 @@ pub(super) fn write(into: &mut Buffers, text: &str, place: Transform, colour: Co
     }
 }
 
-/// A line of even width with square ends, as one strip of few triangles.
+/// Draws a line of even width with square ends through `points`, as one strip of quads.
 pub(super) fn stroke(into: &mut Buffers, points: &[Vec2], width: f32, place: Transform, colour: Colour) {
     let last = points.len() - 1;
     let edges: Vec<_> = (0..=last)
