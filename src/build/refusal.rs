@@ -108,6 +108,9 @@ pub enum Refusal {
     /// The request's id is not greater than that of the author's previous request.
     #[error("that request has already been answered")]
     AlreadyAnswered,
+    /// The request names cells as they were before the build grew or shrank in the west or the north.
+    #[error("the yard has changed its size since, so try that again")]
+    Shifted,
 }
 
 /// A block, and the rule that objects to it.

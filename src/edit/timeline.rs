@@ -63,6 +63,10 @@ impl Timeline {
         self.revision
     }
 
+    pub(crate) fn origin(&self) -> IVec3 {
+        self.origin
+    }
+
     pub(crate) fn add_history(&mut self) -> HistoryId {
         self.histories.push(History::default());
         if self.histories.len() > 1 {

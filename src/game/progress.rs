@@ -6,13 +6,14 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::game::input::{Action, Bindings};
+use crate::game::screen::Screen;
 use crate::game::session::{EditPreview, SessionLink, Unfinished};
 use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 use crate::session::Activity;
 use crate::text::counted;
 
-/// Work that is over sooner than this is not shown, and Esc keeps its usual meaning meanwhile.
+/// Work that is over sooner than this is not shown.
 const SHOWN_AFTER: Duration = Duration::from_millis(500);
 const BAR_WIDTH: f32 = 240.0;
 /// When the total is not known, a part this long slides to and fro. It is a fraction of the bar.
@@ -55,24 +56,30 @@ fn spawn(mut commands: Commands) {
     let rounded = Node { height: px(8), border_radius: BorderRadius::MAX, ..default() };
     let bar = (
         Node { width: px(BAR_WIDTH), ..rounded.clone() },
-        BackgroundColor(WELL),
+        BackgroundColor(FAINT),
         Pickable::IGNORE,
-        children![(Fill, rounded, BackgroundColor(ACCENT), Pickable::IGNORE)],
+        children![(Fill, rounded, BackgroundColor(GOLD), Pickable::IGNORE)],
     );
     let card = (
         Node { align_items: AlignItems::Center, ..padded(column(7.0), 18.0, 10.0) },
-        BackgroundColor(PAPER),
+        BackgroundColor(INK),
         Pickable::IGNORE,
-        children![(Caption, bold("", 15.0, INK)), bar, (CancelHint, text("", 13.0, FAINT))],
+        children![(Caption, bold("", 15.0, PAPER)), bar, (CancelHint, text("", 13.0, WELL))],
     );
-    let above_the_hints = Node { justify_content: JustifyContent::End, padding: UiRect::bottom(px(130)), ..node };
-    commands.spawn((Card, above_the_hints, pickable, GlobalZIndex(3), Visibility::Hidden, children![card]));
+    let strip = Node { justify_content: JustifyContent::End, ..node };
+    commands.spawn((Card, strip, pickable, GlobalZIndex(3), Visibility::Hidden, children![card]));
 }
 
 /// Takes the action for itself, so that the same press does not also open the menu.
 fn cancel_on_escape(mut actions: MessageMutator<Action>, work: SlowWork) {
     for action in actions.read().filter(|action| **action == Action::Escape) {
-        if work.shown().is_some_and(|(_, work)| !work.progress.is_cancelled()) {
+        // A real edit can be cancelled even before it is shown, as by a player who sees their mistake at once.
+        if work
+            .link
+            .unfinished()
+            .or(work.shown().map(|(_, work)| work))
+            .is_some_and(|work| !work.progress.is_cancelled())
+        {
             *action = Action::CancelWork;
             work.link.cancel_all();
             work.preview.unfinished().into_iter().for_each(|preview| preview.progress.cancel());
@@ -83,16 +90,20 @@ fn cancel_on_escape(mut actions: MessageMutator<Action>, work: SlowWork) {
 fn show(
     work: SlowWork,
     bindings: Res<Bindings>,
-    mut card: Single<&mut Visibility, With<Card>>,
+    screen: Res<State<Screen>>,
+    card: Single<(&mut Visibility, &mut Node), With<Card>>,
     mut caption: Single<&mut Text, With<Caption>>,
     mut hint: Single<&mut Text, (With<CancelHint>, Without<Caption>)>,
-    mut fill: Single<&mut Node, With<Fill>>,
+    mut fill: Single<&mut Node, (With<Fill>, Without<Card>)>,
 ) {
-    card.set_if_neq(shown_if(work.shown().is_some()));
+    let (mut visibility, mut strip) = card.into_inner();
+    visibility.set_if_neq(shown_if(work.shown().is_some()));
     let Some((name, Unfinished { progress, age })) = work.shown() else { return };
+    // In the scene the card stands above the hints. Elsewhere it keeps to the edge, clear of the screen's buttons.
+    strip.padding.bottom = px(if *screen == Screen::Scene { 130 } else { 4 });
     let (words, fraction) = match progress.activity() {
         _ if progress.is_cancelled() => ("Cancelling…".to_owned(), None),
-        Activity::Hooks { total: 1, .. } => (format!("{name}: a script is running"), None),
+        Activity::Hooks { done: 0, .. } => (format!("{name}: a script is running"), None),
         Activity::Hooks { done, total } => {
             (format!("{name}: {done} of {}", counted(total, "hook")), Some(done as f32 / total as f32))
         }

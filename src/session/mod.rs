@@ -129,8 +129,12 @@ impl Session {
     }
 
     /// Like [`submit`](Self::submit), while another thread can watch or cancel the request through `progress`.
-    pub fn submit_watched(&mut self, Request { author, id, command }: Request, progress: &Progress) -> Answer {
-        let outcome = self.admit(author, id).and_then(|()| self.carry_out(author, command, progress));
+    pub fn submit_watched(&mut self, request: Request, progress: &Progress) -> Answer {
+        let Request { author, id, command, origin } = request;
+        let is_out_of_place = command.names_cells() && origin.is_some_and(|origin| origin != self.timeline.origin());
+        let outcome = self.admit(author, id).and_then(|()| {
+            if is_out_of_place { Err(Refusal::Shifted) } else { self.carry_out(author, command, progress) }
+        });
         if let Ok(change) = &outcome {
             self.knights.follow(change, self.timeline.build());
         }

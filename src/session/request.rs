@@ -1,5 +1,7 @@
 //! What authors send to a session, and what comes back.
 
+use glam::IVec3;
+
 use super::Order;
 use crate::build::{Block, Refusal};
 use crate::edit::{Change, Edit, HistoryId};
@@ -34,6 +36,21 @@ pub enum Command {
     Order(Block, Order),
 }
 
+impl Command {
+    /// Whether the command's meaning depends on where the blocks are.
+    pub(super) fn names_cells(&self) -> bool {
+        let mut edit = match self {
+            Self::Undo | Self::Redo => return false,
+            Self::Order(..) => return true,
+            Self::Edit(edit) => edit,
+        };
+        while let Edit::Mirrored(_, inner) = edit {
+            edit = inner;
+        }
+        !matches!(edit, Edit::Grow(_) | Edit::Gravity(_) | Edit::UpdateKinds(_) | Edit::AddKinds(_))
+    }
+}
+
 impl From<Edit> for Command {
     fn from(edit: Edit) -> Self {
         Self::Edit(edit)
@@ -50,12 +67,19 @@ pub struct Request {
     pub id: RequestId,
     /// What is to be done.
     pub command: Command,
+    pub(super) origin: Option<IVec3>,
 }
 
 impl Request {
     /// A request from its parts.
     pub fn new(author: AuthorId, id: RequestId, command: Command) -> Self {
-        Self { author, id, command }
+        Self { author, id, command, origin: None }
+    }
+
+    /// Says how far the blocks had shifted when the request was made: the sum of the [shifts](Change::shift) that
+    /// its author had seen. If they have shifted again, the request is refused rather than done in the wrong place.
+    pub fn measured_from(self, origin: IVec3) -> Self {
+        Self { origin: Some(origin), ..self }
     }
 }
 

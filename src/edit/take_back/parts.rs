@@ -8,6 +8,7 @@
 //! - a new version of a kind, and the blocks of both versions.
 
 use std::collections::VecDeque;
+use std::hash::Hash;
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
@@ -119,19 +120,11 @@ impl Case<'_> {
         }
     }
 
-    /// A move removes its blocks and adds them in the same order, so the first to go is the first to come.
+    /// Blocks that look alike are paired first. The rest go by kind, since a block can be painted while it is carried.
     fn link_moves(&self, parts: &mut Parts) {
-        let kinds = |place: &PlaceChange| [place.before, place.after].map(|block| block.map(|block| block.kind));
-        let changes = self.places.iter().map(kinds).enumerate().filter(|(_, [gone, come])| gone != come);
-        let mut departures = FxHashMap::<_, VecDeque<_>>::default();
-        for (index, [gone, _]) in changes.clone() {
-            gone.into_iter().for_each(|kind| departures.entry(kind).or_default().push_back(index));
-        }
-        for (index, [_, come]) in changes {
-            if let Some(departure) = come.and_then(|kind| departures.get_mut(&kind)?.pop_front()) {
-                parts.link(index, departure);
-            }
-        }
+        let mut unpaired: Vec<_> = self.places.iter().map(|place| [place.before, place.after]).collect();
+        pair_moves(&mut unpaired, |block| (block.kind, block.colour, block.state), parts);
+        pair_moves(&mut unpaired, |block| block.kind, parts);
     }
 
     fn link_wholes(&self, parts: &mut Parts) {
@@ -178,6 +171,23 @@ impl Case<'_> {
     fn has_every_block_of(&self, kind: KindId) -> bool {
         self.build.catalog().is_current(kind)
             && self.build.blocks().filter(|block| block.kind == kind).all(|block| self.has_added(block))
+    }
+}
+
+/// Links each place that a block came to with one that a block with the same key went from, and strikes both blocks
+/// from `places`. A move removes and adds its blocks in the same order, so the first to go is the first to come.
+fn pair_moves<K: Copy + Eq + Hash>(places: &mut [[Option<Block>; 2]], key: impl Fn(Block) -> K, parts: &mut Parts) {
+    let keys = places.iter().map(|blocks| blocks.map(|block| block.map(&key)));
+    let changes: Vec<_> = keys.enumerate().filter(|(_, [gone, come])| gone != come).collect();
+    let mut departures = FxHashMap::<_, VecDeque<_>>::default();
+    for &(index, [gone, _]) in &changes {
+        gone.into_iter().for_each(|key| departures.entry(key).or_default().push_back(index));
+    }
+    for (index, [_, come]) in changes {
+        if let Some(departure) = come.and_then(|key| departures.get_mut(&key)?.pop_front()) {
+            parts.link(index, departure);
+            (places[departure][0], places[index][1]) = (None, None);
+        }
     }
 }
 

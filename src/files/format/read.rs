@@ -54,7 +54,7 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
     let size = file.parcels.map_or(IVec3::ONE, IVec3::from);
     let mut build = Build::new(size, catalog).map_err(|refusal| Fault::new(None, format!("`parcels`: {refusal}")))?;
     (build.gravity, build.seed) = (file.gravity, file.seed);
-    let undetailed = add_entries(&mut build, &file.blocks, installed)
+    let undetailed = add_entries(&mut build, &file, installed)
         .map_err(|(index, error)| Fault::new(line_of_entry(text, index), format!("entry {}: {error}", index + 1)))?;
 
     let fallen = settle(&mut build, &file).map_err(|refusal| Fault::new(None, refusal))?;
@@ -77,9 +77,10 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
 /// not name, or else the index of the entry at fault.
 fn add_entries(
     build: &mut Build,
-    entries: &[Entry],
+    file: &BuildFile,
     mut installed: Vec<Arc<Kind>>,
 ) -> Result<Vec<CellBox>, (usize, EntryError)> {
+    let entries = &file.blocks;
     let (mut placeholders, mut undetailed) = (FxHashMap::default(), Vec::new());
     let mut add_entry = |build: &mut Build, index: usize| {
         let (block, cells) = add(build, &entries[index], &mut placeholders).map_err(|error| (index, error))?;
@@ -103,7 +104,7 @@ fn add_entries(
     }
     // They may have been saved as placeholders of one cell. Unless they all fit at their real size they stay
     // placeholders, because installing a pack must never stop a build from opening.
-    if !all_fit(build, deferred.iter().map(|&index| &entries[index]), &installed) {
+    if !all_fit(build, file, &deferred, &installed) {
         let wanted: FxHashSet<_> = deferred.iter().map(|&index| folded(&entries[index].kind)).collect();
         installed.retain(|kind| !wanted.contains(kind.name()));
     }
@@ -112,12 +113,13 @@ fn add_entries(
     Ok(undetailed)
 }
 
-/// Whether these entries could all be added to the build, if it had these kinds.
-fn all_fit<'a>(build: &Build, mut entries: impl ExactSizeIterator<Item = &'a Entry<'a>>, kinds: &[Arc<Kind>]) -> bool {
-    entries.len() == 0 || {
+/// Whether the entries with these indices could all be added to the build and come to rest, if it had these kinds.
+fn all_fit(build: &Build, file: &BuildFile, indices: &[usize], kinds: &[Arc<Kind>]) -> bool {
+    indices.is_empty() || {
         let mut copy = build.clone();
         define_all(copy.catalog_mut(), kinds.to_vec()).is_ok()
-            && entries.all(|entry| add(&mut copy, entry, &mut FxHashMap::default()).is_ok())
+            && indices.iter().all(|&index| add(&mut copy, &file.blocks[index], &mut FxHashMap::default()).is_ok())
+            && settle(&mut copy, file).is_ok()
     }
 }
 

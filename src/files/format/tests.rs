@@ -125,6 +125,10 @@ fn an_installed_kind_never_changes_what_a_file_means() {
 
     let tight = with_blocks(r#"(kind: "barrel", at: (0, 0, 0)), (kind: "voxel", at: (1, 0, 0))"#);
     assert_eq!(width(&tight), 1, "a placeholder still, since the real kind does not fit");
+    let huge_piece = with_blocks(
+        r#"(kind: "barrel", at: (0, 0, 0), repeat: (4, 32, 32), weld: 1), (kind: "voxel", at: (28, 0, 0), weld: 1)"#,
+    );
+    assert_eq!(width(&huge_piece), 1, "a placeholder too, since the real blocks would be too large a piece");
     let mut editor = Editor::new(read(&tight).build);
     assert!(
         editor.apply(Edit::UpdateKinds(packs.kinds())).unwrap_err().to_string().contains("placeholders for \"barrel\"")

@@ -35,7 +35,7 @@ fn spawn(mut commands: Commands) {
         back("Close", Look::Plain),
     ];
     let contents = children![title("Builds"), (List::default(), scrolling(column(8.0), 520.0)), (row(9.0), buttons)];
-    commands.spawn(modal(Screen::Builds, 4.0 * TILE + 86.0, contents));
+    commands.spawn(modal(Screen::Builds, 4.0 * TILE + 89.0, contents));
 }
 
 /// A time in words, such as "Today, 14:05" or "3 Mar 2026".

@@ -60,6 +60,8 @@ impl Builder<'_, '_> {
             (Action::Click, Target::Block(block)) => self.pick_up(block),
             (Action::Remove | Action::Undo, _) if is_moving_blocks && !is_awaiting => self.hand.held = None,
             (Action::Remove, Target::Block(block)) => self.ask(Edit::Remove(block)),
+            // Queued behind an edit that is then refused, an undo would take back the edit before that one.
+            (Action::Undo, _) if matches!(self.link.pending().last(), Some(Command::Edit(_))) => self.link.cancel_all(),
             (Action::Undo, _) => self.ask(Command::Undo),
             (Action::Redo, _) => self.ask(Command::Redo),
             (Action::Sample, Target::Block(block)) => self.copy(block),
@@ -113,10 +115,14 @@ impl Builder<'_, '_> {
     fn put_down(&mut self) {
         match (*self.landing, &mut self.hand.held) {
             (Landing::At(group, _), Some(held)) => {
-                let request = self.link.send(match &held.source {
+                let command = Command::Edit(match &held.source {
                     Source::Build(original) => Edit::MoveGroup(original.clone(), group.clone()),
                     Source::Pile | Source::Refilled => Edit::PlaceGroup(group.clone()),
                 });
+                if self.link.pending().any(|pending| *pending == command) {
+                    return self.refuse("the last one is still being put down there");
+                }
+                let request = self.link.send(command);
                 held.awaiting = (held.source != Source::Refilled).then_some(request);
             }
             (Landing::Refused { reason, .. }, _) => self.refuse(reason),

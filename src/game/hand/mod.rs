@@ -38,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         (
-            (aim::take_aim, landing::find_landing).chain().in_set(Step::Aim),
+            (upkeep::empty_for_another_build, aim::take_aim, landing::find_landing).chain().in_set(Step::Aim),
             (actions::act, actions::push_or_pull.run_if(in_state(Screen::Scene))).chain().in_set(Step::Act),
             (upkeep::hear_answers, upkeep::follow_the_build, upkeep::show_lift).chain().in_set(HandUpkeep),
             (aim::take_aim, landing::find_landing).chain().in_set(AimingAgain),

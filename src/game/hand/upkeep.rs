@@ -16,17 +16,22 @@ pub(super) fn hear_answers(mut answers: MessageReader<Answered>, mut hand: OfPla
     }
 }
 
+/// Held blocks name their kinds by the old build's ids, so this must run before anything looks those up.
+pub(super) fn empty_for_another_build(mut opened: MessageReader<BuildOpened>, mut hand: PlayerHand) {
+    if opened.read().count() > 0 {
+        hand.take_tool(BARE_HAND);
+        hand.held = None;
+    }
+}
+
 /// Lets go of what the build no longer has, and exchanges a new block for its kind's latest version.
 pub(super) fn follow_the_build(
-    mut opened: MessageReader<BuildOpened>,
     mut resizes: MessageReader<BuildResized>,
     build: Res<CurrentBuild>,
     mut hand: PlayerHand,
 ) {
-    let is_another_build = opened.read().count() > 0;
-    if resizes.read().count() > 0 || is_another_build {
+    if resizes.read().count() > 0 {
         hand.take_tool(BARE_HAND);
-        hand.held.take_if(|_| is_another_build);
     }
     if !build.is_changed() {
         return;

@@ -108,7 +108,7 @@ fn spawn(mut commands: Commands, build: Res<CurrentBuild>, folders: Res<Folders>
             folders.packs().display()
         )),
     ];
-    commands.spawn(modal(Screen::Browser, 874.0, contents));
+    commands.spawn(modal(Screen::Browser, 877.0, contents));
 }
 
 fn choose_tab(

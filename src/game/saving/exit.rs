@@ -7,10 +7,10 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::window::{ExitSystems, WindowCloseRequested};
 
-use super::{FileQueue, Saveable, jobs};
+use super::{FileQueue, Saveable, jobs, queue_tasks};
 use crate::edit::Revision;
 use crate::game::notice::Notice;
-use crate::game::session::{self, CurrentBuild};
+use crate::game::session::{self, CurrentBuild, SessionLink};
 
 pub(super) fn plugin(app: &mut App) {
     let is_quitting = on_message::<Quit>.or_eager(on_message::<WindowCloseRequested>);
@@ -65,10 +65,12 @@ fn keep_work(world: &mut World) {
 /// Finishes all work on files and autosaves the build, and says whether that succeeded.
 fn secure_work(world: &mut World) -> bool {
     session::finish(world);
+    let has_queued_tasks = world.run_system_once(queue_tasks).is_ok();
     // A save that is under way decides whether an autosave is needed, and for which path.
     jobs::finish_all(world);
     let queue_jobs = |work: Saveable, mut queue: ResMut<FileQueue>| {
         [work.autosave(), work.remember()].into_iter().for_each(|job| queue.push(job))
     };
-    world.run_system_once(queue_jobs).is_ok() && jobs::finish_all(world)
+    let is_autosaved = world.run_system_once(queue_jobs).is_ok() && jobs::finish_all(world);
+    has_queued_tasks && is_autosaved && world.resource::<SessionLink>().is_idle()
 }

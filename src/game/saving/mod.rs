@@ -32,14 +32,16 @@ const AUTOSAVE_AFTER: Duration = Duration::from_secs(10);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<FileTask>().init_resource::<FileQueue>().init_resource::<Autosave>().init_resource::<Leaving>();
-    app.add_plugins((dialogs::plugin, exit::plugin));
+    app.init_resource::<DeferredTasks>().add_plugins((dialogs::plugin, exit::plugin));
     // The list of builds shows what is on disk, so opening it makes an autosave due at once.
     app.add_systems(OnEnter(Screen::Builds), |mut autosave: ResMut<Autosave>| autosave.due = Some(Duration::ZERO));
     // A finished load replaces the build, so jobs are applied before any system reads the build.
     app.add_systems(PreUpdate, jobs::advance);
     app.add_systems(
         Update,
-        (remember_opened_build, save_on_key, open_dropped_file, queue_tasks, autosave).chain().in_set(Step::Show),
+        (remember_opened_build, save_on_key, open_dropped_file, defer_tasks, queue_tasks, autosave)
+            .chain()
+            .in_set(Step::Show),
     );
 }
 
@@ -192,19 +194,25 @@ fn open_dropped_file(
     }
 }
 
+/// The tasks that have been asked for, and have not become jobs yet.
+#[derive(Resource, Default)]
+struct DeferredTasks(VecDeque<FileTask>);
+
+fn defer_tasks(mut tasks: MessageReader<FileTask>, mut deferred: ResMut<DeferredTasks>) {
+    deferred.0.extend(tasks.read().cloned());
+}
+
 /// Turns the player's file tasks into jobs on the queue.
 fn queue_tasks(
-    mut tasks: MessageReader<FileTask>,
     saveable: Saveable,
     folders: Res<Folders>,
     mut queue: ResMut<FileQueue>,
     mut leaving: ResMut<Leaving>,
     mut screen: ResMut<NextState<Screen>>,
-    mut deferred: Local<VecDeque<FileTask>>,
+    mut deferred: ResMut<DeferredTasks>,
 ) {
     // An edit made before the task belongs in the file, so tasks wait until the session has answered every edit.
-    deferred.extend(tasks.read().cloned());
-    while let Some(task) = deferred.pop_front_if(|_| saveable.link.unfinished().is_none()) {
+    while let Some(task) = deferred.0.pop_front_if(|_| saveable.link.unfinished().is_none()) {
         let (last_job, destination) = match task {
             _ if queue.is_loading() => continue,
             FileTask::Save => (saveable.save_in_place(), None),

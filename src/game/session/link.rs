@@ -19,6 +19,8 @@ pub(crate) struct SessionLink {
     /// The requests that have not been answered yet, the oldest first.
     pending: VecDeque<Pending>,
     has_sent_in_this_frame: bool,
+    /// How far the blocks have shifted in the changes that the player has seen.
+    origin: IVec3,
     /// While there is a mirror, every edit is done on both sides of it.
     pub mirror: Option<Mirror>,
 }
@@ -36,6 +38,7 @@ impl SessionLink {
             next_id: RequestId::default(),
             pending: VecDeque::new(),
             has_sent_in_this_frame: false,
+            origin: IVec3::ZERO,
             mirror: None,
         }
     }
@@ -48,7 +51,7 @@ impl SessionLink {
             Command::Edit(edit) => self.mirrored(edit).into(),
             other => other,
         };
-        let progress = self.thread.submit(Request::new(self.author, id, sent));
+        let progress = self.thread.submit(Request::new(self.author, id, sent).measured_from(self.origin));
         self.pending.push_back(Pending { command, work: Unfinished { progress, age: Duration::ZERO } });
         self.has_sent_in_this_frame = true;
         id
@@ -77,9 +80,19 @@ impl SessionLink {
         self.pending.front().map(|pending| &pending.work)
     }
 
-    /// Cancels every request that has not been answered. Each still gets its answer.
+    /// The commands that have not been answered yet, the oldest first.
+    pub(crate) fn pending(&self) -> impl Iterator<Item = &Command> {
+        self.pending.iter().map(|pending| &pending.command)
+    }
+
+    /// Cancels the request that is being worked on, and what the player has asked for since. Each still gets its
+    /// answer. An update from the packs folder goes ahead, because it may be the mend for the slow script.
     pub(crate) fn cancel_all(&self) {
-        self.pending.iter().for_each(|pending| pending.work.progress.cancel());
+        for (index, pending) in self.pending.iter().enumerate() {
+            if index == 0 || !matches!(pending.command, Command::Edit(Edit::UpdateKinds(_))) {
+                pending.work.progress.cancel();
+            }
+        }
     }
 
     /// Notes that a frame has passed, and says whether anything was sent in it.
@@ -100,8 +113,10 @@ impl SessionLink {
         Ok(Some((update, answered)))
     }
 
-    /// Keeps the mirror among the same blocks when they shift.
+    /// Takes note of blocks that shift, and keeps the mirror among them.
     pub(super) fn follow(&mut self, change: &Change) {
-        self.mirror = self.mirror.map(|mirror| mirror.shifted(change.shift().unwrap_or_default()));
+        let shift = change.shift().unwrap_or_default();
+        self.origin += shift;
+        self.mirror = self.mirror.map(|mirror| mirror.shifted(shift));
     }
 }

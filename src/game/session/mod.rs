@@ -26,8 +26,8 @@ use crate::game::notice::Notice;
 use crate::game::step::Step;
 use crate::session::{Command, Event, Progress, RequestId, Session, SessionState, Update as SessionUpdate};
 
-/// How long quitting waits for an edit that is under way. A slower one is dropped, as if it had been cancelled.
-const WAIT_AT_EXIT: Duration = Duration::from_secs(1);
+/// How long quitting waits for the edits that are under way. The limits on edits and scripts keep each far shorter.
+const WAIT_AT_EXIT: Duration = Duration::from_secs(60);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<BuildOpened>().add_message::<BuildResized>().add_message::<BuildChanged>();
@@ -168,7 +168,7 @@ impl SessionNews<'_> {
     }
 }
 
-/// Gives the session a moment to answer what it has been asked, so that an edit made just before quitting is kept.
+/// Waits for the session to answer all that it has been asked, so that an edit made just before quitting is kept.
 pub(crate) fn finish(world: &mut World) {
     let wait =
         |lifted: Res<LiftedBuild>, link: ResMut<SessionLink>, current: ResMut<CurrentBuild>, news: SessionNews| {

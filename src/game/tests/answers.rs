@@ -101,9 +101,45 @@ fn a_weld_is_announced_only_once_the_session_has_made_it() {
 
 #[test]
 fn an_edit_that_is_still_under_way_at_quitting_is_kept() {
-    let mut game = Game::with_a_gong("", "on_place = 'ring'", &slow(3));
+    let mut game = Game::with_a_gong("", "on_place = 'ring'", &slow(30));
     game.look_at([6.25, 0.0, 5.25]).app.insert_resource(WaitInFrame(Duration::ZERO));
     let window = game.window;
-    game.send_click(MouseButton::Left).send(bevy::window::WindowCloseRequested { window }).frames(1);
+    game.click().frames(8).shortcut(KeyS).send(bevy::window::WindowCloseRequested { window }).frames(1);
+    assert_eq!(placed_in_file(&game.path()).len(), 1, "and so is a save that was waiting for it");
     assert_eq!(game.restart().placed(), [placed("gong", [12, 0, 10])]);
+}
+
+#[test]
+fn opening_another_build_lets_go_of_a_kind_that_only_the_old_one_had() {
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("scripted.ron");
+    std::fs::write(&file, include_str!("../../../tests/frozen/v1/scripted.ron")).unwrap();
+    let mut game = Game::start(home, Some(&file));
+    assert_eq!(game.key(KeyB).choose("bell").key(Escape).held_kind(), Some("bell"));
+    assert_eq!(game.key(Escape).choose("New…").choose("Empty yard").wait_for_disk().held_kind(), None);
+}
+
+#[test]
+fn esc_during_a_stuck_hook_does_not_cancel_the_update_that_mends_it() {
+    let mut game = Game::with_a_gong("", "on_place = 'ring'", &slow(ENDLESS));
+    game.look_at([6.25, 0.0, 5.25]).without_waiting().click().frames(30);
+    let mended = Edit::UpdateKinds(vec![crate::testing::custom(r#"(name: "gong")"#)]);
+    game.app.world_mut().resource_mut::<SessionLink>().send(mended);
+    game.key(Escape).until("both are answered", |game| game.get::<SessionLink>().is_idle());
+    assert!(
+        game.was_told("Cancelled")
+            && game.click().until("it is put down", |game| game.placed().len() == 1).placed()[0].0 == "gong"
+    );
+}
+
+#[test]
+fn an_early_esc_or_an_undo_cancels_a_slow_edit_and_a_second_click_is_not_queued() {
+    let mut game = Game::with_a_gong("", "on_place = 'ring'", &slow(ENDLESS));
+    game.key(Digit1).look_at([10.0, 0.0, 5.0]).click().key(Digit9).look_at([6.25, 0.0, 5.25]).without_waiting();
+    let cancels: [fn(&mut Game) -> &mut Game; 2] = [|game| game.key(Escape), |game| game.shortcut(KeyZ)];
+    for cancel in cancels {
+        assert!(game.click().frames(8).click().was_told("still being put down"));
+        cancel(&mut game).until("it is answered", |game| game.get::<SessionLink>().is_idle());
+        assert_eq!((game.screen(), game.placed().len(), game.was_told("Nothing was")), (Screen::Scene, 1, false));
+    }
 }

@@ -35,7 +35,7 @@ fn add_or_hide(
 
 fn scrollbar(area: Entity) -> impl Bundle {
     let (position_type, margin) = (PositionType::Absolute, px(6));
-    let track = Node { position_type, right: px(1), top: margin, bottom: margin, width: px(WIDTH), ..default() };
+    let track = Node { position_type, right: px(0), top: margin, bottom: margin, width: px(WIDTH), ..default() };
     let thumb = ScrollbarThumb { border_radius: BorderRadius::MAX, ..default() };
     (
         Scrollbar::new(area, ControlOrientation::Vertical, SHORTEST_THUMB),

@@ -139,7 +139,7 @@ fn overlay(screen: Screen, align_items: AlignItems, width: f32, contents: impl B
 /// A list that the wheel scrolls once it is taller than `height`.
 pub(crate) fn scrolling(node: Node, height: f32) -> impl Bundle {
     (
-        Node { max_height: px(height), overflow: Overflow::scroll_y(), padding: UiRect::right(px(10)), ..node },
+        Node { max_height: px(height), overflow: Overflow::scroll_y(), padding: UiRect::right(px(13)), ..node },
         ScrollArea,
     )
 }

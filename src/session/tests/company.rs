@@ -78,6 +78,31 @@ fn undoing_a_move_neither_loses_a_block_nor_doubles_it() {
 }
 
 #[test]
+fn undoing_a_move_onto_its_own_cells_keeps_each_colour_once() {
+    let row = [0, 1, 2].map(|x| Block { colour: Colour([x as u8; 3]), ..voxel(x) });
+    let (mut session, ann, ben) = session_of(false, "");
+    let group = Group::new(row, session.build().catalog()).unwrap();
+    session.ask(ann, Edit::PlaceGroup(group.clone())).unwrap();
+    session.ask(ann, Edit::MoveGroup(group.clone(), group.moved_to(Cell::new(1, 0, 0)))).unwrap();
+    paint(&mut session, ben, [2, 0, 0]);
+    undo(&mut session, ann);
+    let colours: Vec<_> = session.build().blocks().map(|block| block.colour).collect();
+    assert_eq!(colours, [row[0].colour, RED, row[2].colour]);
+}
+
+#[test]
+fn a_request_made_before_the_blocks_shifted_is_refused_if_it_names_cells() {
+    let (mut session, ann, ben) = session_of(false, "");
+    session.ask(ben, Edit::Grow(Side::West)).unwrap();
+    let mut submit = |id, origin, edit: Edit| {
+        session.submit(Request::new(ann, RequestId(id), edit.into()).measured_from(origin)).outcome.map(drop)
+    };
+    assert_eq!(submit(0, IVec3::ZERO, Edit::Place(voxel(3))), Err(Refusal::Shifted));
+    assert_eq!(submit(1, IVec3::ZERO, Edit::Gravity(true)), Ok(()));
+    assert_eq!(submit(2, IVec3::X * 32, Edit::Place(voxel(35))), Ok(()));
+}
+
+#[test]
 fn undoing_paint_does_not_bring_back_a_block_that_another_has_removed() {
     let (mut session, ann, ben) = session_of(false, r#"(kind: "voxel", at: (0, 0, 0))"#);
     paint(&mut session, ann, [0; 3]);
