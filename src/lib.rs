@@ -53,6 +53,8 @@ pub mod files;
 
 pub mod session;
 
+mod autosave;
+
 #[cfg(feature = "game")]
 mod game;
 

@@ -41,6 +41,11 @@ impl Layer {
         self.parcels.iter().flatten().flat_map(|parcel| parcel.patterns())
     }
 
+    /// Each parcel's patterns, with the number of its cells that use them.
+    pub(super) fn pattern_uses(&self) -> impl Iterator<Item = &(Pattern, u16)> {
+        self.parcels.iter().flatten().flat_map(|parcel| parcel.pattern_uses())
+    }
+
     /// The smallest box that holds every occupied cell, or `None` if the layer is empty.
     pub(super) fn extent(&self) -> Option<CellBox> {
         let own = self.cells().parcels().filter_map(|pos| Some(self.parcel(pos)?.extent()?.shifted(pos.origin().0)));

@@ -4,6 +4,7 @@
 
 mod block;
 mod check;
+mod file_limits;
 mod group;
 mod layer;
 mod op;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 pub use block::Block;
 pub(crate) use block::{Frame, Weld};
+pub(crate) use file_limits::{FileLimits, MAX_FILE_BYTES};
 use glam::IVec3;
 pub use group::Group;
 use layer::Layer;
@@ -53,6 +55,7 @@ pub struct Build {
     pub(crate) gravity: bool,
     /// The random choices of houses' details and of hooks are made from this.
     pub(crate) seed: u64,
+    pub(crate) file_limits: FileLimits,
 }
 
 /// Counts the blocks, so that the rules for a sort of block can be skipped when there are none of it.
@@ -64,10 +67,13 @@ struct Census {
     elastic: i64,
     /// The blocks that have a hook for changes beside them.
     listening: i64,
+    /// The blocks that are anchored or welded.
+    clinging: i64,
 }
 
 impl Census {
-    fn add(&mut self, kind: &Kind, count: i64) {
+    fn add(&mut self, block: Block, kind: &Kind, count: i64) {
+        self.clinging += count * i64::from(block.fixed || block.weld.is_some());
         self.all += count;
         self.flat += count * i64::from(kind.is_flat());
         self.houses += count * i64::from(kind.house().is_some());
@@ -100,7 +106,8 @@ impl Build {
 
     fn empty(size: IVec3, catalog: Arc<Catalog>) -> Self {
         let (blocks, flats) = (Layer::new(size), Layer::new(size));
-        Self { catalog, blocks, flats, census: Census::default(), last_weld: 0, gravity: false, seed: 0 }
+        let (census, file_limits) = Default::default();
+        Self { catalog, blocks, flats, census, last_weld: 0, gravity: false, seed: 0, file_limits }
     }
 
     /// The kinds that blocks here may be.
@@ -142,6 +149,11 @@ impl Build {
 
     pub(crate) fn has_listeners(&self) -> bool {
         self.census.listening > 0
+    }
+
+    /// Whether any block is anchored or welded, and so can be held by a block that is not under it.
+    pub(crate) fn has_clinging_blocks(&self) -> bool {
+        self.census.clinging > 0
     }
 
     pub(crate) fn has_elastic_blocks(&self) -> bool {
@@ -363,7 +375,7 @@ impl Build {
 
     fn fill(&mut self, block: Block, repeat: IVec3) {
         let (kind, size) = (&self.catalog[block.kind], block.room(&self.catalog).size);
-        self.census.add(kind, repeat.element_product().into());
+        self.census.add(block, kind, repeat.element_product().into());
         let layer = if kind.is_flat() { &mut self.flats } else { &mut self.blocks };
         layer.fill(CellBox::new(block.at, size * repeat), Pattern::of(block, size), kind.solid().is_some());
     }
@@ -371,7 +383,7 @@ impl Build {
     /// Removes `repeat` equal blocks that lie side by side. They must all be there.
     pub(crate) fn remove_run(&mut self, block: Block, repeat: IVec3) {
         let (kind, size) = (&self.catalog[block.kind], block.room(&self.catalog).size);
-        self.census.add(kind, (-repeat.element_product()).into());
+        self.census.add(block, kind, (-repeat.element_product()).into());
         let layer = if kind.is_flat() { &mut self.flats } else { &mut self.blocks };
         layer.clear(CellBox::new(block.at, size * repeat));
     }

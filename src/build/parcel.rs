@@ -50,7 +50,10 @@ impl Pattern {
         if self.size == IVec3::ONE {
             return self.block.moved_to(cell);
         }
-        self.block.moved_to(cell - (cell.0 - self.block.at.0).rem_euclid(self.size))
+        // Most sizes are powers of two, for which a mask gives the remainder much sooner than a division.
+        let (offset, mask) = (cell.0 - self.block.at.0, self.size - 1);
+        let within_block = if self.size & mask == IVec3::ZERO { offset & mask } else { offset.rem_euclid(self.size) };
+        self.block.moved_to(cell - within_block)
     }
 }
 
@@ -154,6 +157,11 @@ impl Parcel {
     /// The patterns in use, in no set order.
     pub(crate) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
         self.place_of_pattern.keys()
+    }
+
+    /// The patterns in use, each with the number of cells that use it.
+    pub(super) fn pattern_uses(&self) -> impl Iterator<Item = &(Pattern, u16)> {
+        self.patterns.iter().filter(|(_, cells)| *cells > 0)
     }
 
     /// The smallest box that holds every occupied cell, or `None` if the parcel is empty.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Block, MAX_AT_ONCE, MAX_BLOCKS, MAX_PARCELS, MAX_PIECE};
+use super::{Block, MAX_AT_ONCE, MAX_BLOCKS, MAX_FILE_BYTES, MAX_PARCELS, MAX_PIECE};
 use crate::catalog::{Catalog, CatalogFull};
 use crate::script::ScriptError;
 
@@ -111,6 +111,12 @@ pub enum Refusal {
     /// The request names cells as they were before the build grew or shrank in the west or the north.
     #[error("the yard has changed its size since, so try that again")]
     Shifted,
+    /// With the pictures of the kind that has this name, the build would have more pixels than its file can hold.
+    #[error("with {0:?}, this build's pictures would have more pixels than the limit of four at 4096 × 4096")]
+    TooManyPixels(String),
+    /// The build's file could become too large to open.
+    #[error("the build's file could become larger than the limit of {} GiB", MAX_FILE_BYTES >> 30)]
+    FileTooLarge,
 }
 
 /// A block, and the rule that objects to it.

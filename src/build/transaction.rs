@@ -1,5 +1,6 @@
 //! Operations that are checked one by one, and kept all together or not at all.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::IVec3;
@@ -196,6 +197,24 @@ impl<'a> Transaction<'a> {
             self.ops.retain(|_| is_kept.next() == Some(true));
         }
         self.settled = self.ops.len();
+    }
+
+    /// Checks that what has been done leaves a build that can be saved and opened again. Taking blocks away is always
+    /// allowed. `remembered_kinds` gives the kinds that an undo or a redo could bring back.
+    pub(crate) fn check_file_limits(&self, remembered_kinds: &dyn Fn() -> BTreeSet<KindId>) -> Result<(), Refusal> {
+        if self.build.is_far_from_file_limits() {
+            return Ok(());
+        }
+        let added = self.ops.iter().filter(|op| matches!(op, Op::Add(_) | Op::Rename { .. })).flat_map(|op| op.kinds());
+        let mut newest = BTreeSet::new();
+        newest.extend(added.chain(self.named.iter().copied()));
+        if newest.is_empty() {
+            return Ok(());
+        }
+        // A file embeds the whole pack of any scripted block. So a kind that joins such a pack with no undo step must
+        // also fit beside the blocks that an undo brings back.
+        let joins_a_script = self.named.iter().any(|&id| self.build.catalog[id].script.is_some());
+        self.build.check_file_limits(if joins_a_script { remembered_kinds() } else { BTreeSet::new() }, &newest)
     }
 
     /// Keeps all that was done.

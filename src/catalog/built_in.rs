@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
-use super::picture::{Picture, PixelBudget};
+use super::picture::{Picture, PictureDecoder};
 use super::schema::{HouseSpec, PackFile};
 use crate::text;
 
@@ -30,8 +30,8 @@ pub(super) fn picture(name: &str) -> Result<Arc<Picture>, String> {
     static PICTURES: LazyLock<BTreeMap<&str, Arc<Picture>>> = LazyLock::new(|| {
         let pictures = FILES.files().filter_map(|file| {
             let name = file.path().to_str()?.strip_suffix(".png")?;
-            let picture = Picture::decode(file.contents().to_vec(), &mut PixelBudget::default());
-            Some((name, Arc::new(picture.expect("the built-in pictures are valid"))))
+            let picture = PictureDecoder::default().decode(file.contents().to_vec());
+            Some((name, picture.expect("the built-in pictures are valid")))
         });
         pictures.collect()
     });

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::kind::{Origin, Pictures, compile};
-use super::picture::PixelBudget;
+use super::picture::{MAX_PIXELS, PictureDecoder};
 use super::{Foreign, Kind, Picture, built_in};
 use crate::script::Script;
 use crate::text;
 
 /// A catalog can hold several packs, and older versions of them, so it may have this many packs' worth of pixels.
-const PACKS_OF_PIXELS: u32 = 8;
+const PACKS_OF_PIXELS: u64 = 8;
 
 /// Identifies one version of a kind. Unlike a [`KindId`](super::KindId), it does not depend on what else is installed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,8 +93,8 @@ impl PackedKinds {
 
     /// Makes the kinds again, with the checks that a pack's kinds get.
     pub(crate) fn unpack(self) -> Result<Vec<Arc<Kind>>, String> {
-        let mut budget = PixelBudget::for_packs(PACKS_OF_PIXELS);
-        let decoded = self.pngs.into_iter().map(|png| Picture::decode(png, &mut budget).map(Arc::new));
+        let mut decoder = PictureDecoder::within(PACKS_OF_PIXELS * MAX_PIXELS);
+        let decoded = self.pngs.into_iter().map(|png| decoder.decode(png));
         let decoded = decoded.collect::<Result<Vec<_>, _>>().map_err(|error| format!("a picture: {error}"))?;
         let scripts: Vec<_> = self.scripts.into_iter().map(Arc::new).collect();
         let unpack = |packed: PackedKind| match packed {

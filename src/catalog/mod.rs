@@ -6,6 +6,7 @@ mod boxes;
 mod built_in;
 mod colour;
 mod embedded;
+mod file_size;
 mod form;
 pub(crate) mod house;
 mod key;
@@ -24,14 +25,16 @@ use std::sync::{Arc, LazyLock};
 pub(crate) use boxes::{cuboid, side_uv};
 pub use colour::{Colour, ColourError};
 pub(crate) use embedded::EmbeddedPack;
+use file_size::{TextSize, Totals};
 pub(crate) use form::{Corner, Face, Form, Paint, Solid};
 use key::Digest;
 pub(crate) use key::{KindKey, PackedKinds};
 pub(crate) use kind::Foreign;
 pub use kind::Kind;
 pub(crate) use pack::Pack;
+pub(crate) use picture::MAX_PIXELS;
 pub use picture::{Opacity, Picture};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use schema::{Blast, Hook, Material};
 pub(crate) use sprite::{Clip, Sprite};
 pub use state::State;
@@ -63,6 +66,11 @@ pub struct Catalog {
     names: FxHashMap<String, KindId>,
     digests: FxHashMap<Digest, KindId>,
     textures: Vec<Arc<Picture>>,
+    /// The index in `textures` of each picture, by its hash.
+    texture_indices: FxHashMap<blake3::Hash, u32>,
+    /// The names that placeholders stand for, in the form in which names are compared.
+    placeholder_names: FxHashSet<String>,
+    totals: Totals,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +81,7 @@ struct Entry {
     /// Whether this is the version of the kind that its name stands for.
     is_named: bool,
     digest: Option<Digest>,
+    text_size: TextSize,
 }
 
 static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
@@ -81,6 +90,9 @@ static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
         names: FxHashMap::default(),
         digests: FxHashMap::default(),
         textures: vec![Arc::new(Picture::white())],
+        texture_indices: FxHashMap::default(),
+        placeholder_names: FxHashSet::default(),
+        totals: Totals::default(),
     };
     for kind in Pack::built_in().kinds {
         let id = catalog.push(kind, None).expect("the built-in pack is small");
@@ -130,6 +142,11 @@ impl Catalog {
         self.entries.get(id.index()).map(|entry| &*entry.kind)
     }
 
+    /// The kind with this id, to add to another catalog.
+    pub(crate) fn shared(&self, id: KindId) -> Arc<Kind> {
+        self.entries[id.index()].kind.clone()
+    }
+
     /// Whether new blocks may be of this kind: it is in this catalog, and no other version has its name.
     pub(crate) fn is_current(&self, id: KindId) -> bool {
         self.entries.get(id.index()).is_some_and(|entry| entry.is_named || entry.kind.foreign().is_some())
@@ -138,7 +155,11 @@ impl Catalog {
     /// Whether placeholders have stood for a kind of this name. They take one cell, so a build that
     /// had both them and the real kind might not fit together when it is next opened.
     pub(crate) fn has_placeholders_for(&self, name: &str) -> bool {
-        self.entries.iter().filter_map(|entry| entry.kind.foreign()).any(|foreign| folded(&foreign.name) == name)
+        self.placeholder_names.contains(name)
+    }
+
+    pub(crate) fn has_placeholders(&self) -> bool {
+        !self.placeholder_names.is_empty()
     }
 
     /// How many entries there are, counting older versions and placeholders.
@@ -175,7 +196,10 @@ impl Catalog {
     fn push(&mut self, kind: Arc<Kind>, digest: Option<Digest>) -> Result<KindId, CatalogFull> {
         let id = KindId(u16::try_from(self.entries.len()).map_err(|_| CatalogFull)?);
         let textures = kind.textures.iter().map(|picture| self.intern(picture)).collect();
-        self.entries.push(Entry { kind, textures, is_named: false, digest });
+        let text_size = TextSize::of(&kind);
+        self.totals.add(&kind, text_size);
+        self.placeholder_names.extend(kind.foreign().map(|foreign| folded(&foreign.name)));
+        self.entries.push(Entry { kind, textures, is_named: false, digest, text_size });
         self.digests.extend(digest.map(|digest| (digest, id)));
         Ok(id)
     }
@@ -196,11 +220,10 @@ impl Catalog {
     }
 
     fn intern(&mut self, picture: &Arc<Picture>) -> u32 {
-        let known = self.textures.iter().position(|texture| texture == picture);
-        known.unwrap_or_else(|| {
+        *self.texture_indices.entry(picture.hash).or_insert_with(|| {
             self.textures.push(picture.clone());
-            self.textures.len() - 1
-        }) as u32
+            self.textures.len() as u32 - 1
+        })
     }
 
     /// Every texture that the kinds use. A mesh names one by its index here, and the first is plain white.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::kind::{KindError, Origin, Pictures, compile, with_parts};
-use super::picture::PixelBudget;
+use super::picture::PictureDecoder;
 use super::schema::{BoxSpec, KindSpec, PackFile, VERSION};
 use super::{Colour, Foreign, Kind, Picture, built_in};
 use crate::script::Script;
@@ -23,6 +23,8 @@ type ReadFile<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pack {
     pub kinds: Vec<Arc<Kind>>,
+    /// What the top level of its script printed.
+    pub messages: Vec<String>,
 }
 
 /// An error in the kind at `index` of a pack's list. `clue` helps to find the line: see [`KindError::clue`].
@@ -62,13 +64,14 @@ impl Pack {
             .transpose()?;
         let definitions =
             script.as_ref().map(Script::definitions).transpose().map_err(|error| Fault::new(None, error))?;
-        let (defined, functions) = definitions.map(|found| (found.kinds, found.functions)).unwrap_or_default();
+        let (defined, functions, messages) =
+            definitions.map(|found| (found.kinds, found.functions, found.messages)).unwrap_or_default();
         let (written, lines): (_, Vec<_>) = (kinds.len(), defined.iter().map(|&(_, line)| line).collect());
         kinds.extend(defined.into_iter().map(|(kind, _)| kind));
 
         let compiled = check_hooks(&kinds, |name| functions.contains(name))
-            .and_then(|()| Self::compile(&kinds, origin, script.as_ref(), read, &mut PixelBudget::default()));
-        compiled.map_err(|Flaw { index, clue, cause }| {
+            .and_then(|()| Self::compile(&kinds, origin, script.as_ref(), read, &mut PictureDecoder::default()));
+        compiled.map(|pack| Self { messages, ..pack }).map_err(|Flaw { index, clue, cause }| {
             if let Some((script, place)) = script.zip(index.checked_sub(written)) {
                 return Fault::new(None, script.error(lines[place], cause));
             }
@@ -83,7 +86,7 @@ impl Pack {
         origin: &Origin,
         script: Option<&Arc<Script>>,
         read: ReadFile,
-        budget: &mut PixelBudget,
+        decoder: &mut PictureDecoder,
     ) -> Result<Self, Flaw> {
         if specs.len() > MAX_KINDS {
             return Err(Flaw {
@@ -92,7 +95,7 @@ impl Pack {
                 cause: KindError::TooMany("kinds", MAX_KINDS).to_string(),
             });
         }
-        let mut pictures = PictureCache { read, budget, decoded: BTreeMap::new() };
+        let mut pictures = PictureCache { read, decoder, decoded: BTreeMap::new() };
         let mut names = FxHashSet::default();
         let mut kinds = Vec::new();
         for (index, spec) in specs.iter().enumerate() {
@@ -105,7 +108,7 @@ impl Pack {
             kind.script = script.cloned();
             kinds.push(Arc::new(kind));
         }
-        Ok(Self { kinds })
+        Ok(Self { kinds, messages: Vec::new() })
     }
 }
 
@@ -156,7 +159,7 @@ fn placeholder() -> &'static Kind {
             boxes: vec![marked],
             ..KindSpec::default()
         };
-        let pack = Pack::compile(&[spec], &Origin::BuiltIn, None, &mut no_files, &mut PixelBudget::default());
+        let pack = Pack::compile(&[spec], &Origin::BuiltIn, None, &mut no_files, &mut PictureDecoder::default());
         pack.expect("the placeholder is valid").kinds.remove(0)
     });
     &PLACEHOLDER
@@ -165,7 +168,7 @@ fn placeholder() -> &'static Kind {
 /// Loads a pack's pictures, and decodes each only once. A name without `.png` refers to a built-in picture.
 struct PictureCache<'a, 'b> {
     read: ReadFile<'a>,
-    budget: &'b mut PixelBudget,
+    decoder: &'b mut PictureDecoder,
     decoded: BTreeMap<String, Arc<Picture>>,
 }
 
@@ -175,8 +178,8 @@ impl Pictures for PictureCache<'_, '_> {
             return built_in::picture(name).map(|picture| (picture, false));
         }
         if !self.decoded.contains_key(name) {
-            let picture = Picture::decode((self.read)(name)?, self.budget).map_err(|error| error.to_string())?;
-            self.decoded.insert(name.to_owned(), Arc::new(picture));
+            let picture = self.decoder.decode((self.read)(name)?).map_err(|error| error.to_string())?;
+            self.decoded.insert(name.to_owned(), picture);
         }
         Ok((self.decoded[name].clone(), true))
     }

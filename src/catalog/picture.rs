@@ -2,9 +2,14 @@
 
 use std::fmt;
 use std::io::Cursor;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 /// The longest side of a picture, in pixels.
 const MAX_SIDE: u32 = 4096;
+/// The most pixels in the pictures of one pack, or of all the packs in one build's file.
+pub(crate) const MAX_PIXELS: u64 = 4 * (MAX_SIDE as u64).pow(2);
 
 /// How much of what is behind a picture shows through it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,25 +37,34 @@ pub(crate) enum PictureError {
     OverBudget,
 }
 
-/// The pixels that a pack, or all the packs in one build, may still decode.
+/// Decodes pictures up to a limit on their pixels. Files with the same bytes give one picture, which counts once.
 ///
 /// A PNG of one colour is tiny, so a file's size says nothing of the memory that it will take.
-pub(super) struct PixelBudget(u32);
+pub(super) struct PictureDecoder {
+    pixels_left: u64,
+    decoded: FxHashMap<blake3::Hash, Arc<Picture>>,
+}
 
-impl Default for PixelBudget {
+impl Default for PictureDecoder {
     fn default() -> Self {
-        Self::for_packs(1)
+        Self::within(MAX_PIXELS)
     }
 }
 
-impl PixelBudget {
-    pub(super) fn for_packs(packs: u32) -> Self {
-        Self(packs * 4 * MAX_SIDE * MAX_SIDE)
+impl PictureDecoder {
+    pub(super) fn within(max_pixels: u64) -> Self {
+        Self { pixels_left: max_pixels, decoded: FxHashMap::default() }
     }
 
-    pub(super) fn spend(&mut self, width: u32, height: u32) -> Result<(), PictureError> {
-        self.0 = self.0.checked_sub(width * height).ok_or(PictureError::OverBudget)?;
-        Ok(())
+    pub(super) fn decode(&mut self, png: Vec<u8>) -> Result<Arc<Picture>, PictureError> {
+        let hash = blake3::hash(&png);
+        if let Some(known) = self.decoded.get(&hash) {
+            return Ok(known.clone());
+        }
+        let picture = Arc::new(Picture::decode(png, hash, self.pixels_left)?);
+        self.pixels_left -= picture.pixel_count();
+        self.decoded.insert(hash, picture.clone());
+        Ok(picture)
     }
 }
 
@@ -76,14 +90,16 @@ impl Picture {
         Self { width: 1, height: 1, pixels, opacity: Opacity::Opaque, png: Vec::new(), hash }
     }
 
-    pub(super) fn decode(png: Vec<u8>, budget: &mut PixelBudget) -> Result<Self, PictureError> {
+    fn decode(png: Vec<u8>, hash: blake3::Hash, max_pixels: u64) -> Result<Self, PictureError> {
         let mut decoder = png::Decoder::new(Cursor::new(&png));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let (width, height) = decoder.read_header_info()?.size();
         if width.max(height) > MAX_SIDE {
             return Err(PictureError::TooLarge(width, height));
         }
-        budget.spend(width, height)?;
+        if u64::from(width * height) > max_pixels {
+            return Err(PictureError::OverBudget);
+        }
 
         let mut reader = decoder.read_info()?;
         let channels = reader.output_color_type().0.samples();
@@ -106,7 +122,11 @@ impl Picture {
         } else {
             Opacity::Translucent
         };
-        Ok(Self { width, height, pixels, opacity, hash: blake3::hash(&png), png })
+        Ok(Self { width, height, pixels, opacity, hash, png })
+    }
+
+    pub(super) fn pixel_count(&self) -> u64 {
+        self.pixels.len() as u64
     }
 
     /// The pixel at `uv`, with the picture repeating in both directions.

@@ -11,7 +11,7 @@ use camera::Camera;
 use clap::error::ErrorKind::InvalidValue;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::files::{Document, Export, FileError, Home, Packs, has_extension};
+use crate::files::{Document, Export, FileError, Home, Packs, has_extension, shown};
 
 /// A block-building game in which you build while standing in the scene.
 #[derive(Parser)]
@@ -80,7 +80,7 @@ pub fn run() -> ExitCode {
         Some(Command::Info { file, json, blocks }) => describe(&home, &file, json, blocks),
         Some(Command::Convert { from, to }) => convert(&home, &from, &to),
         Some(Command::Render { to, .. }) if !has_extension(&to, "png") => {
-            exit_with_usage_error(format_args!("cannot write {}: OUT must end in .png", to.display()))
+            exit_with_usage_error(format_args!("cannot write {}: OUT must end in .png", shown(&to)))
         }
         Some(Command::Render { file, to, camera }) => {
             load(&home, &file).map_err(Failure::from).and_then(|document| render(document, &to, camera))
@@ -108,8 +108,9 @@ fn report(label: &str, message: impl std::fmt::Display) {
 fn load(home: &Home, path: &Path) -> Result<Document, FileError> {
     let mut packs = Packs::default();
     packs.refresh(&home.packs()).iter().for_each(|error| report("warning", error));
+    packs.take_messages().iter().for_each(|message| report("note", message));
     let document = Document::load(path, &packs)?;
-    document.warnings().iter().for_each(|warning| report("warning", format_args!("{}: {warning}", path.display())));
+    document.warnings().iter().for_each(|warning| report("warning", format_args!("{}: {warning}", shown(path))));
     Ok(document)
 }
 
@@ -121,15 +122,15 @@ fn exit_with_usage_error(message: impl std::fmt::Display) -> ! {
 fn convert(home: &Home, from: &Path, to: &Path) -> Result<(), Failure> {
     let format = Export::of(to);
     if format.is_none() && !has_extension(to, "ron") {
-        exit_with_usage_error(format_args!("cannot write {}: OUT must end in .ron, .vox or .glb", to.display()));
+        exit_with_usage_error(format_args!("cannot write {}: OUT must end in .ron, .vox or .glb", shown(to)));
     }
     if format.is_some() && from.canonicalize().is_ok_and(|from| to.canonicalize().is_ok_and(|to| from == to)) {
-        exit_with_usage_error(format_args!("cannot write {}: that would replace the file that is read", to.display()));
+        exit_with_usage_error(format_args!("cannot write {}: that would replace the file that is read", shown(to)));
     }
     let document = load(home, from)?;
     let remarks =
         format.map_or_else(|| document.save(to).map(|()| Vec::new()), |format| document.export(format, to))?;
-    remarks.iter().for_each(|remark| report("warning", format_args!("{}: {remark}", to.display())));
+    remarks.iter().for_each(|remark| report("warning", format_args!("{}: {remark}", shown(to))));
     Ok(())
 }
 
@@ -142,8 +143,20 @@ fn describe(home: &Home, path: &Path, json: bool, blocks: bool) -> Result<(), Fa
 
 #[cfg(feature = "game")]
 fn play(home: Home, file: Option<&Path>) -> Result<(), Failure> {
+    #[cfg(windows)]
+    close_own_console();
     let start = crate::game::Start::new(home, file)?;
     Ok(crate::game::play(start)?)
+}
+
+/// Closes the console that Windows opens for a program that is not started from one, and keeps a terminal's.
+///
+/// A program for the `windows` subsystem would get no console at all, but then a shell would not wait for `info` and
+/// `convert`, nor learn their exit status.
+#[cfg(all(windows, feature = "game"))]
+fn close_own_console() {
+    // Attaching fails if the game was started from the desktop, which is the case in which no console is wanted.
+    _ = winsafe::FreeConsole().and_then(|()| winsafe::AttachConsole(winsafe::PidParent::Parent));
 }
 
 #[cfg(feature = "game")]

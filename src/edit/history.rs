@@ -6,7 +6,7 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::claims::{Handover, Handovers, Subject};
-use super::{Change, Direction};
+use super::{Change, Direction, Past};
 use crate::build::{Block, Op};
 use crate::catalog::KindId;
 
@@ -92,17 +92,26 @@ impl Step {
 
     /// Appends the stroll to the change.
     fn end_stroll(&mut self) {
-        if let Some(stroll) = self.stroll.take() {
-            let strolled = stroll.removed.into_iter().map(Op::Remove).chain(stroll.added.into_iter().map(Op::Add));
-            let ops = self.change.ops().iter().copied().chain(strolled).collect();
-            self.change = Change::new(ops, self.change.effects().clone());
+        if self.stroll.is_some() {
+            (self.change, self.stroll) = (self.change_with_stroll(), None);
         }
     }
 
+    fn change_with_stroll(&self) -> Change {
+        let Some(stroll) = &self.stroll else { return self.change.clone() };
+        let (removed, added) = (stroll.removed.iter().copied(), stroll.added.iter().copied());
+        let ops = self.change.ops().iter().copied().chain(removed.map(Op::Remove)).chain(added.map(Op::Add));
+        Change::new(ops.collect(), self.change.effects().clone())
+    }
+
     /// All that the step did.
-    pub(super) fn whole_change(&mut self) -> Change {
-        self.end_stroll();
-        if self.is_reversed { self.change.inverse() } else { self.change.clone() }
+    pub(super) fn whole_change(&self) -> Change {
+        if self.is_reversed { self.change.inverse() } else { self.change_with_stroll() }
+    }
+
+    /// The change that takes the step back.
+    fn opposite_change(&self) -> Change {
+        if self.is_reversed { self.change.clone() } else { self.change_with_stroll().inverse() }
     }
 
     /// Turns the step into the one that takes it back exactly, and gives the change that does so.
@@ -123,6 +132,8 @@ pub(super) struct History {
     undone: Vec<Step>,
     bytes: usize,
     budget: usize,
+    /// How many of the oldest steps have been forgotten.
+    pub forgotten: u64,
 }
 
 impl Default for History {
@@ -132,8 +143,13 @@ impl Default for History {
 }
 
 impl History {
-    fn within(budget: usize) -> Self {
-        Self { done: VecDeque::new(), undone: Vec::new(), bytes: 0, budget }
+    pub(super) fn within(budget: usize) -> Self {
+        Self { done: VecDeque::new(), undone: Vec::new(), bytes: 0, budget, forgotten: 0 }
+    }
+
+    /// Goes back to the usual budget, which applies from the next step on.
+    pub(super) fn restore_budget(&mut self) {
+        self.budget = BUDGET;
     }
 
     /// Takes out the step that an undo or a redo would take back.
@@ -154,12 +170,22 @@ impl History {
             Direction::Undo => self.done.push_back(step),
             Direction::Redo => self.undone.push(step),
         }
-        while self.bytes > self.budget
-            && self.done.len() > 1
-            && let Some(forgotten) = self.done.pop_front()
-        {
-            self.bytes -= forgotten.bytes();
+        while self.bytes > self.budget && self.done.len() > 1 {
+            self.forget_oldest();
         }
+    }
+
+    /// Forgets the oldest step that can be undone, and says whether there was one.
+    pub(super) fn forget_oldest(&mut self) -> bool {
+        let Some(oldest) = self.done.pop_front() else { return false };
+        (self.bytes, self.forgotten) = (self.bytes - oldest.bytes(), self.forgotten + 1);
+        true
+    }
+
+    pub(super) fn past(&self) -> Past {
+        let (done, undone) = (self.done.iter(), self.undone.iter().rev());
+        let steps = done.map(Step::whole_change).chain(undone.map(Step::opposite_change));
+        Past { steps: steps.collect(), undone: self.undone.len() }
     }
 
     pub(super) fn forget_undone(&mut self) {

@@ -9,6 +9,7 @@ mod history;
 mod kinds;
 mod layout;
 mod mirror;
+mod past;
 mod perform;
 pub mod selection;
 mod take_back;
@@ -24,6 +25,7 @@ pub use editor::Editor;
 pub use history::Revision;
 pub use layout::{Layout, Shape};
 pub use mirror::Mirror;
+pub(crate) use past::Past;
 pub(crate) use perform::{lifted, previewed};
 pub(crate) use timeline::{Direction, HistoryId, Timeline};
 

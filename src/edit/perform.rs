@@ -64,6 +64,7 @@ pub(super) fn perform(build: &mut Build, edit: Edit, context: Context) -> Result
         }
     }?;
     follow_with_consequences(t, hooks)?;
+    t.check_file_limits(context.remembered_kinds)?;
     Ok(Change::of(transaction))
 }
 

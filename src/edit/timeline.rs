@@ -8,7 +8,7 @@ use super::difference::Difference;
 use super::history::{History, Step};
 use super::perform::{Context, perform};
 use super::take_back::{Ownership, is_same_work, take_back};
-use super::{Change, Edit, Revision};
+use super::{Change, Edit, Past, Revision};
 use crate::build::{Build, Refusal};
 use crate::task::Progress;
 
@@ -75,6 +75,41 @@ impl Timeline {
         HistoryId(self.histories.len() - 1)
     }
 
+    /// Adds a history that forgets nothing, for replaying steps of which any may be undone.
+    pub(crate) fn add_unbounded_history(&mut self) -> HistoryId {
+        let id = self.add_history();
+        self.histories[id.0] = History::within(usize::MAX);
+        id
+    }
+
+    /// A timeline with one history, whose steps have led to this build.
+    pub(crate) fn resumed(build: Build, past: &Past) -> (Self, HistoryId) {
+        let mut timeline = Self::new(past.rewound(build));
+        let id = timeline.add_unbounded_history();
+        for step in &past.steps {
+            step.ops().iter().for_each(|&op| timeline.build.replay(op));
+            timeline.keep_step(id, step, false);
+        }
+        for _ in 0..past.undone {
+            timeline.take_back(id, Direction::Undo, None).expect("there is a step for each that was undone");
+        }
+        timeline.histories[id.0].restore_budget();
+        (timeline, id)
+    }
+
+    /// How many steps a history has forgotten so far, to stay within its budget.
+    pub(crate) fn forgotten_steps(&self, id: HistoryId) -> u64 {
+        self.histories[id.0].forgotten
+    }
+
+    pub(crate) fn forget_oldest(&mut self, id: HistoryId, steps: u64) {
+        (0..steps).take_while(|_| self.histories[id.0].forget_oldest()).count();
+    }
+
+    pub(crate) fn past(&self, id: HistoryId) -> Past {
+        self.histories[id.0].past()
+    }
+
     /// Frees a history's steps. The work that they did stays.
     pub(crate) fn clear_history(&mut self, id: HistoryId) {
         self.histories[id.0] = History::default();
@@ -90,12 +125,32 @@ impl Timeline {
         let is_knights_step = matches!(edit, Edit::Step(..));
         let remembered_kinds = || self.histories.iter().flat_map(History::kinds).collect();
         let change = perform(&mut self.build, edit, Context { progress, remembered_kinds: &remembered_kinds })?;
-        if change.is_empty() {
-            return Ok(change);
+        if !change.is_empty() {
+            self.keep_step(id, &change, is_knights_step);
         }
-        let subjects = self.subjects_of(&change);
+        Ok(change)
+    }
+
+    /// Makes a change that needs no rules, because they were applied when it was first made, as a step of one history.
+    pub(crate) fn replay<E>(
+        &mut self,
+        id: HistoryId,
+        is_knights_step: bool,
+        make_change: impl FnOnce(&mut Build) -> Result<Change, E>,
+    ) -> Result<(), E> {
+        let change = make_change(&mut self.build)?;
+        // Adding kinds takes no step. Any other empty change is the step of a knight that ended where it began.
+        if !change.is_empty() || change.new_kinds().is_empty() {
+            self.keep_step(id, &change, is_knights_step);
+        }
+        Ok(())
+    }
+
+    /// Adds a change that has just been made to a history.
+    fn keep_step(&mut self, id: HistoryId, change: &Change, is_knights_step: bool) {
+        let subjects = self.subjects_of(change);
         let mut step = if is_knights_step {
-            self.fold_into_latest(id, &change, &subjects)
+            self.fold_into_latest(id, change, &subjects)
         } else {
             self.advance(change.without_new_kinds())
         };
@@ -105,7 +160,6 @@ impl Timeline {
         }
         self.histories[id.0].forget_undone();
         self.histories[id.0].push(Direction::Undo, step);
-        Ok(change)
     }
 
     /// What a change that has just been made must claim. That is nothing while there is only one history.
@@ -180,7 +234,7 @@ impl Timeline {
             self.histories[id.0].push(direction.opposite(), step);
             return Ok(change);
         }
-        match self.take_back_checked(&mut step, progress) {
+        match self.take_back_checked(&step, progress) {
             Ok((change, opposite)) => {
                 opposite.into_iter().for_each(|opposite| self.histories[id.0].push(direction.opposite(), opposite));
                 Ok(change)
@@ -195,7 +249,7 @@ impl Timeline {
     /// Gives what was taken back, and the step that would do it again unless that was nothing.
     fn take_back_checked(
         &mut self,
-        step: &mut Step,
+        step: &Step,
         progress: Option<&Progress>,
     ) -> Result<(Change, Option<Step>), Refusal> {
         let mut done = Difference::of(step.whole_change().ops().iter().copied(), self.build.catalog());

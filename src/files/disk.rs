@@ -5,13 +5,13 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use atomic_write_file::AtomicWriteFile;
+use serde::{Deserialize, Serialize};
 
-use super::FileError;
+use super::{Access, FileError};
 
 /// Reads a regular file of at most `limit` bytes. Pipes and devices are refused, because reading one could hang the
 /// game.
-pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     read_plainly(path, limit).map_err(|error| FileError::because(path, format!("cannot read it: {error}")))
 }
 
@@ -36,14 +36,24 @@ fn require_regular(metadata: fs::Metadata) -> io::Result<fs::Metadata> {
     }
 }
 
+/// A path as the player should see it. On Windows that is without the `\\?\` that a canonical path begins with.
+///
+/// The path itself keeps that prefix, because autosaves are named after it.
+#[expect(clippy::disallowed_methods, reason = "this is the one place that displays a path")]
+pub(crate) fn shown(path: &Path) -> std::path::Display<'_> {
+    dunce::simplified(path).display()
+}
+
 /// Whether a path has this extension, ignoring ASCII case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// A fingerprint of a file, which is compared with a later fingerprint to tell whether the file has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Journals hold these, so the fields are part of their format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Stamp {
+    /// This is never before 1970, because serde cannot write an earlier time.
     pub modified: Option<SystemTime>,
     pub bytes: u64,
     /// Two saves may have the same time and size, but each save makes a new file with its own inode. This is always
@@ -58,7 +68,8 @@ pub(super) fn stamp(path: &Path) -> Option<Stamp> {
     let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
     #[cfg(not(unix))]
     let inode = 0;
-    Some(Stamp { modified: metadata.modified().ok(), bytes: metadata.len(), inode })
+    let modified = metadata.modified().ok().map(|time| time.max(SystemTime::UNIX_EPOCH));
+    Some(Stamp { modified, bytes: metadata.len(), inode })
 }
 
 /// When a file was last changed, or `None` if that cannot be read.
@@ -68,18 +79,24 @@ pub(super) fn modified(path: &Path) -> Option<SystemTime> {
 
 /// Writes a file atomically, by writing a temporary file, syncing it and renaming it. Missing folders are made.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    write(path, bytes, false)
+    write_with_access(path, bytes, Access::Usual)
+}
+
+/// Writes a file atomically like [`write_atomically`], and decides who may read it.
+pub(crate) fn write_with_access(path: &Path, bytes: &[u8], access: Access) -> Result<(), FileError> {
+    write(path, bytes, access, false)
 }
 
 /// Writes a file atomically like [`write_atomically`], and keeps the old contents beside it with `.bak` added to the name.
-pub(super) fn write_with_backup(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    write(path, bytes, true)
+/// `access` is for a new file. One that exists keeps its own permissions.
+pub(super) fn write_with_backup(path: &Path, bytes: &[u8], access: Access) -> Result<(), FileError> {
+    write(path, bytes, if path.exists() { Access::Usual } else { access }, true)
 }
 
-fn write(path: &Path, bytes: &[u8], backup: bool) -> Result<(), FileError> {
+fn write(path: &Path, bytes: &[u8], access: Access, backup: bool) -> Result<(), FileError> {
     let attempt = || {
         let (target, exists) = target_of(path)?;
-        let mut file = AtomicWriteFile::open(&target)?;
+        let mut file = access.create(&target)?;
         file.write_all(bytes)?;
         // The backup is skipped if the contents are unchanged, so that saving twice does not lose the last different
         // version. An old file that is longer than `bytes`, or that cannot be read, counts as different.
@@ -113,7 +130,7 @@ fn back_up(path: &Path) -> io::Result<()> {
     // The backup need not exist yet, but anything other than a regular file in its place is refused now. Otherwise the
     // final rename could fail and leave the temporary file behind.
     fs::metadata(&name).ok().map(require_regular).transpose()?;
-    let mut backup = AtomicWriteFile::open(name)?;
+    let mut backup = Access::Like(path).create(&name)?;
     io::copy(&mut File::open(path)?, &mut backup)?;
     backup.commit()
 }
@@ -142,7 +159,7 @@ pub(crate) fn write_png(path: &Path, width: u32, height: u32, pixels: &[u8]) -> 
 
 /// Renames an unusable file to end in `.damaged`, so that it is not overwritten. Returns a message for the player that
 /// gives `error` and says what became of the file.
-pub(super) fn set_aside(path: &Path, error: &FileError) -> String {
+pub(crate) fn set_aside(path: &Path, error: &FileError) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let aside = unused_path(path.parent().unwrap_or(path), &name, "damaged", Path::exists);
     match fs::rename(path, &aside) {
@@ -165,7 +182,7 @@ mod tests {
     fn one_backup_holds_the_last_different_version() {
         let (_folder, path) = folder_and_file();
         for text in ["one", "two", "three", "three"] {
-            write_with_backup(&path, text.as_bytes()).unwrap();
+            write_with_backup(&path, text.as_bytes(), Access::Usual).unwrap();
         }
         assert_eq!(fs::read_to_string(&path).unwrap(), "three");
         assert_eq!(fs::read_to_string(path.with_extension("ron.bak")).unwrap(), "two");
@@ -177,7 +194,7 @@ mod tests {
         let (_folder, path) = folder_and_file();
         write_atomically(&path, b"old").unwrap();
         fs::create_dir(path.with_extension("ron.bak")).unwrap();
-        assert!(write_with_backup(&path, b"new").unwrap_err().to_string().contains(".bak failed"));
+        assert!(write_with_backup(&path, b"new", Access::Usual).unwrap_err().to_string().contains(".bak failed"));
 
         let mut permissions = fs::metadata(&path).unwrap().permissions();
         permissions.set_readonly(true);

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::shown;
 use crate::text::Fault;
 
 /// A file that could not be read or written. It prints as the file, the line and the cause.
@@ -41,7 +42,7 @@ impl From<Fault> for FileError {
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.path {
-            Some(path) => write!(f, "{}: {}", path.display(), self.fault),
+            Some(path) => write!(f, "{}: {}", shown(path), self.fault),
             None => self.fault.fmt(f),
         }
     }

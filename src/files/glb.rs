@@ -13,6 +13,8 @@ use crate::mesh::{Batch, batches};
 
 /// The most vertices that an export may have. This many vertices make a file of about a gigabyte.
 const MAX_VERTICES: usize = 24_000_000;
+/// The most bytes of pictures in an export. With the vertices, that stays under the 4 GiB that the format can hold.
+const MAX_PICTURE_BYTES: usize = 2 << 30;
 
 /// The file's binary buffer, and the JSON lists that describe its contents.
 #[derive(Default)]
@@ -39,9 +41,13 @@ pub(super) fn write(build: &Build, name: &str) -> io::Result<Vec<u8>> {
             MAX_VERTICES / 1_000_000
         ))
     };
+    let batches = batches(build, MAX_VERTICES).ok_or_else(too_large)?;
+    let pictures = batches.iter().filter_map(|batch| batch.picture.as_ref());
+    if pictures.map(|picture| picture.png.len()).sum::<usize>() > MAX_PICTURE_BYTES {
+        return Err(io::Error::other("its pictures would be larger than the limit of 2 GiB"));
+    }
     let mut parts = Parts::default();
-    let primitives: Vec<_> =
-        batches(build, MAX_VERTICES).ok_or_else(too_large)?.into_iter().map(|batch| parts.primitive(batch)).collect();
+    let primitives: Vec<_> = batches.into_iter().map(|batch| parts.primitive(batch)).collect();
 
     let mut root = json!({
         "asset": {"version": "2.0", "generator": "Blockyard"},
@@ -200,6 +206,13 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(12))]
+
+        #[test]
+        fn every_vertex_counts_against_the_limit_and_so_does_a_sprites(mut build in any_build()) {
+            build.add_run(block("fire", [0, 0, 0]), glam::IVec3::new(3, 1, 3)).unwrap();
+            let vertices: usize = batches(&build, MAX_VERTICES).unwrap().iter().map(|batch| batch.positions.len()).sum();
+            prop_assert!(batches(&build, vertices).is_some() && batches(&build, vertices - 1).is_none());
+        }
 
         #[test]
         fn every_triangle_faces_the_way_of_its_unit_normal(build in prop_oneof![any_build(), any_town()]) {

@@ -66,6 +66,10 @@ impl Home {
         self.data.join("autosave")
     }
 
+    pub(crate) fn journals(&self) -> PathBuf {
+        self.data.join("journals")
+    }
+
     pub(super) fn trash(&self) -> PathBuf {
         self.data.join("deleted")
     }

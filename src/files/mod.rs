@@ -1,6 +1,7 @@
 //! Builds and packs on disk. `docs/files.md` describes the format and the folders.
 
-mod disk;
+mod access;
+pub(crate) mod disk;
 mod error;
 mod format;
 #[cfg(test)]
@@ -16,15 +17,16 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
-pub(crate) use disk::{has_extension, unused_path, write_atomically, write_png};
+pub(crate) use access::Access;
+pub(crate) use disk::{has_extension, shown, unused_path, write_atomically, write_png};
 pub use error::FileError;
 use glam::Vec3;
 pub(crate) use home::Home;
 pub use packs::Packs;
 pub(crate) use settings::{Graphics, NumericSetting, Settings};
-pub(crate) use store::{BuildOperation, Entry, Opened, Preview, SAMPLES, Sample, file_stem};
+pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Preview, SAMPLES, Sample, file_stem};
 
-use crate::build::Build;
+use crate::build::{Build, MAX_FILE_BYTES};
 use crate::catalog::Catalog;
 use crate::text;
 
@@ -121,7 +123,7 @@ impl Document {
         if has_extension(path, "vox") {
             return Self::import(path, packs).map_err(|cause| FileError::because(path, cause));
         }
-        let bytes = disk::read(path, format::MAX_BYTES)?;
+        let bytes = disk::read(path, MAX_FILE_BYTES)?;
         text::decode(&bytes).and_then(|text| format::read(&text, packs)).map_err(|fault| FileError::at(path, fault))
     }
 
@@ -146,8 +148,12 @@ impl Document {
 
     /// Writes a build's file, whole or not at all, and keeps what it replaces as `.bak`.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        self.save_with_access(path, Access::Usual)
+    }
+
+    fn save_with_access(&self, path: &Path, access: Access) -> Result<(), FileError> {
         let text = format::write(self).map_err(|fault| FileError::at(path, fault))?;
-        disk::write_with_backup(path, text.as_bytes())
+        disk::write_with_backup(path, text.as_bytes(), access)
     }
 
     /// What the player should know of a build that did load: the kinds that it lacks, and what fell.
@@ -162,7 +168,8 @@ impl Document {
         let names: BTreeSet<_> = foreign.map(|foreign| &foreign.name).collect();
         names.into_iter().map(|name| {
             format!(
-                "no kind called {name:?} is installed, or it does not fit here; its blocks are kept as placeholders"
+                "no kind called {name:?} is installed, or it does not fit here, or its pictures are too large for this \
+                 build; its blocks are kept as placeholders"
             )
         })
     }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::{FileError, disk};
+use super::{FileError, disk, shown};
 use crate::catalog::{Kind, Pack};
 use crate::text;
 
@@ -77,6 +77,15 @@ impl Packs {
         self.each().map(|(_, kind)| kind).filter(|kind| seen.insert(kind.name())).cloned().collect()
     }
 
+    /// What the packs' scripts printed as they were read, each with its pack's name. A message is given only once.
+    pub(crate) fn take_messages(&mut self) -> Vec<String> {
+        let messages = self.0.iter_mut().flat_map(|(folder, installed)| {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            installed.last_good.messages.drain(..).map(move |message| format!("pack {name:?} says: {message}"))
+        });
+        messages.collect()
+    }
+
     fn each(&self) -> impl Iterator<Item = (&Path, &Arc<Kind>)> {
         self.0
             .iter()
@@ -92,7 +101,7 @@ impl Packs {
                 None
             }
             Entry::Occupied(entry) => {
-                let cause = format!("kind {:?} is left out, because {} has it too", kind.name(), entry.get().display());
+                let cause = format!("kind {:?} is left out, because {} has it too", kind.name(), shown(entry.get()));
                 Some(FileError::because(folder, cause))
             }
         });

@@ -40,10 +40,10 @@ pub(super) fn plugins() -> PluginGroupBuilder {
         "{DEFAULT_FILTER}bevy_audio=error,winit=error,bevy_render::renderer=error,wgpu_hal::vulkan::instance=off"
     );
 
-    DefaultPlugins
-        .set(windows)
-        .set(LogPlugin { level: Level::WARN, filter, ..default() })
-        .disable::<PanicHandlerPlugin>()
+    let plugins = DefaultPlugins.set(windows).set(LogPlugin { level: Level::WARN, filter, ..default() });
+    let plugins = plugins.disable::<PanicHandlerPlugin>();
+    // Bevy's handler of Ctrl+C needs a frame. On Unix, `saving::signals` does without one.
+    if cfg!(unix) { plugins.disable::<TerminalCtrlCHandlerPlugin>() } else { plugins }
 }
 
 #[cfg(any(test, feature = "bench"))]
@@ -86,7 +86,11 @@ pub(super) fn start(plugins: PluginGroupBuilder) -> Result<App, EngineError> {
 /// The systems here are so short that handing them between threads costs more than it saves, and
 /// takes cores from meshing and from a software renderer.
 pub(super) fn run_systems_in_turn(app: &mut App) {
-    for part in app.sub_apps_mut().iter_mut() {
+    // macOS allows a window's surface to be made only on the main thread. The renderer runs on another, and only the
+    // multi-threaded executor sends that system back.
+    let parts = app.sub_apps_mut();
+    let others = parts.sub_apps.values_mut().filter(|_| !cfg!(target_os = "macos"));
+    for part in std::iter::once(&mut parts.main).chain(others) {
         for (_, schedule) in part.world_mut().resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());
         }

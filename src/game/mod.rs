@@ -3,7 +3,7 @@
 //! The game never changes the build itself. It sends a request to the session and shows the answer:
 //!
 //! ```text
-//! input → Action → request → session → Answered, BuildChanged → meshes, colliders, sounds, notices, autosave
+//! input → Action → request → session → journal → Answered, BuildChanged → meshes, colliders, sounds, notices
 //! ```
 //!
 //! Each module below uses only those declared before it.
@@ -88,6 +88,7 @@ use bevy::prelude::*;
 pub(crate) use engine::EngineError;
 pub(crate) use still::{Shot, render};
 
+use crate::autosave::recover_journals;
 use crate::files::{FileError, Home, Opened, Packs, Settings};
 
 /// All that is read from disk before a window opens.
@@ -103,8 +104,9 @@ impl Start {
     pub(crate) fn new(home: Home, file: Option<&Path>) -> Result<Self, FileError> {
         let mut packs = Packs::default();
         let faults = packs.refresh(&home.packs());
+        let recovery_warnings = recover_journals(&home);
         let mut opened = file.map_or_else(|| home.open_last(&packs), |file| home.open(file, &packs))?;
-        opened.warnings.extend(faults.iter().map(ToString::to_string));
+        opened.warnings.extend(faults.iter().map(ToString::to_string).chain(recovery_warnings));
         let settings = Settings::load(&home)
             .map_err(|warning| opened.warnings.push(format!("Your settings are the usual ones again. {warning}")))
             .unwrap_or_default();
@@ -121,11 +123,11 @@ impl Start {
             (progress::plugin, builds::plugin, settings::plugin, guide::plugin, menu::plugin, photo::plugin),
             (hud::plugin, sound::plugin, window::plugin),
         ));
-        app.insert_resource(folders::Folders(self.home));
+        app.insert_resource(folders::Folders(self.home.clone()));
         app.insert_resource(packs::InstalledPacks(self.packs));
         app.insert_resource(preferences::Preferences(self.settings));
         app.world_mut().spawn(player::LocalPlayer);
-        saving::open(app.world_mut(), self.opened);
+        saving::start(app.world_mut(), self.home, self.opened);
         engine::run_systems_in_turn(app);
     }
 }
@@ -133,8 +135,10 @@ impl Start {
 /// Opens the window, and plays until it closes.
 pub(crate) fn play(start: Start) -> Result<(), EngineError> {
     let mut app = engine::start(engine::plugins())?;
-    app.add_plugins((saving::quit_on_signals, sound::speaker));
+    app.add_plugins(sound::speaker);
     start.add_to(&mut app);
+    #[cfg(unix)]
+    app.add_plugins(saving::quit_on_signals);
     app.run().is_success().then_some(()).ok_or(EngineError::Stopped)
 }
 

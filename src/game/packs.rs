@@ -23,7 +23,10 @@ const INTERVAL: Duration = Duration::from_millis(500);
 pub(crate) fn plugin(app: &mut App) {
     // The folder is made so that players can find it. A failure is ignored, since then there are simply no packs.
     app.add_systems(Startup, |folders: Res<Folders>| _ = std::fs::create_dir_all(folders.packs()));
-    app.add_systems(Update, mention_updates.in_set(Step::Show));
+    app.add_systems(
+        Update,
+        (mention_updates, show_messages.run_if(resource_changed::<InstalledPacks>)).in_set(Step::Show),
+    );
     app.add_systems(Update, watch.run_if(not(in_state(Screen::Loading))).in_set(Step::Act));
 }
 
@@ -56,6 +59,11 @@ fn mention_updates(
     }
 }
 
+/// Shows what the packs' scripts printed as they were read.
+fn show_messages(mut installed: ResMut<InstalledPacks>, mut notices: MessageWriter<Notice>) {
+    notices.write_batch(installed.bypass_change_detection().0.take_messages().into_iter().map(Notice::remark));
+}
+
 /// When the last check of the packs folder ended, and the check that is running.
 #[derive(Default)]
 struct Watch {
@@ -74,6 +82,8 @@ fn watch(
 ) {
     if watch.task.is_none() && time.elapsed() >= watch.last + INTERVAL {
         let (mut packs, folder) = (installed.0.clone(), folders.packs());
+        // These are shown from the resource, and must not come back with the copy.
+        packs.take_messages();
         watch.task = Some(IoTaskPool::get().spawn(async move {
             let faults = packs.refresh(&folder);
             (packs, faults)

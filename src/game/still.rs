@@ -16,9 +16,11 @@ use super::preferences::Preferences;
 use super::scene::{self, Clearing, PhotoSetup, Sections};
 use super::{notice, session, step};
 use crate::build::Build;
+use crate::edit::Past;
 use crate::files::{Document, Graphics, Settings};
 use crate::rules::carry::Eye;
 use crate::rules::house;
+use crate::session::SoloSession;
 use crate::space::{Bounds, CellBox, Side};
 
 const FOV: f32 = 30_f32.to_radians();
@@ -54,7 +56,7 @@ pub(crate) fn render(document: Document, Shot { size, yaw, pitch, hour }: Shot) 
     app.insert_resource(Viewpoint { eye, ..default() }).insert_resource(Clearing(eye.position));
     app.insert_resource(Preferences(Settings::with(Graphics::High)))
         .insert_resource(DirectionalLightShadowMap { size: 4096 });
-    session::start(app.world_mut(), document.build, document.pose);
+    session::start(app.world_mut(), SoloSession::start(document.build, &Past::default(), |_| ()), document.pose);
     app.insert_resource(PhotoSetup { hour, ..default() });
     engine::run_systems_in_turn(&mut app);
     app.finish();

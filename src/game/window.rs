@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::window::{MonitorSelection, PresentMode, WindowMode};
+use bevy::window::{MonitorSelection, OnMonitor, PresentMode, WindowMode};
 use bevy::winit::{UpdateMode, WinitSettings};
 
 use crate::game::input::{Action, Controls};
@@ -13,12 +13,13 @@ use crate::game::scene::Sections;
 use crate::game::session::{CurrentBuild, SessionLink};
 use crate::game::step::Step;
 
-/// The time between frames while idle. It is short enough to autosave, and to notice an edited pack.
+/// The time between frames while idle. It is short enough to notice an edited pack.
 const IDLE_FRAME: Duration = Duration::from_millis(400);
 /// How many quiet frames pass before the game idles, because a change takes a few frames to be drawn.
 const GRACE_FRAMES: u32 = 30;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_observer(outlive_monitor);
     let apply = apply_settings.run_if(resource_changed::<Preferences>);
     app.add_systems(
         Update,
@@ -31,6 +32,11 @@ pub(super) fn plugin(app: &mut App) {
             .chain()
             .in_set(Step::Show),
     );
+}
+
+/// Bevy despawns a window together with the monitor that it is on (bevy#24867), so unplugging that would end the game.
+fn outlive_monitor(linked: On<Insert, OnMonitor>, mut commands: Commands) {
+    commands.entity(linked.entity).try_remove::<OnMonitor>();
 }
 
 fn set_title(build: Res<CurrentBuild>, file: Res<BuildFile>, mut window: Single<&mut Window>) {

@@ -8,7 +8,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::{Buffers, SectionMesh, Setting, sections};
 use crate::build::{Block, Build};
-use crate::catalog::{Colour, Picture};
+use crate::catalog::{Colour, Picture, Sprite};
 
 /// Indexed triangles that share a picture, or have none.
 #[derive(Default)]
@@ -27,17 +27,32 @@ pub(crate) struct Batch {
 /// The build's batches. Returns `None` if they would have more than `max_vertices` vertices, or if a section is too
 /// large to mesh whole.
 pub(crate) fn batches(build: &Build, max_vertices: usize) -> Option<Vec<Batch>> {
-    let (mut by_texture, mut sheets, mut vertices) = (BTreeMap::new(), Vec::new(), 0);
-    for section in sections(build) {
-        let mesh = SectionMesh::in_setting(build, section, Setting::Alone);
-        for buffers in mesh.buffers() {
-            vertices += buffers.positions.len();
-            (vertices <= max_vertices && !mesh.is_cut_short())
-                .then(|| add_to_batches(build, buffers, section.origin().corner(), &mut by_texture))?;
+    let (mut by_texture, mut sheets) = (BTreeMap::new(), BTreeMap::new());
+    let (sections, mut vertices, mut is_known_to_fit) = (sections(build), 0, false);
+    let mesh_of = |section| SectionMesh::in_setting(build, section, Setting::Alone);
+    let plus = |so_far, mesh: &SectionMesh| Some(so_far + vertices_in(build, mesh)?).filter(|&sum| sum <= max_vertices);
+    for (index, &section) in sections.iter().enumerate() {
+        let mesh = mesh_of(section);
+        vertices = plus(vertices, &mesh)?;
+        // Once an export proves large, the rest is counted before more is kept, so that a refusal costs little memory.
+        if vertices > max_vertices / 8 && !std::mem::replace(&mut is_known_to_fit, true) {
+            sections[index + 1..].iter().try_fold(vertices, |so_far, &later| plus(so_far, &mesh_of(later)))?;
         }
+        mesh.buffers().for_each(|buffers| add_to_batches(build, buffers, section.origin().corner(), &mut by_texture));
         mesh.animated.iter().for_each(|&block| add_sprites(build, block, &mut sheets));
     }
-    Some(by_texture.into_values().chain(sheets).collect())
+    Some(by_texture.into_values().chain(sheets.into_values()).collect())
+}
+
+/// How many vertices a section adds to an export, with those of its sprites. Returns `None` if it was not meshed whole.
+fn vertices_in(build: &Build, mesh: &SectionMesh) -> Option<usize> {
+    let sprites = mesh.animated.iter().flat_map(|block| &build.catalog()[block.kind].sprites);
+    (!mesh.is_cut_short()).then(|| mesh.vertices() + 4 * sprites.map(planes_of).sum::<usize>())
+}
+
+/// A sprite that would turn about Y to face the camera becomes two crossed planes.
+fn planes_of(sprite: &Sprite) -> usize {
+    1 + usize::from(sprite.billboard.y)
 }
 
 /// Adds each triangle of `buffers`, moved by `origin`, to the batch for its texture.
@@ -60,18 +75,15 @@ fn add_to_batches(build: &Build, buffers: &Buffers, origin: Vec3, batches: &mut 
 }
 
 /// Adds a block's sprites as still pictures. A sprite shows its clip's first frame, or the last frame if the clip plays
-/// only once. A sprite that would turn about Y to face the camera becomes two crossed planes.
-fn add_sprites(build: &Build, block: Block, sheets: &mut Vec<Batch>) {
+/// only once. `sheets` has a batch for each picture, by its hash.
+fn add_sprites(build: &Build, block: Block, sheets: &mut BTreeMap<[u8; 32], Batch>) {
     let frame = block.frame(build.catalog());
     for sprite in &build.catalog()[block.kind].sprites {
-        let place =
-            sheets.iter().position(|batch| batch.picture.as_ref() == Some(&sprite.sheet)).unwrap_or_else(|| {
-                sheets.push(Batch { picture: Some(sprite.sheet.clone()), is_sprite: true, ..Batch::default() });
-                sheets.len() - 1
-            });
-        let (batch, clip) = (&mut sheets[place], sprite.clip(block.state));
+        let new_batch = || Batch { picture: Some(sprite.sheet.clone()), is_sprite: true, ..Batch::default() };
+        let (batch, clip) =
+            (sheets.entry(sprite.sheet.hash.into()).or_insert_with(new_batch), sprite.clip(block.state));
         let [first, last] = sprite.uvs(clip.frame(if clip.once { clip.count.into() } else { 0.0 }));
-        for turn in [0.0, FRAC_PI_2].map(Quat::from_rotation_y).into_iter().take(1 + usize::from(sprite.billboard.y)) {
+        for turn in [0.0, FRAC_PI_2].map(Quat::from_rotation_y).into_iter().take(planes_of(sprite)) {
             let normal = frame.axes * (turn * Vec3::Z) * frame.axes.determinant();
             let corners = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]].map(Vec2::from).map(|at| {
                 let own = sprite.centre + turn * (Vec2::new(at.x - 0.5, 0.5 - at.y) * sprite.size).extend(0.0);

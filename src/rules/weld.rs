@@ -1,21 +1,25 @@
 //! Welded pieces. A piece is the blocks that have one number and hang together by their faces.
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashSet;
 
 use crate::build::{Block, Build, MAX_PIECE, NamedBlock, Objection, Refusal, Transaction, Weld};
 
 /// The blocks of a block's piece, starting with itself. A block that is not welded is a piece alone.
 pub fn piece(build: &Build, block: Block) -> Vec<Block> {
-    let mut piece = vec![block];
-    if block.weld.is_some() {
-        let (mut seen, mut followed) = (FxHashSet::from_iter([block.at]), 0);
-        while let Some(last) = piece.get(followed).filter(|_| piece.len() <= MAX_PIECE) {
-            let touching = build.touching(last.cells(build.catalog()));
-            piece.extend(touching.filter(|other| other.weld == block.weld && seen.insert(other.at)));
-            followed += 1;
-        }
-    }
-    piece
+    if block.weld.is_some() { walk(build, block).take(MAX_PIECE + 1).collect() } else { vec![block] }
+}
+
+/// The blocks of a block's piece, the nearest first. Each is looked for only when it is needed.
+pub(crate) fn walk(build: &Build, start: Block) -> impl Iterator<Item = Block> {
+    let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::new());
+    std::iter::successors(Some(start), move |&last| {
+        start.weld?;
+        let welded = build.touching(last.cells(build.catalog())).filter(|other| other.weld == start.weld);
+        welded.filter(|other| other.at != start.at && seen.insert(other.at)).for_each(|other| queue.push_back(other));
+        queue.pop_front()
+    })
 }
 
 /// The blocks of both pieces, if they may be welded into one.

@@ -7,12 +7,15 @@ use glam::{IVec3, Vec3};
 use mlua::{Error, FromLua, Function, Lua, LuaString, Result, Table, Value, Vector};
 
 use super::Meter;
+use super::definition::without_minus_zero;
 use crate::space::{Cell, CellBox, Orientation, PARCEL, Side};
 
 /// How many steps the meter charges for each call from a script that reads or changes the build, or sends a message.
 const STEPS_PER_CALL: u64 = 20;
 /// A string from a script is cut off after this many characters.
 const MAX_TEXT_CHARS: usize = 200;
+/// The most messages that are kept from one edit, or from a script's top level.
+pub(crate) const MAX_MESSAGES: usize = 3;
 /// The values of a block's `up` field, in the order of [`Side::ALL`]. A build's file uses the same names.
 const UP_NAMES: [&str; 6] = ["PosX", "NegX", "NegZ", "PosZ", "PosY", "NegY"];
 
@@ -107,7 +110,10 @@ impl FromLua for Description {
                         .position(|&own| own == name)
                         .ok_or_else(|| wrong(&format!("one of {}", UP_NAMES.join(", "))))?];
                 }
-                b"turns" => turns = value.as_i64().ok_or_else(|| wrong("a whole number"))?.rem_euclid(4) as u8,
+                b"turns" => {
+                    let number = without_minus_zero(value).as_i64();
+                    turns = number.ok_or_else(|| wrong("a whole number"))?.rem_euclid(4) as u8;
+                }
                 b"mirrored" => mirrored = value.as_boolean().ok_or_else(|| wrong("true or false"))?,
                 b"at" | b"size" => {}
                 _ => return Err(Error::runtime(format!("a block has no field `{}`", limited_text(field.clone())))),
@@ -132,6 +138,8 @@ impl FromLua for Description {
 pub(super) struct Access {
     /// The build while a hook is running, and `None` at any other time.
     pub world: Rc<RefCell<Option<SharedWorld>>>,
+    /// What the script has printed while no hook was running, which is from its top level.
+    pub printed: Rc<RefCell<Vec<String>>>,
     pub meter: Rc<Meter>,
 }
 
@@ -145,6 +153,18 @@ impl Access {
             .clone()
             .ok_or_else(|| Error::runtime("the build can only be reached from inside a hook"))?;
         Ok(work(&mut *world.borrow_mut()))
+    }
+
+    /// Passes a hook's message on to the player, or keeps one from the top level.
+    fn tell(&self, message: String) -> Result<()> {
+        if self.world.borrow().is_some() {
+            return self.with_world(|world| world.tell(message));
+        }
+        let mut printed = self.printed.borrow_mut();
+        if printed.len() < MAX_MESSAGES && !printed.contains(&message) {
+            printed.push(message);
+        }
+        self.meter.spend(STEPS_PER_CALL)
     }
 
     /// Runs the prelude and adds the functions that reach the build. Returns the script's globals, and the prelude's
@@ -173,10 +193,7 @@ impl Access {
         globals.set("is_free", lua.create_function(is_free)?)?;
 
         let access = self.clone();
-        globals.set(
-            "message",
-            lua.create_function(move |_, words: LuaString| access.with_world(|world| world.tell(limited_text(words))))?,
-        )?;
+        globals.set("message", lua.create_function(move |_, words| access.tell(limited_text(words)))?)?;
         Ok((globals, invoke))
     }
 }

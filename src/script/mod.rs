@@ -4,13 +4,14 @@
 //! steps, and a thread of its own that is left behind if one step takes too long.
 
 mod api;
+mod definition;
 mod limits;
 mod sandbox;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use api::{Description, World};
+pub(crate) use api::{Description, MAX_MESSAGES, World};
 pub(crate) use limits::{Meter, watched};
 use rustc_hash::FxHashSet;
 pub(crate) use sandbox::Sandbox;
@@ -32,6 +33,9 @@ pub(crate) struct Script {
     bytecode: OnceLock<Vec<u8>>,
     #[serde(skip)]
     hash: OnceLock<blake3::Hash>,
+    /// How much of a build's file the script takes. Every kind of its pack asks, so the answer is kept.
+    #[serde(skip)]
+    pub file_bytes: OnceLock<u64>,
 }
 
 impl PartialEq for Script {
@@ -67,19 +71,27 @@ pub(crate) struct Definitions<T> {
     /// What it passed to `define_kind`, each with the line of the call.
     pub kinds: Vec<(T, Option<usize>)>,
     pub functions: FxHashSet<String>,
+    /// What its top level printed.
+    pub messages: Vec<String>,
 }
 
 impl Script {
     pub(crate) fn new(pack: &str, file: &str, source: &str) -> Self {
         let lines = source.lines().map(str::to_owned).collect();
-        Self { pack: pack.to_owned(), file: file.to_owned(), lines, bytecode: OnceLock::new(), hash: OnceLock::new() }
+        let (bytecode, hash, file_bytes) = Default::default();
+        Self { pack: pack.to_owned(), file: file.to_owned(), lines, bytecode, hash, file_bytes }
+    }
+
+    /// The name of the pack, the name of the file, and then each line.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        [&self.pack, &self.file].into_iter().chain(&self.lines).map(String::as_str)
     }
 
     /// A hash of the script's names and text.
     pub(crate) fn hash(&self) -> blake3::Hash {
         *self.hash.get_or_init(|| {
             let mut hasher = blake3::Hasher::new();
-            for text in [&self.pack, &self.file].into_iter().chain(&self.lines) {
+            for text in self.texts() {
                 // The byte 0xff is never part of UTF-8, so it marks where each text ends.
                 hasher.update(text.as_bytes()).update(&[0xff]);
             }

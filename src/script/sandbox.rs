@@ -9,13 +9,12 @@ use mlua::{Error, Function, IntoLuaMulti, Lua, LuaOptions, LuaSerdeExt, StdLib, 
 use serde::de::DeserializeOwned;
 
 use super::api::{Access, SharedWorld};
+use super::definition::normalised;
 use super::limits::MAX_MEMORY;
 use super::{Definitions, Description, Meter, Script, ScriptError};
 
 /// The name that Luau gives the script in its error messages.
 const CHUNK: &str = "script";
-/// How deeply the tables given to `define_kind` may nest. No valid kind nests this deeply.
-const MAX_DEFINITION_DEPTH: u32 = 12;
 
 /// A Luau virtual machine that holds one script, and limits its steps and memory.
 pub(crate) struct Sandbox {
@@ -37,7 +36,8 @@ impl Sandbox {
         Self::start(script, meter, |_, _| Ok(()))
     }
 
-    /// Runs the script's top level to collect the kinds that it defines and the names of its global functions.
+    /// Runs the script's top level to collect the kinds that it defines, the names of its global functions and what
+    /// it prints.
     pub(super) fn definitions<T: DeserializeOwned + 'static>(
         script: Arc<Script>,
         meter: Rc<Meter>,
@@ -45,14 +45,15 @@ impl Sandbox {
         let kinds = Rc::new(RefCell::new(Vec::new()));
         let (defined, own_meter) = (kinds.clone(), meter.clone());
         let sandbox = Self::start(script, meter, move |lua, kind| {
-            let kind = with_vectors_as_lists(lua, kind, &own_meter, MAX_DEFINITION_DEPTH)?;
+            let kind = normalised(lua, kind, &own_meter)?;
             defined
                 .borrow_mut()
                 .push((lua.from_value(kind)?, lua.inspect_stack(1, |caller| caller.current_line()).flatten()));
             Ok(())
         })?;
         let functions = sandbox.globals.pairs::<String, Value>().flatten().filter(|(_, value)| value.is_function());
-        Ok(Definitions { kinds: kinds.take(), functions: functions.map(|(name, _)| name).collect() })
+        let (functions, messages) = (functions.map(|(name, _)| name).collect(), sandbox.access.printed.take());
+        Ok(Definitions { kinds: kinds.take(), functions, messages })
     }
 
     /// Makes a sandbox in which `define_kind` calls `define`, and runs the script's top level there.
@@ -80,7 +81,7 @@ impl Sandbox {
         let libraries =
             StdLib::BIT | StdLib::DEBUG | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
-        let access = Access { world: Rc::default(), meter: meter.clone() };
+        let access = Access { world: Rc::default(), printed: Rc::default(), meter: meter.clone() };
         let (globals, invoke) = access
             .install(&lua, lua.load(&PRELUDE[..]).set_mode(ChunkMode::Binary).set_name("=prelude").into_function()?)?;
         let (debug_info, random_seed) =
@@ -133,30 +134,6 @@ impl Sandbox {
         self.lua.set_memory_limit(0).ok()?;
         let mut frames = (0..8).map_while(|level| self.debug_info.call::<(String, i32)>((thread, level, "sl")).ok());
         frames.find(|(source, _)| source == CHUNK).and_then(|(_, line)| line.try_into().ok())
-    }
-}
-
-/// Copies a value and turns each vector in it into a list of three numbers, which serde can read as integers.
-///
-/// The meter is charged for everything that is copied. A table can refer to another table many times at no cost to the
-/// script, so the copy may be far larger than the original.
-fn with_vectors_as_lists(lua: &Lua, value: Value, meter: &Meter, depth: u32) -> mlua::Result<Value> {
-    meter.spend(4 + value.as_string().map_or(0, |text| text.as_bytes().len() as u64 / 8))?;
-    match value {
-        Value::Vector(vector) => lua.pack([vector.x(), vector.y(), vector.z()]),
-        Value::Table(table) => {
-            let depth =
-                depth.checked_sub(1).ok_or_else(|| Error::runtime("this kind's tables are nested too deeply"))?;
-            let copy = lua.create_table()?;
-            table.for_each(|key: Value, value| {
-                copy.raw_set(
-                    with_vectors_as_lists(lua, key, meter, depth)?,
-                    with_vectors_as_lists(lua, value, meter, depth)?,
-                )
-            })?;
-            Ok(Value::Table(copy))
-        }
-        other => Ok(other),
     }
 }
 

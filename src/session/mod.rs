@@ -31,6 +31,7 @@
 //! ```
 
 mod knights;
+mod log;
 mod replica;
 mod request;
 #[cfg(test)]
@@ -43,12 +44,13 @@ use std::time::Duration;
 
 use knights::{Knights, Move};
 pub use knights::{Order, PACE};
+pub(crate) use log::{Cause, LogEntry, Replay};
 pub use replica::{Replica, ReplicaError};
 pub use request::{Answer, AuthorId, Command, Event, Request, RequestId};
-pub(crate) use thread::{SessionState, SessionThread, Stopped, Update};
+pub(crate) use thread::{Recorder, SessionReader, SessionState, SessionThread, SoloSession, Stopped, Update};
 
 use crate::build::{Block, Build, Refusal};
-use crate::edit::{Change, Direction, Edit, Revision, Timeline};
+use crate::edit::{Change, Direction, Edit, Past, Revision, Timeline};
 use crate::space::CellBox;
 pub use crate::task::{Activity, Progress};
 
@@ -72,6 +74,26 @@ impl Session {
     /// Starts a session that has no authors yet.
     pub fn new(build: Build) -> Self {
         Self { timeline: Timeline::new(build), authors: BTreeMap::new(), knights: Knights::default() }
+    }
+
+    /// Starts a session with one author, whose history has led to this build.
+    pub(crate) fn resume(build: Build, past: &Past) -> (Self, AuthorId) {
+        let (timeline, history) = Timeline::resumed(build, past);
+        let author = Author { name: "Player".to_owned(), latest_request: None, body: None };
+        (
+            Self { timeline, authors: [(AuthorId(history), author)].into(), knights: Knights::default() },
+            AuthorId(history),
+        )
+    }
+
+    /// The history of an author who has been alone in the session.
+    pub(crate) fn past(&self, author: AuthorId) -> Past {
+        self.timeline.past(author.0)
+    }
+
+    /// How many of an author's oldest steps have been forgotten so far.
+    pub(crate) fn forgotten_steps(&self, author: AuthorId) -> u64 {
+        self.timeline.forgotten_steps(author.0)
     }
 
     /// The build as it is now.

@@ -55,7 +55,7 @@ impl Replica {
 
     /// Applies what [`Change::to_bytes`] gave, and gives the change in terms of this replica's own kinds.
     pub fn apply(&mut self, bytes: &[u8]) -> Result<Change, ReplicaError> {
-        wire::apply_change(&mut self.build, bytes)
+        wire::apply_change(&mut self.build, bytes, false)
     }
 }
 
@@ -67,6 +67,6 @@ impl Change {
     ///
     /// [`KindId`]: crate::catalog::KindId
     pub fn to_bytes(&self, build: &Build) -> Vec<u8> {
-        wire::encode_change(self, build)
+        wire::encode_change(self, self.effects(), build)
     }
 }

@@ -13,6 +13,7 @@ use crate::files::{Document, Packs};
 use crate::rules::house;
 use crate::rules::knight::Knight;
 use crate::rules::stack::{Hanging, settle_all};
+use crate::session::{Command, Order};
 use crate::space::{Cell, CellBox, Orientation, Side};
 
 const KINDS: [&str; 18] = [
@@ -72,6 +73,17 @@ pub(crate) fn any_edit(dice: &mut Dice, build: &Build) -> Edit {
             Edit::Mirrored(Mirror::east_west(2 * old.at.0.x), Box::new(any_edit(dice, build)))
         }
         EditDiscriminants::Batch => Edit::Batch((0..2 + dice.below(2)).map(|_| any_edit(dice, build)).collect()),
+    }
+}
+
+/// A random edit, undo, redo, or order for a knight.
+pub(crate) fn any_command(dice: &mut Dice, build: &Build) -> Command {
+    let legs = build.blocks().find(|block| build.catalog()[block.kind].climbs().is_some());
+    match (dice.below(20), legs) {
+        (0..5, _) => Command::Undo,
+        (5..7, _) => Command::Redo,
+        (7, Some(legs)) => Command::Order(legs, Order::Wander),
+        _ => any_edit(dice, build).into(),
     }
 }
 

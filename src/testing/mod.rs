@@ -5,7 +5,7 @@ mod edits;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use edits::{any_edit, assert_valid};
+pub(crate) use edits::{any_command, any_edit, assert_valid};
 use glam::{IVec3, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -36,6 +36,14 @@ pub(crate) fn kind(name: &str) -> KindId {
 pub(crate) fn custom(spec: &str) -> Arc<Kind> {
     let mut read = |_: &str| Ok(include_bytes!("../../assets/pack/brick.png").to_vec());
     Pack::parse("custom", &format!("(version: 1, kinds: [{spec}])"), &mut read).unwrap().kinds.remove(0)
+}
+
+/// A PNG of one colour. Each `shade` gives another file.
+pub(crate) fn png(side: u32, shade: u8) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let pixels = vec![shade; (side * side) as usize];
+    png::Encoder::new(&mut bytes, side, side).write_header().unwrap().write_image_data(&pixels).unwrap();
+    bytes
 }
 
 pub(crate) fn block(name: &str, at: [i32; 3]) -> Block {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
@@ -12,6 +12,13 @@ use tempfile::TempDir;
 
 /// A process that ends with the test, however that ends.
 pub struct Running(pub Child);
+
+impl Running {
+    /// Asks the process to end, as the system does at logout.
+    pub fn terminate(&self) {
+        assert!(Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status().unwrap().success());
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -42,6 +49,30 @@ impl Desktop {
         self.folder.path()
     }
 
+    /// Starts Weston on this screen, with a window of the same size, and gives the path of its socket.
+    pub fn start_wayland(&self) -> (Running, PathBuf) {
+        let mut weston = Command::new("weston");
+        weston.args(["--backend=x11-backend.so", "--use-pixman", "--width=1280", "--height=720"]);
+        // Going to the second workspace, with Super+F2, hides the windows on the first.
+        let settings = self.home().join("weston.ini");
+        fs::write(&settings, "[shell]\nnum-workspaces=2\n").unwrap();
+        weston.arg("--config").arg(settings).args(["--socket=wayland", "--idle-time=0"]).stderr(Stdio::null());
+        let weston = weston.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.home()).spawn();
+        let (weston, socket) = (Running(weston.expect("Weston is installed")), self.home().join("wayland"));
+        self.until("Weston starts", || socket.exists() && self.tries("search --name Weston windowfocus --sync"));
+        (weston, socket)
+    }
+
+    /// Runs one of X11's own programs on this screen.
+    pub fn run(&self, program: &str, arguments: &[&str]) {
+        assert!(Command::new(program).env("DISPLAY", &self.display).args(arguments).status().unwrap().success());
+    }
+
+    /// Starts the game, with its standard error as the log.
+    pub fn start(&self, mut command: Command) -> Running {
+        Running(command.stderr(File::create(self.home().join("log")).unwrap()).spawn().unwrap())
+    }
+
     pub fn command(&self) -> Command {
         let mut command = crate::blockyard(self.home());
         command.env("DISPLAY", &self.display);
@@ -52,7 +83,7 @@ impl Desktop {
     pub fn play(&self, arguments: &[&str], title: &str, log: Option<&str>) -> Running {
         let mut command = self.command();
         command.args(arguments).env_remove("RUST_LOG").envs(log.map(|filter| ("RUST_LOG", filter)));
-        let game = Running(command.stderr(File::create(self.home().join("log")).unwrap()).spawn().unwrap());
+        let game = self.start(command);
         self.until("the window opens", || {
             self.tries(&format!("search --onlyvisible --name {title}.-.Blockyard windowfocus --sync"))
         });
@@ -79,7 +110,7 @@ impl Desktop {
     }
 
     pub fn log(&self) -> String {
-        fs::read_to_string(self.home().join("log")).unwrap()
+        fs::read_to_string(self.home().join("log")).unwrap_or_default()
     }
 
     /// The mean colour of a patch beside the crosshair, in a picture that some input makes the game take.

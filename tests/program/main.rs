@@ -12,10 +12,14 @@ mod models;
 #[path = "../frozen/v1/program.rs"]
 #[rustfmt::skip]
 mod released_program;
+#[cfg(unix)]
+mod setup;
 #[cfg(target_os = "linux")]
 mod stress;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod window;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod work_at_risk;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -94,3 +94,17 @@ fn render_frames_the_build_with_no_display() {
     let (top, bottom) = (rows[0], rows[rows.len() - 1]);
     assert!(top > 0 && bottom < 199 && bottom - top > 100, "the cone is from row {top} to row {bottom}");
 }
+
+#[cfg(feature = "game")]
+#[test]
+#[ignore = "needs Vulkan; scripts/test installs it and runs this"]
+fn render_makes_a_picture_of_any_shape_that_it_allows() {
+    let home = home_with_a_cone();
+    for (width, height) in [(4096, 16), (16, 4096), (528, 16)] {
+        let (status, _, errors) =
+            run(home.path(), &["render", "yard.ron", "a.png", "--size", &format!("{width}x{height}")]);
+        assert_eq!((status, &*errors), (0, ""));
+        let mut decoder = png::Decoder::new(std::io::Cursor::new(fs::read(home.path().join("a.png")).unwrap()));
+        assert_eq!(decoder.read_header_info().unwrap().size(), (width, height));
+    }
+}

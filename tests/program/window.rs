@@ -1,7 +1,6 @@
 //! The real game in a real window.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::json;
 
@@ -24,7 +23,7 @@ fn a_block_placed_in_the_window_is_drawn_and_saved() {
     // A request to end, as at logout, keeps what was not saved.
     desktop.xdotool("click 3");
     desktop.until("the removal shows in the title", || desktop.tries("search --name ^\\*yard"));
-    assert!(Command::new("sh").args(["-c", &format!("kill {}", game.0.id())]).status().unwrap().success());
+    game.terminate();
     desktop.see_out(game);
     assert_eq!(fs::read_dir(home.join("autosave")).unwrap().count(), 1);
 }
@@ -93,4 +92,16 @@ fn without_a_graphics_adapter_there_is_one_sentence_on_what_to_do() {
             "{errors}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, setxkbmap and Vulkan; scripts/test installs them and runs it"]
+fn caps_lock_as_ctrl_saves() {
+    let desktop = Desktop::new();
+    desktop.run("setxkbmap", &["-option", "ctrl:nocaps"]);
+    let _game = desktop.play(&["yard.ron"], "yard", None);
+    // X11 numbers the key in the position of Caps Lock 66.
+    desktop.xdotool("click 1 key 1 click 1 key q keydown 66 key s keyup 66");
+    desktop.until("the build is saved", || desktop.home().join("yard.ron").exists());
+    assert_eq!(crate::info(desktop.home(), "yard.ron")["kinds"], json!({"cube": 1}));
 }

@@ -4,6 +4,8 @@
 
 mod parts;
 
+use std::collections::BTreeSet;
+
 use glam::IVec3;
 use parts::Verdict;
 
@@ -134,5 +136,6 @@ fn revert(transaction: &mut Transaction, verdict: &Verdict, switches_gravity: bo
     }
     come_to_rest(transaction)?;
     house::follow(transaction);
+    transaction.check_file_limits(&BTreeSet::new)?;
     transaction.checkpoint().map(|()| Outcome::Reverted)
 }

@@ -21,8 +21,6 @@ use crate::catalog::{Colour, EmbeddedPack};
 use crate::space::Side;
 
 const VERSION: u32 = 1;
-/// The size limit of a build's file.
-pub(super) const MAX_BYTES: u64 = 2 << 30;
 
 type Triple = (i32, i32, i32);
 

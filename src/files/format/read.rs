@@ -1,5 +1,6 @@
 //! From a build's text to a checked build.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::IVec3;
@@ -63,8 +64,9 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
     // An installed kind takes a built-in or embedded kind's name only where the build does not use that kind.
     let used = build.catalog().with_script_kinds(build.kinds_in_use());
     let is_free = |kind: &Arc<Kind>| build.catalog().find(kind.name()).is_none_or(|id| !used.contains(&id));
-    let free: Vec<_> = shadowed.into_iter().filter(is_free).collect();
-    define_all(build.catalog_mut(), free).map_err(|full| Fault::new(None, full))?;
+    let mut free: Vec<_> = shadowed.into_iter().filter(is_free).collect();
+    keep_those_that_can_be_saved(&build, &mut free, &FxHashSet::default());
+    define_all(build.catalog_mut(), free);
     Ok(Document {
         build,
         name: file.name.clone(),
@@ -104,11 +106,12 @@ fn add_entries(
     }
     // They may have been saved as placeholders of one cell. Unless they all fit at their real size they stay
     // placeholders, because installing a pack must never stop a build from opening.
+    let wanted: FxHashSet<_> = deferred.iter().map(|&index| folded(&entries[index].kind)).collect();
+    keep_those_that_can_be_saved(build, &mut installed, &wanted);
     if !all_fit(build, file, &deferred, &installed) {
-        let wanted: FxHashSet<_> = deferred.iter().map(|&index| folded(&entries[index].kind)).collect();
         installed.retain(|kind| !wanted.contains(kind.name()));
     }
-    define_all(build.catalog_mut(), installed).map_err(|full| (entries.len(), Refusal::from(full).into()))?;
+    define_all(build.catalog_mut(), installed);
     deferred.into_iter().try_for_each(|index| add_entry(build, index))?;
     Ok(undetailed)
 }
@@ -117,9 +120,30 @@ fn add_entries(
 fn all_fit(build: &Build, file: &BuildFile, indices: &[usize], kinds: &[Arc<Kind>]) -> bool {
     indices.is_empty() || {
         let mut copy = build.clone();
-        define_all(copy.catalog_mut(), kinds.to_vec()).is_ok()
-            && indices.iter().all(|&index| add(&mut copy, &file.blocks[index], &mut FxHashMap::default()).is_ok())
+        define_all(copy.catalog_mut(), kinds.to_vec());
+        indices.iter().all(|&index| add(&mut copy, &file.blocks[index], &mut FxHashMap::default()).is_ok())
             && settle(&mut copy, file).is_ok()
+            && copy.check_file_limits(BTreeSet::new(), &BTreeSet::new()).is_ok()
+    }
+}
+
+/// Leaves out each installed kind whose pictures would take the build's file past its limit, once the build has blocks
+/// of the `wanted` names.
+fn keep_those_that_can_be_saved(build: &Build, installed: &mut Vec<Arc<Kind>>, wanted: &FxHashSet<String>) {
+    if installed.is_empty() {
+        return;
+    }
+    let mut catalog = build.catalog().clone();
+    let first_installed = catalog.len();
+    define_all(&mut catalog, installed.clone());
+    let in_use = build.kinds_in_use().into_iter().chain(wanted.iter().filter_map(|name| catalog.find(name)));
+    // The file's own kinds have the lowest ids, and they are within the limit.
+    let mut embedded = catalog.with_script_kinds(in_use.collect());
+    while let Some(id) = catalog.first_past_pixels(embedded.iter().copied(), build.file_limits.pixels)
+        && id.index() >= first_installed
+    {
+        embedded.remove(&id);
+        installed.retain(|kind| kind.name() != catalog[id].name());
     }
 }
 
@@ -135,8 +159,10 @@ fn settle(build: &mut Build, file: &BuildFile) -> Result<usize, Refusal> {
     Ok(transaction.commit().effects.motions.len())
 }
 
-fn define_all(catalog: &mut Catalog, kinds: Vec<Arc<Kind>>) -> Result<(), CatalogFull> {
-    kinds.into_iter().try_for_each(|kind| catalog.define(kind).map(drop))
+/// Defines as many installed kinds as the catalog has room for.
+fn define_all(catalog: &mut Catalog, kinds: Vec<Arc<Kind>>) {
+    // A full catalog is not an error here, because installing a pack must never stop a build from opening.
+    _ = kinds.into_iter().try_for_each(|kind| catalog.define(kind).map(drop));
 }
 
 fn add(

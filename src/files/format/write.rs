@@ -6,9 +6,9 @@ use glam::IVec3;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{MAX_BYTES, Up, VERSION, ViewEntry};
-use crate::build::{Block, Weld};
-use crate::catalog::{EmbeddedPack, Kind, State};
+use super::{Up, VERSION, ViewEntry};
+use crate::build::{Block, MAX_FILE_BYTES, Refusal, Weld};
+use crate::catalog::{EmbeddedPack, Kind, MAX_PIXELS, State};
 use crate::files::Document;
 use crate::space::{Cell, Side};
 use crate::text::{self, Fault};
@@ -16,17 +16,16 @@ use crate::text::{self, Fault};
 /// The text of a document's file, with the custom kinds that the build needs embedded in it.
 pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
     let catalog = document.build.catalog();
-    let mut custom: Vec<_> = catalog
-        .with_script_kinds(document.build.kinds_in_use())
-        .into_iter()
-        .map(|id| &catalog[id])
-        .filter(|kind| kind.is_custom())
-        .collect();
-    custom.sort_by_key(|kind| kind.name());
-    let packs = EmbeddedPack::gather(&custom).map_err(|cause| Fault::new(None, cause))?;
+    let embedded = catalog.kinds_to_embed(document.build.kinds_in_use());
+    // Edits and reading keep a build within the limits. They are checked again here for a build that was made in
+    // another way, such as a replica, so that no file is ever written that cannot be opened.
+    if let Some(id) = catalog.first_past_pixels(embedded.iter().copied(), MAX_PIXELS) {
+        return Err(Fault::new(None, Refusal::TooManyPixels(catalog[id].name().to_owned())));
+    }
+    let packs = EmbeddedPack::gather(&embedded.iter().map(|&id| &catalog[id]).collect::<Vec<_>>());
 
     let text = document_text(document, &packs).map_err(|error| Fault::new(None, error))?;
-    if text.len() as u64 > MAX_BYTES {
+    if text.len() as u64 > MAX_FILE_BYTES {
         return Err(Fault::new(None, "the file would be larger than the limit of 2 GiB"));
     }
     Ok(text)

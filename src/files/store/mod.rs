@@ -22,8 +22,9 @@ use names::real_path;
 pub(crate) use operations::BuildOperation;
 pub(crate) use preview::Preview;
 use recent::Recent;
+pub(crate) use versions::KnownVersions;
 
-use super::{Document, Export, FileError, Home, Packs, Pose, SavedView, disk};
+use super::{Access, Document, Export, FileError, Home, Packs, Pose, SavedView, disk, shown};
 use crate::space::Cell;
 
 /// A build that comes with the game.
@@ -161,29 +162,41 @@ impl Home {
             Ok(work) if versions::has_diverged(&opened.path, &autosave) => {
                 let name = format!("{} (recovered)", work.name);
                 let copy = self.new_path(&name);
-                opened.warnings.push(match (Document { name, ..work }).save(&copy) {
-                    Ok(()) => {
-                        self.discard_autosave(&opened.path);
-                        format!("Something else has changed this build. Your unsaved work is now in {}", copy.display())
-                    }
-                    Err(error) => disk::set_aside(&autosave, &error),
-                });
+                opened.warnings.push(
+                    match (Document { name, ..work }).save_with_access(&copy, Access::Like(&opened.path)) {
+                        Ok(()) => {
+                            self.discard_autosave(&opened.path);
+                            format!(
+                                "Something else has changed this build. Your unsaved work is now in {}",
+                                shown(&copy)
+                            )
+                        }
+                        Err(error) => disk::set_aside(&autosave, &error),
+                    },
+                );
             }
             Ok(work) => (opened.document, opened.recovered) = (work, true),
         }
     }
 
-    /// Saves a build and discards its autosave. The result may hold a remark to show to the player.
+    #[cfg(test)]
     pub(crate) fn save(&self, document: &Document, path: &Path) -> Result<Option<String>, FileError> {
-        let remark = self.replace(path, &document.name, || document.save(path))?;
-        self.discard_autosave(path);
+        self.save_as(document, path, path)
+    }
+
+    /// Saves the build that was at `from` at `to`, which is usually the same, and discards its autosave. The result may
+    /// hold a remark to show to the player.
+    pub(crate) fn save_as(&self, document: &Document, from: &Path, to: &Path) -> Result<Option<String>, FileError> {
+        let remark = self.replace(to, to, &document.name, || document.save_with_access(to, Access::Like(from)))?;
+        [from, to].into_iter().for_each(|path| self.discard_autosave(path));
         Ok(remark)
     }
 
     pub(crate) fn autosave(&self, document: &Document, path: &Path) -> Result<Option<String>, FileError> {
         let autosave = self.autosave_of(path);
         let text = self.basis_of(path) + &document.to_ron()?;
-        self.replace(&autosave, &document.name, || disk::write_atomically(&autosave, text.as_bytes()))
+        let write = || disk::write_with_access(&autosave, text.as_bytes(), Access::Private);
+        self.replace(&autosave, path, &document.name, write)
     }
 
     pub(crate) fn discard_autosave(&self, path: &Path) {
@@ -191,7 +204,8 @@ impl Home {
         if !self.has_changed_externally(&autosave) {
             // A failure is ignored, because usually there is no autosave. An autosave that stays behind is based on an
             // older file, so it is later recovered as a copy.
-            fs::remove_file(autosave).ok();
+            // A history that stays behind is not used with any other work.
+            [autosave, self.history_of(path)].into_iter().for_each(|file| _ = fs::remove_file(file));
         }
     }
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{Home, disk};
 
-/// The names under which a deleted build's folder keeps the build's file, its backup and its autosave.
-pub(super) const DELETED_FILE_NAMES: [&str; 3] = ["build.ron", "build.ron.bak", "unsaved.ron"];
+/// The names under which a deleted build's folder keeps the build's file, its backup, its autosave and its history.
+pub(super) const DELETED_FILE_NAMES: [&str; 4] = ["build.ron", "build.ron.bak", "unsaved.ron", "unsaved.history"];
 
 impl Home {
     /// The path in the builds folder for a build with this name, whether or not another build already has that path.
@@ -29,6 +29,11 @@ impl Home {
 
     pub(super) fn autosave_of(&self, path: &Path) -> PathBuf {
         self.autosaves().join(unique_stem(path) + ".ron")
+    }
+
+    /// Where the undo history of a build's autosave is kept while the build is not open.
+    pub(crate) fn history_of(&self, path: &Path) -> PathBuf {
+        self.journals().join(unique_stem(path) + ".history")
     }
 }
 

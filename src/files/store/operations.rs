@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::names::{DELETED_FILE_NAMES, real_path};
 use super::recent::Recent;
-use crate::files::{FileError, Home, disk, format};
+use crate::build::MAX_FILE_BYTES;
+use crate::files::{Access, FileError, Home, disk, format};
 use crate::text;
 
 /// The file in a deleted build's folder that records the build's original path.
@@ -29,28 +30,31 @@ pub(crate) enum BuildOperation {
 impl Home {
     /// Carries out an operation on the build at `path`, and returns the path of the resulting build.
     pub(crate) fn manage(&self, path: &Path, operation: &BuildOperation) -> Result<PathBuf, FileError> {
-        let [file, backup, autosave] = self.files_of(path);
+        let [file, backup, autosave, _] = self.files_of(path);
         if matches!(operation, BuildOperation::Rename(_) | BuildOperation::Delete | BuildOperation::Undelete) {
             // A failure is ignored, because the thumbnail is only a cache and may not exist.
             fs::remove_file(self.thumbnail_of(path)).ok();
         }
         match operation {
             BuildOperation::Rename(name) => self.rename(path, name),
-            BuildOperation::Duplicate(name) => self.copy_as(if autosave.exists() { &autosave } else { &file }, name),
-            BuildOperation::Restore(name) => self.copy_as(&backup, name),
+            BuildOperation::Duplicate(name) => {
+                self.copy_as(if autosave.exists() { &autosave } else { &file }, path, name)
+            }
+            BuildOperation::Restore(name) => self.copy_as(&backup, path, name),
             BuildOperation::Delete => self.delete(path),
             BuildOperation::Undelete => self.undelete(path),
         }
     }
 
-    /// The paths of a build's file, its backup and its autosave.
-    fn files_of(&self, path: &Path) -> [PathBuf; 3] {
-        [path.to_owned(), path.with_added_extension("bak"), self.autosave_of(path)]
+    /// The paths of a build's file, its backup, its autosave and its history.
+    fn files_of(&self, path: &Path) -> [PathBuf; 4] {
+        [path.to_owned(), path.with_added_extension("bak"), self.autosave_of(path), self.history_of(path)]
     }
 
-    fn copy_as(&self, source: &Path, name: &str) -> Result<PathBuf, FileError> {
+    /// Makes a new build from `source`, which is one of the files of the build at `original`.
+    fn copy_as(&self, source: &Path, original: &Path, name: &str) -> Result<PathBuf, FileError> {
         let copy = self.new_path(name);
-        disk::write_atomically(&copy, renamed(source, name)?.as_bytes()).map(|()| copy)
+        disk::write_with_access(&copy, renamed(source, name)?.as_bytes(), Access::Like(original)).map(|()| copy)
     }
 
     /// Changes the name inside a build. A file in the builds folder is also renamed to match, and a file elsewhere
@@ -58,7 +62,7 @@ impl Home {
     fn rename(&self, from: &Path, name: &str) -> Result<PathBuf, FileError> {
         let stays = from.parent() != Some(&real_path(&self.builds())) || self.path_for(name) == from;
         let to = if stays { from.to_owned() } else { self.new_path(name) };
-        let [file, _, autosave] = self.files_of(from);
+        let [file, _, autosave, _] = self.files_of(from);
         for path in [file, autosave].iter().filter(|path| path.exists()) {
             let (was_known, modified) = (!self.has_changed_externally(path), disk::modified(path));
             disk::write_atomically(path, renamed(path, name)?.as_bytes())?;
@@ -100,7 +104,7 @@ impl Home {
     }
 
     /// Moves those of a build's files that exist. If one move fails, the earlier moves are undone.
-    fn move_files(&self, from: &[PathBuf; 3], to: &[PathBuf; 3]) -> Result<(), FileError> {
+    fn move_files(&self, from: &[PathBuf; 4], to: &[PathBuf; 4]) -> Result<(), FileError> {
         let moves: Vec<_> = from.iter().zip(to).filter(|(from, _)| from.exists()).collect();
         for (done, &(from, to)) in moves.iter().enumerate() {
             let was_known = !self.has_changed_externally(from);
@@ -118,20 +122,20 @@ impl Home {
 
 /// The text of the build file at `path`, with the build's name changed to `name`.
 pub(super) fn renamed(path: &Path, name: &str) -> Result<String, FileError> {
-    let bytes = disk::read(path, format::MAX_BYTES)?;
+    let bytes = disk::read(path, MAX_FILE_BYTES)?;
     text::decode(&bytes).and_then(|text| format::renamed(&text, name)).map_err(|fault| FileError::at(path, fault))
 }
 
-/// Moves a file and keeps its modification time, even from one file system to another.
+/// Moves a file and keeps its modification time and its permissions, even from one file system to another.
 fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     to.parent().map(fs::create_dir_all).transpose()?;
     match fs::rename(from, to) {
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
             let copy_and_remove = || {
-                let mut copy = File::create(to)?;
+                let mut copy = Access::Like(from).create(to)?;
                 io::copy(&mut File::open(from)?, &mut copy)?;
                 copy.set_modified(fs::metadata(from)?.modified()?)?;
-                copy.sync_all().and_then(|()| fs::remove_file(from))
+                copy.commit().and_then(|()| fs::remove_file(from))
             };
             // A failure to remove the partial copy is ignored, because the original is intact and the first error
             // matters more.

@@ -9,7 +9,7 @@ use glam::UVec2;
 use super::Sample;
 use super::names::DELETED_FILE_NAMES;
 use super::versions::has_diverged;
-use crate::files::{Document, FileError, Home, Packs, disk};
+use crate::files::{Access, Document, FileError, Home, Packs, disk};
 use crate::mesh::thumbnail;
 
 /// A build whose file is larger than this gets no preview.
@@ -63,7 +63,7 @@ impl Home {
     /// The preview of the build at `path`, made from the autosave if that is what would open. `path` may also be the
     /// folder of a deleted build.
     pub(crate) fn preview(&self, path: &Path, packs: &Packs) -> Result<Preview, FileError> {
-        let [file, _, autosave] = DELETED_FILE_NAMES.map(|name| path.join(name));
+        let [file, _, autosave, _] = DELETED_FILE_NAMES.map(|name| path.join(name));
         let [file, autosave] = if path.is_dir() { [file, autosave] } else { [path.to_owned(), self.autosave_of(path)] };
         let source = if autosave.exists() && !has_diverged(&file, &autosave) { autosave } else { file };
         let (stamp, cache) = (disk::stamp(&source), self.thumbnail_of(path));
@@ -78,7 +78,7 @@ impl Home {
         }
         let preview = Preview::of(Document::load(&source, packs)?);
         // A failure to write the cache is ignored, because it only means that the preview is made again next time.
-        preview.encode(&stamp).ok().map(|bytes| disk::write_atomically(&cache, &bytes));
+        preview.encode(&stamp).ok().map(|bytes| disk::write_with_access(&cache, &bytes, Access::Private));
         Ok(preview)
     }
 }

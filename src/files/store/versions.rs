@@ -3,11 +3,14 @@
 use std::fs::{File, TryLockError};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::PoisonError;
+use std::sync::{Arc, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use serde::{Deserialize, Serialize};
+
 use super::operations::renamed;
-use crate::files::{FileError, Home, disk, format};
+use crate::build::MAX_FILE_BYTES;
+use crate::files::{Access, FileError, Home, disk, shown};
 
 /// The start of an autosave's first line.
 const BASIS: &str = "// Began from the file of time ";
@@ -30,14 +33,43 @@ pub(super) fn has_diverged(path: &Path, autosave: &Path) -> bool {
     if first.starts_with(BASIS) { first != basis(Some(modified)) } else { Some(modified) > disk::modified(autosave) }
 }
 
+/// Which versions of a build's file and of its autosave a process has last read or written. A journal holds this, so
+/// that whoever recovers it can tell the changes of other programs from those of the process that crashed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct KnownVersions {
+    file: Option<disk::Stamp>,
+    autosave: Option<disk::Stamp>,
+}
+
+impl KnownVersions {
+    pub(crate) fn without_autosave(self) -> Self {
+        Self { autosave: None, ..self }
+    }
+}
+
 impl Home {
-    /// Calls `write` to replace the file at `path`.
+    pub(crate) fn known_versions(&self, path: &Path) -> KnownVersions {
+        let (autosave, seen) = (self.autosave_of(path), self.seen.lock().unwrap_or_else(PoisonError::into_inner));
+        KnownVersions { file: seen.get(path).copied(), autosave: seen.get(&autosave).copied() }
+    }
+
+    /// The same folders, as they are seen by a process that knows only these versions of the build at `path`.
+    pub(crate) fn knowing(&self, path: &Path, versions: KnownVersions) -> Self {
+        let mut home = self.clone();
+        home.seen = Arc::default();
+        home.note(path, versions.file);
+        home.note(&self.autosave_of(path), versions.autosave);
+        home
+    }
+
+    /// Calls `write` to replace the file at `path`, which is the file or the autosave of the build at `build`.
     ///
     /// If a text editor or another copy of the game has changed the file, that version is first saved as a separate
     /// build, and a message for the player is returned.
     pub(super) fn replace(
         &self,
         path: &Path,
+        build: &Path,
         name: &str,
         write: impl FnOnce() -> Result<(), FileError>,
     ) -> Result<Option<String>, FileError> {
@@ -45,11 +77,10 @@ impl Home {
         if self.has_changed_externally(path) {
             let name = format!("{name} (other version)");
             let copy = self.new_path(&name);
-            let bytes =
-                renamed(path, &name).map(String::into_bytes).or_else(|_| disk::read(path, format::MAX_BYTES))?;
-            disk::write_atomically(&copy, &bytes)?;
+            let bytes = renamed(path, &name).map(String::into_bytes).or_else(|_| disk::read(path, MAX_FILE_BYTES))?;
+            disk::write_with_access(&copy, &bytes, Access::Like(build))?;
             self.note(path, disk::stamp(path));
-            remark = Some(format!("Something else had changed this build. That version is now {}", copy.display()));
+            remark = Some(format!("Something else had changed this build. That version is now {}", shown(&copy)));
         }
         write()?;
         self.note(path, disk::stamp(path));

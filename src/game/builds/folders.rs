@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy::text::EditableText;
 
 use super::thumbnails::Subject;
-use crate::files::{Entry, has_extension};
+use crate::files::{Entry, has_extension, shown};
 use crate::game::folders::Folders;
 use crate::game::notice::Notice;
 use crate::game::saving::{Destination, FileTask};
@@ -33,13 +33,19 @@ fn task(screen: Screen, path: PathBuf) -> FileTask {
     if screen == Screen::Stamps { FileTask::TakeStamp(path) } else { FileTask::LeaveFor(Destination::File(path)) }
 }
 
+/// Under Wayland, winit does not tell of files that are dropped. It uses Wayland if one of these variables is set.
+fn takes_dropped_files() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || !["WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
 fn spawn(mut commands: Commands, screen: Res<State<Screen>>, mut listings: MessageWriter<ListFolder>) {
-    let (heading, advice) = match screen.get() {
-        Screen::Stamps => {
-            ("Take a stamp", "To make one, use the Select tool. Any build or .vox serves too: drop it here.")
-        }
-        _ => ("Open a file", "A .ron or a MagicaVoxel .vox can also be dropped on the window."),
+    let (heading, what) = match screen.get() {
+        Screen::Stamps => ("Take a stamp", "To make one, use the Select tool. Any build or .vox serves too."),
+        _ => ("Open a file", "It can be a .ron or a MagicaVoxel .vox."),
     };
+    let how = if takes_dropped_files() { "drop the file on the window" } else { "paste its path" };
+    let advice = format!("{what} You can also {how}.");
     let contents = children![
         title(heading),
         (List, scrolling(column(6.0), 340.0)),
@@ -93,7 +99,7 @@ fn list(
         (Some(folder), _) => match folders.list_folder(folder) {
             Ok(entries) => entries,
             Err(error) => {
-                notices.write(Notice::refusal(format!("cannot open {}: {error}", folder.display())));
+                notices.write(Notice::refusal(format!("cannot open {}: {error}", shown(&folder))));
                 return;
             }
         },
@@ -114,7 +120,7 @@ fn list(
                 ""
             };
             let heading = format!("{}{mark}", shortened(&name, 48));
-            let mut entry = list.spawn(line(name, heading, path.parent().unwrap_or(&path).display().to_string()));
+            let mut entry = list.spawn(line(name, heading, shown(path.parent().unwrap_or(&path)).to_string()));
             if !is_folder {
                 let node = Node {
                     position_type: PositionType::Absolute,
@@ -139,7 +145,7 @@ fn list(
         };
         if let Some(onwards) = onwards {
             list.spawn((
-                line(label.to_owned(), label.to_owned(), onwards.display().to_string()),
+                line(label.to_owned(), label.to_owned(), shown(&onwards).to_string()),
                 sends(ListFolder(Some(onwards))),
             ));
         }

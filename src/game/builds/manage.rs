@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::files::{BuildOperation, Entry};
+use crate::files::{BuildOperation, Entry, shown};
 use crate::game::input::Action;
 use crate::game::saving::FileTask;
 use crate::game::screen::Screen;
@@ -37,7 +37,7 @@ fn spawn(mut commands: Commands, managed: Res<Managed>) {
     );
     let contents = children![
         title(shortened(name, 60)),
-        note(entry.path.display().to_string()),
+        note(shown(&entry.path).to_string()),
         (
             row(9.0),
             children![

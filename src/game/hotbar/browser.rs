@@ -10,6 +10,7 @@ use super::Hotbar;
 use super::portraits::Portraits;
 use crate::catalog::{Catalog, KindId};
 use crate::edit::Edit;
+use crate::files::shown;
 use crate::game::folders::Folders;
 use crate::game::hand::{PlayerHand, Source};
 use crate::game::input::{Bindings, Cue};
@@ -105,7 +106,7 @@ fn spawn(mut commands: Commands, build: Res<CurrentBuild>, folders: Res<Folders>
         note(format!(
             "A block goes in the framed slot, and {} chooses the slot.\nYour own blocks go in {}",
             bindings.name(Cue::Slots),
-            folders.packs().display()
+            shown(&folders.packs())
         )),
     ];
     commands.spawn(modal(Screen::Browser, 877.0, contents));

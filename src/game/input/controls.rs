@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use bevy::input::keyboard::KeyboardInput;
 use bevy::input::mouse::MouseScrollUnit;
-use bevy::platform::collections::{HashMap, HashSet};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
 use super::action::{Action, Audience};
 use super::bindings::Bindings;
 use super::button::{Device, Input, PAD_SHIFT};
+use super::layout::meant_key;
+use super::pointer::PointerSort;
 
 /// Radians for each step of the mouse.
 pub(crate) const SENSITIVITY: f32 = 0.0022;
@@ -77,11 +79,13 @@ pub(crate) struct Controls {
     pub(super) is_unfocused: bool,
     pub(super) audience: Audience,
     pub(super) cursor: Option<Vec2>,
+    pub(super) pointer_sort: PointerSort,
     pub(super) over_button: bool,
     pub(super) field: Option<AcceptedCharacters>,
     /// How far the cursor has gone since the middle button went down.
     dragged: Option<f32>,
-    keys: HashSet<KeyCode>,
+    /// Each key that is down, by its position, with the key that the layout made of it when it was pressed.
+    keys: HashMap<KeyCode, KeyCode>,
     is_pad_shifted: bool,
     /// The action that each held key or button triggered when it was pressed.
     held: HashMap<Input, Action>,
@@ -151,7 +155,7 @@ impl Controls {
     }
 
     fn any_down(&self, keys: &[KeyCode]) -> bool {
-        keys.iter().any(|key| self.keys.contains(key))
+        self.keys.values().any(|key| keys.contains(key))
     }
 
     /// Repeats the action of a held gamepad button when it is due. A keyboard sends its own repeats.
@@ -176,14 +180,15 @@ impl Controls {
             WindowEvent::MouseButtonInput(click) => {
                 return self.click(Input::Mouse(click.button), click.state.is_pressed(), bindings);
             }
-            WindowEvent::MouseMotion(motion) if self.is_steering() && motion.delta.length() < WARP_DISTANCE => {
-                self.look += motion.delta * SENSITIVITY;
-            }
+            WindowEvent::MouseMotion(motion) if self.pointer_sort == PointerSort::Relative => self.turn(motion.delta),
             WindowEvent::MouseWheel(wheel) if self.engaged && self.audience != Audience::SCREEN => {
                 self.wheel += if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / 40.0 };
             }
             WindowEvent::CursorMoved(moved) => {
                 let step = self.cursor.replace(moved.position).map_or(Vec2::ZERO, |before| moved.position - before);
+                if self.pointer_sort == PointerSort::Absolute {
+                    self.turn(step);
+                }
                 if let Some(far) = &mut self.dragged {
                     *far += step.length();
                     self.drag += if *far < DRAG_THRESHOLD { Vec2::ZERO } else { step };
@@ -201,6 +206,12 @@ impl Controls {
             _ => {}
         }
         None
+    }
+
+    fn turn(&mut self, motion: Vec2) {
+        if self.is_steering() && motion.length() < WARP_DISTANCE {
+            self.look += motion * SENSITIVITY;
+        }
     }
 
     fn press(&mut self, source: Input, action: Action) -> Option<Action> {
@@ -244,16 +255,16 @@ impl Controls {
     }
 
     fn key(&mut self, key: &KeyboardInput, bindings: &Bindings) -> Option<Action> {
-        let (code, source) = (key.key_code, Input::Key(key.key_code));
-        let (is_shift, command) = (SHIFT.contains(&code), self.any_down(&COMMAND));
+        let code = self.keys.get(&key.key_code).copied().unwrap_or_else(|| meant_key(key));
+        let (source, is_shift, command) = (Input::Key(code), SHIFT.contains(&code), self.any_down(&COMMAND));
         if !key.state.is_pressed() {
             // Only now is it clear that Shift was not the start of a shortcut.
-            if self.keys.remove(&code) && is_shift {
+            if self.keys.remove(&key.key_code).is_some() && is_shift {
                 self.is_captured(source, false);
             }
             return self.release(source);
         }
-        self.keys.insert(code);
+        self.keys.insert(key.key_code, code);
         if CONTROL.contains(&code) || matches!(code, KeyCode::Unidentified(_)) || (!command && self.any_down(&DESKTOP))
         {
             return None;

@@ -7,7 +7,9 @@ mod action;
 mod bindings;
 mod button;
 mod controls;
+mod layout;
 mod pad;
+mod pointer;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -23,6 +25,7 @@ use controls::Event;
 #[cfg(test)]
 pub(crate) use controls::SENSITIVITY;
 pub(crate) use controls::{AcceptedCharacters, Capture, Controls};
+use pointer::{PointerSort, turning_at_edge};
 
 use crate::game::notice::Notice;
 use crate::game::player::{OfPlayer, View};
@@ -37,7 +40,8 @@ const WAIT_FOR_AN_ANSWER: Duration = Duration::from_millis(150);
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Action>().init_resource::<Controls>().init_resource::<Bindings>().init_resource::<EventQueue>();
     let rebind = rebind.run_if(resource_changed::<Preferences>);
-    let systems = (rebind, find_audience, gather, pad::gather, listen, pad::steer, apply_look_settings, grab_cursor);
+    let (gather, steer) = ((tell_pointers_apart, gather, pad::gather).chain(), (pad::steer, turn_at_edges).chain());
+    let systems = (rebind, find_audience, gather, listen, steer, apply_look_settings, grab_cursor);
     app.add_systems(Update, systems.chain().in_set(Step::Listen));
 }
 
@@ -74,6 +78,24 @@ fn find_audience(
     (controls.look, controls.drag, controls.wheel) = (Vec2::ZERO, Vec2::ZERO, 0.0);
     controls.over_button = bindings.device == Device::Keyboard && buttons.iter().any(Hovered::get);
     controls.field = field.map(|takes| **takes);
+}
+
+fn tell_pointers_apart(
+    mut events: MessageReader<WindowEvent>,
+    window: Single<&Window>,
+    mut controls: ResMut<Controls>,
+) {
+    let events: Vec<_> = events.read().collect();
+    if let Some(sort) = PointerSort::shown_by(&events, controls.cursor, window.size()) {
+        controls.pointer_sort = sort;
+    }
+}
+
+fn turn_at_edges(time: Res<Time>, window: Single<&Window>, bindings: Res<Bindings>, mut controls: ResMut<Controls>) {
+    let is_in_use = controls.pointer_sort == PointerSort::Absolute && bindings.device == Device::Keyboard;
+    if let Some(cursor) = controls.cursor.filter(|_| is_in_use && controls.is_steering()) {
+        controls.look.x += turning_at_edge(cursor.x, window.width()) * time.delta_secs();
+    }
 }
 
 /// Adds the window's events to the queue, and learns the device and the keyboard layout from them.
@@ -138,18 +160,24 @@ fn grab_cursor(
     mut controls: ResMut<Controls>,
     bindings: Res<Bindings>,
     window: Single<(&mut Window, &mut CursorOptions)>,
-    mut held: Local<bool>,
+    mut grab: Local<CursorGrabMode>,
 ) {
     let (mut window, mut cursor) = window.into_inner();
     let wanted = controls.is_steering();
     let is_shown = !wanted && (bindings.device == Device::Keyboard || !controls.engaged);
     cursor.reborrow().map_unchanged(|cursor| &mut cursor.visible).set_if_neq(is_shown);
-    if std::mem::replace(&mut *held, wanted) == wanted {
+    let mode = match (wanted, controls.pointer_sort) {
+        (false, _) => CursorGrabMode::None,
+        (true, PointerSort::Relative) => CursorGrabMode::Locked,
+        // An absolute pointer turns the view through its cursor, which must be able to move.
+        (true, PointerSort::Absolute) => CursorGrabMode::Confined,
+    };
+    if std::mem::replace(&mut *grab, mode) == mode {
         return;
     }
-    cursor.grab_mode = if wanted { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    cursor.grab_mode = mode;
     // The hidden cursor may have drifted to an edge of the window, so it is moved back to the middle.
-    if !wanted && controls.engaged {
+    if !wanted && controls.engaged && controls.pointer_sort == PointerSort::Relative {
         controls.cursor = Some(window.size() / 2.0);
         window.set_cursor_position(controls.cursor);
     }

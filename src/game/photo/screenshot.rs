@@ -8,7 +8,7 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use crate::files::{file_stem, unused_path, write_png};
+use crate::files::{file_stem, shown, unused_path, write_png};
 use crate::game::folders::Folders;
 use crate::game::input::Action;
 use crate::game::notice::Notice;
@@ -53,7 +53,7 @@ fn begin_writing(
     let (image, target) = (captured.image.clone(), path.clone());
     let task = AsyncComputeTaskPool::get().spawn(async move {
         match write(image, &target) {
-            Ok(()) => Notice::remark(format!("Picture saved as {}", target.display())),
+            Ok(()) => Notice::remark(format!("Picture saved as {}", shown(&target))),
             Err(error) => Notice::problem(format!("No picture was saved. {error}")),
         }
     });

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{BuildFile, FileTask};
-use crate::files::Export;
+use crate::files::{Export, shown};
 use crate::game::folders::Folders;
 use crate::game::screen::Screen;
 use crate::game::step::Step;
@@ -36,7 +36,7 @@ fn export(mut commands: Commands, folders: Res<Folders>) {
         note("The build as it looks, for Blender, game engines and the web."),
         exports("MagicaVoxel (.vox)", Export::Vox),
         note("One voxel for each occupied cell, in up to 255 colours."),
-        note(format!("It goes in {}, and never replaces another file.", folders.exports().display())),
+        note(format!("It goes in {}, and never replaces another file.", shown(&folders.exports()))),
         cancel(),
     ];
     commands.spawn(modal(Screen::Export, 480.0, contents));

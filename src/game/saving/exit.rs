@@ -1,13 +1,10 @@
 //! Leaving the game. Unsaved work is autosaved first, so the player is not asked about it.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::window::{ExitSystems, WindowCloseRequested};
 
-use super::{FileQueue, Saveable, jobs, queue_tasks};
+use super::{FileQueue, queue, queue_tasks};
 use crate::edit::Revision;
 use crate::game::notice::Notice;
 use crate::game::session::{self, CurrentBuild, SessionLink};
@@ -25,24 +22,6 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Message, Clone)]
 pub(crate) struct Quit;
 
-/// Treats a request from the system, as at logout, like any other exit.
-pub(crate) fn quit_on_signals(app: &mut App) {
-    let asked = Arc::new(AtomicBool::new(false));
-    for signal in [
-        signal_hook::consts::SIGTERM,
-        #[cfg(unix)]
-        signal_hook::consts::SIGHUP,
-    ] {
-        // A failure is only logged, because the game still runs without the handler.
-        _ = signal_hook::flag::register(signal, asked.clone()).inspect_err(|error| warn!("{error}"));
-    }
-    app.add_systems(First, move |mut exits: MessageWriter<AppExit>| {
-        if asked.load(Ordering::Relaxed) {
-            exits.write(AppExit::Success);
-        }
-    });
-}
-
 /// Exits once the work is autosaved. If that fails, the player is warned and the game stays open, unless they have
 /// already been warned about the same revision.
 fn quit(world: &mut World, mut warned_at: Local<Option<Revision>>) {
@@ -55,22 +34,17 @@ fn quit(world: &mut World, mut warned_at: Local<Option<Revision>>) {
     }
 }
 
-/// Autosaves on an exit that cannot be refused, such as Ctrl+C in the terminal.
+/// Finishes the edits and file jobs that are under way on an exit that cannot be refused, such as Ctrl+C in the
+/// terminal. If that fails, dropping the [`FileQueue`] tries again and logs it.
 fn keep_work(world: &mut World) {
-    if !secure_work(world) {
-        error!("the last changes could not be autosaved");
-    }
+    secure_work(world);
 }
 
-/// Finishes all work on files and autosaves the build, and says whether that succeeded.
+/// Finishes every edit and file job and autosaves the build, and says whether all of that succeeded.
 fn secure_work(world: &mut World) -> bool {
     session::finish(world);
     let has_queued_tasks = world.run_system_once(queue_tasks).is_ok();
-    // A save that is under way decides whether an autosave is needed, and for which path.
-    jobs::finish_all(world);
-    let queue_jobs = |work: Saveable, mut queue: ResMut<FileQueue>| {
-        [work.autosave(), work.remember()].into_iter().for_each(|job| queue.push(job))
-    };
-    let is_autosaved = world.run_system_once(queue_jobs).is_ok() && jobs::finish_all(world);
-    has_queued_tasks && is_autosaved && world.resource::<SessionLink>().is_idle()
+    let is_closed = world.resource::<FileQueue>().closer().close();
+    let have_saves_succeeded = queue::receive(world);
+    has_queued_tasks && is_closed && have_saves_succeeded && world.resource::<SessionLink>().is_idle()
 }

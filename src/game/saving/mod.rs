@@ -1,58 +1,50 @@
-//! Saving, autosaving, and leaving one build for another without losing work.
+//! Saving, and leaving one build for another without losing work. The work itself is done by [`worker`].
 
 mod dialogs;
 mod exit;
-mod jobs;
+mod queue;
+#[cfg(unix)]
+mod signals;
+mod worker;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-pub(crate) use exit::{Quit, quit_on_signals};
-pub(crate) use jobs::FileQueue;
-use jobs::Job;
+pub(crate) use exit::Quit;
+pub(crate) use queue::{FileQueue, start};
+#[cfg(unix)]
+pub(crate) use signals::quit_on_signals;
+use worker::{Job, Parting};
 
-use crate::build::{Build, Group};
-use crate::edit::Revision;
-use crate::files::{BuildOperation, Document, Export, Opened, Pose, Sample};
-use crate::game::folders::Folders;
+use crate::autosave::{SavedFile, SharedPose};
+use crate::build::Group;
+use crate::files::{BuildOperation, Document, Export, Sample};
 use crate::game::hotbar::Hotbar;
 use crate::game::input::Action;
-use crate::game::notice::Notice;
+use crate::game::packs::InstalledPacks;
 use crate::game::player::{Body, OfPlayer};
 use crate::game::screen::Screen;
-use crate::game::session::{self, BuildOpened, CurrentBuild, SessionLink};
+use crate::game::session::{CurrentBuild, SessionLink};
 use crate::game::step::Step;
-use crate::text::counted;
-
-/// The longest that a change waits to be autosaved.
-const AUTOSAVE_AFTER: Duration = Duration::from_secs(10);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<FileTask>().init_resource::<FileQueue>().init_resource::<Autosave>().init_resource::<Leaving>();
-    app.init_resource::<DeferredTasks>().add_plugins((dialogs::plugin, exit::plugin));
-    // The list of builds shows what is on disk, so opening it makes an autosave due at once.
-    app.add_systems(OnEnter(Screen::Builds), |mut autosave: ResMut<Autosave>| autosave.due = Some(Duration::ZERO));
-    // A finished load replaces the build, so jobs are applied before any system reads the build.
-    app.add_systems(PreUpdate, jobs::advance);
+    app.add_message::<FileTask>().init_resource::<Leaving>().init_resource::<DeferredTasks>();
+    app.add_plugins((dialogs::plugin, exit::plugin));
+    // The list of builds shows what is on disk, so opening it brings the autosave up to date.
+    app.add_systems(OnEnter(Screen::Builds), |mut queue: ResMut<FileQueue>| queue.push(Job::Autosave));
+    // A finished load replaces the build, so reports are taken in before any system reads the build.
+    app.add_systems(PreUpdate, |world: &mut World| _ = queue::receive(world));
     app.add_systems(
         Update,
-        (remember_opened_build, save_on_key, open_dropped_file, defer_tasks, queue_tasks, autosave)
-            .chain()
-            .in_set(Step::Show),
+        (share_pose, save_on_key, open_dropped_file, defer_tasks, queue_tasks).chain().in_set(Step::Show),
     );
 }
 
-/// The file that the open build belongs to. It need not exist yet.
-#[derive(Resource)]
-pub(crate) struct BuildFile {
-    pub name: String,
-    pub path: PathBuf,
-    /// The revision that the file holds, or `None` if the build was recovered from an autosave.
-    saved: Option<Revision>,
-}
+/// The file that the open build belongs to, as the thread for files last reported it.
+#[derive(Resource, Deref)]
+pub(crate) struct BuildFile(SavedFile);
 
 impl BuildFile {
     pub(crate) fn has_unsaved_work(&self, build: &CurrentBuild) -> bool {
@@ -60,20 +52,9 @@ impl BuildFile {
     }
 }
 
-/// Makes an [`Opened`] build the current build, and shows its warnings to the player.
-pub(super) fn open(world: &mut World, Opened { document, path, recovered, warnings }: Opened) {
-    session::start(world, document.build, document.pose);
-    let saved = (!recovered).then(|| world.resource::<CurrentBuild>().revision());
-    world.insert_resource(BuildFile { name: document.name, path, saved });
-    world.write_message_batch(warnings.into_iter().map(Notice::problem));
-    if document.fallen > 0 {
-        let fallen = counted(document.fallen, "block");
-        world.write_message(Notice::news(format!("Gravity is on in this build, and {fallen} came to rest")));
-    }
-    if recovered {
-        world.write_message(Notice::news("Your unsaved work is back"));
-    }
-}
+/// Where the threads that write the open build's files find the player's view and hotbar.
+#[derive(Resource)]
+struct PoseToSave(SharedPose);
 
 /// Something that the player wants done with files.
 #[derive(Message, Clone, Debug, PartialEq)]
@@ -106,71 +87,13 @@ pub(crate) enum Destination {
 #[derive(Resource, Default)]
 struct Leaving(Option<Destination>);
 
-#[derive(Resource, Default)]
-struct Autosave {
-    /// The point in history that was last autosaved, or that needed no autosave.
-    covers: Option<Revision>,
-    /// When the next autosave should start, as time elapsed since the game began.
-    due: Option<Duration>,
-}
-
-/// Everything that is written to a build's file.
-#[derive(SystemParam)]
-struct Saveable<'w, 's> {
-    build: Res<'w, CurrentBuild>,
-    file: Res<'w, BuildFile>,
-    link: Res<'w, SessionLink>,
-    body: OfPlayer<'w, 's, &'static Body>,
-    hotbar: OfPlayer<'w, 's, &'static Hotbar>,
-}
-
-impl Saveable<'_, '_> {
-    fn has_unsaved_work(&self) -> bool {
-        self.file.has_unsaved_work(&self.build)
-    }
-
-    fn pose(&self) -> Pose {
-        Pose { view: Some(self.body.saved_view()), hotbar: self.hotbar.to_save() }
-    }
-
-    fn document(&self) -> Document {
-        Document { build: Build::clone(&self.build), name: self.file.name.clone(), pose: self.pose(), fallen: 0 }
-    }
-
-    fn save(&self, name: String, path: PathBuf) -> Job {
-        Job::Save {
-            document: Document { name, ..self.document() },
-            from: self.file.path.clone(),
-            to: path,
-            revision: self.build.revision(),
+fn share_pose(body: OfPlayer<&Body>, hotbar: OfPlayer<Ref<Hotbar>>, shared: Res<PoseToSave>) {
+    shared.0.update(|pose| {
+        pose.view = Some(body.saved_view());
+        if hotbar.is_changed() {
+            pose.hotbar = hotbar.to_save();
         }
-    }
-
-    fn save_in_place(&self) -> Job {
-        self.save(self.file.name.clone(), self.file.path.clone())
-    }
-
-    fn autosave(&self) -> Job {
-        let path = self.file.path.clone();
-        if self.has_unsaved_work() { Job::Autosave(self.document(), path) } else { Job::Discard(path) }
-    }
-
-    fn remember(&self) -> Job {
-        Job::Remember(self.file.path.clone(), self.pose())
-    }
-}
-
-/// Resets the autosave when a build has been opened, and records that build as the most recent.
-fn remember_opened_build(
-    mut opened: MessageReader<BuildOpened>,
-    saveable: Saveable,
-    mut queue: ResMut<FileQueue>,
-    mut autosave: ResMut<Autosave>,
-) {
-    if opened.read().count() > 0 {
-        *autosave = Autosave { covers: Some(saveable.build.revision()), due: None };
-        queue.push(saveable.remember());
-    }
+    });
 }
 
 fn save_on_key(mut actions: MessageReader<Action>, mut tasks: MessageWriter<FileTask>) {
@@ -202,71 +125,59 @@ fn defer_tasks(mut tasks: MessageReader<FileTask>, mut deferred: ResMut<Deferred
     deferred.0.extend(tasks.read().cloned());
 }
 
+/// The open build, and what opening another needs.
+#[derive(SystemParam)]
+struct OpenBuild<'w> {
+    build: Res<'w, CurrentBuild>,
+    file: Res<'w, BuildFile>,
+    link: Res<'w, SessionLink>,
+    packs: Res<'w, InstalledPacks>,
+}
+
 /// Turns the player's file tasks into jobs on the queue.
 fn queue_tasks(
-    saveable: Saveable,
-    folders: Res<Folders>,
+    OpenBuild { build, file, link, packs }: OpenBuild,
     mut queue: ResMut<FileQueue>,
     mut leaving: ResMut<Leaving>,
     mut screen: ResMut<NextState<Screen>>,
     mut deferred: ResMut<DeferredTasks>,
 ) {
-    // An edit made before the task belongs in the file, so tasks wait until the session has answered every edit.
-    while let Some(task) = deferred.0.pop_front_if(|_| saveable.link.unfinished().is_none()) {
-        let (last_job, destination) = match task {
+    // Whether to ask about unsaved work is known only once the session has answered every edit. Other tasks need not
+    // wait here, because their jobs wait for the session themselves.
+    let is_ready = |task: &mut FileTask| !matches!(task, FileTask::LeaveFor(_)) || link.unfinished().is_none();
+    let leave = |parting, destination| Job::Leave { parting, destination, packs: packs.0.clone() };
+    while let Some(task) = deferred.0.pop_front_if(is_ready) {
+        let job = match task {
             _ if queue.is_loading() => continue,
-            FileTask::Save => (saveable.save_in_place(), None),
-            FileTask::SaveAs(name) => {
-                let is_own = folders.path_for(&name) == saveable.file.path;
-                let path = if is_own { saveable.file.path.clone() } else { folders.new_path(&name) };
-                (saveable.save(name, path), None)
-            }
-            FileTask::Export(format) => (Job::Export(saveable.document(), format), None),
+            FileTask::Save => Job::Save,
+            FileTask::SaveAs(name) => Job::SaveAs(name),
+            FileTask::Export(format) => Job::Export(format),
             FileTask::KeepStamp(name, blocks) => {
-                (Job::KeepStamp(Document { name, ..Document::new(saveable.build.of_only(&blocks)) }), None)
+                Job::KeepStamp(Box::new(Document { name, ..Document::new(build.of_only(&blocks)) }))
             }
             FileTask::TakeStamp(path) => {
                 screen.as_mut().set_if_neq(Screen::Scene);
-                (Job::TakeStamp(path), None)
+                Job::TakeStamp(path, packs.0.clone())
             }
-            FileTask::Manage(path, operation) => {
-                let is_open = path == saveable.file.path;
-                if is_open {
-                    queue.push(saveable.autosave());
-                }
-                let destination = (is_open && operation == BuildOperation::Delete).then_some(Destination::Last);
-                (Job::Manage(path, operation), destination)
+            FileTask::Manage(path, BuildOperation::Delete) if path == file.path => {
+                queue.push(Job::Manage(path, BuildOperation::Delete));
+                leave(Parting::Deleted, Destination::Last)
             }
-            FileTask::LeaveFor(destination) if saveable.has_unsaved_work() => {
+            FileTask::Manage(path, operation) => Job::Manage(path, operation),
+            FileTask::LeaveFor(destination) if file.has_unsaved_work(&build) => {
                 leaving.0 = Some(destination);
                 screen.as_mut().set_if_neq(Screen::Unsaved);
                 continue;
             }
-            FileTask::LeaveFor(destination) => (Job::Discard(saveable.file.path.clone()), Some(destination)),
-            FileTask::Leave { .. } if leaving.0.is_none() => continue,
-            FileTask::Leave { save: true } => (saveable.save_in_place(), leaving.0.take()),
-            FileTask::Leave { save: false } => (Job::Discard(saveable.file.path.clone()), leaving.0.take()),
-        };
-        queue.push(last_job);
-        if let Some(destination) = destination {
-            if destination != Destination::Last {
-                queue.push(saveable.remember());
+            FileTask::LeaveFor(destination) => leave(Parting::Discard, destination),
+            FileTask::Leave { save } => {
+                let Some(destination) = leaving.0.take() else { continue };
+                leave(if save { Parting::Save } else { Parting::Discard }, destination)
             }
-            queue.push(Job::Load(destination));
+        };
+        queue.push(job);
+        if queue.is_loading() {
             screen.as_mut().set_if_neq(Screen::Loading);
         }
-    }
-}
-
-fn autosave(time: Res<Time<Real>>, saveable: Saveable, mut queue: ResMut<FileQueue>, mut autosave: ResMut<Autosave>) {
-    if autosave.covers == Some(saveable.build.revision()) {
-        autosave.due = None;
-        return;
-    }
-    // The autosave waits for other jobs, because they may change the build's path.
-    if *autosave.due.get_or_insert(time.elapsed() + AUTOSAVE_AFTER) <= time.elapsed() && queue.is_idle() {
-        *autosave = Autosave { covers: Some(saveable.build.revision()), due: None };
-        queue.push(saveable.autosave());
-        queue.push(saveable.remember());
     }
 }

@@ -1,7 +1,7 @@
 //! The camera and the sun, and what the low and the high preset do with them.
 
 use bevy::camera::visibility::RenderLayers;
-use bevy::camera::{CameraOutputMode, Hdr};
+use bevy::camera::{CameraOutputMode, CameraUpdateSystems, Hdr};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
@@ -28,6 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (choose_preset, apply_preset.run_if(resource_changed::<Preset>), choose_layers).chain().in_set(Step::Settle),
     );
+    app.add_systems(PostUpdate, fit_bloom.after(CameraUpdateSystems));
 }
 
 /// The preset in use: the player's choice, or else the one that suits the adapter.
@@ -96,6 +97,16 @@ fn apply_preset(
     } else {
         camera.insert((CameraRenderGraph::new(Direct), Msaa::Off)).remove::<(Bloom, Hdr)>();
     }
+}
+
+/// Bevy makes bloom's texture `max_mip_dimension` high and as wide as the picture's shape asks, which for a very wide
+/// picture is more than an adapter allows.
+fn fit_bloom(camera: Single<(&Camera, &mut Bloom)>) {
+    const MAX_WIDTH: u32 = 4096;
+    let (camera, bloom) = camera.into_inner();
+    let Some(size) = camera.physical_viewport_size() else { return };
+    let height = (MAX_WIDTH * size.y / size.x.max(1)).clamp(1, Bloom::NATURAL.max_mip_dimension);
+    bloom.map_unchanged(|bloom| &mut bloom.max_mip_dimension).set_if_neq(height);
 }
 
 fn choose_layers(

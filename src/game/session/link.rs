@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::{Answered, Unfinished};
 use crate::edit::{Change, Edit, Mirror};
-use crate::session::{AuthorId, Command, Request, RequestId, Session, SessionThread, Stopped, Update};
+use crate::session::{AuthorId, Command, Request, RequestId, SessionThread, Stopped, Update};
 use crate::space::CellBox;
 
 /// Sends the player's requests. Each is answered by one [`Answered`], usually in the same frame.
@@ -31,9 +31,9 @@ struct Pending {
 }
 
 impl SessionLink {
-    pub(super) fn new(session: Session, author: AuthorId) -> Self {
+    pub(super) fn new(thread: SessionThread, author: AuthorId) -> Self {
         Self {
-            thread: SessionThread::spawn(session),
+            thread,
             author,
             next_id: RequestId::default(),
             pending: VecDeque::new(),

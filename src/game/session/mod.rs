@@ -24,7 +24,7 @@ use crate::edit::{Change, Revision};
 use crate::files::Pose;
 use crate::game::notice::Notice;
 use crate::game::step::Step;
-use crate::session::{Command, Event, Progress, RequestId, Session, SessionState, Update as SessionUpdate};
+use crate::session::{Command, Event, Progress, RequestId, SessionState, SoloSession, Update as SessionUpdate};
 
 /// How long quitting waits for the edits that are under way. The limits on edits and scripts keep each far shorter.
 const WAIT_AT_EXIT: Duration = Duration::from_secs(60);
@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (receive_in_frame, report::tell_the_player).chain().in_set(Step::Edit));
 }
 
-/// The build as the session last reported it. This is what gets saved.
+/// The build as the session last reported it.
 #[derive(Resource)]
 pub(crate) struct CurrentBuild(SessionState);
 
@@ -136,12 +136,11 @@ impl BuildResets<'_, '_> {
     }
 }
 
-/// Starts a session on a build, in place of any other.
-pub(crate) fn start(world: &mut World, build: Build, pose: Pose) {
-    let mut session = Session::new(build);
-    let author = session.join("Player");
-    world.insert_resource(CurrentBuild(SessionState::of(&session)));
-    world.insert_resource(SessionLink::new(session, author));
+/// Joins the game to a session, in place of any other.
+pub(crate) fn start(world: &mut World, SoloSession { thread, author, state }: SoloSession, pose: Pose) {
+    debug!("blocks at the start: {}", state.build.count());
+    world.insert_resource(CurrentBuild(state));
+    world.insert_resource(SessionLink::new(thread, author));
     world.insert_resource(LiftedBuild::default());
     world.insert_resource(EditPreview::default());
     world.write_message(BuildOpened(pose));
@@ -201,7 +200,7 @@ fn receive(
         let (SessionUpdate { events, state, .. }, answered) = match link.receive(deadline) {
             Ok(Some(received)) => received,
             Ok(None) => return,
-            // Leaving autosaves the last state that the session reported.
+            // The journal has every change that was answered, and the next start recovers it.
             Err(stopped) => {
                 error!("{stopped}");
                 news.exits.write(AppExit::error());
@@ -221,6 +220,7 @@ fn receive(
         current.bypass_change_detection().0 = state;
         for change in changes.iter().filter(|change| !change.is_empty() || !change.new_kinds().is_empty()) {
             current.set_changed();
+            debug!("blocks after a change: {}", current.count());
             link.follow(change);
             news.announce(change, lifted);
         }

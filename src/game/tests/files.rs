@@ -25,13 +25,43 @@ fn saving_while_carrying_loses_no_block() {
 }
 
 #[test]
-fn after_a_crash_the_autosaved_work_comes_back() {
-    let (mut game, cube) = with_unsaved_cube();
-    game.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1)));
-    game.wait_for_disk().frames(12);
-    let game = game.restart();
-    assert_eq!((game.placed(), placed_in_file(&game.path())), (cube, vec![]));
+fn after_a_crash_the_latest_edit_comes_back_and_can_be_undone_and_redone() {
+    let (game, cube) = with_unsaved_cube();
+    let mut game = game.crash_and_restart();
+    assert_eq!((game.placed(), placed_in_file(&game.path())), (cube.clone(), vec![]));
     assert!(game.was_told("unsaved work is back") && game.has_unsaved_work());
+    assert_eq!(game.shortcut(KeyZ).placed(), []);
+    assert_eq!(game.crash_and_restart().shortcut(KeyY).placed(), cube);
+}
+
+/// What is in the home's only autosave, if there is one.
+fn autosaved(home: &Path) -> Option<Vec<Placed>> {
+    let files = fs::read_dir(home.join("autosave")).ok()?.map(|entry| entry.unwrap().path());
+    files.into_iter().find(|path| path.extension() == Some("ron".as_ref())).map(|path| placed_in_file(&path))
+}
+
+#[test]
+fn an_exit_that_runs_no_more_frames_still_autosaves() {
+    let (mut game, cube) = with_unsaved_cube();
+    // This is what winit's runner does on Cmd+Q, and after the renderer has failed.
+    game.app.world_mut().clear_all();
+    assert_eq!(autosaved(game.home.path()), Some(cube));
+}
+
+#[test]
+fn the_autosave_is_written_while_no_frames_run() {
+    let (game, cube) = with_unsaved_cube();
+    let mut waits = (0..600).map(|_| std::thread::sleep(Duration::from_millis(100)));
+    assert_eq!(waits.find_map(|()| autosaved(game.home.path())), Some(cube));
+}
+
+#[test]
+fn work_that_was_discarded_does_not_come_back_after_a_crash() {
+    let (mut game, _) = with_unsaved_cube();
+    let path = game.path();
+    start_an_empty_yard(&mut game).choose("Discard").wait_for_disk();
+    let game = game.crash_and_restart();
+    assert_eq!((game.path(), game.placed()), (path, vec![]));
 }
 
 #[test]

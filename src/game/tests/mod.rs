@@ -4,6 +4,7 @@ mod answers;
 mod building;
 mod builds;
 mod controls;
+mod desktops;
 mod drawing;
 mod files;
 mod first_steps;
@@ -88,9 +89,23 @@ impl Game {
         game
     }
 
-    /// Starts again with no file named, as after a crash unless the player has quit.
+    /// Ends the game by dropping its world, as every exit does, and starts again with no file named.
     fn restart(mut self) -> Self {
         self.wait_for_disk();
+        drop(self.app);
+        Self::start(self.home, None)
+    }
+
+    /// Starts again with the journals and autosaves just as they are now, as after a crash.
+    fn crash_and_restart(self) -> Self {
+        let folders = ["journals", "autosave"].map(|name| self.home.path().join(name));
+        // Either folder may be missing, before the game ends or after.
+        folders.iter().for_each(|folder| _ = std::fs::rename(folder, folder.with_extension("kept")));
+        drop(self.app);
+        for folder in &folders {
+            _ = std::fs::remove_dir_all(folder);
+            _ = std::fs::rename(folder.with_extension("kept"), folder);
+        }
         Self::start(self.home, None)
     }
 

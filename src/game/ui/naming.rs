@@ -7,6 +7,7 @@ use bevy::text::EditableText;
 
 use super::keyboard::keyboard;
 use super::widgets::*;
+use crate::files::shown;
 use crate::game::input::Action;
 use crate::game::notice::Notice;
 use crate::game::screen::Screen;
@@ -17,7 +18,7 @@ pub(crate) fn name_dialog(screen: Screen, heading: &str, suggestion: &str, folde
         title(heading.to_owned()),
         field(suggestion),
         keyboard(),
-        note(format!("It goes in {}, and never replaces another.", folder.display())),
+        note(format!("It goes in {}, and never replaces another.", shown(folder))),
         (row(9.0), children![(button("Save", Look::Primary), sends(Action::Confirm)), cancel()]),
     ];
     modal(screen, 460.0, contents)

@@ -6,14 +6,12 @@ use glam::IVec3;
 
 use crate::build::{Block, Build, Op};
 use crate::catalog::Catalog;
-use crate::script::{Description, World};
+use crate::script::{Description, MAX_MESSAGES, World};
 use crate::space::{Cell, CellBox};
 
 /// The most calls of `change_block` in one edit, before the allowance for each of its hooks is added.
 const MAX_CHANGES: usize = 10_000;
 const CHANGES_A_HOOK: usize = 16;
-/// Messages past this many are dropped.
-const MAX_MESSAGES: usize = 3;
 
 pub(super) struct Stage {
     build: Build,

@@ -288,3 +288,47 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn minus_zero_is_a_whole_number() {
+    let source = "define_kind { name = 'x', weight = -0, boxes = { { from = -vec(0, 0, 0), to = { 16, 16, 16 } } } }";
+    assert_eq!(pack(source).unwrap().kinds[0].weight(), 0);
+    let mut editor = editor_of(false, "");
+    place_with(&mut editor, "change_block(-vec(0, 0, 0), { kind = 'bar', turns = -block.turns })").unwrap();
+    assert_eq!(placed(editor.build())[0], "bar 0 0 0");
+}
+
+#[test]
+fn a_list_keeps_every_item_in_order_wherever_its_numbers_begin_and_whatever_its_gaps() {
+    let faces_with = |boxes: &str| {
+        let step = "local function step(i) return { from = vec(5 * i, 0, 0), to = vec(5 * i + 4, 5 * i + 5, 16) } end";
+        pack(&format!("{step} define_kind {{ name = 'x', boxes = {boxes} }}"))
+            .map(|pack| format!("{:?}", pack.kinds[0].showcase()))
+    };
+    let clean = faces_with("{ step(0), step(1), step(2) }").unwrap();
+    assert_ne!(faces_with("{ step(1), step(2) }").unwrap(), clean);
+    for boxes in [
+        "{ [0] = step(0), step(1), step(2) }",
+        "{ step(0), nil, step(1), nil, nil, step(2) }",
+        "{ [-3] = step(0), [0.5] = step(1), [90] = step(2) }",
+        "table.pack(step(0), step(1), step(2))",
+    ] {
+        assert_eq!(faces_with(boxes).unwrap(), clean, "{boxes}");
+    }
+    assert!(faces_with("{ step(0), top = step(1) }").unwrap_err().contains("a list of items and a field, `top`"));
+}
+
+#[test]
+fn what_the_top_level_prints_is_told_once_when_the_pack_is_read() {
+    let source = "print('hello', 1) define_kind { name = 'charm', on_use = 'used' } function used() print('used') end";
+    let mut packs = Packs::default();
+    packs.insert("mine", r#"(version: 1, script: "magic.lua")"#, &[("magic.lua", source.as_bytes())]).unwrap();
+    assert_eq!(
+        (packs.take_messages(), packs.take_messages()),
+        (vec![r#"pack "mine" says: hello 1"#.to_owned()], vec![])
+    );
+
+    let mut editor = with_script(editor_of(false, ""), source);
+    editor.apply(Edit::Place(own(&editor, "charm", [4, 0, 4]))).unwrap();
+    assert_eq!(use_at(&mut editor, [4, 0, 4]), ["used"]);
+}

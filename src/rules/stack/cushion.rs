@@ -24,10 +24,17 @@ fn is_elastic(build: &Build, block: Block) -> bool {
     build.catalog()[block.kind].elasticity() > 0
 }
 
-/// Every cushion in the build.
-pub(super) fn all(build: &Build) -> Vec<Block> {
-    let blocks = build.has_elastic_blocks().then(|| build.blocks());
-    blocks.into_iter().flatten().filter(|&block| is_elastic(build, block)).collect()
+/// Every cushion in the build, or if there are more than [`spring`] weighs, those in the lowest layers of cells.
+pub(super) fn lowest(build: &Build) -> Vec<Block> {
+    let (mut cushions, size) = (Vec::new(), build.cells().size);
+    for y in (0..size.y).filter(|_| build.has_elastic_blocks()) {
+        let layer = build.blocks_in(CellBox::new(Cell::new(0, y, 0), size.with_y(1)));
+        cushions.extend(layer.filter(|&block| block.at.0.y == y && is_elastic(build, block)));
+        if cushions.len() >= MAX_WEIGHED {
+            break;
+        }
+    }
+    cushions
 }
 
 /// The cushions whose load or headroom may have been changed by `ops`.
@@ -57,9 +64,9 @@ pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
 
 /// How many cells a cushion would be pressed down if it first rose by `rise` cells.
 ///
-/// The weight is that of the stacks directly on the cushion, or that of `load` if the load is heavier. A load that was
-/// too large to gather presses the cushion all the way down. With gravity off, the answer is zero.
-fn compression(build: &Build, cushion: Block, rise: i32, load: &Result<Load, Refusal>) -> u8 {
+/// The weight is that of the stacks directly on the cushion, or `load_weight` if that is more. With gravity off, the
+/// answer is zero.
+fn compression(build: &Build, cushion: Block, rise: i32, load_weight: u64) -> u8 {
     let catalog = build.catalog();
     let column = |mut cell: Cell| {
         let (mut weight, mut slack) = (0, rise);
@@ -76,8 +83,7 @@ fn compression(build: &Build, cushion: Block, rise: i32, load: &Result<Load, Ref
         }
     };
     let stacks = cushion.cells(catalog).beside(Side::Up).cells().map(column).fold(0, u64::saturating_add) / PARTS;
-    let (weight, kind) =
-        (stacks.max(load.as_ref().map_or(u64::MAX, |load| load.weight(build))), &catalog[cushion.kind]);
+    let (weight, kind) = (stacks.max(load_weight), &catalog[cushion.kind]);
     if build.gravity() { (weight / u64::from(kind.firmness())).min(kind.elasticity().into()) as u8 } else { 0 }
 }
 
@@ -85,6 +91,9 @@ fn compression(build: &Build, cushion: Block, rise: i32, load: &Result<Load, Ref
 pub(super) fn spring(transaction: &mut Transaction, mut cushions: Vec<Block>) -> Result<(), Refusal> {
     let mut weighed = 0;
     for _ in 0..MAX_ROUNDS {
+        if cushions.is_empty() {
+            break;
+        }
         let since = transaction.ops().len();
         cushions.sort_unstable_by_key(|block| [block.at.0.y, block.at.0.z, block.at.0.x]);
         cushions.dedup();
@@ -97,6 +106,9 @@ pub(super) fn spring(transaction: &mut Transaction, mut cushions: Vec<Block>) ->
             break;
         }
         fall_after_changes(transaction, Hanging::Falls)?;
+        if weighed >= MAX_WEIGHED {
+            break;
+        }
         cushions = under(transaction.build(), &transaction.ops()[since..]);
     }
     Ok(())
@@ -109,21 +121,37 @@ fn adjust(transaction: &mut Transaction, cushion: Block) -> usize {
     if !build.holds(cushion) {
         return 0;
     }
+    // A load that is too large to gather presses the cushion all the way down.
     let borne = Load::borne_by(build, cushion);
-    let squashed = compression(build, cushion, 0, &borne);
+    let (weight, mut weighed) = borne.map_or((u64::MAX, MAX_PIECE), |load| (load.weight(build), load.blocks().len()));
+    let squashed = compression(build, cushion, 0, weight);
     if squashed > cushion.squashed {
         transaction.replace(cushion, Block { squashed, ..cushion });
-    } else if cushion.squashed > 0
-        && let load = Load::lifted_by(build, cushion)
-        && compression(build, cushion, 1, &load) < cushion.squashed
-        && let Ok(load) = load
-        && load.fits(build, IVec3::Y)
-        && (build.gravity() || load.blocks()[1..].iter().all(|block| build.catalog()[block.kind].is_flat()))
-    {
-        let raised: Vec<_> =
-            load.blocks()[1..].iter().map(|&block| (block, block.moved_to(block.at + IVec3::Y))).collect();
-        transaction.shift(&raised);
-        transaction.replace(cushion, Block { squashed: cushion.squashed - 1, ..cushion });
+    } else if cushion.squashed > 0 {
+        let (load, can_rise) = load_on_rising(build, cushion);
+        weighed = weighed.max(load.blocks().len());
+        if can_rise {
+            let raised: Vec<_> =
+                load.blocks()[1..].iter().map(|&block| (block, block.moved_to(block.at + IVec3::Y))).collect();
+            transaction.shift(&raised);
+            transaction.replace(cushion, Block { squashed: cushion.squashed - 1, ..cushion });
+        }
     }
-    borne.map_or(MAX_PIECE, |load| load.blocks().len())
+    weighed
+}
+
+/// What a squashed cushion would lift if it rose by one cell, and whether it can. If it cannot, the load may be only
+/// the part that was enough to show that.
+fn load_on_rising(build: &Build, cushion: Block) -> (Load, bool) {
+    // With gravity off, a cushion lifts nothing but flat things.
+    let weight_that_holds_it_down = u64::from(cushion.squashed) * u64::from(build.catalog()[cushion.kind].firmness());
+    let can_lift = |weight: u64| build.gravity() && weight < weight_that_holds_it_down;
+    match Load::lifted_by(build, cushion, can_lift) {
+        Ok(load) => {
+            let is_light = compression(build, cushion, 1, load.weight(build)) < cushion.squashed;
+            let can_rise = is_light && load.fits(build, IVec3::Y);
+            (load, can_rise)
+        }
+        Err(part) => (part, false),
+    }
 }

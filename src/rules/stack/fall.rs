@@ -38,9 +38,15 @@ impl Falls {
         let (mut distances, mut links) = (vec![i32::MAX; blocks.len()], Vec::new());
         for (index, block) in blocks.iter().enumerate() {
             let cells = block.cells(build.catalog());
+            let mut previous_under = None;
             for cell in underside(cells) {
                 let gap = cell.0.y - build.floor_under(cell);
-                match build.block_at(cell - IVec3::Y * (gap + 1)).and_then(|under| indices.get(&under.at)) {
+                let under = build.block_at(cell - IVec3::Y * (gap + 1)).map(|under| under.at);
+                // A large block mostly lies over one other, which gives the same link for each of its columns.
+                if previous_under.replace((under, gap)) == Some((under, gap)) {
+                    continue;
+                }
+                match under.and_then(|under| indices.get(&under)) {
                     Some(&follows) => links.push(Link { follows, block: index, gap }),
                     None => distances[index] = distances[index].min(gap),
                 }
@@ -66,7 +72,7 @@ impl Falls {
     }
 
     /// Each block before its fall, paired with the same block after it lands.
-    pub(super) fn moves(&self) -> Vec<(Block, Block)> {
+    pub(super) fn into_moves(self) -> Vec<(Block, Block)> {
         let landed = |(block, distance): (Block, &i32)| {
             (block, Block { at: block.at - IVec3::Y * distance, fixed: false, ..block })
         };

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::fall::Falls;
-use crate::build::{Block, Build, Frame, Motion, Objection, Refusal, Transaction};
+use crate::build::{Block, Build, Frame, MAX_AT_ONCE, Motion, Objection, Refusal, Transaction};
 use crate::rules::form_of;
 use crate::space::{CELL, Cell, Ray, Side};
 
@@ -16,6 +16,17 @@ pub(crate) const TALLEST_FIGURE: i32 = 12;
 pub(super) fn on(build: &Build, block: Block) -> impl Iterator<Item = Block> {
     let cells = build.has_flats().then(|| block.cells(build.catalog()).beside(Side::Up).cells());
     cells.into_iter().flatten().filter_map(|cell| build.flat_at(cell))
+}
+
+/// Every flat thing that does not lie on a surface. They are counted first, so a refusal costs no memory.
+pub(super) fn all_in_the_air(build: &Build) -> Result<Vec<Block>, Refusal> {
+    let surface_under = |flat: &Block| build.block_at(flat.at - IVec3::Y).map_or(0, |under| top_of(build, under));
+    let in_the_air = || build.flats_in(build.cells()).filter(|flat| surface_under(flat) != flat.at.0.y);
+    if in_the_air().nth(MAX_AT_ONCE).is_some() { Err(Refusal::TooManyAtOnce) } else { Ok(in_the_air().collect()) }
+}
+
+fn top_of(build: &Build, block: Block) -> i32 {
+    block.cells(build.catalog()).end().y
 }
 
 /// The cell just above the first surface under `cell`, and the block that forms the surface. The ground has no block.

@@ -1,12 +1,12 @@
 //! Finds the blocks that move together with a block because it carries them.
 
 use glam::IVec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flat;
 use crate::build::{Block, Build, MAX_PIECE, Refusal};
 use crate::rules::weld;
-use crate::space::Side;
+use crate::space::{Cell, Side};
 
 /// A block, called the *bearer*, together with everything that is welded to it or that it carries.
 #[derive(Clone, Debug)]
@@ -31,48 +31,98 @@ fn is_lintel(build: &Build, block: Block) -> bool {
         && [Side::East, Side::South].into_iter().any(|side| is_held(side) && is_held(side.opposite()))
 }
 
+fn is_movable(build: &Build, block: Block) -> bool {
+    !block.fixed && build.catalog()[block.kind].foreign().is_none()
+}
+
+/// Why a piece that rests on a load does not move with it.
+#[derive(Clone, Copy)]
+enum Hindrance {
+    /// A block of the piece is anchored, is on the ground, or is held between others.
+    Permanent,
+    /// The piece also rests on this block, which may yet turn out to be part of the load.
+    RestsOn(Block),
+}
+
 impl Load {
     /// The bearer and the blocks that rest on nothing else. These move with the bearer when it walks away.
     pub(crate) fn borne_by(build: &Build, bearer: Block) -> Result<Self, Refusal> {
-        Self::gather(build, bearer, |load, piece| {
-            let beneath = |&block: &Block| build.beside(block.cells(build.catalog()), Side::Down);
-            let is_own =
-                |under: Block| load.members.contains(&under) || (under.weld.is_some() && under.weld == piece[0].weld);
-            piece.iter().all(|&block| block.at.0.y > 0 && !is_lintel(build, block))
-                && piece.iter().flat_map(beneath).all(is_own)
-        })
-    }
-
-    /// The bearer and the blocks that rest on it even in part. These move with the bearer when it rises.
-    pub(super) fn lifted_by(build: &Build, bearer: Block) -> Result<Self, Refusal> {
-        Self::gather(build, bearer, |_, _| true)
-    }
-
-    /// Collects a load from the bearer upwards, one welded piece at a time, and then adds the flat things that lie on
-    /// it. `comes_along` decides whether a piece that rests on the load so far joins the load.
-    fn gather(build: &Build, bearer: Block, comes_along: impl Fn(&Self, &[Block]) -> bool) -> Result<Self, Refusal> {
-        let catalog = build.catalog();
-        let mut load = Self { blocks: Vec::new(), members: FxHashSet::default() };
-        load.add(weld::piece(build, bearer));
-        let mut next = 0;
+        let (mut load, mut next) = (Self::of_piece(build, bearer), 0);
+        let mut hindrances = FxHashMap::default();
         while let Some(&block) = load.blocks.get(next) {
             if load.blocks.len() > MAX_PIECE {
                 return Err(Refusal::PieceTooLarge);
             }
-            for above in build.beside(block.cells(catalog), Side::Up) {
-                let is_movable = |block: &Block| !block.fixed && catalog[block.kind].foreign().is_none();
-                if !load.members.contains(&above)
-                    && let piece = weld::piece(build, above)
-                    && piece.iter().all(is_movable)
-                    && comes_along(&load, &piece)
-                {
-                    load.add(piece);
+            for above in build.beside(block.cells(build.catalog()), Side::Up) {
+                if !load.has(above) {
+                    load.add_piece_if_borne(build, above, &mut hindrances);
                 }
             }
             next += 1;
         }
-        load.add(load.blocks.iter().flat_map(|&block| flat::on(build, block)).collect());
-        Ok(load)
+        Ok(load.with_flats(build))
+    }
+
+    /// Adds the piece that `start` is part of, unless something hinders it.
+    ///
+    /// The walk through the piece stops at the first hindrance, which is remembered for each block that the walk has
+    /// seen. So a deck on many supports costs each of them only the distance to the next, and not the whole deck.
+    fn add_piece_if_borne(&mut self, build: &Build, start: Block, hindrances: &mut FxHashMap<Cell, Hindrance>) {
+        let mut piece = Vec::new();
+        let hindrance = weld::walk(build, start).take(MAX_PIECE + 1).find_map(|block| {
+            piece.push(block);
+            let known = hindrances.get(&block.at).copied();
+            let known = known.filter(|known| !matches!(known, Hindrance::RestsOn(under) if self.has(*under)));
+            known.or_else(|| self.hindrance_at(build, block))
+        });
+        match hindrance {
+            Some(hindrance) => hindrances.extend(piece.iter().map(|block| (block.at, hindrance))),
+            None => self.add(piece),
+        }
+    }
+
+    fn hindrance_at(&self, build: &Build, block: Block) -> Option<Hindrance> {
+        if !is_movable(build, block) || block.at.0.y == 0 || is_lintel(build, block) {
+            return Some(Hindrance::Permanent);
+        }
+        let is_own = |under: &Block| self.has(*under) || (under.weld.is_some() && under.weld == block.weld);
+        build.beside(block.cells(build.catalog()), Side::Down).find(|under| !is_own(under)).map(Hindrance::RestsOn)
+    }
+
+    /// The bearer and the blocks that rest on it even in part. These move with the bearer when it rises.
+    ///
+    /// The error is the part that was gathered before a block turned up that cannot be moved, or with which `can_lift`
+    /// refuses the weight. Flat things are not weighed.
+    pub(super) fn lifted_by(build: &Build, bearer: Block, can_lift: impl Fn(u64) -> bool) -> Result<Self, Self> {
+        let (mut load, mut next) = (Self::of_piece(build, bearer), 0);
+        let mut weight = load.weight(build);
+        if load.blocks.len() > 1 && !can_lift(weight) {
+            return Err(load);
+        }
+        while let Some(&block) = load.blocks.get(next) {
+            for above in build.beside(block.cells(build.catalog()), Side::Up) {
+                for part in (!load.has(above)).then(|| weld::walk(build, above)).into_iter().flatten() {
+                    weight += u64::from(build.catalog()[part.kind].weight());
+                    if !is_movable(build, part) || !can_lift(weight) || load.blocks.len() >= MAX_PIECE {
+                        return Err(load);
+                    }
+                    load.add(vec![part]);
+                }
+            }
+            next += 1;
+        }
+        Ok(load.with_flats(build))
+    }
+
+    fn of_piece(build: &Build, bearer: Block) -> Self {
+        let blocks = weld::piece(build, bearer);
+        Self { members: blocks.iter().copied().collect(), blocks }
+    }
+
+    /// Adds the flat things that lie on the load.
+    fn with_flats(mut self, build: &Build) -> Self {
+        self.add(self.blocks.iter().flat_map(|&block| flat::on(build, block)).collect());
+        self
     }
 
     fn add(&mut self, blocks: Vec<Block>) {

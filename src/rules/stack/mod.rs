@@ -110,9 +110,9 @@ pub(crate) fn settle(transaction: &mut Transaction, hanging: Hanging) -> Result<
 /// Lets gravity act on the whole build.
 pub(crate) fn settle_all(transaction: &mut Transaction, hanging: Hanging) -> Result<(), Refusal> {
     let build = transaction.build();
-    let (loose, flats) = (support::loose(build, support::overhanging(build))?, build.flats_in(build.cells()).collect());
+    let (flats, loose) = (flat::all_in_the_air(build)?, support::loose(build, support::overhanging(build))?);
     let_go(transaction, loose, flats, hanging)?;
-    let cushions = cushion::all(transaction.build());
+    let cushions = cushion::lowest(transaction.build());
     cushion::spring(transaction, cushions)
 }
 
@@ -141,6 +141,10 @@ fn let_go(
     mut flats: Vec<Block>,
     hanging: Hanging,
 ) -> Result<(), Refusal> {
+    transaction.settled = transaction.ops().len();
+    if loose.is_empty() && flats.is_empty() {
+        return Ok(());
+    }
     if hanging == Hanging::Anchors {
         for block in support::anchor(transaction.build(), &mut loose) {
             transaction.replace(block, Block { fixed: true, ..block });
@@ -150,7 +154,7 @@ fn let_go(
     let falls = fall::Falls::of(build, loose);
     flats.extend(falls.blocks().flat_map(|block| flat::on(build, block)));
     let landings = flat::landings(build, flats, &falls);
-    transaction.shift(&falls.moves());
+    transaction.shift(&falls.into_moves());
     flat::land(transaction, landings)?;
     transaction.settled = transaction.ops().len();
     Ok(())

@@ -1,7 +1,8 @@
 //! Finds the *loose* blocks: those that nothing holds.
 //!
 //! Nothing is stored between edits. A search starts at a block that may have lost its support, and ends as soon as it
-//! reaches the ground or a block that an earlier search found to be held.
+//! reaches the ground or a block that an earlier search found to be held. Once the searches have seen a good part of
+//! the build, one pass up from the ground is cheaper, and takes a bit for each cell in place of a node for each block.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -10,7 +11,11 @@ use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::{Block, Build, MAX_AT_ONCE, Refusal, set_bits};
-use crate::space::{Cell, PARCEL, ParcelPos, Side};
+use crate::space::{Cell, CellBox, PARCEL, ParcelPos, Side};
+
+/// The searches may always see this many blocks, and in a large build one block in [`SEARCHED_SHARE`].
+const MIN_SEARCHED: usize = 250_000;
+const SEARCHED_SHARE: usize = 32;
 
 /// Whether `block` can be held by `other`, which touches it on `side`. If so, `block` is held whenever `other` is.
 fn can_be_held_by(block: Block, side: Side, other: Block) -> bool {
@@ -22,7 +27,12 @@ pub(super) fn leaning_on(build: &Build, block: Block) -> impl Iterator<Item = Bl
     let cells = block.cells(build.catalog());
     let on_side =
         move |side: Side| build.beside(cells, side).filter(move |&other| can_be_held_by(other, side.opposite(), block));
-    Side::ALL.into_iter().flat_map(on_side)
+    holding_sides(build).iter().copied().flat_map(on_side)
+}
+
+/// The sides on which a block of this build may hold another.
+fn holding_sides(build: &Build) -> &'static [Side] {
+    if build.has_clinging_blocks() { &Side::ALL } else { &[Side::Up] }
 }
 
 /// The blocks that have an empty cell directly under them. A block may be yielded more than once.
@@ -45,13 +55,21 @@ pub(super) fn overhanging(build: &Build) -> impl Iterator<Item = Block> {
 
 /// The suspects that nothing holds, together with every block that was held only through them.
 pub(super) fn loose(build: &Build, suspects: impl Iterator<Item = Block>) -> Result<Vec<Block>, Refusal> {
+    search_from(build, suspects).or_else(|SearchTooLarge| all_loose(build))
+}
+
+/// The searches have seen as many blocks as they may.
+#[derive(Debug)]
+pub(super) struct SearchTooLarge;
+
+fn search_from(build: &Build, suspects: impl Iterator<Item = Block>) -> Result<Vec<Block>, SearchTooLarge> {
     let mut survey = SupportSearch::of(build);
     for suspect in suspects {
         let mut next_loose = survey.loose.len();
         survey.judge(suspect)?;
         while let Some(&block) = survey.loose.get(next_loose) {
             let cells = block.cells(build.catalog());
-            for side in Side::ALL {
+            for &side in holding_sides(build) {
                 for other in build.beside(cells, side).filter(|&other| can_be_held_by(other, side.opposite(), block)) {
                     survey.judge(other)?;
                 }
@@ -60,6 +78,52 @@ pub(super) fn loose(build: &Build, suspects: impl Iterator<Item = Block>) -> Res
         }
     }
     Ok(survey.loose)
+}
+
+/// Every block of the build that nothing holds. They are counted first, so a refusal costs no memory.
+pub(super) fn all_loose(build: &Build) -> Result<Vec<Block>, Refusal> {
+    let (catalog, cells) = (build.catalog(), build.cells());
+    let mut held = CellSet::within(cells.size);
+    let mut queue: VecDeque<_> = build.blocks_in(CellBox::new(cells.min, cells.size.with_y(1))).collect();
+    if catalog.has_placeholders() {
+        queue.extend(build.blocks_in(cells).filter(|block| catalog[block.kind].foreign().is_some()));
+    }
+    queue.retain(|block| held.insert(block.at));
+    while let Some(block) = queue.pop_front() {
+        leaning_on(build, block).filter(|other| held.insert(other.at)).for_each(|other| queue.push_back(other));
+    }
+    let loose = || build.blocks_in(cells).filter(|block| !held.contains(block.at));
+    if loose().nth(MAX_AT_ONCE).is_some() { Err(Refusal::TooManyAtOnce) } else { Ok(loose().collect()) }
+}
+
+/// A set of a build's cells, with one bit for each.
+struct CellSet {
+    size: IVec3,
+    words: Vec<u64>,
+}
+
+impl CellSet {
+    fn within(size: IVec3) -> Self {
+        Self { size, words: vec![0; (size.element_product() as usize).div_ceil(64)] }
+    }
+
+    /// The index of a cell's word, and the cell's bit in that word.
+    fn locate(&self, Cell(at): Cell) -> (usize, u64) {
+        let index = ((at.y * self.size.z + at.z) * self.size.x + at.x) as usize;
+        (index / 64, 1 << (index % 64))
+    }
+
+    fn contains(&self, cell: Cell) -> bool {
+        let (word, bit) = self.locate(cell);
+        self.words[word] & bit != 0
+    }
+
+    /// Adds a cell, and says whether it is new to the set.
+    fn insert(&mut self, cell: Cell) -> bool {
+        let ((word, bit), is_new) = (self.locate(cell), !self.contains(cell));
+        self.words[word] |= bit;
+        is_new
+    }
 }
 
 /// A series of searches for support, which share what they have found out about each block.
@@ -121,7 +185,7 @@ impl<'a> SupportSearch<'a> {
 
     /// Decides whether a block is held. If it is not, it is added to `loose` along with every block that the search
     /// reached.
-    pub(super) fn judge(&mut self, suspect: Block) -> Result<(), Refusal> {
+    pub(super) fn judge(&mut self, suspect: Block) -> Result<(), SearchTooLarge> {
         let start = self.node(suspect);
         if *self.verdict(start) != Verdict::Unknown {
             return Ok(());
@@ -146,15 +210,16 @@ impl<'a> SupportSearch<'a> {
     /// Searches from `start` for support, and returns the first node found that is held directly by a held block.
     ///
     /// The search goes down before it goes sideways, so it spreads no further than the nearest tower.
-    fn search(&mut self, start: u32) -> Result<Option<u32>, Refusal> {
+    fn search(&mut self, start: u32) -> Result<Option<u32>, SearchTooLarge> {
         let build = self.build;
+        let max_nodes = MIN_SEARCHED.max(build.count() as usize / SEARCHED_SHARE);
         *self.verdict(start) = Verdict::Reached(start);
         self.reached.push(start);
         self.queue.clear();
         self.queue.push_back(start);
         while let Some(node) = self.queue.pop_front() {
-            if self.loose.len() + self.reached.len() > MAX_AT_ONCE {
-                return Err(Refusal::TooManyAtOnce);
+            if self.nodes.len() > max_nodes {
+                return Err(SearchTooLarge);
             }
             let block = self.nodes[node as usize].block;
             let cells = block.cells(build.catalog());

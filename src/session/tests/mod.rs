@@ -78,7 +78,7 @@ fn a_failed_hook_is_refused_with_its_pack_and_line() {
 #[test]
 fn slow_hooks_report_their_progress_and_can_be_cancelled_without_a_trace() {
     let (session, ann, gong) = with_a_gong("local text = string.rep('a', 4e6) while true do utf8.len(text) end");
-    let (before, mut thread) = (session.build().clone(), SessionThread::spawn(session));
+    let (before, mut thread) = (session.build().clone(), SessionThread::spawn(session, ann, ()));
     let lay = Edit::Lay(Layout::new(Shape::Box, gong, Cell::new(31, 0, 31)));
     let progress = thread.submit(Request::new(ann, RequestId(0), lay.into()));
     let mut poll = || thread.receive(std::time::Instant::now() + Duration::from_millis(1)).unwrap();

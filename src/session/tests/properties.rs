@@ -6,23 +6,13 @@ use strum::IntoEnumIterator;
 
 use super::*;
 use crate::edit::EditDiscriminants;
-use crate::testing::{Dice, any_edit, assert_valid, from_environment};
+use crate::testing::{Dice, any_command, assert_valid, from_environment};
 
 const START: &str = r#"(kind: "cube", at: (6, 0, 6), repeat: (2, 2, 1)), (kind: "knight", at: (4, 0, 9))"#;
 const REQUESTS: usize = 150;
 
 fn seeds() -> impl Iterator<Item = u64> {
     1..=from_environment("BLOCKYARD_SEEDS", 40)
-}
-
-fn any_command(dice: &mut Dice, build: &Build) -> Command {
-    let legs = build.blocks().find(|block| build.catalog()[block.kind].climbs().is_some());
-    match (dice.below(20), legs) {
-        (0..5, _) => Command::Undo,
-        (5..7, _) => Command::Redo,
-        (7, Some(legs)) => Command::Order(legs, Order::Wander),
-        _ => any_edit(dice, build).into(),
-    }
 }
 
 /// The blocks without their houses' details, which are nobody's work.

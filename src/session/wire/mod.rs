@@ -1,6 +1,7 @@
 //! Snapshots and changes as bytes: a version number, and then a record in the `postcard` format.
 //!
-//! The records' types stand apart from the runtime's, so that either can change alone.
+//! The records' types stand apart from the runtime's, so that either can change alone. Journals hold these bytes, so
+//! every released version of them must stay readable.
 
 mod records;
 
@@ -10,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::ReplicaError;
-use crate::build::{Build, Op, Refusal, Transaction};
+use crate::build::{Build, Effects, Op, Refusal, Transaction};
 use crate::catalog::{Catalog, KindKey, PackedKinds};
 use crate::edit::Change;
 
@@ -96,17 +97,17 @@ pub(super) fn decode_snapshot(bytes: &[u8]) -> Result<Build, ReplicaError> {
     Ok(build)
 }
 
-pub(super) fn encode_change(change: &Change, build: &Build) -> Vec<u8> {
+pub(super) fn encode_change(change: &Change, effects: &Effects, build: &Build) -> Vec<u8> {
     let mut writer = KindWriter::new(build.catalog());
     let named = change.new_kinds().named.iter().map(|&id| writer.kind(id)).collect();
     let ops = change.ops().iter().map(|&op| writer.op(op)).collect();
-    let effects = writer.effects(change.effects());
+    let effects = writer.effects(effects);
     let definitions = PackedKinds::pack(change.added_kinds().map(|(_, kind)| kind));
     encode(&ChangeRecord { last_weld: build.last_weld, definitions, kinds: writer.into_keys(), named, ops, effects })
 }
 
-/// Applies a change whole, or leaves the build as it was.
-pub(super) fn apply_change(build: &mut Build, bytes: &[u8]) -> Result<Change, ReplicaError> {
+/// Applies a change whole, or leaves the build as it was. A knight's step may change nothing but blocks.
+pub(super) fn apply_change(build: &mut Build, bytes: &[u8], is_knights_step: bool) -> Result<Change, ReplicaError> {
     let record: ChangeRecord = decode(bytes)?;
     let mut transaction = Transaction::new(build);
     for kind in record.definitions.unpack().map_err(ReplicaError::Damaged)? {
@@ -118,6 +119,9 @@ pub(super) fn apply_change(build: &mut Build, bytes: &[u8]) -> Result<Change, Re
     }
     for op in record.ops {
         let op = reader.op(op, transaction.build())?;
+        if is_knights_step && op.block().is_none() {
+            return Err(damaged("a knight's step changes more than blocks"));
+        }
         transaction.replay_checked(op)?;
     }
     check_versions(&transaction, !record.named.is_empty())?;

@@ -277,3 +277,14 @@ fn a_search_for_support_goes_no_further_than_the_nearest_tower() {
     survey.judge(build.block_at(Cell::new(0, 4, 0)).unwrap()).unwrap();
     assert!(survey.blocks_seen() <= 20, "{} of 1,026 blocks", survey.blocks_seen());
 }
+
+#[test]
+fn a_slab_of_more_blocks_than_an_edit_may_change_is_held_by_a_pillar_at_any_corner() {
+    let text = r#"(version: 1, parcels: (16, 1, 16), blocks: [(kind: "voxel", at: (0, 0, 0)),
+        (kind: "voxel", at: (499, 0, 499)), (kind: "voxel", at: (0, 1, 0), repeat: (500, 9, 500), fixed: true)])"#;
+    let mut editor = Editor::new(crate::files::Document::from_ron(text, &Default::default()).unwrap().build);
+    editor.apply(Edit::Gravity(true)).unwrap();
+    let [near, far] = [0, 499].map(|corner| editor.build().block_at(Cell::new(corner, 0, corner)).unwrap());
+    assert_eq!(editor.apply(Edit::Remove(near)).unwrap().ops().len(), 1);
+    assert_eq!(editor.apply(Edit::Remove(far)), Err(Refusal::TooManyAtOnce));
+}

@@ -29,6 +29,21 @@ fn slowly_settled(mut blocks: Vec<Block>, catalog: &Catalog) -> HashSet<Block> {
     held.into_iter().collect()
 }
 
+/// The slow, obvious load: it goes through every piece of the build until no more rest only on the load.
+fn slowly_borne(build: &Build, bearer: Block) -> HashSet<Block> {
+    let mut load = HashSet::from_iter(piece(build, bearer));
+    let is_borne = |load: &HashSet<Block>, piece: &Vec<Block>| {
+        let beneath = piece.iter().flat_map(|block| build.beside(block.cells(build.catalog()), Side::Down));
+        let supports: Vec<_> = beneath.filter(|under| !piece.contains(under)).collect();
+        let can_move = piece.iter().all(|block| !block.fixed && block.at.0.y > 0 && !load.contains(block));
+        can_move && !supports.is_empty() && supports.iter().all(|under| load.contains(under))
+    };
+    while let Some(borne) = build.blocks().map(|block| piece(build, block)).find(|piece| is_borne(&load, piece)) {
+        load.extend(borne);
+    }
+    load
+}
+
 fn solid_blocks(build: &Build) -> HashSet<Block> {
     build.blocks_in(build.cells()).collect()
 }
@@ -86,8 +101,25 @@ proptest! {
         let mut transaction = Transaction::new(&mut build);
         crate::rules::weld::tell_apart(&mut transaction, all).unwrap();
         let expected = slowly_settled(transaction.build().blocks().collect(), transaction.build().catalog());
+        let searched = support::loose(transaction.build(), support::overhanging(transaction.build())).unwrap();
+        let flooded = support::all_loose(transaction.build()).unwrap();
+        prop_assert_eq!(HashSet::<Block>::from_iter(flooded), HashSet::from_iter(searched));
         settle_all(&mut transaction, Hanging::Falls).unwrap();
         prop_assert_eq!(solid_blocks(transaction.build()), expected);
+    }
+
+    #[test]
+    fn a_load_is_what_rests_on_nothing_else(blocks in prop::collection::vec((any_of(RIGID), any::<bool>()), 1..60)) {
+        let mut editor = gravity_on(blocks.iter().map(|&(block, _)| block).collect());
+        for (block, (_, is_welded)) in editor.build().blocks().collect::<Vec<_>>().into_iter().zip(blocks) {
+            let neighbour = editor.build().touching(block.cells(editor.build().catalog())).last().filter(|_| is_welded);
+            editor.apply(Edit::Weld(block, neighbour.unwrap_or(block))).unwrap();
+        }
+        let build = editor.build();
+        for bearer in build.blocks() {
+            let found: HashSet<_> = Load::borne_by(build, bearer).unwrap().blocks().iter().copied().collect();
+            prop_assert_eq!(found, slowly_borne(build, bearer));
+        }
     }
 
     #[test]

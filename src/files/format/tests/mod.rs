@@ -1,3 +1,5 @@
+mod limits;
+
 use std::fs;
 
 use glam::Vec3;
@@ -156,7 +158,7 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_refused_or_saves_again(at in any::<prop::sample::Index>(), cut in 0..12_usize, junk in "[-0-9a-z(),\"]{0,12}") {
-        let mut text = include_str!("../../../tests/frozen/v1/build.ron").to_owned();
+        let mut text = include_str!("../../../../tests/frozen/v1/build.ron").to_owned();
         let at = at.index(text.len() - cut);
         text.replace_range(at..at + cut, &junk);
         if let Ok(document) = Document::from_ron(&text, &Packs::default()) {
