@@ -10,8 +10,8 @@ use blockyard::catalog::Colour;
 use blockyard::edit::{Edit, Editor, Layout, Shape};
 use blockyard::files::{Document, Packs};
 use blockyard::glam::IVec3;
+use blockyard::light::Light;
 use blockyard::mesh::SectionMesh;
-
 use blockyard::space::{Cell, CellBox, ParcelPos, Section};
 use criterion::{Criterion, criterion_group, criterion_main};
 use scenes::{hills, load, town};
@@ -56,6 +56,30 @@ fn houses(c: &mut Criterion) {
             Some(old) => mesh_after(&mut editor, Edit::Place(Block::new(old.kind, old.at, old.colour))),
         });
     });
+}
+
+fn lighting(c: &mut Criterion) {
+    for parcels in [1, 16] {
+        let build = load(&hills([parcels, 1, parcels])).build;
+        let on_top = (0..32).map(|y| Cell::new(16, y, 16)).find(|&cell| build.block_at(cell).is_none()).unwrap();
+        let torch = Block::new(build.catalog().find("torch").unwrap(), on_top, Colour::WHITE);
+        let (blocks, mut light, mut editor) = (build.count(), Light::of(&build), Editor::new(build));
+        // Times the update after the edit, and not the one after its undo.
+        c.bench_function(&format!("light/a torch among {blocks} blocks"), |b| {
+            let mut once = || {
+                editor.apply(Edit::Place(torch)).unwrap();
+                let start = Instant::now();
+                black_box(light.update(editor.build()));
+                let time = start.elapsed();
+                editor.undo();
+                light.update(editor.build());
+                time
+            };
+            b.iter_custom(|count| (0..count).map(|_| once()).sum());
+        });
+    }
+    let (town, mut group) = (town(), c.benchmark_group("light"));
+    group.sample_size(10).bench_function("2000 houses from nothing", |b| b.iter(|| Light::of(&town)));
 }
 
 fn stacks(c: &mut Criterion) {
@@ -162,5 +186,5 @@ fn loading(c: &mut Criterion) {
     group.bench_function(format!("write {blocks} blocks"), |b| b.iter(|| document.to_ron()));
 }
 
-criterion_group!(benches, editing, meshing, houses, stacks, filling, hooks, model, loading);
+criterion_group!(benches, editing, meshing, houses, lighting, stacks, filling, hooks, model, loading);
 criterion_main!(benches);

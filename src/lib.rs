@@ -47,6 +47,8 @@ pub mod rules;
 
 pub mod edit;
 
+pub mod light;
+
 pub mod mesh;
 
 pub mod files;

@@ -89,7 +89,8 @@ impl Build {
                 if owner == Some(from) { Ok(()) } else { Err(Refusal::NoSuchKind) }
             }
             Op::Gravity(on) if on == self.gravity => Err(Refusal::AlreadyAnswered),
-            Op::Gravity(_) => Ok(()),
+            Op::Hour { from, .. } if from != self.hour => Err(Refusal::AlreadyAnswered),
+            Op::Gravity(_) | Op::Hour { .. } => Ok(()),
             Op::Resize(side, layers) => self.check_resize(side, layers),
         }
     }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::IVec3;
+use rustc_hash::FxHashMap;
 
 use super::parcel::Row;
 use super::{Block, Parcel, Pattern};
-use crate::space::{Cell, CellBox, PARCEL, ParcelPos};
+use crate::space::{Cell, CellBox, LotPos, PARCEL, ParcelPos};
 
 /// A grid of parcels. A clone shares each parcel with the original until either of them changes that parcel.
 #[derive(Clone, Debug)]
@@ -50,6 +51,21 @@ impl Layer {
     pub(super) fn extent(&self) -> Option<CellBox> {
         let own = self.cells().parcels().filter_map(|pos| Some(self.parcel(pos)?.extent()?.shifted(pos.origin().0)));
         own.reduce(CellBox::union)
+    }
+
+    /// For each lot, the smallest box that holds the cells that differ from those of another layer of the same size.
+    pub(super) fn differences_from(&self, other: &Self) -> impl Iterator<Item = CellBox> {
+        let pairs = self.cells().parcels().zip(self.parcels.iter().zip(&other.parcels));
+        let unshared =
+            pairs.filter(|(_, (own, theirs))| own.as_ref().map(Arc::as_ptr) != theirs.as_ref().map(Arc::as_ptr));
+        unshared.flat_map(|(pos, (own, theirs))| {
+            let mut lots = FxHashMap::<LotPos, CellBox>::default();
+            for local in Parcel::differing_cells(own.as_deref(), theirs.as_deref()) {
+                let cell = CellBox::new(pos.origin() + local, IVec3::ONE);
+                lots.entry(LotPos::of(cell.min)).and_modify(|cells| *cells = cells.union(cell)).or_insert(cell);
+            }
+            lots.into_values()
+        })
     }
 
     /// Changes the layer's size to `size` parcels and moves its contents by `shift` cells, which must be a whole number

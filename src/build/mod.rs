@@ -6,6 +6,7 @@ mod block;
 mod check;
 mod file_limits;
 mod group;
+mod hour;
 mod layer;
 mod op;
 mod parcel;
@@ -22,6 +23,7 @@ pub(crate) use block::{Frame, Weld};
 pub(crate) use file_limits::{FileLimits, MAX_FILE_BYTES};
 use glam::IVec3;
 pub use group::Group;
+pub use hour::Hour;
 use layer::Layer;
 pub use op::Leftover;
 pub(crate) use op::{DetailCause, Effects, Motion, NewKinds, Op};
@@ -53,6 +55,7 @@ pub struct Build {
     /// The number of the latest welded piece. Only a typed file can give a piece a higher one.
     pub(crate) last_weld: u32,
     pub(crate) gravity: bool,
+    pub(crate) hour: Hour,
     /// The random choices of houses' details and of hooks are made from this.
     pub(crate) seed: u64,
     pub(crate) file_limits: FileLimits,
@@ -92,7 +95,8 @@ impl Default for Build {
 /// Builds are equal when their size, settings, blocks and catalogs are. Comparing them looks at every block.
 impl PartialEq for Build {
     fn eq(&self, other: &Self) -> bool {
-        let settings = |build: &Self| (build.size(), build.gravity, build.seed, build.last_weld, build.count());
+        let settings =
+            |build: &Self| (build.size(), build.gravity, build.hour, build.seed, build.last_weld, build.count());
         settings(self) == settings(other) && self.catalog == other.catalog && self.blocks().eq(other.blocks())
     }
 }
@@ -106,8 +110,8 @@ impl Build {
 
     fn empty(size: IVec3, catalog: Arc<Catalog>) -> Self {
         let (blocks, flats) = (Layer::new(size), Layer::new(size));
-        let (census, file_limits) = Default::default();
-        Self { catalog, blocks, flats, census, last_weld: 0, gravity: false, seed: 0, file_limits }
+        let (census, hour, file_limits) = Default::default();
+        Self { catalog, blocks, flats, census, last_weld: 0, gravity: false, hour, seed: 0, file_limits }
     }
 
     /// The kinds that blocks here may be.
@@ -137,6 +141,11 @@ impl Build {
     /// Whether blocks fall.
     pub fn gravity(&self) -> bool {
         self.gravity
+    }
+
+    /// The time of day by which the build is lit.
+    pub fn hour(&self) -> Hour {
+        self.hour
     }
 
     pub(crate) fn has_flats(&self) -> bool {
@@ -223,6 +232,26 @@ impl Build {
     /// Each block that occupies a cell of a region and is not solid, once.
     pub(crate) fn models_in(&self, region: CellBox) -> impl Iterator<Item = Block> {
         self.blocks.among(region, |parcel, y, z| parcel.occupied[y][z] & !parcel.opaque[y][z])
+    }
+
+    /// The cells of a region that are part of a solid block.
+    pub(crate) fn solid_cells_in(&self, region: CellBox) -> impl Iterator<Item = Cell> {
+        let pieces = region.pieces().filter_map(|(pos, piece)| Some((pos, self.parcel(pos)?, piece)));
+        pieces.flat_map(|(pos, parcel, piece)| {
+            parcel
+                .cells_in(piece, |parcel: &Parcel, y: usize, z: usize| parcel.opaque[y][z])
+                .map(move |local| pos.origin() + local)
+        })
+    }
+
+    /// Boxes that cover every cell in which this build has another block or flat thing than `older` has. Each is within
+    /// one lot, and those of one parcel come together. There is no answer if the builds' sizes or kinds do not match.
+    ///
+    /// Only the parcels that the builds do not share are looked at, so this is quick for a build and its edited clone.
+    pub(crate) fn differences_from(&self, older: &Self) -> Option<Vec<CellBox>> {
+        (self.size() == older.size() && self.catalog.extends(&older.catalog)).then(|| {
+            self.blocks.differences_from(&older.blocks).chain(self.flats.differences_from(&older.flats)).collect()
+        })
     }
 
     /// Each flat thing that lies in a region.
@@ -370,6 +399,7 @@ impl Build {
                 [&mut self.blocks, &mut self.flats].into_iter().for_each(|layer| layer.resize(size, shift));
             }
             Op::Gravity(on) => self.gravity = on,
+            Op::Hour { to, .. } => self.hour = to,
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::Block;
+use super::{Block, Hour};
 use crate::catalog::house::Details;
 use crate::catalog::{Kind, KindId};
 use crate::space::{Cell, PARCEL, Side};
@@ -23,6 +23,11 @@ pub(crate) enum Op {
     },
     /// Gravity is switched on (`true`) or off, and was the opposite before.
     Gravity(bool),
+    /// The time of day changes.
+    Hour {
+        from: Hour,
+        to: Hour,
+    },
     /// The build gains this many layers of parcels on a side. A negative number removes empty layers.
     Resize(Side, i32),
 }
@@ -40,7 +45,7 @@ impl Op {
     pub(crate) fn block(self) -> Option<Block> {
         match self {
             Self::Add(block) | Self::Remove(block) | Self::Detail(block, ..) => Some(block),
-            Self::Rename { .. } | Self::Gravity(_) | Self::Resize(..) => None,
+            Self::Rename { .. } | Self::Gravity(_) | Self::Hour { .. } | Self::Resize(..) => None,
         }
     }
 
@@ -65,6 +70,7 @@ impl Op {
             Self::Rename { from, to } => Self::Rename { from: to, to: from },
             Self::Resize(side, layers) => Self::Resize(side, -layers),
             Self::Gravity(on) => Self::Gravity(!on),
+            Self::Hour { from, to } => Self::Hour { from: to, to: from },
         }
     }
 }
@@ -106,6 +112,8 @@ pub enum Leftover {
     Gravity,
     /// The version of this kind that its name stands for.
     Kind(KindId),
+    /// The time of day.
+    Hour,
 }
 
 /// How a change came about, for the game to act out and to tell the player.

@@ -125,6 +125,15 @@ impl Parcel {
             .flat_map(move |(y, z)| set_bits(row(self, y, z) & run).map(move |x| IVec3::new(x, y as i32, z as i32)))
     }
 
+    /// The cells that do not hold the same in two parcels. `None` stands for an empty parcel.
+    pub(super) fn differing_cells(a: Option<&Self>, b: Option<&Self>) -> impl Iterator<Item = IVec3> {
+        let occupied = rows_of(ParcelPos::default().cells()).flat_map(move |(y, z)| {
+            let row = |parcel: Option<&Self>| parcel.map_or(0, |parcel| parcel.occupied[y][z]);
+            set_bits(row(a) | row(b)).map(move |x| IVec3::new(x, y as i32, z as i32))
+        });
+        occupied.filter(move |&at| a.and_then(|a| a.pattern_at(at)) != b.and_then(|b| b.pattern_at(at)))
+    }
+
     /// The Y of the highest occupied cell that is at `from` or directly below it.
     pub(super) fn highest(&self, from: IVec3) -> Option<i32> {
         (0..=from.y).rev().find(|&y| self.occupied[y as usize][from.z as usize] >> from.x & 1 == 1)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Block, Build, DetailCause, Effects, Motion, NewKinds, Op, Refusal, Weld};
+use super::{Block, Build, DetailCause, Effects, Hour, Motion, NewKinds, Op, Refusal, Weld};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, Kind, KindId};
 use crate::space::{Cell, Side};
@@ -133,6 +133,12 @@ impl<'a> Transaction<'a> {
 
     pub(crate) fn switch_gravity(&mut self) {
         self.run(Op::Gravity(!self.build.gravity));
+    }
+
+    pub(crate) fn set_hour(&mut self, to: Hour) {
+        if to != self.build.hour {
+            self.run(Op::Hour { from: self.build.hour, to });
+        }
     }
 
     /// Adds layers of parcels on a side, or with a negative number removes empty ones.

@@ -167,6 +167,12 @@ impl Catalog {
         self.entries.len()
     }
 
+    /// Whether every id of `older` names the same kind in this catalog.
+    pub(crate) fn extends(&self, older: &Self) -> bool {
+        let is_same = |(own, old): (&Entry, &Entry)| own.digest == old.digest;
+        std::ptr::eq(self, older) || (self.len() >= older.len() && self.entries.iter().zip(&older.entries).all(is_same))
+    }
+
     /// The entries from this index on.
     pub(crate) fn entries_from(&self, first: usize) -> Vec<(KindId, Arc<Kind>)> {
         (0..=u16::MAX).zip(&self.entries).skip(first).map(|(id, entry)| (KindId(id), entry.kind.clone())).collect()

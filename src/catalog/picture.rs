@@ -12,7 +12,7 @@ const MAX_SIDE: u32 = 4096;
 pub(crate) const MAX_PIXELS: u64 = 4 * (MAX_SIDE as u64).pow(2);
 
 /// How much of what is behind a picture shows through it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Opacity {
     /// Nothing shows through.

@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 use clap::Args;
 use glam::UVec2;
 
+use crate::build::Hour;
+use crate::files::Graphics;
+
 #[derive(Args)]
 pub(super) struct Camera {
     /// The picture's width and height, each from 16 to 4096 pixels.
@@ -16,9 +19,15 @@ pub(super) struct Camera {
     /// How far above the horizon it is seen from, from 0 to 90 degrees.
     #[arg(long, value_name = "DEGREES", default_value = "22", value_parser = within(0.0..=90.0))]
     pub pitch: f32,
-    /// The time of day, from 6 at dawn to 22 at night.
-    #[arg(long, value_name = "HOUR", default_value = "15", value_parser = within(6.0..=22.0))]
-    pub time: f32,
+    /// Look from where the player stood when the build was saved, in place of framing the whole build.
+    #[arg(long, conflicts_with_all = ["angle", "pitch"])]
+    pub saved_view: bool,
+    /// The time of day, from 6 at dawn to 22 at night. Without this, the build's own.
+    #[arg(long, value_name = "HOUR", value_parser = within(Hour::RANGE))]
+    pub time: Option<f32>,
+    /// The graphics preset to draw with.
+    #[arg(long, default_value = "high", ignore_case = true)]
+    pub preset: Graphics,
 }
 
 /// Parses a picture's size, such as `1600x900`.

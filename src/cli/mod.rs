@@ -67,6 +67,9 @@ enum Failure {
     #[cfg(feature = "game")]
     #[error(transparent)]
     Engine(#[from] crate::game::EngineError),
+    #[cfg(feature = "game")]
+    #[error("this build has no `view`, so save it from the game or leave out --saved-view")]
+    NoSavedView,
     #[cfg(not(feature = "game"))]
     #[error("this program was built without the `game` feature, so it has only `info` and `convert`")]
     NoEngine,
@@ -160,9 +163,18 @@ fn close_own_console() {
 }
 
 #[cfg(feature = "game")]
-fn render(document: Document, to: &Path, Camera { size, angle, pitch, time }: Camera) -> Result<(), Failure> {
-    let shot = crate::game::Shot { size, yaw: angle.to_radians(), pitch: -pitch.to_radians(), hour: time };
-    Ok(crate::files::write_png(to, size.x, size.y, &crate::game::render(document, shot)?)?)
+fn render(document: Document, to: &Path, camera: Camera) -> Result<(), Failure> {
+    use crate::game::{Shot, Standpoint};
+
+    let Camera { size, angle, pitch, saved_view, time, preset } = camera;
+    let standpoint = if saved_view {
+        Standpoint::Saved(document.pose.view.ok_or(Failure::NoSavedView)?)
+    } else {
+        Standpoint::Framing { yaw: angle.to_radians(), pitch: -pitch.to_radians() }
+    };
+    let hour = time.and_then(crate::build::Hour::new).unwrap_or(document.build.hour());
+    let pixels = crate::game::render(document, Shot { size, standpoint, hour, preset })?;
+    Ok(crate::files::write_png(to, size.x, size.y, &pixels)?)
 }
 
 #[cfg(not(feature = "game"))]

@@ -17,6 +17,7 @@ pub(super) enum Subject {
     Place(Place),
     Edge(Side),
     Gravity,
+    Hour,
 }
 
 impl Subject {
@@ -25,7 +26,7 @@ impl Subject {
         let places = difference.places.iter().filter(|change| !change.is_derived);
         let places = places.map(move |change| Self::Place(change.place.shifted(-origin)));
         let edges = difference.resizes().map(|(side, _)| Self::Edge(side));
-        places.chain(edges).chain(difference.gravity.map(|_| Self::Gravity))
+        places.chain(edges).chain(difference.gravity.map(|_| Self::Gravity)).chain(difference.hours.map(|_| Self::Hour))
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use crate::build::{Block, Build, DetailCause, Op};
+use crate::build::{Block, Build, DetailCause, Hour, Op};
 use crate::catalog::{Catalog, KindId};
 use crate::space::{Cell, Side};
 
@@ -56,6 +56,8 @@ pub(super) struct Difference {
     growth: [i32; 6],
     /// What gravity was switched to, if it ends up different.
     pub gravity: Option<bool>,
+    /// The time of day before and after, if it ends up different.
+    pub hours: Option<(Hour, Hour)>,
     /// For each name that ends up standing for another kind, the kind before and the kind after.
     pub renames: Vec<(KindId, KindId)>,
 }
@@ -79,6 +81,11 @@ impl Difference {
                 }
                 Op::Gravity(on) => {
                     net.gravity = net.gravity.xor(Some(on));
+                    continue;
+                }
+                Op::Hour { from, to } => {
+                    let first = net.hours.map_or(from, |(first, _)| first);
+                    net.hours = (first != to).then_some((first, to));
                     continue;
                 }
                 Op::Resize(side, layers) => {
@@ -114,6 +121,7 @@ impl Difference {
         let shift = ops.iter().filter_map(|op| op.shift()).sum();
         ops.extend(self.renames.iter().map(|&(from, to)| Op::Rename { from, to }));
         ops.extend(self.gravity.map(Op::Gravity));
+        ops.extend(self.hours.map(|(from, to)| Op::Hour { from, to }));
         ops.extend(changed.iter().filter_map(|place| place.after).map(|block| Op::Add(block.shifted(shift))));
         let houses = derived.iter().filter_map(|place| place.before.zip(place.after));
         ops.extend(houses.map(|(old, new)| Op::Detail(old.shifted(shift), new.details, DetailCause::Surroundings)));

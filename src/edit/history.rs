@@ -85,7 +85,7 @@ impl Step {
                     stroll.add(Block { details, ..house });
                 }
                 // A knight's step changes only blocks.
-                Op::Rename { .. } | Op::Gravity(_) | Op::Resize(..) => {}
+                Op::Rename { .. } | Op::Gravity(_) | Op::Hour { .. } | Op::Resize(..) => {}
             }
         }
     }

@@ -29,7 +29,7 @@ pub(crate) use past::Past;
 pub(crate) use perform::{lifted, previewed};
 pub(crate) use timeline::{Direction, HistoryId, Timeline};
 
-use crate::build::{Block, Group};
+use crate::build::{Block, Group, Hour};
 use crate::catalog::{Colour, Kind};
 use crate::space::{Cell, Side};
 
@@ -83,4 +83,6 @@ pub enum Edit {
     Mirrored(Mirror, Box<Edit>),
     /// Does several edits in turn as one undo step. If any is refused, none is applied.
     Batch(Vec<Edit>),
+    /// Sets the time of day.
+    Hour(Hour),
 }

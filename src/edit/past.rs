@@ -43,7 +43,7 @@ impl Past {
 
         let kind = |id: KindId| counterparts[&id];
         let block = |block: Block| Block { kind: kind(block.kind), ..block };
-        let settings = |build: &Build| (build.size(), build.gravity, build.seed);
+        let settings = |build: &Build| (build.size(), build.gravity, build.hour, build.seed);
         if settings(from) != settings(onto) || !from.blocks().map(block).eq(onto.blocks()) {
             return None;
         }
@@ -52,7 +52,7 @@ impl Past {
             Op::Remove(own) => Op::Remove(block(own)),
             Op::Detail(house, details, cause) => Op::Detail(block(house), details, cause),
             Op::Rename { from, to } => Op::Rename { from: kind(from), to: kind(to) },
-            Op::Gravity(_) | Op::Resize(..) => op,
+            Op::Gravity(_) | Op::Hour { .. } | Op::Resize(..) => op,
         };
         copy.last_weld = copy.last_weld.max(from.last_weld);
         *onto = copy;

@@ -47,6 +47,10 @@ pub(super) fn perform(build: &mut Build, edit: Edit, context: Context) -> Result
         Edit::Replace(group, block) => blocks::replace(t, &group, block),
         Edit::Grow(side) => t.resize(side, 1),
         Edit::Gravity(on) => blocks::set_gravity(t, on),
+        Edit::Hour(hour) => {
+            t.set_hour(hour);
+            Ok(())
+        }
         Edit::Weld(a, b) => weld::join(t, found(t.build(), a)?, found(t.build(), b)?),
         Edit::Unweld(block) => weld::take_apart(t, found(t.build(), block)?),
         Edit::Strike(block) => harm::strike(t, found(t.build(), block)?),

@@ -273,7 +273,7 @@ impl Timeline {
                     let found = place.shifted(self.origin).occupant(&self.build);
                     is_same_work(found, wanted.map(|block| block.shifted(self.origin)))
                 }),
-                Subject::Edge(_) | Subject::Gravity => true,
+                Subject::Edge(_) | Subject::Gravity | Subject::Hour => true,
             };
             let earlier = handovers.and_then(|handovers| handovers.get(&subject)).copied().unwrap_or_default().before;
             let claim = if is_restored { earlier } else { Claim(self.revision.0) };

@@ -12,7 +12,7 @@ use crate::text::{self, Fault};
 const VERSION: u32 = 1;
 
 /// A preset for the quality of graphics.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub(crate) enum Graphics {
     Low,
     High,

@@ -86,7 +86,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 pub(crate) use engine::EngineError;
-pub(crate) use still::{Shot, render};
+pub(crate) use still::{Shot, Standpoint, render};
 
 use crate::autosave::recover_journals;
 use crate::files::{FileError, Home, Opened, Packs, Settings};

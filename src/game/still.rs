@@ -1,8 +1,9 @@
 //! Renders one picture of a build, with no window and no player.
 
+use std::time::Duration;
+
 use bevy::camera::RenderTarget;
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
-
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -12,12 +13,14 @@ use bevy::window::ExitCondition;
 
 use super::camera::Viewpoint;
 use super::engine::{self, EngineError};
+use super::player::Body;
 use super::preferences::Preferences;
-use super::scene::{self, Clearing, PhotoSetup, Sections};
+use super::scene::{self, Clearing, PhotoSetup, Sections, SunShadows};
+use super::session::WaitInFrame;
 use super::{notice, session, step};
-use crate::build::Build;
+use crate::build::{Build, Hour};
 use crate::edit::Past;
-use crate::files::{Document, Graphics, Settings};
+use crate::files::{Document, Graphics, SavedView, Settings};
 use crate::rules::carry::Eye;
 use crate::rules::house;
 use crate::session::SoloSession;
@@ -32,29 +35,45 @@ const WARM_UP_FRAMES: usize = 4;
 #[derive(Resource)]
 struct CapturedImage(Image);
 
-/// The size, camera direction and hour of a picture.
+/// All that decides how a build is pictured.
 pub(crate) struct Shot {
     pub size: UVec2,
-    /// The camera's yaw, in radians.
-    pub yaw: f32,
-    /// The camera's pitch, in radians.
-    pub pitch: f32,
-    pub hour: f32,
+    pub standpoint: Standpoint,
+    pub hour: Hour,
+    pub preset: Graphics,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Standpoint {
+    /// Far enough away to see the whole build, with the camera turned by these angles in radians.
+    Framing { yaw: f32, pitch: f32 },
+    /// At the player's eye.
+    Saved(SavedView),
 }
 
 /// Renders a build, and returns the picture's rows as red, green and blue bytes.
-pub(crate) fn render(document: Document, Shot { size, yaw, pitch, hour }: Shot) -> Result<Vec<u8>, EngineError> {
-    let subject = document.build.reach().unwrap_or(document.build.cells()).bounds();
-    let eye = framed(
-        outline(&document.build),
-        Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0),
-        size.x as f32 / size.y as f32,
-    );
+pub(crate) fn render(
+    document: Document,
+    Shot { size, standpoint, hour, preset }: Shot,
+) -> Result<Vec<u8>, EngineError> {
+    let (build, settings) = (&document.build, Settings::with(preset));
+    let subject = build.reach().unwrap_or(build.cells()).bounds();
+    let (eye, fov) = match standpoint {
+        Standpoint::Framing { yaw, pitch } => {
+            let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);
+            (framed(outline(build), rotation, size.x as f32 / size.y as f32), FOV)
+        }
+        Standpoint::Saved(view) => (Body::at(view, build).eye(), f32::from(settings.field_of_view).to_radians()),
+    };
     let mut app = start_without_a_window()?;
 
     app.add_plugins((step::plugin, notice::plugin, session::plugin, scene::plugin));
-    app.insert_resource(Viewpoint { eye, ..default() }).insert_resource(Clearing(eye.position));
-    app.insert_resource(Preferences(Settings::with(Graphics::High)))
+    app.insert_resource(Viewpoint { eye, fov, ..default() }).insert_resource(Preferences(settings));
+    if let Standpoint::Framing { .. } = standpoint {
+        app.insert_resource(Clearing(eye.position));
+    }
+    // The first frame waits for the light, so that nothing is meshed twice.
+    app.insert_resource(WaitInFrame(Duration::from_secs(600)))
         .insert_resource(DirectionalLightShadowMap { size: 4096 });
     session::start(app.world_mut(), SoloSession::start(document.build, &Past::default(), |_| ()), document.pose);
     app.insert_resource(PhotoSetup { hour, ..default() });
@@ -64,12 +83,16 @@ pub(crate) fn render(document: Document, Shot { size, yaw, pitch, hour }: Shot) 
 
     // The camera has nothing to draw to until every section is meshed.
     app.update();
-    while app.world().resource::<Sections>().pending() > 0 {
+    while app.world().resource::<Sections>().pending() > 0 || app.world().resource::<SunShadows>().is_pending() {
+        std::thread::sleep(Duration::from_millis(2));
         app.update();
     }
     let world = app.world_mut();
     let target = world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
-    set_up(world, eye, subject, target.clone()).ok_or(EngineError::NoPicture)?;
+    place_camera(world, eye, fov, target.clone()).ok_or(EngineError::NoPicture)?;
+    if let Standpoint::Framing { .. } = standpoint {
+        fit_shadows(world, eye, subject).ok_or(EngineError::NoPicture)?;
+    }
     (0..WARM_UP_FRAMES).for_each(|_| app.update());
 
     let keep = |captured: On<ScreenshotCaptured>, mut commands: Commands| {
@@ -90,20 +113,20 @@ fn start_without_a_window() -> Result<App, EngineError> {
     engine::start(engine::without_a_player(plugins).disable::<PipelinedRenderingPlugin>())
 }
 
-/// Points the camera at `target` from `eye`, and fits the sun's shadows to `subject`.
-fn set_up(world: &mut World, eye: Eye, subject: Bounds, target: Handle<Image>) -> Option<()> {
-    let (distance, radius) = (eye.position.distance(subject.centre()), subject.size().length() / 2.0);
+/// Has the camera draw into `target`, from `eye`.
+fn place_camera(world: &mut World, eye: Eye, fov: f32, target: Handle<Image>) -> Option<()> {
     let camera = world.query_filtered::<Entity, With<Camera3d>>().single(world).ok()?;
     world.entity_mut(camera).insert((
         RenderTarget::Image(target.into()),
         Transform::from_translation(eye.position).with_rotation(eye.rotation),
-        Projection::from(PerspectiveProjection {
-            fov: FOV,
-            near: distance / 100.0,
-            far: 5000.0 + distance,
-            ..default()
-        }),
+        Projection::from(PerspectiveProjection { fov, near: 0.05, far: 5000.0 + eye.position.length(), ..default() }),
     ));
+    Some(())
+}
+
+/// Spends the high preset's shadow maps on `subject`, which is far from the eye.
+fn fit_shadows(world: &mut World, eye: Eye, subject: Bounds) -> Option<()> {
+    let (distance, radius) = (eye.position.distance(subject.centre()), subject.size().length() / 2.0);
     let shadows = CascadeShadowConfigBuilder {
         num_cascades: 2,
         minimum_distance: (distance - 2.0 * radius).max(0.1),

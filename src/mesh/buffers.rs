@@ -2,8 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
+use super::VertexLight;
 use crate::build::Block;
 use crate::catalog::{Catalog, Colour, Corner, Opacity, Paint};
 
@@ -24,6 +25,8 @@ pub struct Buffers {
     pub(crate) uvs: Vec<[f32; 3]>,
     /// See [`Corner::seam`].
     pub(crate) seams: Vec<[f32; 4]>,
+    /// The light at each vertex. The list is empty if the mesh was made without light.
+    pub(crate) lights: Vec<VertexLight>,
 }
 
 /// Marks a lamp in the fraction of a texture's index. `blocks.wgsl` relies on the same value.
@@ -62,28 +65,6 @@ impl Buffers {
         self.colours.push([r, g, b, light]);
         self.uvs.push(corner.uv.extend(layer).into());
         self.seams.push(corner.seam.into());
-    }
-
-    /// The shape of only those triangles that face a direction, which is all that a shadow needs.
-    pub(crate) fn facing(&self, direction: Vec3) -> Self {
-        let (mut facing, mut places) = (Self::default(), vec![None; self.positions.len()]);
-        for triangle in self.indices.as_chunks::<3>().0 {
-            let corners @ [a, b, c] = triangle.map(|index| Vec3::from(self.positions[index as usize]));
-            for (&index, corner) in triangle.iter().zip(corners).filter(|_| (b - a).cross(c - a).dot(direction) > 0.0) {
-                let place = *places[index as usize].get_or_insert_with(|| {
-                    facing.vertex(Corner::plain(corner, direction), Colour::WHITE);
-                    facing.positions.len() as u32 - 1
-                });
-                facing.indices.push(place);
-            }
-        }
-        facing
-    }
-
-    /// The place and the normal of each vertex that shines at night.
-    pub(crate) fn lamps(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        let lit = (0..self.uvs.len()).filter(|&index| self.uvs[index][2].fract() > 0.0);
-        lit.map(|index| (self.positions[index].into(), self.normals[index].into()))
     }
 
     /// Adds a convex polygon of a block.

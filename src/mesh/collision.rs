@@ -48,7 +48,7 @@ pub fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
 }
 
 /// Covers the set bits within `piece` by boxes, each grown along X, then Z, then Y.
-fn merged(mut rows: Rows, piece: CellBox) -> Vec<CellBox> {
+pub(super) fn merged(mut rows: Rows, piece: CellBox) -> Vec<CellBox> {
     let (min, end) = (piece.min.0.as_usizevec3(), piece.end().as_usizevec3());
     let within = bit_run(piece.min.0.x, piece.size.x);
     let mut boxes = Vec::new();

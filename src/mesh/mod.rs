@@ -21,10 +21,12 @@ mod collision;
 mod cracks;
 mod export;
 mod greedy;
+mod lighting;
 mod model;
 mod occupancy;
 mod portrait;
 mod quads;
+mod shadow_map;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
@@ -34,12 +36,15 @@ pub use buffers::{Buffers, TexturePoint};
 pub use collision::{Obstacle, obstacles};
 pub(crate) use export::{Batch, batches};
 use glam::Vec3;
+pub(crate) use lighting::{OPEN_SKY, VertexLight, sections_lit_by, vertex_light};
 use occupancy::Occupancy;
 pub(crate) use portrait::portrait;
+pub(crate) use shadow_map::ShadowMap;
 pub(crate) use thumbnail::thumbnail;
 
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
+use crate::light::LightGrid;
 use crate::rules::{drawn_frame, form_of, house};
 use crate::space::{CellBox, LotPos, PARCEL, ParcelPos, Section};
 
@@ -49,6 +54,8 @@ pub struct SectionMesh {
     pub(crate) passes: Passes,
     /// The ground's ambient occlusion, to blend over it.
     pub(crate) shade: Buffers,
+    /// The ground where its light is not that of the open sky.
+    pub(crate) lit_ground: Buffers,
     /// The blocks that carry sprites.
     pub(crate) animated: Vec<Block>,
     is_cut_short: bool,
@@ -72,9 +79,27 @@ impl SectionMesh {
         Self::in_setting(build, section, Setting::Yard)
     }
 
+    /// Meshes one section with light in its vertices. The section may be outside the build, where light falls on the ground.
+    pub(crate) fn lit(build: &Build, section: Section, light: &LightGrid) -> Self {
+        let mut mesh = match section {
+            Section::Blocks(parcel) => Self::of_blocks(build, parcel, Setting::Yard, Some(light)),
+            Section::Houses(lot) => Self::of_houses(build, lot),
+        };
+        mesh.passes
+            .0
+            .iter_mut()
+            .for_each(|buffers| lighting::light_the_rest(buffers, section.origin().corner(), light));
+        if let Section::Blocks(parcel) = section
+            && parcel.0.y == 0
+        {
+            quads::light_ground(light, parcel, &mut mesh.lit_ground);
+        }
+        mesh
+    }
+
     fn in_setting(build: &Build, section: Section, setting: Setting) -> Self {
         match section {
-            Section::Blocks(parcel) => Self::of_blocks(build, parcel, setting),
+            Section::Blocks(parcel) => Self::of_blocks(build, parcel, setting, None),
             Section::Houses(lot) => Self::of_houses(build, lot),
         }
     }
@@ -88,7 +113,7 @@ impl SectionMesh {
         mesh
     }
 
-    fn of_blocks(build: &Build, pos: ParcelPos, setting: Setting) -> Self {
+    fn of_blocks(build: &Build, pos: ParcelPos, setting: Setting, light: Option<&LightGrid>) -> Self {
         let mut mesh = Self::default();
         if !build.cells().contains(pos.origin()) {
             return mesh;
@@ -105,6 +130,7 @@ impl SectionMesh {
                     catalog,
                     parcel,
                     pos,
+                    light,
                     &mut mesh.passes[Opacity::Opaque],
                 );
             }

@@ -3,9 +3,11 @@
 use glam::{IVec3, Vec2, Vec3};
 
 use super::greedy::{Quad, Shade};
+use super::lighting::{CornerLights, OPEN_SKY, QuadSplitter};
 use super::{Buffers, Occupancy};
 use crate::build::{Block, Parcel};
 use crate::catalog::{Catalog, Colour, side_uv};
+use crate::light::LightGrid;
 use crate::space::{CELL, Cell, CellBox, PARCEL, ParcelPos, Side};
 
 /// How one side of a pattern's blocks is painted.
@@ -56,8 +58,16 @@ impl SidePaint {
     }
 }
 
-/// Adds the vertices of a parcel's quads to `into`.
-pub(super) fn draw(quads: &[Quad], catalog: &Catalog, parcel: &Parcel, pos: ParcelPos, into: &mut Buffers) {
+/// Adds the vertices of a parcel's quads to `into`, with their light if there is any.
+pub(super) fn draw(
+    quads: &[Quad],
+    catalog: &Catalog,
+    parcel: &Parcel,
+    pos: ParcelPos,
+    light: Option<&LightGrid>,
+    into: &mut Buffers,
+) {
+    let mut splitter = light.map(|light| QuadSplitter::new(light, pos.origin()));
     let mut side_paints: Vec<Option<SidePaint>> = vec![None; parcel.pattern_count()];
     into.reserve(quads.len());
     for one_side in quads.chunk_by(|a, b| a.side == b.side) {
@@ -68,8 +78,16 @@ pub(super) fn draw(quads: &[Quad], catalog: &Catalog, parcel: &Parcel, pos: Parc
             let side_paint = known.get_or_insert_with(|| {
                 SidePaint::of(parcel.pattern(quad.place).block_over(pos.origin()), quad.side, catalog, pos)
             });
-            if !side_paint.is_house || (quad.side, quad.cells.min.0.y, pos.0.y) == (Side::Down, 0, 0) {
-                template.draw(quad.cells, quad.shade, side_paint, into);
+            if side_paint.is_house && (quad.side, quad.cells.min.0.y, pos.0.y) != (Side::Down, 0, 0) {
+                continue;
+            }
+            match &mut splitter {
+                // All the faces of a quad have the same shade, so each part has it too.
+                Some(splitter) => splitter.split(quad.cells, quad.side, |cells, lights| {
+                    template.draw(cells, quad.shade, side_paint, into);
+                    template.light(lights.unwrap_or_default(), into);
+                }),
+                None => template.draw(quad.cells, quad.shade, side_paint, into),
             }
         }
     }
@@ -106,6 +124,11 @@ impl QuadTemplate {
         let corners = if Buffers::splits_at_second(lights) { [1, 2, 3, 1, 3, 0] } else { [0, 1, 2, 0, 2, 3] };
         into.indices.extend_from_slice(&corners.map(|corner| first + corner));
     }
+
+    /// Gives the quad that was added last its light.
+    fn light(&self, lights: CornerLights, into: &mut Buffers) {
+        into.lights.extend(self.winding.map(|[far_u, far_v]| lights[usize::from(far_u) + 2 * usize::from(far_v)]));
+    }
 }
 
 /// Adds a quad for each uncovered cell of `ground` that a solid block shades.
@@ -123,4 +146,15 @@ pub(super) fn shade_ground(occupancy: &Occupancy, ground: CellBox, into: &mut Bu
             }
         }
     }
+}
+
+/// Adds quads for the parts of a parcel's ground that have lamp light, or less than the whole sky.
+pub(super) fn light_ground(light: &LightGrid, pos: ParcelPos, into: &mut Buffers) {
+    let (template, ground) = (QuadTemplate::of(Side::Up), ParcelPos::default().cells().beside(Side::Down));
+    QuadSplitter::new(light, pos.origin()).split(ground, Side::Up, |cells, lights| {
+        if let Some(lights) = lights.filter(|&lights| lights != [OPEN_SKY; 4]) {
+            template.draw(cells, Shade::default(), &SidePaint::PLAIN, into);
+            template.light(lights, into);
+        }
+    });
 }

@@ -18,7 +18,7 @@ pub struct Replica {
 #[non_exhaustive]
 pub enum ReplicaError {
     /// The bytes are in a version of the format that this release does not know.
-    #[error("this is version {0} of the format, and this Blockyard reads version {known}", known = wire::VERSION)]
+    #[error("this is version {0} of the format, and this Blockyard reads up to version {known}", known = wire::VERSION)]
     Version(u8),
     /// The bytes are cut short, or are not a snapshot or a change.
     #[error("the data is damaged: {0}")]

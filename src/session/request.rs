@@ -47,7 +47,7 @@ impl Command {
         while let Edit::Mirrored(_, inner) = edit {
             edit = inner;
         }
-        !matches!(edit, Edit::Grow(_) | Edit::Gravity(_) | Edit::UpdateKinds(_) | Edit::AddKinds(_))
+        !matches!(edit, Edit::Grow(_) | Edit::Gravity(_) | Edit::Hour(_) | Edit::UpdateKinds(_) | Edit::AddKinds(_))
     }
 }
 

@@ -6,7 +6,7 @@ use glam::IVec3;
 use strum::IntoEnumIterator;
 
 use super::{Dice, custom};
-use crate::build::{Block, Build, Group, Transaction};
+use crate::build::{Block, Build, Group, Hour, Transaction};
 use crate::catalog::Colour;
 use crate::edit::{Edit, EditDiscriminants, Layout, Mirror, Shape, selection};
 use crate::files::{Document, Packs};
@@ -52,6 +52,7 @@ pub(crate) fn any_edit(dice: &mut Dice, build: &Build) -> Edit {
         EditDiscriminants::Replace => Edit::Replace(group, new),
         EditDiscriminants::Grow => Edit::Grow(dice.pick(&Side::ALL)),
         EditDiscriminants::Gravity => Edit::Gravity(!build.gravity()),
+        EditDiscriminants::Hour => Edit::Hour(Hour::default().later_by(dice.pick(&[-7.0, 0.0, 4.5]))),
         EditDiscriminants::Weld => Edit::Weld(old, build.touching(old.room(catalog)).last().unwrap_or(old)),
         EditDiscriminants::Unweld => Edit::Unweld(build.blocks().find(|block| block.weld.is_some()).unwrap_or(old)),
         EditDiscriminants::Strike => Edit::Strike(old),

@@ -59,7 +59,7 @@ impl Desktop {
         weston.arg("--config").arg(settings).args(["--socket=wayland", "--idle-time=0"]).stderr(Stdio::null());
         let weston = weston.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.home()).spawn();
         let (weston, socket) = (Running(weston.expect("Weston is installed")), self.home().join("wayland"));
-        self.until("Weston starts", || socket.exists() && self.tries("search --name Weston windowfocus --sync"));
+        self.until("Weston starts", || socket.exists() && self.tries("search --class weston windowfocus --sync"));
         (weston, socket)
     }
 

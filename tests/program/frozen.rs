@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use blockyard::build::Hour;
 use blockyard::edit::{Edit, Editor};
 use blockyard::files::{Document, Packs};
 
@@ -62,4 +63,16 @@ fn a_version_1_pack_opens_whole() {
     for kind in packs.kinds() {
         assert_eq!(catalog[catalog.find(kind.name()).unwrap()], *kind, "the build embeds the same kinds");
     }
+}
+
+#[test]
+fn a_version_2_build_opens_whole_and_is_version_1_again_without_its_hour() {
+    let text = include_str!("../frozen/v2/evening.ron");
+    let mut document = Document::from_ron(text, &Packs::default()).unwrap();
+    assert_eq!((document.build.hour().to_string(), document.to_ron().unwrap()), ("18:30".to_owned(), text.to_owned()));
+
+    let mut editor = Editor::new(document.build);
+    editor.apply(Edit::Hour(Hour::default())).unwrap();
+    document.build = editor.into_build();
+    assert_eq!(document.to_ron().unwrap(), text.replace("version: 2", "version: 1").replace("    hour: 18.5,\n", ""));
 }

@@ -9,6 +9,8 @@ mod frozen;
 mod guide;
 mod layers;
 mod models;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod pictures;
 #[path = "../frozen/v1/program.rs"]
 #[rustfmt::skip]
 mod released_program;
@@ -27,7 +29,8 @@ use std::process::{Command, Output};
 /// The program, with `home` as its home and its working folder.
 fn blockyard(home: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_blockyard"));
-    command.env("BLOCKYARD_HOME", home).current_dir(home);
+    // Mesa looks for a Wayland desktop even with no window to open, and complains if it is not told where to look.
+    command.env("BLOCKYARD_HOME", home).env("XDG_RUNTIME_DIR", home).current_dir(home);
     for display in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
         command.env_remove(display);
     }

@@ -52,7 +52,7 @@ fn a_new_player_is_led_from_the_first_step_to_a_picture_of_the_night() {
     }
     let day = desktop.colour_in_the_middle("click 1");
     let night = desktop.colour_in_the_middle("click --repeat 14 --delay 20 4 sleep 1 click 1");
-    assert!(night.iter().sum::<u32>() < day.iter().sum::<u32>() * 2 / 3, "{day:?} by day and {night:?} at night");
+    assert!(night.iter().sum::<u32>() < day.iter().sum::<u32>() * 3 / 4, "{day:?} by day and {night:?} at night");
     let settings = || fs::read_to_string(desktop.home().join("settings.ron")).unwrap_or_default();
     desktop.until("the guide ends", || settings().contains("guide: false"));
 }
@@ -70,7 +70,7 @@ fn a_build_saved_under_a_name_is_back_after_quitting() {
     assert_eq!(crate::info(desktop.home(), file)["kinds"]["cube"], 1);
     desktop.xdotool("key Escape");
     desktop.colour_in_the_middle("key F2");
-    desktop.xdotool("key Down Down Down Down Down Down Down Return");
+    desktop.xdotool("key Down Down Down Down Down Down Down Right Return");
     desktop.see_out(game);
 
     let _game = desktop.play(&[], "My/keep/v1.2", None);

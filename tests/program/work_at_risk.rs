@@ -48,7 +48,7 @@ fn a_window_that_is_killed_while_the_player_builds_loses_no_answered_edit() {
 /// Starts the game in Weston, places a cube, and hides the window by going to another workspace.
 fn hide_with_an_unsaved_cube(desktop: &Desktop, socket: &std::path::Path) -> Running {
     let mut command = crate::blockyard(desktop.home());
-    command.arg("yard.ron").env("WAYLAND_DISPLAY", socket).env("XDG_RUNTIME_DIR", desktop.home()).env("RUST_LOG", LOG);
+    command.arg("yard.ron").env("WAYLAND_DISPLAY", socket).env("RUST_LOG", LOG);
     let game = desktop.start(command);
     desktop.until("frames are drawn", || desktop.log().contains("frames a second"));
     desktop.xdotool("mousemove 640 400 click 1");

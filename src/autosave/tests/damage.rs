@@ -123,3 +123,12 @@ fn a_version_1_journal_gives_its_build_and_its_history() {
     assert_eq!(text_of(past.rewound(build.clone())), fs::read_to_string(sample.join("first.ron")).unwrap());
     assert_eq!((text_of(build), past.undone), (fs::read_to_string(sample.join("last.ron")).unwrap(), 2));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_journal_with_version_2_changes_gives_its_time_of_day_and_the_one_that_was_undone() {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v2/evening.journal");
+    let format::Contents { build, past, damage, .. } = format::read(&sample).unwrap();
+    assert_eq!((damage, build.hour().to_string(), past.undone), (None, "18:30".to_owned(), 1));
+    assert_eq!(past.rewound(build).hour(), crate::build::Hour::default());
+}

@@ -42,7 +42,7 @@ pub(in crate::catalog) fn compile(
     let room = size.max(IVec3::ONE);
     let mut compiler = Compiler { spec, size: room, source, pictures: BTreeMap::new(), textures: Vec::new(), boxes: 0 };
     let model = compiler.model()?;
-    let sprites = spec.sprites.iter().map(|sprite| compiler.sprite(sprite)).collect::<Result<_, _>>()?;
+    let sprites: Vec<_> = spec.sprites.iter().map(|sprite| compiler.sprite(sprite)).collect::<Result<_, _>>()?;
     let solid = match &model {
         Model::Boxes { fixed, states, .. }
             if spec.joins.is_none()
@@ -61,7 +61,9 @@ pub(in crate::catalog) fn compile(
     groups.push(name.clone());
     groups.extend(solid.map(|_| SOLID.to_owned()));
     let masks = if spec.joins.is_some() { 64 } else { 1 };
+    let has_glow = sprites.iter().flat_map(|sprite| &sprite.clips).any(|clip| clip.glow.is_some());
     Ok(Kind {
+        may_give_light: has_glow || model.has_lamps() || house.is_some(),
         name,
         size,
         spec: spec.clone(),

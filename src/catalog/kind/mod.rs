@@ -44,6 +44,7 @@ pub struct Kind {
     groups: Vec<String>,
     joins_to: Vec<String>,
     pub(crate) sprites: Vec<Sprite>,
+    may_give_light: bool,
     /// Every form that a block can have, ordered by the height lost, then by state, then by joined sides.
     /// Each is built when it is first needed.
     forms: Vec<OnceLock<Box<Form>>>,
@@ -63,6 +64,19 @@ enum Model {
         cases: Vec<(Sides, Vec<ModelBox>)>,
         states: Vec<Vec<ModelBox>>,
     },
+}
+
+impl Model {
+    /// Whether any face is a lamp, in any state and with any joins.
+    fn has_lamps(&self) -> bool {
+        match self {
+            Self::Round(_, paint) => paint.lamp,
+            Self::Boxes { fixed, arms, cases, states } => {
+                let lists = arms.iter().flatten().chain(cases.iter().map(|(_, whole)| whole)).chain(states);
+                lists.flatten().chain(fixed).flat_map(|part| part.paints).flatten().any(|paint| paint.lamp)
+            }
+        }
+    }
 }
 
 /// Where a kind comes from, which decides how a build saves it.
@@ -163,6 +177,11 @@ impl Kind {
 
     pub(crate) fn has_hooks(&self) -> bool {
         self.script.is_some() && self.spec.hooks() != [None; 4]
+    }
+
+    /// Whether some blocks of this kind have a lamp, a window or a sprite that glows.
+    pub(crate) fn may_give_light(&self) -> bool {
+        self.may_give_light
     }
 
     /// Whether the block browser lists this kind.

@@ -13,7 +13,7 @@ use super::Change;
 use super::claims::{Claim, Claims, Handovers, Subject};
 use super::difference::{Difference, PlaceChange};
 use super::perform::come_to_rest;
-use crate::build::{Block, Build, Effects, Leftover, Refusal, Transaction};
+use crate::build::{Block, Build, Effects, Hour, Leftover, Refusal, Transaction};
 use crate::rules::stack::{self, Hanging};
 use crate::rules::{house, weld};
 use crate::space::Side;
@@ -61,6 +61,7 @@ pub(super) fn take_back(
     let places: Vec<_> = done.places.iter().map(|place| place.shifted(origin)).collect();
     let verdict = Verdict::on(&copy, &places, &done.renames, origin, ownership);
     changes.push(undo_blocks(&mut copy, &verdict, done.gravity, ownership, progress)?);
+    changes.extend(done.hours.map(|(before, _)| undo_hour(&mut copy, before, ownership)));
 
     changes.extend(growths.into_iter().map(|resize| undo_resize(&mut copy, resize, ownership)));
     *build = copy;
@@ -79,6 +80,16 @@ fn undo_resize(build: &mut Build, (side, layers): (Side, i32), ownership: Owners
     } else {
         leaving([Leftover::Size(side)])
     }
+}
+
+/// The time of day stays if another author has set it since.
+fn undo_hour(build: &mut Build, before: Hour, ownership: Ownership) -> Change {
+    if !ownership.owns(Subject::Hour) {
+        return leaving([Leftover::Hour]);
+    }
+    let mut transaction = Transaction::new(build);
+    transaction.set_hour(before);
+    Change::of(transaction)
 }
 
 /// Takes back blocks, kinds and the switch of gravity, which the step had set to `gravity`.

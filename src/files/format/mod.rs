@@ -20,7 +20,8 @@ use crate::build::{MAX_BLOCKS, Refusal, Weld};
 use crate::catalog::{Colour, EmbeddedPack};
 use crate::space::Side;
 
-const VERSION: u32 = 1;
+/// The newest version. A build is written in the oldest version that has all the fields that it uses.
+const VERSION: u32 = 2;
 
 type Triple = (i32, i32, i32);
 
@@ -34,6 +35,7 @@ struct BuildFile<'a> {
     parcels: Option<Triple>,
     #[serde(default)]
     gravity: bool,
+    hour: Option<f32>,
     #[serde(default)]
     seed: u64,
     view: Option<ViewEntry>,

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::{BuildFile, Entry, VERSION};
-use crate::build::{Block, Build, MAX_AT_ONCE, Refusal, Transaction};
+use crate::build::{Block, Build, Hour, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, CatalogFull, EmbeddedPack, Foreign, Kind, KindId, State};
 use crate::files::{Document, Packs, Pose};
@@ -55,6 +55,9 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
     let size = file.parcels.map_or(IVec3::ONE, IVec3::from);
     let mut build = Build::new(size, catalog).map_err(|refusal| Fault::new(None, format!("`parcels`: {refusal}")))?;
     (build.gravity, build.seed) = (file.gravity, file.seed);
+    build.hour = file.hour.map_or(Some(Hour::default()), Hour::new).ok_or_else(|| {
+        Fault::new(None, format!("`hour` must be from {} to {}", Hour::RANGE.start(), Hour::RANGE.end()))
+    })?;
     let undetailed = add_entries(&mut build, &file, installed)
         .map_err(|(index, error)| Fault::new(line_of_entry(text, index), format!("entry {}: {error}", index + 1)))?;
 

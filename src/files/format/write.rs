@@ -6,8 +6,8 @@ use glam::IVec3;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{Up, VERSION, ViewEntry};
-use crate::build::{Block, MAX_FILE_BYTES, Refusal, Weld};
+use super::{Up, ViewEntry};
+use crate::build::{Block, Hour, MAX_FILE_BYTES, Refusal, Weld};
 use crate::catalog::{EmbeddedPack, Kind, MAX_PIXELS, State};
 use crate::files::Document;
 use crate::space::{Cell, Side};
@@ -33,10 +33,14 @@ pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
 
 /// Formats the whole file: the build's settings, its blocks, and then its packs.
 fn document_text(Document { build, name, pose, .. }: &Document, packs: &[EmbeddedPack]) -> Result<String, ron::Error> {
-    let mut out = format!("(\n    version: {VERSION},\n");
+    let has_an_hour = build.hour != Hour::default();
+    let mut out = format!("(\n    version: {},\n", if has_an_hour { 2 } else { 1 });
     writeln!(out, "    name: {},", ron::to_string(name)?)?;
     writeln!(out, "    parcels: {},", Cell(build.size()))?;
     writeln!(out, "    gravity: {},", build.gravity)?;
+    if has_an_hour {
+        writeln!(out, "    hour: {},", ron::to_string(&build.hour.hours())?)?;
+    }
     if build.seed != 0 {
         writeln!(out, "    seed: {},", build.seed)?;
     }

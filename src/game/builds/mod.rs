@@ -1,6 +1,7 @@
-//! The screens for choosing, starting, managing and growing builds.
+//! The screens for choosing, starting, managing and growing builds, and for their time of day.
 
 mod folders;
+mod hour;
 mod list;
 mod manage;
 mod size;
@@ -9,5 +10,5 @@ mod thumbnails;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((list::plugin, manage::plugin, folders::plugin, size::plugin, thumbnails::plugin));
+    app.add_plugins((list::plugin, manage::plugin, folders::plugin, size::plugin, hour::plugin, thumbnails::plugin));
 }

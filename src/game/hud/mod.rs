@@ -84,7 +84,9 @@ fn show_status(
     *drawing_for = if sections.pending() > 0 { *drawing_for + time.delta() } else { Duration::ZERO };
     let activity = match queue.progress() {
         Some((label, lasted)) if lasted > PROGRESS_DELAY => format!("{label}… {} s", lasted.as_secs()),
-        _ if *drawing_for > PROGRESS_DELAY => format!("Drawing… {} parts to go", sections.pending()),
+        _ if *drawing_for > PROGRESS_DELAY => {
+            format!("Drawing… {} to go", crate::text::counted(sections.pending(), "part"))
+        }
         _ => {
             let [tools, orbit, menu] =
                 [Action::Tools, Action::Orbit, Action::Escape].map(|action| bindings.name(action));

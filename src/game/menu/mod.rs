@@ -29,9 +29,9 @@ fn spawn(mut commands: Commands, file: Res<BuildFile>, preferences: Res<Preferen
         pair(leads_to("New…", Screen::New), leads_to("Builds…", Screen::Builds)),
         pair((button("Save", Look::Plain), sends(FileTask::Save)), leads_to("Save as…", Screen::SaveAs)),
         pair(leads_to("Export…", Screen::Export), leads_to("Photo mode", Screen::Photo)),
-        pair(leads_to("Grow the yard…", Screen::Grow), (guide, sends(Action::Guide), opens(Screen::Scene))),
+        pair(leads_to("Grow the yard…", Screen::Grow), leads_to("Time of day…", Screen::TimeOfDay)),
         pair(leads_to("Settings…", Screen::Settings), leads_to("Controls", Screen::Help)),
-        (button("Quit", Look::Plain), sends(Quit)),
+        pair((guide, sends(Action::Guide), opens(Screen::Scene)), (button("Quit", Look::Plain), sends(Quit))),
         note("Unsaved work is kept when you quit, and comes back next time."),
     ];
     commands.spawn(modal(Screen::Menu, 380.0, contents));

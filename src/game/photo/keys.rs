@@ -44,10 +44,10 @@ fn show_keys(
     }
     visibility.set_if_neq(shown_if(!keys.0.tick(time.delta()).is_finished()));
     if setup.is_changed() || bindings.is_changed() {
-        let (minutes, state) = ((setup.hour * 60.0).round() as u32, |is_on| if is_on { "on" } else { "off" });
+        let state = |is_on| if is_on { "on" } else { "off" };
         let hints = [
             (Action::Click.into(), "take the picture".to_owned()),
-            (Cue::Wheel, format!("time: {}:{:02}", minutes / 60, minutes % 60)),
+            (Cue::Wheel, format!("time: {}", setup.hour)),
             (Cue::Walk, "fly".to_owned()),
             (Action::Jump.into(), "rise".to_owned()),
             (Action::Sink.into(), "sink".to_owned()),

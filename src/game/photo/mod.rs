@@ -6,10 +6,11 @@ mod screenshot;
 use bevy::prelude::*;
 pub(crate) use screenshot::PictureTaken;
 
+use crate::build::Hour;
 use crate::game::hand::{BARE_HAND, PlayerHand};
 use crate::game::input::{Action, Controls};
 use crate::game::player::{STEEPEST_PITCH, roaming_room};
-use crate::game::scene::{HOURS, PhotoSetup};
+use crate::game::scene::PhotoSetup;
 use crate::game::screen::Screen;
 use crate::game::step::Step;
 
@@ -34,17 +35,28 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The setup from the last visit to photo mode, which the next visit starts with.
 #[derive(Resource, Default)]
-struct LastPhotoSetup(PhotoSetup);
+struct LastPhotoSetup {
+    setup: PhotoSetup,
+    /// The build's own time of day at that visit. If it has changed, the next visit starts with the new one.
+    hour_of_the_build: Hour,
+}
 
-fn begin(mut commands: Commands, viewpoint: Res<Viewpoint>, last: Res<LastPhotoSetup>, mut hand: PlayerHand) {
+fn begin(
+    mut commands: Commands,
+    viewpoint: Res<Viewpoint>,
+    build: Res<CurrentBuild>,
+    last: Res<LastPhotoSetup>,
+    mut hand: PlayerHand,
+) {
     // The tool is put away, because its unfinished work would show in the picture.
     hand.take_tool(BARE_HAND);
     commands.insert_resource(FreeCamera { eye: viewpoint.eye, fov: viewpoint.fov });
-    commands.insert_resource(last.0);
+    let hour = if build.hour() == last.hour_of_the_build { last.setup.hour } else { build.hour() };
+    commands.insert_resource(PhotoSetup { hour, ..last.setup });
 }
 
-fn end(mut commands: Commands, setup: Res<PhotoSetup>, mut last: ResMut<LastPhotoSetup>) {
-    last.0 = *setup;
+fn end(mut commands: Commands, setup: Res<PhotoSetup>, build: Res<CurrentBuild>, mut last: ResMut<LastPhotoSetup>) {
+    *last = LastPhotoSetup { setup: *setup, hour_of_the_build: build.hour() };
     commands.remove_resource::<FreeCamera>();
     commands.remove_resource::<PhotoSetup>();
 }
@@ -72,7 +84,7 @@ fn adjust(
     mut camera: ResMut<FreeCamera>,
 ) {
     if controls.wheel != 0.0 {
-        setup.hour = (setup.hour + controls.wheel * HOURS_A_NOTCH).clamp(*HOURS.start(), *HOURS.end());
+        setup.hour = setup.hour.later_by(controls.wheel * HOURS_A_NOTCH);
     }
     for action in actions.read() {
         match action {

@@ -6,8 +6,9 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::prelude::*;
 
+use super::MeshSpawner;
+use super::daylight::Daylight;
 use super::surface::{Role, Surface};
-use super::{MeshSpawner, TO_SUN};
 use crate::catalog::{Colour, Corner};
 use crate::game::player::roaming_room;
 use crate::game::session::{BuildOpened, BuildResized, CurrentBuild};
@@ -20,10 +21,10 @@ const STARS: u32 = 220;
 const FOLIAGE: [u32; 6] = [0x6fa85c, 0x86b861, 0x5c9c66, 0x9cc068, 0x6fa85c, 0xe0b05c];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        lay_out.run_if(on_message::<BuildOpened>.or_eager(on_message::<BuildResized>)).in_set(Step::Show),
-    );
+    // The trees' shadows and the clouds' light are shaped for one direction of the sun.
+    let is_outdated =
+        on_message::<BuildOpened>.or_eager(on_message::<BuildResized>).or_eager(resource_changed::<Daylight>);
+    app.add_systems(Update, lay_out.run_if(is_outdated).in_set(Step::Show));
 }
 
 /// A camera position. Trees that would stand between this position and the build are left out.
@@ -36,6 +37,7 @@ struct Landscape;
 
 fn lay_out(
     build: Res<CurrentBuild>,
+    daylight: Res<Daylight>,
     clearing: Option<Res<Clearing>>,
     old: Query<Entity, With<Landscape>>,
     mut spawner: MeshSpawner,
@@ -44,7 +46,13 @@ fn lay_out(
     old.iter().for_each(|entity| spawner.commands.entity(entity).despawn());
     surfaces.iter_mut().for_each(|(_, surface)| surface.lighting.yard = build.cells().bounds().size());
 
-    let mut scenery = Scenery { room: roaming_room(&build), near: default(), far: default(), shadows: default() };
+    let mut scenery = Scenery {
+        room: roaming_room(&build),
+        to_sun: daylight.to_sun,
+        near: default(),
+        far: default(),
+        shadows: default(),
+    };
     let centre = scenery.room.centre();
     let is_in_the_way = |foot: Vec3| {
         clearing.as_ref().is_some_and(|eye| (eye.0 - centre).xz().angle_to((foot - centre).xz()).abs() < 1.0)
@@ -57,7 +65,7 @@ fn lay_out(
     let root = spawner.commands.spawn(Landscape).id();
     spawner.part(root, sky(), Role::Sky);
     spawner.part(root, ground(scenery.room), Role::Ground);
-    spawner.shadow(root, scenery.shadows);
+    spawner.part(root, scenery.shadows, Role::Flattened);
     for sector in scenery.near {
         spawner.part(root, sector, Role::Bare);
     }
@@ -118,13 +126,14 @@ fn sky() -> Buffers {
 /// The ground's mesh. It is a little below zero, so that things lying on the ground are drawn in front of it.
 fn ground(room: Bounds) -> Buffers {
     let mut disc = Buffers::default();
-    let radii = [4500.0, 300.0, 0.0].map(|radius| Vec2::new(radius, -0.004));
+    let radii = [4500.0, 300.0, 0.0].map(|radius| Vec2::new(radius, -0.006));
     spin(&mut disc, &radii, 4, blob(room.centre().with_y(0.0), Vec3::ONE), 0);
     disc
 }
 
 struct Scenery {
     room: Bounds,
+    to_sun: Vec3,
     near: [Buffers; SECTORS],
     /// The hills and clouds, which are too far away to cast shadows.
     far: [Buffers; SECTORS],
@@ -146,6 +155,7 @@ impl Scenery {
     }
 
     fn tree(&mut self, index: u32) {
+        let to_sun = self.to_sun;
         let ((sector, foot), size) =
             (self.outside(index, 3.0 + 22.0 * spread(index, 1).powi(2)), 1.5 + 1.3 * spread(index, 2));
         let (into, crown) = (&mut self.near[sector], blob(foot + Vec3::Y * size * 1.75, Vec3::splat(size)));
@@ -160,12 +170,12 @@ impl Scenery {
         } else {
             spin(into, &arc(-FRAC_PI_2, 6), 9, &crown, FOLIAGE[index as usize / 3 % FOLIAGE.len()]);
         }
-        let aside = Vec3::Y.cross(TO_SUN).normalize() * 0.16 * size;
+        let aside = Vec3::Y.cross(to_sun).normalize() * 0.16 * size;
         let trunk = [-aside, aside, aside + Vec3::Y * size, Vec3::Y * size - aside]
-            .map(|offset| (Corner::plain(foot + offset, TO_SUN), u8::MAX));
+            .map(|offset| (Corner::plain(foot + offset, to_sun), u8::MAX));
         self.shadows.polygon(trunk.into_iter(), Colour::WHITE);
         let flat =
-            |step: u8| Quat::from_axis_angle(TO_SUN, TAU * f32::from(step) / 8.0) * TO_SUN.any_orthonormal_vector();
+            |step: u8| Quat::from_axis_angle(to_sun, TAU * f32::from(step) / 8.0) * to_sun.any_orthonormal_vector();
         self.shadows.polygon((0..8).map(|step| (crown(flat(step)), u8::MAX)), Colour::WHITE);
     }
 
@@ -178,6 +188,7 @@ impl Scenery {
     }
 
     fn cloud(&mut self, index: u32) {
+        let to_sun = self.to_sun;
         let (scale, (sector, under)) =
             (self.scale(), self.outside(index, (130.0 + 90.0 * spread(index, 2)) * self.scale()));
         let centre = under + Vec3::Y * (42.0 + 46.0 * spread(index, 1)) * scale;
@@ -186,7 +197,7 @@ impl Scenery {
             let puff = blob(centre + along * offset, Vec3::new(1.2, 0.8, 1.2) * radius * scale);
             // Clouds are lit as if they nearly faced the sun, since light passes through them.
             let bright = |unit: Vec3| Corner {
-                normal: (TO_SUN + Vec3::Y * unit.y.min(0.5) + unit * 0.3).normalize(),
+                normal: (to_sun + Vec3::Y * unit.y.min(0.5) + unit * 0.3).normalize(),
                 ..puff(unit)
             };
             spin(&mut self.far[sector], &[vec![Vec2::new(0.0, -0.25)], arc(-0.25, 4)].concat(), 9, bright, 0xffffff);

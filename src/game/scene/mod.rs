@@ -5,13 +5,16 @@ mod budget;
 mod daylight;
 mod debris;
 mod direct;
+mod fires;
+mod follower;
 mod landscape;
-mod lights;
+mod lighting;
 mod motion;
 mod outlines;
 mod photo_setup;
 mod quality;
 mod sections;
+mod shadows;
 mod spawner;
 mod sprites;
 mod surface;
@@ -21,12 +24,14 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 #[cfg(test)]
 pub(crate) use budget::{Detail, DrawingBudget};
-pub(crate) use daylight::HOURS;
-use daylight::TO_SUN;
+#[cfg(test)]
+pub(crate) use daylight::Daylight;
 #[cfg(test)]
 pub(crate) use debris::Debris;
+pub(crate) use fires::Fires;
 pub(crate) use landscape::Clearing;
-pub(crate) use lights::Fires;
+#[cfg(test)]
+pub(crate) use lighting::{LitAsAWhole, SceneLight};
 #[cfg(test)]
 pub(crate) use motion::MovingBlocks;
 pub(crate) use motion::seconds_to_fall;
@@ -34,6 +39,7 @@ pub(crate) use outlines::{AIMED, CHOSEN, GLASS, Outlines, REFUSED};
 pub(crate) use photo_setup::PhotoSetup;
 pub(crate) use quality::Preset;
 pub(crate) use sections::Sections;
+pub(crate) use shadows::SunShadows;
 pub(crate) use spawner::{Finish, MeshSpawner};
 #[cfg(test)]
 pub(crate) use sprites::{Playing, SpriteSheet};
@@ -41,8 +47,6 @@ pub(crate) use textures::to_image;
 
 /// The layer for meshes that only the low preset draws, in place of effects that the high preset computes per pixel.
 const LOW_ONLY: RenderLayers = RenderLayers::layer(1);
-/// The layer for shadows that are correct only under the afternoon sun. The low preset draws it outside photo mode.
-const LOW_AFTERNOON_ONLY: RenderLayers = RenderLayers::layer(2);
 
 /// The systems that mesh sections. They leave out [`motion::MovingBlocks`], so those must be updated first.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,7 +56,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, sections::plugin));
     app.add_plugins((
         sprites::plugin,
-        lights::plugin,
+        daylight::plugin,
+        lighting::plugin,
+        shadows::plugin,
+        fires::plugin,
         bounce::plugin,
         motion::plugin,
         debris::plugin,

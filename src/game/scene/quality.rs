@@ -2,31 +2,30 @@
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CameraOutputMode, CameraUpdateSystems, Hdr};
+use bevy::core_pipeline::Core3d;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
 use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
+use bevy::render::camera::CameraRenderGraph;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::view::NoIndirectDrawing;
 use wgpu::DeviceType;
 
 use super::direct::Direct;
 use super::surface::Surface;
-use super::{LOW_AFTERNOON_ONLY, LOW_ONLY};
-use super::{PhotoSetup, TO_SUN};
+use super::{LOW_ONLY, PhotoSetup};
 use crate::files::Graphics;
 use crate::game::preferences::Preferences;
 use crate::game::step::Step;
-use bevy::core_pipeline::Core3d;
-use bevy::render::camera::CameraRenderGraph;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Preset(Graphics::Low)).insert_resource(DirectionalLightShadowMap { size: 2048 });
     app.add_systems(Startup, spawn_camera_and_sun);
     app.add_systems(
         Update,
-        (choose_preset, apply_preset.run_if(resource_changed::<Preset>), choose_layers).chain().in_set(Step::Settle),
+        (choose_preset, apply_preset.run_if(resource_changed::<Preset>)).chain().in_set(Step::Settle),
     );
     app.add_systems(PostUpdate, fit_bloom.after(CameraUpdateSystems));
 }
@@ -61,7 +60,6 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
             ..default()
         }
         .build(),
-        Transform::default().looking_to(-TO_SUN, Vec3::Y),
     ));
 }
 
@@ -90,12 +88,14 @@ fn apply_preset(
     if high {
         camera.insert((
             CameraRenderGraph::new(Core3d),
+            RenderLayers::default(),
             Hdr,
             Msaa::Sample4,
             Bloom { intensity: 0.07, ..Bloom::NATURAL },
         ));
     } else {
-        camera.insert((CameraRenderGraph::new(Direct), Msaa::Off)).remove::<(Bloom, Hdr)>();
+        let layers = RenderLayers::default().union(&LOW_ONLY);
+        camera.insert((CameraRenderGraph::new(Direct), layers, Msaa::Off)).remove::<(Bloom, Hdr)>();
     }
 }
 
@@ -107,16 +107,4 @@ fn fit_bloom(camera: Single<(&Camera, &mut Bloom)>) {
     let Some(size) = camera.physical_viewport_size() else { return };
     let height = (MAX_WIDTH * size.y / size.x.max(1)).clamp(1, Bloom::NATURAL.max_mip_dimension);
     bloom.map_unchanged(|bloom| &mut bloom.max_mip_dimension).set_if_neq(height);
-}
-
-fn choose_layers(
-    preset: Res<Preset>,
-    setup: Option<Res<PhotoSetup>>,
-    mut layers: Single<&mut RenderLayers, With<Camera3d>>,
-) {
-    layers.set_if_neq(match (preset.0, setup) {
-        (Graphics::High, _) => RenderLayers::default(),
-        (Graphics::Low, Some(_)) => RenderLayers::default().union(&LOW_ONLY),
-        (Graphics::Low, None) => RenderLayers::default().union(&LOW_ONLY).union(&LOW_AFTERNOON_ONLY),
-    });
 }

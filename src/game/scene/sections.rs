@@ -10,17 +10,21 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::budget::{Detail, DrawingBudget, SWAP_MARGIN, distance, nearest_first};
+use super::lighting::SceneLight;
 use super::motion::MovingBlocks;
 use super::sprites::Animated;
 use super::surface::Role;
 use super::{MeshSpawner, Meshing};
 use crate::build::{Block, Build, Op};
-use crate::catalog::{Catalog, KindId};
+use crate::catalog::{Catalog, KindId, Opacity};
 use crate::edit::{Change, sections_showing};
 use crate::game::camera::Viewpoint;
 use crate::game::notice::Notice;
-use crate::game::session::{BuildChanged, BuildOpened, EditPreview, LiftChanged, PreviewChanged, StandingBuild};
+use crate::game::session::{
+    BuildChanged, BuildOpened, EditPreview, LiftChanged, PreviewChanged, StandingBuild, WaitInFrame,
+};
 use crate::game::step::Step;
+use crate::light::LightGrid;
 use crate::mesh::{self, SectionMesh};
 use crate::space::{Cell, LotPos, Section};
 
@@ -36,7 +40,7 @@ const FRAME_SHARE: Duration = Duration::from_millis(8);
 const MAX_OPS_COMPARED: usize = 20_000;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (mesh_changes, show_finished, keep_within_budget, start_nearest).chain();
+    let systems = (find_changes, take_in_light, mesh_changes, show_finished, keep_within_budget, start_nearest).chain();
     app.init_resource::<Sections>().init_resource::<DrawingBudget>();
     app.add_systems(Update, systems.in_set(Meshing).in_set(Step::Show));
 }
@@ -46,6 +50,8 @@ pub(crate) struct Sections {
     shown: HashMap<Section, Shown>,
     /// The detail of all that is shown.
     total: Detail,
+    /// These have been changed in this frame.
+    changed: HashSet<Section>,
     /// These need a mesh, and will be handed to other threads. Some are shown with an older mesh meanwhile.
     waiting: HashSet<Section>,
     meshing: HashMap<Section, Task<SectionMesh>>,
@@ -54,6 +60,7 @@ pub(crate) struct Sections {
     /// Where the eye was when it was last decided what to leave out.
     budgeted_from: Option<Vec3>,
     drawn: Option<Drawn>,
+    is_light_pending: bool,
     has_cut_a_mesh_short: bool,
     /// Whether anything has ever been left out of this build, which the player is told once.
     has_been_over_budget: bool,
@@ -91,9 +98,20 @@ impl Sections {
         self.total.triangles
     }
 
-    /// How many sections are still to be meshed.
+    /// How many sections are still to be meshed. Light that is not ready yet counts as one.
     pub(crate) fn pending(&self) -> usize {
-        self.waiting.len() + self.meshing.len()
+        self.waiting.len() + self.meshing.len() + usize::from(self.is_light_pending)
+    }
+
+    /// The build that the meshes show, or soon will.
+    pub(super) fn build(&self) -> Option<&Arc<Build>> {
+        self.drawn.as_ref().map(|drawn| &drawn.build)
+    }
+
+    /// The entity of each section's meshes.
+    #[cfg(test)]
+    pub(crate) fn entities(&self) -> HashSet<Entity> {
+        self.shown.values().filter_map(|shown| shown.entity).collect()
     }
 
     #[cfg(test)]
@@ -138,8 +156,9 @@ impl Sections {
         let animated = animated.collect();
         old.despawn(&mut spawner.commands);
 
-        let entity = spawner.section(mesh.passes, section.origin().corner());
-        spawner.part(entity, mesh.shade, Role::Shade);
+        let blocks = mesh.passes.0.into_iter().zip(Opacity::ALL.map(Role::Built));
+        let ground = [(mesh.shade, Role::Shade), (mesh.lit_ground, Role::LitGround)];
+        let entity = spawner.section(blocks.chain(ground), section.origin().corner());
         let shown = Shown { entity: Some(entity), triangles, animated };
         self.total += shown.detail();
         self.shown.insert(section, shown);
@@ -205,34 +224,53 @@ fn compare(before: &Build, now: &Build, changes: &[&Change], others: impl Iterat
         .collect()
 }
 
-fn mesh_changes(
+fn find_changes(
+    mut commands: Commands,
     mut changes: SceneChanges,
     standing: StandingBuild,
     preview: Res<EditPreview>,
     mut sections: ResMut<Sections>,
-    mut spawner: MeshSpawner,
+    mut light: ResMut<SceneLight>,
 ) {
     if changes.is_empty() {
         return;
     }
     let moving = changes.moving.0.clone();
     let build = Arc::new(preview.build().unwrap_or(&standing).without(moving.iter().copied()));
-    let dirty = changes.dirty_sections(sections.drawn.as_ref(), &build).unwrap_or_else(|| {
-        std::mem::take(&mut *sections).shown.into_values().for_each(|shown| shown.despawn(&mut spawner.commands));
+    let changed = changes.dirty_sections(sections.drawn.as_ref(), &build).unwrap_or_else(|| {
+        std::mem::take(&mut *sections).shown.into_values().for_each(|shown| shown.despawn(&mut commands));
+        *light = SceneLight::default();
         mesh::sections(&build).into_iter().collect()
     });
-    sections.drawn = Some(Drawn { build: build.clone(), moving });
+    light.follow(build.clone());
+    (sections.changed, sections.drawn) = (changed, Some(Drawn { build, moving }));
+}
 
-    let parcels = dirty.iter().filter(|section| matches!(section, Section::Blocks(_))).count();
-    let is_small = parcels <= PARCELS_AT_ONCE && dirty.len() <= SECTIONS_AT_ONCE;
-    for section in dirty {
+/// Has the sections meshed again whose light has changed. The light of a small edit is ready within the frame.
+fn take_in_light(wait: Res<WaitInFrame>, mut light: ResMut<SceneLight>, mut sections: ResMut<Sections>) {
+    let Sections { waiting, left_out, is_light_pending, drawn: Some(drawn), .. } = &mut *sections else { return };
+    waiting.extend(light.take_in(&drawn.build, wait.0).filter(|section| !left_out.contains(section)));
+    *is_light_pending = light.is_pending();
+}
+
+/// Until the first light is ready, sections are meshed as if they were all under the open sky.
+fn mesh_of(build: &Build, section: Section, light: Option<&LightGrid>) -> SectionMesh {
+    light.map_or_else(|| SectionMesh::of(build, section), |light| SectionMesh::lit(build, section, light))
+}
+
+fn mesh_changes(light: Res<SceneLight>, mut sections: ResMut<Sections>, mut spawner: MeshSpawner) {
+    let Some(build) = sections.build().cloned() else { return };
+    let changed = std::mem::take(&mut sections.changed);
+    let parcels = changed.iter().filter(|section| matches!(section, Section::Blocks(_))).count();
+    let is_small = parcels <= PARCELS_AT_ONCE && changed.len() <= SECTIONS_AT_ONCE;
+    for section in changed {
         sections.meshing.remove(&section);
         if sections.left_out.contains(&section) {
             continue;
         }
         if is_small {
             sections.waiting.remove(&section);
-            sections.show(&mut spawner, build.catalog(), section, SectionMesh::of(&build, section));
+            sections.show(&mut spawner, build.catalog(), section, mesh_of(&build, section, light.grid().as_deref()));
         } else {
             sections.waiting.insert(section);
         }
@@ -245,7 +283,7 @@ fn show_finished(
     mut sections: ResMut<Sections>,
     mut spawner: MeshSpawner,
 ) {
-    let Some(build) = sections.drawn.as_ref().map(|drawn| drawn.build.clone()) else { return };
+    let Some(build) = sections.build().cloned() else { return };
     let start = Instant::now();
     for section in nearest_first(sections.meshing.keys().copied(), viewpoint.eye.position) {
         if start.elapsed() > FRAME_SHARE {
@@ -311,12 +349,15 @@ fn make_room_for_the_nearest(sections: &mut Sections, budget: DrawingBudget, eye
 }
 
 /// Hands the nearest of the waiting sections to other threads.
-fn start_nearest(viewpoint: Res<Viewpoint>, mut sections: ResMut<Sections>) {
+fn start_nearest(viewpoint: Res<Viewpoint>, light: Res<SceneLight>, mut sections: ResMut<Sections>) {
     let Sections { waiting, meshing, drawn: Some(drawn), .. } = &mut *sections else { return };
     let nearest = nearest_first(waiting.iter().copied(), viewpoint.eye.position);
     for section in nearest.into_iter().take(MAX_TASKS.saturating_sub(meshing.len())) {
-        let build = drawn.build.clone();
+        let (build, light) = (drawn.build.clone(), light.grid());
         waiting.remove(&section);
-        meshing.insert(section, AsyncComputeTaskPool::get().spawn(async move { SectionMesh::of(&build, section) }));
+        meshing.insert(
+            section,
+            AsyncComputeTaskPool::get().spawn(async move { mesh_of(&build, section, light.as_deref()) }),
+        );
     }
 }

@@ -1,16 +1,14 @@
 //! Turns buffers and loose blocks into entities.
 
-use bevy::camera::primitives::Aabb;
-use bevy::camera::visibility::{NoAutoAabb, NoFrustumCulling};
+use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::TO_SUN;
+use super::LOW_ONLY;
+use super::lighting::LitAsAWhole;
 use super::sprites::Animated;
 use super::surface::{Role, Surfaces, to_mesh};
-use super::{LOW_AFTERNOON_ONLY, LOW_ONLY};
 use crate::build::{Block, Build, Frame, Group};
 use crate::catalog::{Catalog, Face, Opacity};
 use crate::mesh::{Buffers, Passes, SectionMesh, draw_joined, draw_loose, sections};
@@ -25,22 +23,6 @@ pub(crate) enum Finish {
     Ghost,
 }
 
-/// A point in front of each of a section's windows, from which the window gives light at night.
-#[derive(Component)]
-pub(super) struct Lamps(pub Vec<Vec3>);
-
-impl Lamps {
-    fn of(buffers: &Buffers, origin: Vec3) -> Self {
-        // All the panes of one wall of one house are one lamp.
-        let mut walls = HashMap::<_, Vec4>::new();
-        for (position, normal) in buffers.lamps().filter(|(_, normal)| normal.y == 0.0) {
-            let before = origin + position + normal * 0.6;
-            *walls.entry(((before / 2.0).floor().as_ivec3(), normal.as_ivec3())).or_default() += before.extend(1.0);
-        }
-        Self(walls.into_values().map(|sum| sum.truncate() / sum.w).collect())
-    }
-}
-
 #[derive(SystemParam)]
 pub(crate) struct MeshSpawner<'w, 's> {
     pub commands: Commands<'w, 's>,
@@ -53,43 +35,36 @@ impl MeshSpawner<'_, '_> {
         self.commands.spawn((Transform::default(), Visibility::default())).id()
     }
 
-    /// Spawns an entity with a child for each pass.
+    /// Spawns an entity that can move, with a child for each pass.
     fn passes(&mut self, passes: Passes, finish: Finish) -> EntityCommands<'_> {
         let root = self.root();
         for (opacity, buffers) in Opacity::ALL.into_iter().zip(passes.0) {
-            let role = match (finish, opacity) {
-                (Finish::Ghost, _) => Role::Ghost,
-                (_, Opacity::Opaque) => Role::Opaque,
-                (_, Opacity::Cutout) => Role::Cutout,
-                (_, Opacity::Translucent) => Role::Translucent,
-            };
+            let Some(light) = LitAsAWhole::around(&buffers) else { continue };
+            let mesh = self.meshes.add(to_mesh(buffers));
             if finish == Finish::Plain && opacity != Opacity::Translucent {
-                self.shadow(root, buffers.facing(TO_SUN));
+                self.instance(root, mesh.clone(), Role::Flattened);
             }
-            self.part(root, buffers, role);
+            self.instance(root, mesh, if finish == Finish::Ghost { Role::Ghost } else { Role::Loose(opacity) })
+                .insert(light);
         }
         self.commands.entity(root)
     }
 
-    /// Spawns a section's passes. A section never moves, so its shadow gets fixed bounds and can be culled.
-    pub(super) fn section(&mut self, passes: Passes, origin: Vec3) -> Entity {
-        let shadows = [Opacity::Opaque, Opacity::Cutout].map(|opacity| passes[opacity].facing(TO_SUN));
-        let lamps = Lamps::of(&passes[Opacity::Opaque], origin);
-        let root = self.passes(passes, Finish::Shadowless).insert((Transform::from_translation(origin), lamps)).id();
-        for shadow in shadows {
-            let flattened =
-                shadow.positions.iter().map(|&[x, y, z]| Vec3::new(x, y, z) - TO_SUN * ((y + origin.y) / TO_SUN.y));
-            if let Some((bounds, mut part)) = Aabb::enclosing(flattened).zip(self.part(root, shadow, Role::Flattened)) {
-                part.remove::<NoFrustumCulling>().insert((bounds, NoAutoAabb));
-            }
+    /// Spawns a section's parts, whose positions are measured from `origin`.
+    pub(super) fn section(&mut self, parts: impl Iterator<Item = (Buffers, Role)>, origin: Vec3) -> Entity {
+        let root = self.root();
+        for (mut buffers, role) in parts {
+            // With world coordinates the shader need not fetch a transform for each vertex.
+            buffers.positions.iter_mut().for_each(|position| *position = (origin + Vec3::from(*position)).into());
+            self.part(root, buffers, role);
         }
         root
     }
 
     /// Spawns a mesh that never moves and has no textures. `shadow` is a simpler shape that casts its shadow.
-    pub(crate) fn furniture(&mut self, buffers: Buffers, shadow: &Buffers) -> EntityCommands<'_> {
+    pub(crate) fn furniture(&mut self, buffers: Buffers, shadow: Buffers) -> EntityCommands<'_> {
         let root = self.root();
-        self.shadow(root, shadow.facing(TO_SUN));
+        self.part(root, shadow, Role::Flattened);
         self.part(root, buffers, Role::Bare);
         self.commands.entity(root)
     }
@@ -169,23 +144,26 @@ impl MeshSpawner<'_, '_> {
         entity
     }
 
-    /// Spawns a child that draws the buffers' shadow on the ground in the low preset.
-    pub(super) fn shadow(&mut self, parent: Entity, buffers: Buffers) {
-        self.part(parent, buffers, Role::Flattened);
-    }
-
     /// Spawns a child that draws the buffers, unless they are empty.
     pub(super) fn part(&mut self, parent: Entity, buffers: Buffers, role: Role) -> Option<EntityCommands<'_>> {
         if buffers.indices.is_empty() {
             return None;
         }
-        let mut part =
-            self.commands.spawn((Mesh3d(self.meshes.add(to_mesh(buffers))), self.surfaces.get(role), ChildOf(parent)));
-        part.insert_if(NotShadowCaster, || !matches!(role, Role::Opaque | Role::Cutout | Role::Bare));
-        part.insert_if(LOW_ONLY, || role == Role::Pool).insert_if(LOW_AFTERNOON_ONLY, || role == Role::Flattened);
+        let mesh = self.meshes.add(to_mesh(buffers));
+        Some(self.instance(parent, mesh, role))
+    }
+
+    fn instance(&mut self, parent: Entity, mesh: Handle<Mesh>, role: Role) -> EntityCommands<'_> {
+        let casts_a_shadow = match role {
+            Role::Built(opacity) | Role::Loose(opacity) => opacity != Opacity::Translucent,
+            other => other == Role::Bare,
+        };
+        let mut part = self.commands.spawn((Mesh3d(mesh), self.surfaces.get(role), ChildOf(parent)));
+        part.insert_if(NotShadowCaster, || !casts_a_shadow);
+        part.insert_if(LOW_ONLY, || matches!(role, Role::Flattened | Role::ShadowedGround));
         // The shaders for these roles move the vertices, so the meshes' bounds cannot be used for culling.
-        part.insert_if(NoFrustumCulling, || matches!(role, Role::Flattened | Role::Pool | Role::Sky));
-        Some(part)
+        part.insert_if(NoFrustumCulling, || matches!(role, Role::Flattened | Role::Sky));
+        part
     }
 }
 

@@ -13,21 +13,20 @@ use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, Speci
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 
-use super::photo_setup::{PhotoSetup, daylight};
+use super::daylight::Daylight;
+use super::lighting::SceneLight;
 use super::textures::to_image;
 use crate::build::Block;
 use crate::catalog::{Clip, Colour, Picture, Sprite};
 use crate::game::camera::Viewpoint;
 use crate::game::session::{BuildOpened, CurrentBuild};
-use crate::space::{Cell, Orientation};
+use crate::space::{Bounds, Cell, Orientation};
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "shaders/sprite.wgsl");
     app.add_plugins(MaterialPlugin::<SpriteSheet>::default()).init_resource::<Sheets>();
-    app.add_systems(
-        Update,
-        (add_planes, switch_clips, advance, face_the_eye).chain().after(crate::game::step::Step::Show),
-    );
+    app.add_systems(Update, (add_planes, switch_clips, face_the_eye).chain().after(crate::game::step::Step::Show));
+    app.add_systems(PostUpdate, advance.after(TransformSystems::Propagate));
 }
 
 /// Gives an entity the sprites of a block, around its origin.
@@ -44,8 +43,6 @@ pub(crate) struct Playing {
     played: f64,
     tint: Colour,
     orientation: Orientation,
-    /// An offset from 0 to 1 that differs from cell to cell, so that neighbouring sprites are out of step.
-    pub phase: f32,
 }
 
 impl Playing {
@@ -58,11 +55,11 @@ impl Playing {
         transform.scale().y.abs() > 0.9 * self.sprite.size.y
     }
 
-    /// Packs the frame into twelve bits for the shader, and each channel of the tint into six. The tint of a sprite
-    /// that does not glow is dimmed by `light`.
+    /// Packs the frame into twelve bits for the shader, and each channel of the tint into six. The tint is
+    /// multiplied by `light`.
     fn tag(&self, light: Vec3) -> MeshTag {
         let tint = Vec3::from((if self.sprite.tint { self.tint } else { Colour::WHITE }).0.map(f32::from));
-        let [r, g, b] = (tint * self.clip.glow.map_or(light, |_| Vec3::ONE) / 4.0).as_uvec3().into();
+        let [r, g, b] = (tint * light / 4.0).as_uvec3().into();
         MeshTag(self.frame() | r << 12 | g << 18 | b << 24)
     }
 }
@@ -139,7 +136,7 @@ struct SheetAssets<'w> {
     materials: ResMut<'w, Assets<SpriteSheet>>,
 }
 
-/// A cell's phase, from 0 to 1. The factors approximate irrational numbers, so that nearby cells differ widely.
+/// An offset from 0 to 1 that keeps the sprites of neighbouring cells out of step. The factors approximate irrational numbers, so that nearby cells differ widely.
 fn phase(Cell(at): Cell) -> f32 {
     at.as_dvec3().dot(bevy::math::DVec3::new(0.819_172, 0.671_044, 0.549_700)).rem_euclid(1.0) as f32
 }
@@ -160,14 +157,8 @@ fn add_planes(
             let (clip, phase) = (sprite.clip(block.state), phase(block.at));
             // A clip that plays once starts at its end, so that a fire that was already out does not die down again.
             let played = f64::from(clip.count) * if clip.once { 1.0 } else { f64::from(phase) };
-            let playing = Playing {
-                sprite: sprite.clone(),
-                clip,
-                played,
-                tint: block.colour,
-                orientation: block.orientation,
-                phase,
-            };
+            let playing =
+                Playing { sprite: sprite.clone(), clip, played, tint: block.colour, orientation: block.orientation };
             // Planes are drawn from back to front. A small offset keeps the planes in a row from having equal depths.
             let place = Transform::from_translation(
                 block.orientation.apply(sprite.centre) + Vec3::new(0.01, 0.0, 0.007) * phase,
@@ -192,12 +183,21 @@ fn switch_clips(changed: Query<(&Animated, &Children), Changed<Animated>>, mut p
     }
 }
 
-fn advance(time: Res<Time<Real>>, setup: Option<Res<PhotoSetup>>, mut planes: Query<(&mut Playing, &mut MeshTag)>) {
-    let daylight = daylight(setup.as_deref());
-    let light = (daylight.sky + daylight.sun).min(Vec3::ONE).powf(1.0 / 2.2);
-    for (mut playing, mut tag) in &mut planes {
+fn advance(
+    time: Res<Time<Real>>,
+    daylight: Res<Daylight>,
+    light: Res<SceneLight>,
+    mut planes: Query<(&mut Playing, &GlobalTransform, &mut MeshTag)>,
+) {
+    for (mut playing, transform, mut tag) in &mut planes {
         playing.played += time.delta_secs_f64() / f64::from(playing.sprite.seconds);
-        tag.set_if_neq(playing.tag(light));
+        let dimming = match playing.clip.glow {
+            Some(_) => Vec3::ONE,
+            None => {
+                daylight.on_a_sprite(light.around(Bounds::around(transform.translation(), transform.scale().abs())))
+            }
+        };
+        tag.set_if_neq(playing.tag(dimming.min(Vec3::ONE).powf(1.0 / 2.2)));
     }
 }
 

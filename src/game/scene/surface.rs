@@ -2,76 +2,92 @@
 //!
 //! Without a GPU, Bevy's standard material manages three frames a second, and these shaders ten times as many.
 
-use bevy::asset::{load_internal_asset, uuid_handle};
-use bevy::mesh::{Indices, MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology};
+use bevy::asset::{RenderAssetUsages, load_internal_asset, uuid_handle};
+use bevy::image::{ImageCompareFunction, ImageSampler, ImageSamplerDescriptor};
+use bevy::mesh::{Indices, MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology, VertexAttributeValues};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError, VertexFormat,
+    AsBindGroup, BlendComponent, BlendFactor, BlendOperation, BlendState, Extent3d, RenderPipelineDescriptor,
+    ShaderType, SpecializedMeshPipelineError, TextureDimension, TextureFormat, VertexFormat,
 };
 use bevy::shader::load_shader_library;
 
-use super::daylight::{AFTERNOON, Daylight};
-use crate::mesh::Buffers;
+use super::daylight::Daylight;
+use crate::catalog::Opacity;
+use crate::mesh::{Buffers, OPEN_SKY};
 
 const BLOCKS: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9101");
 const GROUND: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9102");
 const SKY: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9103");
-const POOL: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9104");
 
 const COLOUR: MeshVertexAttribute = MeshVertexAttribute::new("Colour", 0xb10c_0001, VertexFormat::Unorm8x4);
 const UV: MeshVertexAttribute = MeshVertexAttribute::new("LayeredUv", 0xb10c_0002, VertexFormat::Float32x3);
 const SEAM: MeshVertexAttribute = MeshVertexAttribute::new("Seam", 0xb10c_0003, VertexFormat::Float32x4);
+const LIGHT: MeshVertexAttribute = MeshVertexAttribute::new("Light", 0xb10c_0004, VertexFormat::Unorm8x4);
 
-/// How many fires and windows light their surroundings at once. `light.wgsl` has the same number.
-pub(super) const GLOWS: usize = 48;
+/// With this, shadows that overlap are no darker than one, and a shadow never brightens a dark room's floor.
+const KEEP_THE_DARKER: BlendState = {
+    let least =
+        BlendComponent { src_factor: BlendFactor::One, dst_factor: BlendFactor::One, operation: BlendOperation::Min };
+    BlendState { color: least, alpha: least }
+};
 
 pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "shaders/light.wgsl");
     load_internal_asset!(app, BLOCKS, "shaders/blocks.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, GROUND, "shaders/ground.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, SKY, "shaders/sky.wgsl", Shader::from_wgsl);
-    load_internal_asset!(app, POOL, "shaders/pool.wgsl", Shader::from_wgsl);
     app.add_plugins(MaterialPlugin::<Surface>::default()).init_resource::<Surfaces>();
 }
 
 /// What a surface is used for, which decides its shader and when it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Role {
-    Opaque,
-    Cutout,
-    Translucent,
+    /// A part of the build, in world coordinates and with light in its vertices.
+    Built(Opacity),
+    /// A mesh that can move. All of it has the one light that is in its `MeshTag`.
+    Loose(Opacity),
+    /// A loose mesh that is see-through.
     Ghost,
-    /// An opaque mesh in world coordinates, with neither texture nor seams.
+    /// An opaque mesh under the open sky, in world coordinates and with neither texture nor seams.
     Bare,
     Ground,
+    /// The ground where the low preset's shadow map may shadow it.
+    ShadowedGround,
+    /// The ground where it has light in its vertices.
+    LitGround,
     /// A mesh's shadow on the ground, for the low preset.
     Flattened,
     /// The ground's ambient occlusion.
     Shade,
-    /// Firelight on the ground, for the low preset.
-    Pool,
     Sky,
 }
 
 impl Role {
-    const ALL: [Self; 10] = {
+    fn all() -> impl Iterator<Item = Self> {
         use Role::*;
-        [Opaque, Cutout, Translucent, Ghost, Bare, Ground, Flattened, Shade, Pool, Sky]
-    };
+        let blocks = Opacity::ALL.into_iter().flat_map(|opacity| [Built(opacity), Loose(opacity)]);
+        blocks.chain([Ghost, Bare, Ground, ShadowedGround, LitGround, Flattened, Shade, Sky])
+    }
 
-    /// The role's shader, and the shader definition that selects the role within that shader.
-    fn shader(self) -> (Handle<Shader>, Option<&'static str>) {
+    /// The role's shader, and the shader definitions that select the role within that shader.
+    fn shader(self, is_high: bool) -> (Handle<Shader>, &'static [&'static str]) {
         match self {
-            Self::Opaque | Self::Translucent => (BLOCKS, None),
-            Self::Cutout => (BLOCKS, Some("CUTOUT")),
-            Self::Ghost => (BLOCKS, Some("GHOST")),
-            Self::Bare => (BLOCKS, Some("BARE")),
-            Self::Ground => (GROUND, None),
-            Self::Flattened => (GROUND, Some("FLATTEN")),
-            Self::Shade => (GROUND, Some("SHADE")),
-            Self::Pool => (POOL, None),
-            Self::Sky => (SKY, None),
+            Self::Built(Opacity::Cutout) => (BLOCKS, &["SHADOWED", "CUTOUT"]),
+            Self::Built(_) => (BLOCKS, &["SHADOWED"]),
+            Self::Loose(Opacity::Cutout) => (BLOCKS, &["SHADOWED", "LOOSE", "CUTOUT"]),
+            Self::Loose(_) => (BLOCKS, &["SHADOWED", "LOOSE"]),
+            Self::Ghost => (BLOCKS, &["SHADOWED", "LOOSE", "GHOST"]),
+            Self::Bare if is_high => (BLOCKS, &["SHADOWED", "BARE"]),
+            Self::Bare => (BLOCKS, &["BARE"]),
+            Self::Ground if !is_high => (GROUND, &[]),
+            Self::Ground | Self::ShadowedGround => (GROUND, &["SHADOWED"]),
+            Self::LitGround => (GROUND, &["SHADOWED", "LIT"]),
+            Self::Flattened => (GROUND, &["FLATTEN"]),
+            Self::Shade => (GROUND, &["SHADE"]),
+            Self::Sky => (SKY, &[]),
         }
     }
 }
@@ -84,6 +100,10 @@ pub(super) struct Surface {
     #[texture(1, dimension = "2d_array")]
     #[sampler(2)]
     pub textures: Option<Handle<Image>>,
+    /// The low preset's [`ShadowMap`](crate::mesh::ShadowMap).
+    #[texture(3, sample_type = "depth")]
+    #[sampler(4, sampler_type = "comparison")]
+    pub shadow_map: Handle<Image>,
     pub variant: Variant,
 }
 
@@ -94,24 +114,19 @@ pub(super) struct Variant {
     pub high: bool,
 }
 
-#[derive(ShaderType, Clone)]
+/// `light.wgsl` must have the same fields.
+#[derive(ShaderType, Clone, Default)]
 pub(super) struct Lighting {
     pub day: Daylight,
     /// The build's size in metres.
     pub yard: Vec3,
-    pub glow_count: u32,
     /// 1 where the grid and the border are drawn, and otherwise 0.
     pub chalk: f32,
-    pub glows: [Glow; GLOWS],
-}
-
-/// A point light from a fire or a window.
-#[derive(ShaderType, Clone, Copy, Default, PartialEq)]
-pub(super) struct Glow {
-    /// The centre is in `xyz`. `w` is the phase of the flicker, and is negative for a steady light.
-    pub at: Vec4,
-    /// The colour is in `xyz`, and `w` is the square of the light's range.
-    pub colour: Vec4,
+    pub shadow_map_from_world: Mat4,
+    /// The edge of one of the shadow map's texels, in metres.
+    pub shadow_texel: f32,
+    /// 1 if firelight flickers, and otherwise 0.
+    pub flicker: f32,
 }
 
 impl From<&Surface> for Variant {
@@ -125,19 +140,24 @@ impl Material for Surface {
     /// hidden pixels fail the depth test before they are shaded.
     fn alpha_mode(&self) -> AlphaMode {
         match self.variant.role {
-            Role::Opaque | Role::Cutout => AlphaMode::Opaque,
-            Role::Bare | Role::Flattened => AlphaMode::Mask(0.0),
-            Role::Ground | Role::Sky | Role::Shade | Role::Translucent | Role::Ghost => AlphaMode::Blend,
-            Role::Pool => AlphaMode::Add,
+            Role::Built(Opacity::Translucent) | Role::Loose(Opacity::Translucent) | Role::Ghost => AlphaMode::Blend,
+            Role::Built(_) | Role::Loose(_) => AlphaMode::Opaque,
+            Role::Bare => AlphaMode::Mask(0.0),
+            Role::Sky | Role::LitGround | Role::ShadowedGround | Role::Ground | Role::Flattened | Role::Shade => {
+                AlphaMode::Blend
+            }
         }
     }
 
-    /// Orders the blended surfaces: first the sky, then the ground, then what lies on the ground.
+    /// Orders the blended surfaces: first the sky, then the ground's layers from the top down, then what lies on them.
     fn depth_bias(&self) -> f32 {
         match self.variant.role {
-            Role::Sky => -3e4,
-            Role::Ground => -2e4,
-            Role::Shade | Role::Pool => -1e4,
+            Role::Sky => -6e4,
+            Role::LitGround => -5e4,
+            Role::ShadowedGround => -4e4,
+            Role::Ground => -3e4,
+            Role::Flattened => -2e4,
+            Role::Shade => -1e4,
             _ => 0.0,
         }
     }
@@ -156,22 +176,29 @@ impl Material for Surface {
         if descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into()) {
             return Ok(());
         }
-        let attributes = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, COLOUR, UV, SEAM];
+        let attributes = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, COLOUR, UV, SEAM, LIGHT];
         let locations: Vec<_> =
             attributes.iter().zip(0..).map(|(attribute, location)| attribute.at_shader_location(location)).collect();
         descriptor.vertex.buffers = vec![layout.0.get_layout(&locations)?];
 
         let Variant { role, high } = key.bind_group_data;
-        let (shader, def) = role.shader();
-        let defs = def.into_iter().chain(high.then_some("HIGH")).map(Into::into);
+        let (shader, defs) = role.shader(high);
+        let defs = defs.iter().copied().chain(high.then_some("HIGH")).map(Into::into);
         descriptor.vertex.shader = shader.clone();
         descriptor.vertex.shader_defs.extend(defs.clone());
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader = shader;
-            if matches!(role, Role::Ground | Role::Sky) {
-                fragment.targets.iter_mut().flatten().for_each(|target| target.blend = None);
+            for target in fragment.targets.iter_mut().flatten() {
+                match role {
+                    Role::Sky | Role::LitGround | Role::ShadowedGround | Role::Ground => target.blend = None,
+                    Role::Flattened => target.blend = Some(KEEP_THE_DARKER),
+                    _ => {}
+                }
             }
             fragment.shader_defs.extend(defs);
+        }
+        if let (Role::LitGround | Role::ShadowedGround, Some(depth)) = (role, &mut descriptor.depth_stencil) {
+            depth.depth_write_enabled = Some(true);
         }
         Ok(())
     }
@@ -179,39 +206,46 @@ impl Material for Surface {
 
 /// The material for each role.
 #[derive(Resource)]
-pub(super) struct Surfaces([Handle<Surface>; Role::ALL.len()]);
+pub(super) struct Surfaces(HashMap<Role, Handle<Surface>>);
 
 impl FromWorld for Surfaces {
     fn from_world(world: &mut World) -> Self {
-        let lighting = Lighting {
-            day: Daylight::at(AFTERNOON),
-            chalk: 1.0,
-            yard: Vec3::ZERO,
-            glow_count: 0,
-            glows: [default(); GLOWS],
+        let shadow_map = world.add_asset(to_shadow_image(UVec2::ONE, &[0]));
+        let surface = |role| Surface {
+            lighting: Lighting { chalk: 1.0, ..default() },
+            textures: None,
+            shadow_map: shadow_map.clone(),
+            variant: Variant { role, high: false },
         };
-        Self(Role::ALL.map(|role| {
-            world.add_asset(Surface {
-                lighting: lighting.clone(),
-                textures: None,
-                variant: Variant { role, high: false },
-            })
-        }))
+        Self(Role::all().map(|role| (role, world.add_asset(surface(role)))).collect())
     }
 }
 
 impl Surfaces {
     pub(super) fn get(&self, role: Role) -> MeshMaterial3d<Surface> {
-        MeshMaterial3d(self.0[role as usize].clone())
+        MeshMaterial3d(self.0[&role].clone())
     }
 }
 
-pub(super) fn to_mesh(buffers: Buffers) -> Mesh {
-    Mesh::new(PrimitiveTopology::TriangleList, bevy::asset::RenderAssetUsages::RENDER_WORLD)
+/// A shadow map as an image, with a sampler that tells how much of a point is at least as near to the sun as the map.
+pub(super) fn to_shadow_image(size: UVec2, nearness: &[u16]) -> Image {
+    let size = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+    let bytes = nearness.iter().flat_map(|near| near.to_le_bytes()).collect();
+    let mut image =
+        Image::new(size, TextureDimension::D2, bytes, TextureFormat::Depth16Unorm, RenderAssetUsages::RENDER_WORLD);
+    let compare = Some(ImageCompareFunction::GreaterEqual);
+    image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor { compare, ..ImageSamplerDescriptor::linear() });
+    image
+}
+
+pub(super) fn to_mesh(mut buffers: Buffers) -> Mesh {
+    buffers.lights.resize(buffers.positions.len(), OPEN_SKY);
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, buffers.positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, buffers.normals)
-        .with_inserted_attribute(COLOUR, bevy::mesh::VertexAttributeValues::Unorm8x4(buffers.colours))
+        .with_inserted_attribute(COLOUR, VertexAttributeValues::Unorm8x4(buffers.colours))
         .with_inserted_attribute(UV, buffers.uvs)
         .with_inserted_attribute(SEAM, buffers.seams)
+        .with_inserted_attribute(LIGHT, VertexAttributeValues::Unorm8x4(buffers.lights))
         .with_inserted_indices(Indices::U32(buffers.indices))
 }

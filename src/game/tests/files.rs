@@ -4,6 +4,8 @@ use KeyCode::*;
 use bevy::window::WindowCloseRequested;
 
 use super::*;
+use crate::game::scene::Sections;
+use crate::mesh::{self, SectionMesh};
 
 /// A game with one cube that is not saved yet.
 fn with_unsaved_cube() -> (Game, Vec<Placed>) {
@@ -145,9 +147,18 @@ fn a_build_of_many_parcels_is_meshed_whole() {
         r#"(version: 1, parcels: (4, 1, 4), blocks: [(kind: "voxel", at: (0, 9, 0), repeat: (128, 1, 128))])"#,
     )
     .unwrap();
-    let triangles = |game: &mut Game| game.get::<crate::game::scene::Sections>().triangles();
-    Game::start(home, Some(&file))
-        .until("a top and a bottom for each parcel, and the rim", |game| triangles(game) == 2 * (2 * 16 + 16));
+    let mut game = Game::start(home, Some(&file));
+    game.until("the meshes are made", |game| {
+        game.get::<Sections>().triangles() > 0 && game.get::<Sections>().pending() == 0
+    });
+    let sections = game.get::<Sections>();
+    let (build, light) = (sections.drawn(), crate::light::Light::of(sections.drawn()));
+    assert_eq!(mesh::sections(build).len(), 16);
+    for section in mesh::sections(build) {
+        let whole = SectionMesh::lit(build, section, light.grid());
+        let triangles: usize = whole.buffers().map(|buffers| buffers.indices.len() / 3).sum();
+        assert!(triangles >= 4 && sections.triangles_in(section) == triangles, "{section:?}");
+    }
 }
 
 #[test]

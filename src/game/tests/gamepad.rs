@@ -146,6 +146,7 @@ fn every_screen_of_the_menu_can_be_entered_and_left_with_a_gamepad() {
         ("New…", "Cancel"),
         ("Export…", "Cancel"),
         ("Grow the yard…", "Done"),
+        ("Time of day…", "Done"),
         ("Controls", "Done"),
         ("Builds…", "Close"),
     ] {

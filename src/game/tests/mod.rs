@@ -9,6 +9,7 @@ mod drawing;
 mod files;
 mod first_steps;
 mod gamepad;
+mod light;
 mod orbit;
 mod packs;
 mod photo;

@@ -34,5 +34,14 @@ fn the_camera_flies_through_blocks_while_the_player_stays_and_nothing_is_built()
 fn the_wheel_goes_from_dawn_to_night_and_the_hour_is_kept_for_next_time() {
     let mut game = Game::orbiting("");
     assert!(game.key(KeyP).wheel(-100.0).frames(1).shows("time: 6:00"));
-    assert_eq!(game.wheel(100.0).key(KeyP).key(KeyP).get::<PhotoSetup>().hour, 22.0);
+    assert_eq!(game.wheel(100.0).key(KeyP).key(KeyP).get::<PhotoSetup>().hour.hours(), 22.0);
+    assert!(
+        game.key(Escape)
+            .key(Escape)
+            .choose("Time of day…")
+            .choose("Noon")
+            .choose("Done")
+            .key(KeyP)
+            .shows("time: 12:00")
+    );
 }

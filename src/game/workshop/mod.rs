@@ -63,7 +63,7 @@ fn furnish(
     old.iter().for_each(|entity| spawner.commands.entity(entity).despawn());
 
     let Layout { buffers, silhouette, frame, controls } = Layout::of(&appearance);
-    spawner.furniture(buffers, &silhouette).insert(WorkshopPart);
+    spawner.furniture(buffers, silhouette).insert(WorkshopPart);
     if let Some(collider) = compound(frame.iter().copied().map(Obstacle::Box).collect()) {
         spawner.commands.spawn((WorkshopPart, collider, Transform::default()));
     }

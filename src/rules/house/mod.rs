@@ -18,8 +18,8 @@ pub(crate) use tests::assert_rules_hold;
 
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
-use crate::catalog::house::{ROOF_CELLS, SIZE, Sink, Style, wings};
-use crate::space::{Cell, CellBox};
+use crate::catalog::house::{Detail, ROOF_CELLS, SIZE, Sink, Style, wings};
+use crate::space::{Cell, CellBox, Side};
 
 /// How many cells away a block can still change a house's shape or what its details may be.
 const INFLUENCE: i32 = SIZE + 1;
@@ -105,15 +105,17 @@ pub(crate) fn solids_in(build: &Build, region: CellBox) -> impl Iterator<Item = 
 pub(crate) fn draw(build: &Build, house: Block, sink: &mut Sink) {
     let Some(style) = style(build, house) else { return };
     Shape::of(build, house.at).wings().for_each(|wing| wing.draw(style, sink));
-    for site in Site::all_of(house.at) {
-        // The stored detail may not suit its site while the house or a neighbour is being carried. Such a detail is not
-        // drawn.
-        let detail = &style.details[usize::from(site.choice(house))];
-        if !detail.faces.is_empty()
-            && let surroundings = site.surroundings(build)
-            && surroundings.allow(build, detail)
-        {
-            detail.draw(surroundings.facing, sink);
-        }
-    }
+    shown_details(build, house).for_each(|(detail, facing)| detail.draw(facing, sink));
+}
+
+/// The details that can be seen on a block, each with the way that it faces. A block that is not a house has none.
+pub(crate) fn shown_details(build: &Build, house: Block) -> impl Iterator<Item = (&Detail, Side)> {
+    let sites = style(build, house).into_iter().flat_map(move |style| {
+        Site::all_of(house.at).map(move |site| (site, &style.details[usize::from(site.choice(house))]))
+    });
+    sites.filter(|(_, detail)| !detail.faces.is_empty()).filter_map(|(site, detail)| {
+        // The stored detail may not suit its site while the house or a neighbour is being carried.
+        let surroundings = site.surroundings(build);
+        surroundings.allow(build, detail).then_some((detail, surroundings.facing))
+    })
 }

@@ -1,7 +1,7 @@
 //! Undo when other authors have worked since.
 
 use super::*;
-use crate::build::{Group, Leftover};
+use crate::build::{Group, Hour, Leftover};
 use crate::catalog::Colour;
 use crate::space::Side;
 use crate::testing::custom;
@@ -172,4 +172,16 @@ fn a_kind_keeps_its_new_version_once_another_has_built_with_it() {
     session.ask(ben, Edit::Place(theirs)).unwrap();
     assert!(undo(&mut session, ann).contains(&Leftover::Kind(theirs.kind)));
     assert_eq!((session.build().holds(theirs), at(&session, [1, 0, 0]).kind), (true, theirs.kind));
+}
+
+#[test]
+fn the_time_of_day_stays_if_another_has_set_it_since() {
+    let (mut session, ann, ben) = session_of(false, "");
+    let [dawn, night] = [6.0, 22.0].map(|hours| Hour::new(hours).unwrap());
+    session.ask(ann, Edit::Hour(dawn)).unwrap();
+    session.ask(ben, Edit::Place(voxel(0))).unwrap();
+    assert_eq!((undo(&mut session, ann), session.build().hour()), (vec![], Hour::default()));
+    session.ask(ann, Command::Redo).unwrap();
+    session.ask(ben, Edit::Hour(night)).unwrap();
+    assert_eq!((undo(&mut session, ann), session.build().hour()), (vec![Leftover::Hour], night));
 }

@@ -6,16 +6,17 @@
 mod records;
 
 use glam::IVec3;
-use records::{BlockRecord, EffectsRecord, KindIndex, KindReader, KindWriter, OpRecord};
+use records::{BlockRecord, EffectsRecord, HourRecord, KindIndex, KindReader, KindWriter, OpRecord};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::ReplicaError;
-use crate::build::{Build, Effects, Op, Refusal, Transaction};
+use crate::build::{Build, Effects, Hour, Op, Refusal, Transaction};
 use crate::catalog::{Catalog, KindKey, PackedKinds};
 use crate::edit::Change;
 
-pub(super) const VERSION: u8 = 1;
+/// Version 2 has the time of day: in operations, and after a snapshot's record.
+pub(super) const VERSION: u8 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct SnapshotRecord {
@@ -48,7 +49,7 @@ fn encode(record: &impl Serialize) -> Vec<u8> {
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ReplicaError> {
     match bytes {
-        [VERSION, record @ ..] => postcard::from_bytes(record).map_err(|error| damaged(&error.to_string())),
+        [1..=VERSION, record @ ..] => postcard::from_bytes(record).map_err(|error| damaged(&error.to_string())),
         [other, ..] => Err(ReplicaError::Version(*other)),
         [] => Err(damaged("it is empty")),
     }
@@ -63,7 +64,7 @@ pub(super) fn encode_snapshot(build: &Build) -> Vec<u8> {
     let mut writer = KindWriter::new(catalog);
     let named = catalog.kinds().filter(|(_, kind)| !kind.is_built_in()).map(|(id, _)| writer.kind(id)).collect();
     let runs = build.runs().map(|(block, repeat)| (writer.block(block), repeat.as_u16vec3().into())).collect();
-    encode(&SnapshotRecord {
+    let record = SnapshotRecord {
         parcels: build.size().as_u8vec3().into(),
         gravity: build.gravity(),
         seed: build.seed,
@@ -72,11 +73,13 @@ pub(super) fn encode_snapshot(build: &Build) -> Vec<u8> {
         kinds: writer.into_keys(),
         named,
         runs,
-    })
+    };
+    encode(&(record, build.hour.hours()))
 }
 
 pub(super) fn decode_snapshot(bytes: &[u8]) -> Result<Build, ReplicaError> {
-    let record: SnapshotRecord = decode(bytes)?;
+    let (record, hour): (SnapshotRecord, HourRecord) =
+        if bytes.first() == Some(&1) { (decode(bytes)?, Hour::default().hours()) } else { decode(bytes)? };
     let mut catalog = Catalog::built_in();
     for kind in record.definitions.unpack().map_err(ReplicaError::Damaged)? {
         catalog.add(kind).map_err(Refusal::from)?;
@@ -94,6 +97,7 @@ pub(super) fn decode_snapshot(bytes: &[u8]) -> Result<Build, ReplicaError> {
         build.add_run(reader.block(block, &build)?, repeat)?;
     }
     (build.gravity, build.seed, build.last_weld) = (record.gravity, record.seed, record.last_weld);
+    build.hour = records::hour(hour)?;
     Ok(build)
 }
 

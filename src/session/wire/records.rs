@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::damaged;
-use crate::build::{Block, Build, DetailCause, Effects, Leftover, Motion, Op, Weld};
+use crate::build::{Block, Build, DetailCause, Effects, Hour, Leftover, Motion, Op, Weld};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, Colour, KindId, KindKey, State};
 use crate::session::ReplicaError;
@@ -19,6 +19,9 @@ type CellRecord = [i16; 3];
 
 /// An index into [`Side::ALL`].
 type SideRecord = u8;
+
+/// The hours since midnight.
+pub(super) type HourRecord = f32;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct BlockRecord {
@@ -44,6 +47,7 @@ pub(super) enum OpRecord {
     Rename { from: KindIndex, to: KindIndex },
     Gravity(bool),
     Resize(SideRecord, i32),
+    Hour { from: HourRecord, to: HourRecord },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +56,7 @@ enum LeftoverRecord {
     Size(SideRecord),
     Gravity,
     Kind(KindIndex),
+    Hour,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,6 +118,7 @@ impl<'a> KindWriter<'a> {
             Op::Detail(house, details, cause) => OpRecord::Detail(self.block(house), details.0, cause),
             Op::Rename { from, to } => OpRecord::Rename { from: self.kind(from), to: self.kind(to) },
             Op::Gravity(on) => OpRecord::Gravity(on),
+            Op::Hour { from, to } => OpRecord::Hour { from: from.hours(), to: to.hours() },
             Op::Resize(side, layers) => OpRecord::Resize(side as u8, layers),
         }
     }
@@ -134,6 +140,7 @@ impl<'a> KindWriter<'a> {
             Leftover::Block(block) => LeftoverRecord::Block(self.block(block)),
             Leftover::Size(side) => LeftoverRecord::Size(side as u8),
             Leftover::Gravity => LeftoverRecord::Gravity,
+            Leftover::Hour => LeftoverRecord::Hour,
             Leftover::Kind(id) => LeftoverRecord::Kind(self.kind(id)),
         }
     }
@@ -149,6 +156,10 @@ fn cell(record: CellRecord) -> Cell {
 
 fn side(record: SideRecord) -> Result<Side, ReplicaError> {
     Side::ALL.get(usize::from(record)).copied().ok_or_else(|| damaged("there is no such side"))
+}
+
+pub(super) fn hour(record: HourRecord) -> Result<Hour, ReplicaError> {
+    Hour::new(record).ok_or_else(|| damaged("there is no such time of day"))
 }
 
 impl KindReader {
@@ -189,6 +200,7 @@ impl KindReader {
             OpRecord::Detail(house, details, cause) => Op::Detail(self.block(house, build)?, Details(details), cause),
             OpRecord::Rename { from, to } => Op::Rename { from: self.kind(from)?, to: self.kind(to)? },
             OpRecord::Gravity(on) => Op::Gravity(on),
+            OpRecord::Hour { from, to } => Op::Hour { from: hour(from)?, to: hour(to)? },
             OpRecord::Resize(record, layers) => Op::Resize(side(record)?, layers),
         })
     }
@@ -199,6 +211,7 @@ impl KindReader {
             LeftoverRecord::Block(block) => self.block(block, build).map(Leftover::Block),
             LeftoverRecord::Size(record) => side(record).map(Leftover::Size),
             LeftoverRecord::Gravity => Ok(Leftover::Gravity),
+            LeftoverRecord::Hour => Ok(Leftover::Hour),
             LeftoverRecord::Kind(index) => self.kind(index).map(Leftover::Kind),
         };
         Ok(Effects {

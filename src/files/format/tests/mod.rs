@@ -55,7 +55,9 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         assert!(error.line() == Some(5) && error.to_string().contains(expected), "{error}");
     }
     for (text, expected) in [
-        ("(version: 2, weather: Rain, blocks: [])", "from a newer Blockyard"),
+        ("(version: 3, weather: Rain, blocks: [])", "from a newer Blockyard"),
+        ("(version: 2, hour: 3, blocks: [])", "`hour` must be from 6 to 22"),
+        ("(version: 2, hour: NaN, blocks: [])", "`hour` must be from 6 to 22"),
         ("(version: 1, parcels: (1, 17, 1), blocks: [])", "1 to 16 parcels"),
         ("(version: 1, view: (at: (NaN, 0, 0)), blocks: [])", "not finite"),
     ] {

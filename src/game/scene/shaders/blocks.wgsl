@@ -1,8 +1,8 @@
 // Draws blocks and scenery. As much as possible is computed per vertex, because without a GPU every instruction per
 // pixel lowers the frame rate.
 
-#import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
-#import blockyard::light::{LOOKING_DOWN, ambient, glow, haze, lighting, linear, sun_reach, sunlight}
+#import bevy_pbr::{mesh_functions::{get_tag, get_world_from_local}, mesh_view_bindings::view}
+#import blockyard::light::{LOOKING_DOWN, OPEN_SKY, ambient, haze, lighting, linear, shadow_point, skylight, sun_reach, sunlight}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var textures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var texture_sampler: sampler;
@@ -16,6 +16,7 @@ struct Vertex {
     @location(2) colour: vec4<f32>,
     @location(3) uv: vec3<f32>,
     @location(4) seam: vec4<f32>,
+    @location(5) light: vec4<f32>,
 }
 
 struct Fragment {
@@ -28,23 +29,26 @@ struct Fragment {
     @location(1) uv_and_seam: vec4<f32>,
     @location(2) @interpolate(flat) layer: i32,
 #endif
-#ifdef HIGH
+#ifdef SHADOWED
     @location(3) sunlit: vec3<f32>,
-    @location(4) albedo: vec3<f32>,
-    @location(5) world: vec3<f32>,
-    @location(6) normal: vec3<f32>,
+    @location(4) on_shadow_map: vec3<f32>,
+#endif
+#ifdef HIGH
+    @location(5) normal: vec3<f32>,
 #endif
 }
 
 @vertex
 fn vertex(in: Vertex) -> Fragment {
-#ifdef BARE
-    let world = vec4(in.position, 1.0);
-    let normal = in.normal;
-#else
+#ifdef LOOSE
     let world_from_local = get_world_from_local(in.instance);
     let world = world_from_local * vec4(in.position, 1.0);
     let normal = normalize((world_from_local * vec4(in.normal, 0.0)).xyz);
+    let light = unpack4x8unorm(get_tag(in.instance));
+#else
+    let world = vec4(in.position, 1.0);
+    let normal = in.normal;
+    let light = in.light;
 #endif
     // The whole part of `uv.z` is the texture layer. A fraction of one half marks a lamp.
     let lamp = 2.0 * fract(in.uv.z) * smoothstep(0.1, 0.35, lighting.day.night);
@@ -53,20 +57,24 @@ fn vertex(in: Vertex) -> Fragment {
     var out: Fragment;
     out.clip = view.clip_from_world * world;
     out.horizon = lighting.day.horizon;
-    out.lit = vec4(albedo * ambient(normal) + LAMP * lamp * (0.6 + in.colour.g), haze(out.clip.w - LOOKING_DOWN * view.world_position.y, lighting.yard.x));
+#ifdef BARE
+    let unshadowed = skylight(normal);
+#else
+    let unshadowed = ambient(world.xyz, normal, light);
+#endif
+    out.lit = vec4(albedo * unshadowed + LAMP * lamp * (0.6 + in.colour.g), haze(out.clip.w - LOOKING_DOWN * view.world_position.y, lighting.yard.x));
 #ifndef BARE
     out.uv_and_seam = vec4(in.uv.xy, select(vec2(0.5), in.seam.xy / in.seam.zw, in.seam.zw > vec2(0.0)));
     out.layer = i32(in.uv.z);
 #endif
-#ifdef HIGH
-    out.sunlit = albedo * sunlight(normal);
-    out.albedo = albedo;
-    out.world = world.xyz;
-    out.normal = normal;
-#else ifdef BARE
-    out.lit += vec4(albedo * sunlight(normal), 0.0);
+#ifdef SHADOWED
+    out.sunlit = albedo * sunlight(normal, light);
+    out.on_shadow_map = shadow_point(world.xyz, normal);
 #else
-    out.lit += vec4(albedo * (sunlight(normal) + glow(world.xyz, normal)), 0.0);
+    out.lit += vec4(albedo * sunlight(normal, OPEN_SKY), 0.0);
+#endif
+#ifdef HIGH
+    out.normal = normal;
 #endif
     return out;
 }
@@ -81,8 +89,9 @@ fn seam(at: vec2<f32>, nearness: f32) -> f32 {
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     var colour = in.lit.rgb;
 #ifdef HIGH
-    let normal = normalize(in.normal);
-    colour += in.sunlit * sun_reach(in.world, normal, in.clip.xy) + in.albedo * glow(in.world, normal);
+    colour += in.sunlit * sun_reach(in.on_shadow_map, normalize(in.normal), in.clip.xy);
+#else ifdef SHADOWED
+    colour += in.sunlit * sun_reach(in.on_shadow_map, vec3(0.0), in.clip.xy);
 #endif
     var alpha = 1.0;
 #ifndef BARE

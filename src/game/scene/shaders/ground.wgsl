@@ -1,10 +1,16 @@
-// The ground. With FLATTEN, any mesh is pressed onto it along the sun's rays and drawn as ground
-// in shadow, which is how the low preset has shadows without a shadow map.
+// The ground. Without a GPU every instruction per pixel counts, so it is drawn in layers that each do only what they must:
+//
+//   LIT       where it has lamp light, or less than the whole sky
+//   SHADOWED  where the sun may not reach it
+//   neither   the open ground, at the low preset
+//
+// With FLATTEN, any mesh is pressed onto the ground along the sun's rays and drawn as ground in shadow. At the low preset
+// that is the shadow of what the shadow map lacks: the scenery, and all that moves.
 //
 // The low preset's fragments read no uniforms, which are slow without a GPU.
 
 #import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
-#import blockyard::light::{LOOKING_DOWN, ambient, glow, haze, lighting, sun_reach, sunlight}
+#import blockyard::light::{LOOKING_DOWN, OPEN_SKY, ambient, haze, lighting, shadow_point, sun_reach, sunlight}
 
 const UP = vec3(0.0, 1.0, 0.0);
 const MEADOW = vec3(0.235, 0.39, 0.135);
@@ -17,6 +23,9 @@ struct Vertex {
 #ifdef SHADE
     @location(2) colour: vec4<f32>,
 #endif
+#ifdef LIT
+    @location(5) light: vec4<f32>,
+#endif
 }
 
 struct Fragment {
@@ -27,26 +36,49 @@ struct Fragment {
     // X and Z from the build's middle, and the distance ahead of the eye.
     @location(0) at: vec3<f32>,
     @location(1) @interpolate(flat) half_yard: vec2<f32>,
+#ifdef LIT
+    @location(2) light: vec3<f32>,
+#else
     @location(2) @interpolate(flat) light: vec3<f32>,
+#endif
     // The horizon's colour is in `rgb`. `w` is 1 if the grid and the border are drawn, and otherwise 0.
     @location(3) @interpolate(flat) horizon: vec4<f32>,
+#ifdef SHADOWED
+    @location(4) sunlit: vec3<f32>,
+    @location(5) on_shadow_map: vec3<f32>,
+#endif
 #endif
 }
 
 @vertex
 fn vertex(in: Vertex) -> Fragment {
-    var world = (get_world_from_local(in.instance) * vec4(in.position, 1.0)).xyz;
+#ifdef FLATTEN
+    let above = (get_world_from_local(in.instance) * vec4(in.position, 1.0)).xyz;
+    let world = above - lighting.day.to_sun * ((above.y - 0.002) / lighting.day.to_sun.y);
+#else
+    let world = in.position;
+#endif
 #ifdef SHADE
     return Fragment(view.clip_from_world * vec4(world + 0.003 * UP, 1.0), in.colour.a);
 #else
-    var light = ambient(UP);
-#ifdef FLATTEN
-    world -= lighting.day.to_sun * (world.y / lighting.day.to_sun.y);
-#else ifndef HIGH
-    light += sunlight(UP);
+#ifdef LIT
+    let light = in.light;
+#else
+    let light = OPEN_SKY;
 #endif
-    let clip = view.clip_from_world * vec4(world, 1.0);
-    return Fragment(clip, vec3(world.xz - lighting.yard.xz / 2.0, clip.w - LOOKING_DOWN * view.world_position.y), lighting.yard.xz / 2.0, light, vec4(lighting.day.horizon, lighting.chalk));
+    var out: Fragment;
+    out.clip = view.clip_from_world * vec4(world, 1.0);
+    out.at = vec3(world.xz - lighting.yard.xz / 2.0, out.clip.w - LOOKING_DOWN * view.world_position.y);
+    out.half_yard = lighting.yard.xz / 2.0;
+    out.light = ambient(world, UP, light);
+    out.horizon = vec4(lighting.day.horizon, lighting.chalk);
+#ifdef SHADOWED
+    out.sunlit = sunlight(UP, light);
+    out.on_shadow_map = shadow_point(world, vec3(0.0));
+#else ifndef FLATTEN
+    out.light += sunlight(UP, light);
+#endif
+    return out;
 #endif
 }
 
@@ -70,9 +102,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     return vec4(0.0, 0.01, 0.02, 0.6 * (1.0 - in.openness));
 #else
     var light = in.light;
-#ifdef HIGH
-    let world = vec3(in.at.x + in.half_yard.x, 0.0, in.at.y + in.half_yard.y);
-    light += sunlight(UP) * sun_reach(world, UP, in.clip.xy) + glow(world, UP);
+#ifdef SHADOWED
+    light += in.sunlit * sun_reach(in.on_shadow_map, UP, in.clip.xy);
 #endif
     return vec4(mix(grass(in.at.xy, in.half_yard, in.at.z, in.horizon.w) * light, in.horizon.rgb, haze(in.at.z, 2.0 * in.half_yard.x)), 1.0);
 #endif

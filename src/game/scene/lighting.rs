@@ -1,0 +1,96 @@
+//! Keeps the light of the build that is drawn, and gives it to whatever moves.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::camera::primitives::Aabb;
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+
+use super::follower::Follower;
+use crate::build::Build;
+use crate::light::{Brightness, Light, LightGrid};
+use crate::mesh::{Buffers, sections_lit_by, vertex_light};
+use crate::space::{Bounds, CELL, CellBox, Section, Side};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<SceneLight>().add_systems(PostUpdate, light_loose_meshes.after(TransformSystems::Propagate));
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct SceneLight {
+    follower: Follower<Light, Arc<Build>, NewLight>,
+    /// The latest light. After a large edit it is behind the build for a while.
+    grid: Option<Arc<LightGrid>>,
+}
+
+struct NewLight {
+    grid: Arc<LightGrid>,
+    /// These cover the cells whose light differs from the light before.
+    changed: Vec<CellBox>,
+}
+
+fn update(light: Option<Light>, build: Arc<Build>) -> (Light, NewLight) {
+    let (changed, light) = match light {
+        Some(mut light) => (light.update(&build), light),
+        None => {
+            let light = Light::of(&build);
+            (vec![light.grid().extent()], light)
+        }
+    };
+    let grid = Arc::new(light.grid().clone());
+    (light, NewLight { grid, changed })
+}
+
+impl SceneLight {
+    pub(super) fn follow(&mut self, build: Arc<Build>) {
+        self.follower.follow(build);
+    }
+
+    pub(super) fn is_pending(&self) -> bool {
+        self.follower.is_pending()
+    }
+
+    pub(crate) fn grid(&self) -> Option<Arc<LightGrid>> {
+        self.grid.clone()
+    }
+
+    /// Takes in new light if there is any, and gives the sections of `build` that must be meshed again for it.
+    pub(super) fn take_in(&mut self, build: &Build, wait: Duration) -> impl Iterator<Item = Section> + use<> {
+        let relit = self.follower.poll(wait, update).map(|NewLight { grid, changed }| {
+            sections_lit_by(build, &changed, self.grid.replace(grid.clone()).as_deref(), &grid)
+        });
+        relit.into_iter().flatten()
+    }
+
+    /// The light for a thing of this size and place: that at its centre, or else the mean of the light just outside it.
+    pub(super) fn around(&self, bounds: Bounds) -> Brightness {
+        let Some(grid) = &self.grid else { return Brightness::OPEN_SKY };
+        grid.sample(bounds.centre()).unwrap_or_else(|| {
+            let outside =
+                Side::ALL.map(|side| grid.sample(bounds.centre() + side.normal() * (bounds.size() + CELL) / 2.0));
+            let open = outside.iter().flatten().map(|brightness| brightness.channels());
+            Brightness::from_channels(open.clone().sum::<Vec4>() / open.count().max(1) as f32)
+        })
+    }
+}
+
+/// Marks a mesh that has one light all over, and holds the mesh's bounds.
+#[derive(Component)]
+#[require(MeshTag)]
+pub(crate) struct LitAsAWhole(Aabb);
+
+impl LitAsAWhole {
+    /// There is none for empty buffers.
+    pub(super) fn around(buffers: &Buffers) -> Option<Self> {
+        Aabb::enclosing(buffers.positions.iter().copied().map(Vec3::from)).map(Self)
+    }
+}
+
+fn light_loose_meshes(light: Res<SceneLight>, mut meshes: Query<(&LitAsAWhole, &GlobalTransform, &mut MeshTag)>) {
+    for (LitAsAWhole(own), transform, mut tag) in &mut meshes {
+        let size = transform.affine().matrix3.abs() * own.half_extents * 2.0;
+        let brightness = light.around(Bounds::around(transform.transform_point(own.center.into()), size.into()));
+        tag.set_if_neq(MeshTag(u32::from_le_bytes(vertex_light(brightness))));
+    }
+}

@@ -1,0 +1,150 @@
+//! Where light is kept: a sparse grid of cells, and the height of the roof over each column.
+
+use std::sync::Arc;
+
+use glam::{IVec2, IVec3, Vec3, Vec3Swizzles, Vec4};
+
+use super::Brightness;
+use super::levels::{Levels, RANGE};
+use crate::space::{CELL, Cell, CellBox};
+
+/// The edge of a chunk, in cells.
+const CHUNK: i32 = 16;
+const _: () = assert!(RANGE <= CHUNK, "the grid has a margin of one chunk for the light that leaves the build");
+
+/// The levels of each cell, ordered by Y, then Z, then X. An opaque cell has `None`.
+type Chunk = [Option<Levels>; CHUNK.pow(3) as usize];
+
+/// The light of a build's cells and of a margin around them. A clone shares its chunks until either changes them, so a
+/// snapshot for another thread is cheap.
+#[derive(Clone, Debug)]
+pub(crate) struct LightGrid {
+    extent: CellBox,
+    /// A chunk in which nothing has been set is `None`, and its cells are open and dark.
+    chunks: Vec<Option<Arc<Chunk>>>,
+    /// For each column, the height just above its highest opaque cell. A cell that is at or above this has the open sky,
+    /// whatever its chunk says.
+    roofs: Vec<u16>,
+}
+
+/// Where a cell is kept.
+#[derive(Clone, Copy)]
+struct Address {
+    chunk: usize,
+    cell: usize,
+    column: usize,
+}
+
+impl LightGrid {
+    /// A grid with nothing in it, for a build with these cells.
+    pub(super) fn around(build: CellBox) -> Self {
+        let margin = IVec3::new(CHUNK, 0, CHUNK);
+        let extent = CellBox::new(build.min - margin, build.size + margin + CHUNK);
+        let (chunks, columns) = ((extent.size / CHUNK).element_product(), extent.size.xz().element_product());
+        Self { extent, chunks: vec![None; chunks as usize], roofs: vec![0; columns as usize] }
+    }
+
+    /// The cells that are kept. Any other cell above the ground has the open sky and no lamp light.
+    pub(crate) fn extent(&self) -> CellBox {
+        self.extent
+    }
+
+    #[inline]
+    fn address(&self, cell: Cell) -> Option<Address> {
+        let (at, size) = (cell.0.wrapping_sub(self.extent.min.0).as_uvec3(), self.extent.size.as_uvec3());
+        at.cmplt(size).all().then(|| {
+            let edge = CHUNK as u32;
+            let (chunk, within, chunks) = (at / edge, at % edge, size / edge);
+            Address {
+                chunk: ((chunk.y * chunks.z + chunk.z) * chunks.x + chunk.x) as usize,
+                cell: ((within.y * edge + within.z) * edge + within.x) as usize,
+                column: (at.z * size.x + at.x) as usize,
+            }
+        })
+    }
+
+    /// The levels in a cell, or `None` if the cell is opaque or underground.
+    #[inline]
+    pub(super) fn get(&self, cell: Cell) -> Option<Levels> {
+        let Some(address) = self.address(cell) else { return (cell.0.y >= 0).then_some(Levels::OPEN_SKY) };
+        let stored = self.chunks[address.chunk].as_ref().map_or(Some(Levels::DARK), |chunk| chunk[address.cell])?;
+        let is_in_the_open = cell.0.y >= i32::from(self.roofs[address.column]);
+        Some(if is_in_the_open { stored.max(Levels::OPEN_SKY) } else { stored })
+    }
+
+    /// Sets a cell's levels, or makes it opaque, and leaves its column's roof as it is. A cell outside the grid is ignored.
+    #[inline]
+    pub(super) fn set(&mut self, cell: Cell, levels: Option<Levels>) {
+        if let Some(address) = self.address(cell) {
+            Arc::make_mut(self.chunks[address.chunk].get_or_insert_with(dark_chunk))[address.cell] = levels;
+        }
+    }
+
+    /// Makes a cell opaque and raises its column's roof over it, in a grid that has no light yet.
+    pub(super) fn add_obstacle(&mut self, cell: Cell) {
+        self.set(cell, None);
+        self.set_roof(cell.0.xz(), self.roof(cell.0.xz()).max(cell.0.y + 1));
+    }
+
+    pub(super) fn roof(&self, column: IVec2) -> i32 {
+        self.address(Cell::new(column.x, 0, column.y)).map_or(0, |address| self.roofs[address.column].into())
+    }
+
+    pub(super) fn set_roof(&mut self, column: IVec2, height: i32) {
+        if let Some(address) = self.address(Cell::new(column.x, 0, column.y)) {
+            self.roofs[address.column] = height as u16;
+        }
+    }
+
+    /// For each chunk that has been set since `older` was cloned, the smallest box that holds the cells that differ.
+    pub(super) fn differences_from(&self, older: &Self) -> Vec<CellBox> {
+        let chunks = CellBox::new(Cell(self.extent.min.0 / CHUNK), self.extent.size / CHUNK).cells();
+        let pairs = chunks.zip(self.chunks.iter().zip(&older.chunks));
+        let unshared = pairs.filter(|(_, (own, old))| own.as_ref().map(Arc::as_ptr) != old.as_ref().map(Arc::as_ptr));
+        let differing = |chunk: Cell| {
+            let cells = CellBox::new(Cell(chunk.0 * CHUNK), IVec3::splat(CHUNK)).cells();
+            let differing = cells.filter(|&cell| self.get(cell) != older.get(cell));
+            differing.map(|cell| CellBox::new(cell, IVec3::ONE)).reduce(CellBox::union)
+        };
+        unshared.filter_map(|(chunk, _)| differing(chunk)).collect()
+    }
+
+    /// See [`Light::at`](super::Light::at).
+    #[inline]
+    pub(crate) fn at(&self, cell: Cell) -> Option<Brightness> {
+        self.get(cell).map(|levels| Brightness::from_channels(levels.linear()))
+    }
+
+    /// See [`Light::sample`](super::Light::sample). There is no answer if all the eight cells are opaque.
+    pub(crate) fn sample(&self, point: Vec3) -> Option<Brightness> {
+        // Every point further out than this has the same light.
+        let reach = self.extent.grown(1).bounds();
+        let point = point.max(reach.min).min(reach.max);
+        let own = Cell::containing(point);
+        let offset = (point - own.centre()) / CELL;
+        let (towards_the_point, far_weights) = (offset.signum().as_ivec3(), offset.abs());
+        let is_inside_a_block = self.get(own).is_none();
+
+        // Each bit of a corner's number is a step along one axis, from the point's own cell towards the point.
+        let (mut is_reached, mut sum, mut total_weight) = ([false; 8], Vec4::ZERO, 0.0);
+        for corner in 0..8 {
+            let steps = IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2);
+            let Some(levels) = self.get(own + steps * towards_the_point) else { continue };
+            let follows_a_reached_corner = [1, 2, 4].iter().any(|bit| is_reached[(corner & !bit) as usize]);
+            if corner == 0 || is_inside_a_block || follows_a_reached_corner {
+                is_reached[corner as usize] = true;
+                let weight = Vec3::select(steps.cmpeq(IVec3::ONE), far_weights, 1.0 - far_weights).element_product();
+                // An open cell always counts for something, even if the point is at the centre of an opaque one.
+                let weight = weight.max(1e-6);
+                sum += weight * levels.linear();
+                total_weight += weight;
+            }
+        }
+        (total_weight > 0.0).then(|| Brightness::from_channels(sum / total_weight))
+    }
+}
+
+#[cold]
+fn dark_chunk() -> Arc<Chunk> {
+    Arc::new([Some(Levels::DARK); _])
+}
