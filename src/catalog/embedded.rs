@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::kind::Origin;
-use super::pack::{Flaw, MAX_KINDS, Pack, check_hooks};
+use super::pack::{InvalidKind, MAX_KINDS, Pack, check_hooks};
 use super::picture::PictureDecoder;
 use super::schema::KindSpec;
 use super::{Kind, Picture};
@@ -52,7 +52,7 @@ impl EmbeddedPack {
             let script = pack.script.clone().map(Arc::new);
             let opened = check_hooks(&pack.kinds, |_| script.is_some())
                 .and_then(|()| Pack::compile(&pack.kinds, &Origin::Pack, script.as_ref(), &mut read, &mut decoder));
-            kinds.extend(opened.map_err(|Flaw { cause, .. }| format!("embedded {cause}"))?.kinds);
+            kinds.extend(opened.map_err(|InvalidKind { cause, .. }| format!("embedded {cause}"))?.kinds);
         }
         Ok(kinds)
     }

@@ -29,7 +29,7 @@ pub(crate) struct Pack {
 
 /// An error in the kind at `index` of a pack's list. `clue` helps to find the line: see [`KindError::clue`].
 #[derive(Debug)]
-pub(super) struct Flaw {
+pub(super) struct InvalidKind {
     index: usize,
     clue: Option<String>,
     pub cause: String,
@@ -71,7 +71,7 @@ impl Pack {
 
         let compiled = check_hooks(&kinds, |name| functions.contains(name))
             .and_then(|()| Self::compile(&kinds, origin, script.as_ref(), read, &mut PictureDecoder::default()));
-        compiled.map(|pack| Self { messages, ..pack }).map_err(|Flaw { index, clue, cause }| {
+        compiled.map(|pack| Self { messages, ..pack }).map_err(|InvalidKind { index, clue, cause }| {
             if let Some((script, place)) = script.zip(index.checked_sub(written)) {
                 return Fault::new(None, script.error(lines[place], cause));
             }
@@ -87,9 +87,9 @@ impl Pack {
         script: Option<&Arc<Script>>,
         read: ReadFile,
         decoder: &mut PictureDecoder,
-    ) -> Result<Self, Flaw> {
+    ) -> Result<Self, InvalidKind> {
         if specs.len() > MAX_KINDS {
-            return Err(Flaw {
+            return Err(InvalidKind {
                 index: MAX_KINDS,
                 clue: None,
                 cause: KindError::TooMany("kinds", MAX_KINDS).to_string(),
@@ -101,9 +101,9 @@ impl Pack {
         for (index, spec) in specs.iter().enumerate() {
             let compiled =
                 with_parts(spec, &specs[..index]).and_then(|spec| compile(&spec, origin.clone(), &mut pictures));
-            let mut kind = compiled.map_err(|error| Flaw::of(index, spec, error.clue(), error))?;
+            let mut kind = compiled.map_err(|error| InvalidKind::of(index, spec, error.clue(), error))?;
             if !names.insert(kind.name().to_owned()) {
-                return Err(Flaw::of(index, spec, None, "the pack already has a kind with this name"));
+                return Err(InvalidKind::of(index, spec, None, "the pack already has a kind with this name"));
             }
             kind.script = script.cloned();
             kinds.push(Arc::new(kind));
@@ -112,7 +112,7 @@ impl Pack {
     }
 }
 
-impl Flaw {
+impl InvalidKind {
     fn of(index: usize, spec: &KindSpec, clue: Option<String>, cause: impl std::fmt::Display) -> Self {
         Self { index, clue, cause: format!("kind {:?}: {cause}", spec.name) }
     }
@@ -125,11 +125,11 @@ fn read_script(pack: &str, file: &str, read: ReadFile) -> Result<Arc<Script>, St
 }
 
 /// Checks that every hook names a script function for which `exists` is true.
-pub(super) fn check_hooks(specs: &[KindSpec], exists: impl Fn(&str) -> bool) -> Result<(), Flaw> {
+pub(super) fn check_hooks(specs: &[KindSpec], exists: impl Fn(&str) -> bool) -> Result<(), InvalidKind> {
     specs.iter().enumerate().try_for_each(|(index, spec)| {
         let missing = spec.hooks().into_iter().flatten().find(|name| !exists(name));
         missing.map_or(Ok(()), |name| {
-            Err(Flaw::of(
+            Err(InvalidKind::of(
                 index,
                 spec,
                 Some(format!("{name:?}")),

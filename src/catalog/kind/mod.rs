@@ -208,7 +208,7 @@ impl Kind {
     }
 
     /// Whether the workshop's shelves offer this kind.
-    pub(crate) fn is_on_pile(&self) -> bool {
+    pub(crate) fn is_on_shelves(&self) -> bool {
         self.spec.pile
     }
 

@@ -11,7 +11,7 @@ use crate::game::player::{OfPlayer, View};
 use crate::game::session::CurrentBuild;
 use crate::rules::carry::Mode;
 use crate::rules::knight::legs_of;
-use crate::rules::stack::Fate;
+use crate::rules::stack::Settling;
 use crate::space::CELL;
 
 pub(super) fn plugin(app: &mut App) {
@@ -40,8 +40,8 @@ fn for_held(held: &Held, mode: Mode, landing: &Landing, orbiting: bool, catalog:
     let mut hints = vec![match landing {
         Landing::Refused { reason, .. } => Hint::remark(reason),
         Landing::Nowhere if orbiting => Hint::remark("point inside the white line"),
-        Landing::At(_, Fate::Anchor) => Hint::key(Action::Click, format!("anchor the {name}")),
-        Landing::At(_, Fate::Drop(cells)) => {
+        Landing::At(_, Settling::Anchor) => Hint::key(Action::Click, format!("anchor the {name}")),
+        Landing::At(_, Settling::Drop(cells)) => {
             Hint::key(Action::Click, format!("drop the {name} {} m", *cells as f32 * CELL))
         }
         _ if is_adding => Hint::key(Action::Click, format!("add: {name}")),

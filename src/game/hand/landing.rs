@@ -9,7 +9,7 @@ use crate::game::camera::Viewpoint;
 use crate::game::player::{Body, OfPlayer, View};
 use crate::game::session::StandingBuild;
 use crate::rules::carry::{Eye, Mode, NoPlace, Search, Steady};
-use crate::rules::stack::{Fate, fate};
+use crate::rules::stack::{Settling, settling};
 use crate::space::{Cell, Ray};
 
 /// Where the carried blocks would go if they were put down now.
@@ -18,7 +18,7 @@ pub(crate) enum Landing {
     /// The hand is empty, or a click would go to a fixture or miss the build.
     #[default]
     Nowhere,
-    At(Group, Fate),
+    At(Group, Settling),
     /// There is no legal place, so the blocks are carried freely, with their centre here.
     Refused {
         centre: Vec3,
@@ -106,7 +106,7 @@ impl Held {
         let on_foot =
             if kind.is_flat() && self.group.single().is_some() { search } else { search.avoiding(body.bounds()) };
         let (place, centre) = match method {
-            LandingSearch::Unmoved(at) => return Landing::At(self.group.moved_to(at), Fate::Rest),
+            LandingSearch::Unmoved(at) => return Landing::At(self.group.moved_to(at), Settling::Rest),
             LandingSearch::Cursor(sight, reach) => match search.on_surface(sight, reach) {
                 Err(NoPlace::Outside) => return Landing::Nowhere,
                 place => (place, aimed),
@@ -128,7 +128,7 @@ impl Held {
             Ok(group) if is_covered(&group) => {
                 Landing::Refused { centre: group.cells().bounds().centre(), reason: NoPlace::NoRoom }
             }
-            Ok(group) => Landing::At(group.clone(), fate(build, &group)),
+            Ok(group) => Landing::At(group.clone(), settling(build, &group)),
             Err(reason) => Landing::Refused { centre, reason },
         }
     }

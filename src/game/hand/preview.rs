@@ -14,7 +14,7 @@ use crate::game::scene::{AIMED, CHOSEN, Finish, GLASS, MeshSpawner, Outlines, Ph
 use crate::game::session::{EditPreview, SessionLink, StandingBuild};
 use crate::game::step::Step;
 use crate::rules::carry::Mode;
-use crate::rules::stack::Fate;
+use crate::rules::stack::Settling;
 use crate::rules::{joins, pick};
 use crate::space::{Bounds, CELL, Cell, Ray, Side, Sides};
 
@@ -165,34 +165,34 @@ fn outline_aim(mut outlines: Outlines, holder: OfPlayer<Holder>, build: Standing
 fn outline_landing(mut outlines: Outlines, holder: OfPlayer<Holder>, build: StandingBuild, link: Res<SessionLink>) {
     let Some(held) = holder.carried() else { return };
     let size = held.group.cells().bounds().size();
-    let (group, fate) = match holder.landing {
+    let (group, settling) = match holder.landing {
         Landing::Nowhere => return,
         Landing::Refused { centre, .. } => {
             let bounds = Bounds::around(*centre, size);
             return Side::ALL.into_iter().for_each(|side| outlines.brace(bounds.face(side), REFUSED));
         }
-        Landing::At(group, fate) => (group, *fate),
+        Landing::At(group, settling) => (group, *settling),
     };
     let bounds = group.single().map_or(group.cells().bounds(), |block| Outlines::bounds_of(&build, block));
-    outlines.around(bounds, if fate == Fate::Anchor { ANCHORED } else { Color::WHITE });
+    outlines.around(bounds, if settling == Settling::Anchor { ANCHORED } else { Color::WHITE });
     if let Some(mirror) = link.mirror {
         outlines.through_walls(mirror.image_of(group.cells()).bounds(), GLASS);
     }
     if holder.hand.mode == Mode::Carry {
         outlines.through_walls(bounds, Color::WHITE.with_alpha(0.55));
     }
-    match fate {
-        Fate::Anchor => {
+    match settling {
+        Settling::Anchor => {
             let held_sides = Side::ALL.into_iter().filter(|&side| !build.is_vacant(group.cells().beside(side)));
             held_sides.for_each(|side| outlines.brace(bounds.face(side), ANCHORED));
         }
-        Fate::Drop(cells) => {
+        Settling::Drop(cells) => {
             let landed = bounds.shifted(Vec3::NEG_Y * CELL * cells as f32);
             outlines.around(landed, CHOSEN);
             outlines.arrow(bounds.centre().with_y(bounds.min.y), landed.centre(), CHOSEN);
         }
         // A plumb line and a footprint tell how far away a floating block is.
-        Fate::Rest => {
+        Settling::Rest => {
             let under = bounds.centre().with_y(bounds.min.y + 0.01);
             let drop = pick(&build, Ray::new(under, Vec3::NEG_Y), under.y + 1.0).map_or(0.0, |hit| hit.distance);
             if drop > CELL / 2.0 {

@@ -82,7 +82,7 @@ impl Action {
 bitflags::bitflags! {
     /// The context that receives input. A [`BindableAction`] has the set of all the contexts in which it applies.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(super) struct Audience: u8 {
+    pub(super) struct InputContext: u8 {
         const PLAYER = 1;
         const ORBIT = 2;
         const PHOTO = 4;
@@ -97,7 +97,7 @@ pub(crate) struct BindableAction {
     /// The action's name in the settings file, which must never change.
     pub id: &'static str,
     pub label: &'static str,
-    pub(super) audience: Audience,
+    pub(super) context: InputContext,
     /// The action's default inputs, separated by spaces and spelt as in the settings file.
     pub(super) usual: &'static str,
 }
@@ -106,18 +106,18 @@ const fn command(
     action: Action,
     id: &'static str,
     label: &'static str,
-    audience: Audience,
+    context: InputContext,
     usual: &'static str,
 ) -> BindableAction {
-    BindableAction { action, id, label, audience, usual }
+    BindableAction { action, id, label, context, usual }
 }
 
-const WALKING: Audience = Audience::PLAYER;
-const MOVING: Audience = Audience::PLAYER.union(Audience::PHOTO);
-const BUILDING: Audience = Audience::PLAYER.union(Audience::ORBIT);
-const IN_SCENE: Audience = BUILDING.union(Audience::PHOTO);
-const CHOOSING: Audience = BUILDING.union(Audience::SCREEN);
-const ANYWHERE: Audience = Audience::all();
+const WALKING: InputContext = InputContext::PLAYER;
+const MOVING: InputContext = InputContext::PLAYER.union(InputContext::PHOTO);
+const BUILDING: InputContext = InputContext::PLAYER.union(InputContext::ORBIT);
+const IN_SCENE: InputContext = BUILDING.union(InputContext::PHOTO);
+const CHOOSING: InputContext = BUILDING.union(InputContext::SCREEN);
+const ANYWHERE: InputContext = InputContext::all();
 
 /// Every bindable action, grouped under the headings of the bindings screen.
 #[rustfmt::skip]
@@ -132,8 +132,8 @@ pub(crate) const SECTIONS: [(&str, &[BindableAction]); 5] = [
         command(Action::Run, "run", "Run, pan", IN_SCENE, "ShiftLeft ShiftRight PadLeftThumb"),
         command(Action::Fly, "fly", "Fly or walk", WALKING, "KeyF PadLB+South"),
         command(Action::Orbit, "orbit", "Orbit view", BUILDING, "KeyV PadLB+West"),
-        command(Action::Stop(-1), "previous_stop", "Orbit left", Audience::ORBIT, "KeyA PadLB+RightThumb"),
-        command(Action::Stop(1), "next_stop", "Orbit right", Audience::ORBIT, "KeyD PadRightThumb"),
+        command(Action::Stop(-1), "previous_stop", "Orbit left", InputContext::ORBIT, "KeyA PadLB+RightThumb"),
+        command(Action::Stop(1), "next_stop", "Orbit right", InputContext::ORBIT, "KeyD PadRightThumb"),
     ]),
     ("Build", &[
         command(Action::Click, "click", "Pick up, put down", IN_SCENE, "MouseLeft PadRightTrigger2"),
@@ -173,9 +173,9 @@ pub(crate) const SECTIONS: [(&str, &[BindableAction]); 5] = [
     ("Photo", &[
         command(Action::Photo, "photo", "Photo mode", IN_SCENE, "KeyP PadLB+Select"),
         command(Action::Screenshot, "picture", "Take a picture", ANYWHERE, "F2"),
-        command(Action::Lens, "lens", "Change the lens", Audience::PHOTO, "KeyR PadWest"),
-        command(Action::Workshop, "workshop", "Show the workshop", Audience::PHOTO, "KeyT PadNorth"),
-        command(Action::Quality, "quality", "Best quality", Audience::PHOTO, "Tab PadRightTrigger"),
+        command(Action::Lens, "lens", "Change the lens", InputContext::PHOTO, "KeyR PadWest"),
+        command(Action::Workshop, "workshop", "Show the workshop", InputContext::PHOTO, "KeyT PadNorth"),
+        command(Action::Quality, "quality", "Best quality", InputContext::PHOTO, "Tab PadRightTrigger"),
     ]),
     ("Game", &[
         command(Action::Escape, "menu", "Menu", ANYWHERE, "Escape PadStart"),

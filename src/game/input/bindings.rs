@@ -4,7 +4,7 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::action::{Action, Audience, BindableAction, commands};
+use super::action::{Action, BindableAction, InputContext, commands};
 use super::button::{Device, Input};
 use crate::files::Settings;
 
@@ -72,16 +72,15 @@ impl Bindings {
         settings.bindings.retain(|id, _| id != command.id || inputs != usual(command));
     }
 
-    /// The actions that are bound to `input` and apply to `audience`.
-    fn using(&self, input: Input, audience: Audience) -> impl Iterator<Item = &'static BindableAction> {
-        commands().filter(move |command| {
-            command.audience.intersects(audience) && self.inputs[&command.action].contains(&input)
-        })
+    /// The actions that are bound to `input` and apply to `context`.
+    fn using(&self, input: Input, context: InputContext) -> impl Iterator<Item = &'static BindableAction> {
+        commands()
+            .filter(move |command| command.context.intersects(context) && self.inputs[&command.action].contains(&input))
     }
 
     /// The action that an input triggers. If two actions share the input, the player's own binding wins over a default.
-    pub(super) fn action(&self, input: Input, audience: Audience) -> Option<Action> {
-        self.using(input, audience).min_by_key(|command| usual(command).contains(&input)).map(|command| command.action)
+    pub(super) fn action(&self, input: Input, context: InputContext) -> Option<Action> {
+        self.using(input, context).min_by_key(|command| usual(command).contains(&input)).map(|command| command.action)
     }
 
     fn on(&self, action: Action, device: Device) -> impl Iterator<Item = Input> {
@@ -90,7 +89,7 @@ impl Bindings {
 
     /// Another action that shares an input with `command` on this device, and applies in the same context.
     pub(crate) fn conflict(&self, command: &BindableAction, device: Device) -> Option<&'static BindableAction> {
-        let sharing = self.on(command.action, device).flat_map(|input| self.using(input, command.audience));
+        let sharing = self.on(command.action, device).flat_map(|input| self.using(input, command.context));
         sharing.into_iter().find(|other| other.action != command.action)
     }
 
@@ -109,9 +108,9 @@ impl Bindings {
 
     /// The first input that really triggers an action, which excludes inputs lost in a conflict.
     fn working(&self, action: Action) -> Option<Input> {
-        let audience = commands().find(|command| command.action == action)?.audience;
+        let context = commands().find(|command| command.action == action)?.context;
         let mut inputs = [self.device, Device::Keyboard].into_iter().flat_map(|device| self.on(action, device));
-        inputs.find(|&input| self.using(input, audience).count() == 1 || self.action(input, audience) == Some(action))
+        inputs.find(|&input| self.using(input, context).count() == 1 || self.action(input, context) == Some(action))
     }
 
     /// The name of the input for a cue, such as "Right click" or "LT".

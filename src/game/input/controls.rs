@@ -8,7 +8,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
-use super::action::{Action, Audience};
+use super::action::{Action, InputContext};
 use super::bindings::Bindings;
 use super::button::{Device, Input, PAD_SHIFT};
 use super::layout::meant_key;
@@ -77,7 +77,7 @@ pub(crate) struct Controls {
     pub(super) lent_wheel: f32,
     pub(super) is_wheel_lent: bool,
     pub(super) is_unfocused: bool,
-    pub(super) audience: Audience,
+    pub(super) context: InputContext,
     pub(super) cursor: Option<Vec2>,
     pub(super) pointer_sort: PointerSort,
     pub(super) over_button: bool,
@@ -100,8 +100,11 @@ impl Controls {
     /// The movement that the player asks for. The axes are right, up and back, and each runs from −1 to 1.
     pub(crate) fn movement(&self) -> Vec3 {
         let axis = |less, more| f32::from(self.is_held(more)) - f32::from(self.is_held(less));
-        let stick =
-            if self.audience.intersects(Audience::PLAYER | Audience::PHOTO) { self.sticks[0] } else { Vec2::ZERO };
+        let stick = if self.context.intersects(InputContext::PLAYER | InputContext::PHOTO) {
+            self.sticks[0]
+        } else {
+            Vec2::ZERO
+        };
         let across = (Vec2::new(axis(Action::Left, Action::Right), axis(Action::Forward, Action::Back)) + stick)
             .clamp_length_max(1.0);
         Vec3::new(across.x, axis(Action::Sink, Action::Jump), across.y)
@@ -134,13 +137,15 @@ impl Controls {
     /// Where the cursor points into the scene, in the orbit view.
     pub(crate) fn pointer(&self) -> Option<Vec2> {
         self.cursor.filter(|_| {
-            self.audience == Audience::ORBIT && !self.over_button && self.dragged.is_none_or(|far| far < DRAG_THRESHOLD)
+            self.context == InputContext::ORBIT
+                && !self.over_button
+                && self.dragged.is_none_or(|far| far < DRAG_THRESHOLD)
         })
     }
 
     /// Whether the mouse turns the eye, rather than move a cursor.
     pub(super) fn is_steering(&self) -> bool {
-        self.engaged && self.audience.intersects(Audience::PLAYER | Audience::PHOTO)
+        self.engaged && self.context.intersects(InputContext::PLAYER | InputContext::PHOTO)
     }
 
     /// Ends any drag, and treats every held action as released.
@@ -181,7 +186,7 @@ impl Controls {
                 return self.click(Input::Mouse(click.button), click.state.is_pressed(), bindings);
             }
             WindowEvent::MouseMotion(motion) if self.pointer_sort == PointerSort::Relative => self.turn(motion.delta),
-            WindowEvent::MouseWheel(wheel) if self.engaged && self.audience != Audience::SCREEN => {
+            WindowEvent::MouseWheel(wheel) if self.engaged && self.context != InputContext::SCREEN => {
                 self.wheel += if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / 40.0 };
             }
             WindowEvent::CursorMoved(moved) => {
@@ -217,7 +222,7 @@ impl Controls {
     fn press(&mut self, source: Input, action: Action) -> Option<Action> {
         self.held.insert(source, action);
         self.until_repeat = REPEAT[0];
-        if action == Action::Sample && self.audience == Audience::ORBIT {
+        if action == Action::Sample && self.context == InputContext::ORBIT {
             self.dragged = Some(0.0);
             return None;
         }
@@ -251,7 +256,7 @@ impl Controls {
             return None;
         }
         let is_on_scene = |action: &Action| self.is_steering() || self.pointer().is_some() || *action == Action::Sample;
-        self.press(input, bindings.action(input, self.audience).filter(is_on_scene)?)
+        self.press(input, bindings.action(input, self.context).filter(is_on_scene)?)
     }
 
     fn key(&mut self, key: &KeyboardInput, bindings: &Bindings) -> Option<Action> {
@@ -279,11 +284,11 @@ impl Controls {
         let is_typed = |AcceptedCharacters(takes)| {
             key.text.iter().flat_map(|text| text.chars()).any(|c| !c.is_control() && takes(c))
         };
-        let action = match (input, self.audience) {
+        let action = match (input, self.context) {
             (Input::Key(KeyCode::Escape), _) => Action::Escape,
-            (Input::Key(_), Audience::SCREEN) if self.field.is_some_and(is_typed) => return None,
-            (_, Audience::SCREEN) if let Some(action) = menu_action(input) => action,
-            _ => bindings.action(input, self.audience)?,
+            (Input::Key(_), InputContext::SCREEN) if self.field.is_some_and(is_typed) => return None,
+            (_, InputContext::SCREEN) if let Some(action) = menu_action(input) => action,
+            _ => bindings.action(input, self.context)?,
         };
         if key.repeat { Some(action).filter(|action| action.repeats()) } else { self.press(source, action) }
     }
@@ -301,8 +306,8 @@ impl Controls {
             return None;
         }
         let action = menu_action(input)
-            .filter(|_| self.audience == Audience::SCREEN)
-            .or_else(|| bindings.action(input, self.audience));
+            .filter(|_| self.context == InputContext::SCREEN)
+            .or_else(|| bindings.action(input, self.context));
         self.press(source, action.or((button == GamepadButton::Start).then_some(Action::Escape))?)
     }
 }

@@ -14,7 +14,7 @@ mod pointer;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use action::Audience;
+use action::InputContext;
 pub(crate) use action::{Action, BindableAction, SECTIONS, commands};
 use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
@@ -41,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Action>().init_resource::<Controls>().init_resource::<Bindings>().init_resource::<EventQueue>();
     let rebind = rebind.run_if(resource_changed::<Preferences>);
     let (gather, steer) = ((tell_pointers_apart, gather, pad::gather).chain(), (pad::steer, turn_at_edges).chain());
-    let systems = (rebind, find_audience, gather, listen, steer, apply_look_settings, grab_cursor);
+    let systems = (rebind, find_input_context, gather, listen, steer, apply_look_settings, grab_cursor);
     app.add_systems(Update, systems.chain().in_set(Step::Listen));
 }
 
@@ -56,7 +56,7 @@ fn rebind(preferences: Res<Preferences>, mut bindings: ResMut<Bindings>, mut not
 }
 
 /// Decides which context receives this frame's input, and clears the last frame's motion.
-fn find_audience(
+fn find_input_context(
     screen: Res<State<Screen>>,
     view: OfPlayer<&View>,
     buttons: Query<&Hovered>,
@@ -64,16 +64,16 @@ fn find_audience(
     mut controls: ResMut<Controls>,
     bindings: Res<Bindings>,
 ) {
-    let audience = match (screen.get(), *view) {
-        (Screen::Scene, View::OnFoot) => Audience::PLAYER,
-        (Screen::Scene, View::Orbit(_)) => Audience::ORBIT,
-        (Screen::Photo, _) => Audience::PHOTO,
-        _ => Audience::SCREEN,
+    let context = match (screen.get(), *view) {
+        (Screen::Scene, View::OnFoot) => InputContext::PLAYER,
+        (Screen::Scene, View::Orbit(_)) => InputContext::ORBIT,
+        (Screen::Photo, _) => InputContext::PHOTO,
+        _ => InputContext::SCREEN,
     };
-    if std::mem::replace(&mut controls.audience, audience) != audience {
+    if std::mem::replace(&mut controls.context, context) != context {
         controls.let_go();
         // On foot the first click only grabs the cursor. These views need no such click.
-        controls.engaged |= audience.intersects(Audience::ORBIT | Audience::PHOTO);
+        controls.engaged |= context.intersects(InputContext::ORBIT | InputContext::PHOTO);
     }
     (controls.look, controls.drag, controls.wheel) = (Vec2::ZERO, Vec2::ZERO, 0.0);
     controls.over_button = bindings.device == Device::Keyboard && buttons.iter().any(Hovered::get);
@@ -104,10 +104,10 @@ fn gather(
     mut controls: ResMut<Controls>,
     mut bindings: ResMut<Bindings>,
     mut queue: ResMut<EventQueue>,
-    mut before: Local<Audience>,
+    mut before: Local<InputContext>,
 ) {
     // The UI sees a click before the scene does. A click that has just closed a screen must not reach the scene too.
-    let was_on_screen = std::mem::replace(&mut *before, controls.audience) == Audience::SCREEN;
+    let was_on_screen = std::mem::replace(&mut *before, controls.context) == InputContext::SCREEN;
     for event in events.read() {
         if matches!(
             event,

@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::gamepad::{GamepadButtonStateChangedEvent, GamepadConnectionEvent};
 use bevy::prelude::*;
 
-use super::action::Audience;
+use super::action::InputContext;
 use super::controls::Event;
 use super::{Bindings, Controls, Device, EventQueue};
 use crate::game::notice::Notice;
@@ -53,7 +53,7 @@ pub(super) fn gather(
     queue.0.extend(presses.read().map(|press| Event::Pad(press.button, press.state.is_pressed())));
 
     // In a menu the left stick is a second D-pad.
-    let is_navigating = controls.audience == Audience::SCREEN && controls.capture == default();
+    let is_navigating = controls.context == InputContext::SCREEN && controls.capture == default();
     let now = Some(controls.sticks[0]).filter(|stick| is_navigating && stick.length() > 0.5).map(|stick| match stick {
         Vec2 { x, y } if x.abs() > y.abs() => [GamepadButton::DPadLeft, GamepadButton::DPadRight][usize::from(x > 0.0)],
         Vec2 { y, .. } => [GamepadButton::DPadUp, GamepadButton::DPadDown][usize::from(y > 0.0)],
@@ -74,7 +74,7 @@ pub(super) fn steer(time: Res<Time>, bindings: Res<Bindings>, window: Single<&Wi
     let [left, right] = controls.sticks.map(|stick| stick * stick.length() * time.delta_secs());
     if controls.is_steering() {
         controls.look += right * TURN_SPEED;
-    } else if controls.audience == Audience::ORBIT && bindings.device == Device::Gamepad {
+    } else if controls.context == InputContext::ORBIT && bindings.device == Device::Gamepad {
         let cursor = controls.cursor.unwrap_or(window.size() / 2.0) + left * CURSOR_SPEED * window.height();
         controls.cursor = Some(cursor.clamp(Vec2::ZERO, window.size()));
         controls.drag -= right * CURSOR_SPEED * window.height();

@@ -6,7 +6,7 @@ mod synth;
 use bevy::prelude::*;
 use bevy::ui_widgets::Activate;
 pub(crate) use speaker::plugin as speaker;
-pub(crate) use synth::Voice;
+pub(crate) use synth::SoundEffect;
 
 use crate::build::{Block, Build, Motion};
 use crate::catalog::Material;
@@ -31,13 +31,13 @@ pub(super) fn plugin(app: &mut App) {
         (hear_hand, hear_edits, hear_effects, hear_steps, hear_signals, hear_fires).after(Step::Show),
     );
     app.add_observer(|_: On<Activate>, mut sounds: MessageWriter<Sound>| {
-        sounds.write(Voice::Tick.into());
+        sounds.write(SoundEffect::Tick.into());
     });
 }
 
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sound {
-    pub voice: Voice,
+    pub effect: SoundEffect,
     /// The loudness, from 0 to 1.
     pub loudness: f32,
     /// The playback speed. 1 is the original pitch, and less is deeper.
@@ -50,21 +50,21 @@ pub(super) struct Sound {
 #[derive(Resource, Default)]
 pub(super) struct Crackle(pub f32);
 
-impl From<Voice> for Sound {
-    fn from(voice: Voice) -> Self {
-        Self { voice, loudness: 1.0, pitch: 1.0, delay: 0.0 }
+impl From<SoundEffect> for Sound {
+    fn from(effect: SoundEffect) -> Self {
+        Self { effect, loudness: 1.0, pitch: 1.0, delay: 0.0 }
     }
 }
 
 impl Sound {
     /// The sound of a block, heard from `ear`. Larger blocks sound deeper. The loudness has a floor, so that the player
     /// hears their own edits at any distance.
-    fn of(block: Block, voice: impl Fn(Material) -> Voice, build: &Build, ear: Vec3) -> Self {
+    fn of(block: Block, effect: impl Fn(Material) -> SoundEffect, build: &Build, ear: Vec3) -> Self {
         let cells = block.room(build.catalog());
         Self {
             loudness: 0.4 + 0.6 / (1.0 + cells.bounds().centre().distance(ear) / 12.0),
             pitch: 1.25 / (cells.volume() as f32).powf(0.1),
-            ..voice(build.catalog()[block.kind].material()).into()
+            ..effect(build.catalog()[block.kind].material()).into()
         }
     }
 }
@@ -76,7 +76,7 @@ fn hear_hand(
 ) {
     let now = hand.held.as_ref().map(|held| held.group.first().kind);
     if std::mem::replace(&mut *before, now) != now && now.is_some() {
-        sounds.write(Voice::PickUp.into());
+        sounds.write(SoundEffect::PickUp.into());
     }
 }
 
@@ -101,13 +101,13 @@ fn hear_edits(
             match (effects.motions.iter().find(is_step), change.added().next(), change.removed().next()) {
                 (Some(step), ..) => {
                     let loudness = 0.5 / (1.0 + step.block.at.centre().distance_squared(ear) / 16.0);
-                    Some(Sound { loudness, pitch: 1.6, ..Voice::Step(Material::Wood).into() })
+                    Some(Sound { loudness, pitch: 1.6, ..SoundEffect::Step(Material::Wood).into() })
                 }
-                (_, Some(added), _) if is_new => Some(Sound::of(added, Voice::PutDown, build, ear)),
+                (_, Some(added), _) if is_new => Some(Sound::of(added, SoundEffect::PutDown, build, ear)),
                 (.., Some(removed)) if effects.broken.is_empty() && is_gone => {
-                    Some(Sound::of(removed, |_| Voice::Remove, build, ear))
+                    Some(Sound::of(removed, |_| SoundEffect::Remove, build, ear))
                 }
-                (_, None, None) if !change.is_empty() => Some(Voice::Tick.into()),
+                (_, None, None) if !change.is_empty() => Some(SoundEffect::Tick.into()),
                 _ => None,
             },
         );
@@ -120,18 +120,19 @@ fn hear_effects(
     viewpoint: Res<Viewpoint>,
     mut sounds: MessageWriter<Sound>,
 ) {
-    let of = |block: Block, voice: fn(Material) -> Voice| Sound::of(block, voice, &build, viewpoint.eye.position);
+    let of =
+        |block: Block, effect: fn(Material) -> SoundEffect| Sound::of(block, effect, &build, viewpoint.eye.position);
     for played in to_play.read() {
         let effects = played.effects();
-        let blast = effects.blasts.first().map(|&bomb| of(bomb, |_| Voice::Blast));
-        sounds.write_batch(blast.or(effects.broken.first().map(|&block| of(block, Voice::Break))));
+        let blast = effects.blasts.first().map(|&bomb| of(bomb, |_| SoundEffect::Blast));
+        sounds.write_batch(blast.or(effects.broken.first().map(|&block| of(block, SoundEffect::Break))));
         // One landing sound is played for each distance fallen, up to four distances.
         let mut drops = Vec::new();
         for Motion { block, from } in played.motions() {
             let drop = from.0 - block.at.0;
             if drops.len() < 4 && drop.y > 0 && drop.xz() == IVec2::ZERO && !drops.contains(&drop) {
                 drops.push(drop);
-                sounds.write(Sound { delay: seconds_to_fall(drop.y as f32 * CELL), ..of(block, Voice::Fall) });
+                sounds.write(Sound { delay: seconds_to_fall(drop.y as f32 * CELL), ..of(block, SoundEffect::Fall) });
             }
         }
     }
@@ -154,7 +155,9 @@ fn hear_steps(
     };
     if *walked >= STRIDE && body.is_on_the_ground() && !view.is_orbiting() {
         let under = build.block_at(Cell::containing(body.feet - Vec3::Y * 0.05));
-        sounds.write(Voice::Step(under.map_or(Material::Soft, |block| build.catalog()[block.kind].material())).into());
+        sounds.write(
+            SoundEffect::Step(under.map_or(Material::Soft, |block| build.catalog()[block.kind].material())).into(),
+        );
         *walked = 0.0;
     }
 }
@@ -166,9 +169,12 @@ fn hear_signals(
     mut sounds: MessageWriter<Sound>,
 ) {
     let refusals = notices.read().filter(|notice| matches!(notice.tone, Tone::Refusal | Tone::Problem)).count();
-    let heard =
-        [(refusals, Voice::Refuse), (learnt.read().count(), Voice::Chime), (shutters.read().count(), Voice::Shutter)];
-    sounds.write_batch(heard.into_iter().filter(|&(count, _)| count > 0).map(|(_, voice)| voice.into()));
+    let heard = [
+        (refusals, SoundEffect::Refuse),
+        (learnt.read().count(), SoundEffect::Chime),
+        (shutters.read().count(), SoundEffect::Shutter),
+    ];
+    sounds.write_batch(heard.into_iter().filter(|&(count, _)| count > 0).map(|(_, effect)| effect.into()));
 }
 
 fn hear_fires(fires: Res<Fires>, viewpoint: Res<Viewpoint>, mut crackle: ResMut<Crackle>) {

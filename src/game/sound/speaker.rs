@@ -7,7 +7,7 @@ use bevy::audio::{AddAudioSource, ChannelCount, Decodable, SampleRate, Source, V
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::synth::{RATE, Voice};
+use super::synth::{RATE, SoundEffect};
 use super::{Crackle, Sound};
 use crate::game::input::Controls;
 use crate::game::preferences::Preferences;
@@ -91,16 +91,16 @@ fn play(
     preferences: Res<Preferences>,
     mut sounding: Query<(Entity, &mut ActiveSound, Has<AudioPlayer<Clip>>)>,
     mut clips: ResMut<Assets<Clip>>,
-    mut made: Local<HashMap<Voice, Handle<Clip>>>,
+    mut made: Local<HashMap<SoundEffect, Handle<Clip>>>,
 ) {
     for (entity, mut own, has_begun) in &mut sounding {
-        let Sound { voice, loudness, pitch, .. } = own.sound;
-        if has_begun && own.seconds > 2.0 * Voice::LONGEST {
+        let Sound { effect, loudness, pitch, .. } = own.sound;
+        if has_begun && own.seconds > 2.0 * SoundEffect::LONGEST {
             commands.entity(entity).despawn();
         } else if !has_begun && own.seconds >= 0.0 {
-            let clip = made.entry(voice).or_insert_with(|| clips.add(Clip(voice.samples().into(), 0)));
+            let clip = made.entry(effect).or_insert_with(|| clips.add(Clip(effect.samples().into(), 0)));
             // The pitch varies a little, so that repeated sounds are not identical.
-            let waver = if voice == Voice::Chime {
+            let waver = if effect == SoundEffect::Chime {
                 1.0
             } else {
                 0.95 + (scramble(time.elapsed().as_micros() as u64) % 100) as f32 / 1000.0

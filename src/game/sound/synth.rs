@@ -10,7 +10,7 @@ pub(super) const RATE: u32 = 32_000;
 
 /// One of the sounds that the game can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Voice {
+pub(crate) enum SoundEffect {
     PickUp,
     PutDown(Material),
     Remove,
@@ -64,7 +64,7 @@ fn knock(material: Material, start: f32, gain: f32, depth: f32) -> Vec<Part> {
     ]
 }
 
-impl Voice {
+impl SoundEffect {
     /// No sound lasts longer than this many seconds.
     pub(super) const LONGEST: f32 = 1.6;
 
@@ -160,21 +160,30 @@ mod tests {
     #[test]
     fn every_sound_is_its_own_and_is_audible_gentle_and_free_of_clicks() {
         use Material::*;
-        let by_material = [Wood, Stone, Metal, Glass, Soft]
-            .map(|material| [Voice::PutDown, Voice::Fall, Voice::Break, Voice::Step].map(|voice| voice(material)));
-        let others =
-            [Voice::PickUp, Voice::Remove, Voice::Refuse, Voice::Blast, Voice::Tick, Voice::Chime, Voice::Shutter];
+        let by_material = [Wood, Stone, Metal, Glass, Soft].map(|material| {
+            [SoundEffect::PutDown, SoundEffect::Fall, SoundEffect::Break, SoundEffect::Step]
+                .map(|effect| effect(material))
+        });
+        let others = [
+            SoundEffect::PickUp,
+            SoundEffect::Remove,
+            SoundEffect::Refuse,
+            SoundEffect::Blast,
+            SoundEffect::Tick,
+            SoundEffect::Chime,
+            SoundEffect::Shutter,
+        ];
         let mut heard = Vec::new();
-        for &voice in by_material.as_flattened().iter().chain(&others) {
-            let samples = voice.samples();
+        for &effect in by_material.as_flattened().iter().chain(&others) {
+            let samples = effect.samples();
             let peak = samples.iter().fold(0.0_f32, |peak, sample| peak.max(sample.abs()));
             assert!(
-                (0.04..0.9).contains(&peak) && samples.len() as f32 <= Voice::LONGEST * RATE as f32,
-                "{voice:?}: {peak}"
+                (0.04..0.9).contains(&peak) && samples.len() as f32 <= SoundEffect::LONGEST * RATE as f32,
+                "{effect:?}: {peak}"
             );
             assert!(
                 samples[0].abs() < 0.002 && samples[samples.len() - 1].abs() < 0.002 && !heard.contains(&samples),
-                "{voice:?}"
+                "{effect:?}"
             );
             heard.push(samples);
         }

@@ -55,7 +55,7 @@ fn furnish(
         return;
     }
     let catalog = build.catalog();
-    let shelved_kinds = catalog.kinds().filter(|(_, kind)| kind.is_on_pile()).map(|(id, _)| id).collect();
+    let shelved_kinds = catalog.kinds().filter(|(_, kind)| kind.is_on_shelves()).map(|(id, _)| id).collect();
     let appearance = Appearance { shelved_kinds, paint: hand.paint(), mode: hand.mode, gravity: build.gravity() };
     if shown.as_ref() == Some(&appearance) {
         return;

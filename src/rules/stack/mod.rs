@@ -61,7 +61,7 @@ pub fn stacks(build: &Build, x: i32, z: i32) -> Vec<Stack> {
 
 /// What becomes of something that is put down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum Settling {
     /// The blocks stay where they are put.
     Rest,
     /// The blocks have nothing beneath them, and stick to a block that they touch.
@@ -71,17 +71,17 @@ pub(crate) enum Fate {
 }
 
 /// What would become of a group if it were put down where it is, in a build that has settled.
-pub(crate) fn fate(build: &Build, group: &Group) -> Fate {
+pub(crate) fn settling(build: &Build, group: &Group) -> Settling {
     let is_flat = group.single().is_some_and(|block| build.catalog()[block.kind].is_flat());
     let boxes = || group.shape().iter().map(|cells| cells.shifted(group.cells().min.0));
     let touches = |side| boxes().any(|cells| !build.is_vacant(cells.beside(side)));
     if !(build.gravity() || is_flat) || group.cells().min.0.y == 0 || touches(Side::Down) {
-        Fate::Rest
+        Settling::Rest
     } else if !is_flat && Side::ALL.into_iter().any(touches) {
-        Fate::Anchor
+        Settling::Anchor
     } else {
         let gaps = boxes().flat_map(underside).map(|cell| cell.0.y - build.floor_under(cell));
-        Fate::Drop(gaps.min().unwrap_or(0))
+        Settling::Drop(gaps.min().unwrap_or(0))
     }
 }
 

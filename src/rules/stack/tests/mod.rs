@@ -56,7 +56,10 @@ fn taking_one_from_the_middle_brings_those_above_down_in_order() {
 fn a_block_put_against_a_side_or_an_underside_is_anchored_and_splits_its_stack() {
     let mut editor = editor_of(true, r#"(kind: "voxel", at: (0, 0, 0), repeat: (1, 6, 1))"#);
     for at in [[1, 5, 0], [2, 5, 0], [2, 4, 0]] {
-        assert_eq!(fate(editor.build(), &Group::of(block("voxel", at), editor.build().catalog())), Fate::Anchor);
+        assert_eq!(
+            settling(editor.build(), &Group::of(block("voxel", at), editor.build().catalog())),
+            Settling::Anchor
+        );
         place(&mut editor, "voxel", at);
         assert!(at_cell(&editor, at).fixed);
     }
@@ -119,7 +122,7 @@ fn a_file_is_settled_by_its_own_flags_and_says_so_only_if_anything_moved() {
 fn a_plank_stops_when_any_part_rests_and_its_other_parts_are_fixed_in_place() {
     let mut editor = editor_of(true, r#"(kind: "log", at: (4, 0, 0))"#);
     let plank = block("plank", [0, 9, 0]);
-    assert_eq!(fate(editor.build(), &Group::of(plank, editor.build().catalog())), Fate::Drop(7));
+    assert_eq!(settling(editor.build(), &Group::of(plank, editor.build().catalog())), Settling::Drop(7));
     editor.apply(Edit::Place(plank)).unwrap();
     assert_eq!(placed(editor.build()), ["log 4 0 0", "plank 0 2 0"]);
     assert_eq!((column(&editor, 4, 0), column(&editor, 2, 0)), (vec![[0, 3, 29]], vec![[0, 0, 2], [2, 1, 29]]));

@@ -139,10 +139,10 @@ proptest! {
     #[test]
     fn what_the_carried_block_foretells_is_what_happens(blocks in prop::collection::vec(any_of(RIGID), 0..20), new in any_of(RIGID)) {
         let mut editor = gravity_on(blocks);
-        let expected = match fate(editor.build(), &Group::of(new, editor.build().catalog())) {
-            Fate::Rest => Block { fixed: false, ..new },
-            Fate::Anchor => Block { fixed: true, ..new },
-            Fate::Drop(cells) => Block { fixed: false, at: new.at - IVec3::Y * cells, ..new },
+        let expected = match settling(editor.build(), &Group::of(new, editor.build().catalog())) {
+            Settling::Rest => Block { fixed: false, ..new },
+            Settling::Anchor => Block { fixed: true, ..new },
+            Settling::Drop(cells) => Block { fixed: false, at: new.at - IVec3::Y * cells, ..new },
         };
         if let Ok(change) = editor.apply(Edit::Place(new)) {
             prop_assert_eq!(change.ops(), [Op::Add(expected)]);
