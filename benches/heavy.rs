@@ -165,7 +165,7 @@ fn main() {
         let (outcome, seconds) = (job(), start.elapsed().as_secs_f64());
         return print!("{outcome:>22} {:>8.1} ms {:>4} MB", seconds * 1e3, peak_memory().unwrap_or(0));
     }
-    // `cargo test` only checks that it runs.
+    // `cargo test --benches` only checks that it runs.
     let scales = if arguments.iter().any(|argument| argument == "--bench") { &["1", "10"][..] } else { &["0.01"] };
     for (index, (name, _)) in INPUTS.iter().enumerate() {
         let results = scales.iter().map(|scale| {

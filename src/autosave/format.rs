@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::build::Build;
 use crate::edit::Past;
-use crate::files::{FileError, KnownVersions, Pose, SavedView, disk};
+use crate::files::{Document, FileError, KnownVersions, Pose, SavedView, disk};
 use crate::session::{LogEntry, Replay};
 
 pub(super) const HEADER: &[u8] = b"Blockyard journal, version 1\n";
@@ -46,6 +46,10 @@ impl Label {
 
     pub(super) fn path(&self) -> PathBuf {
         self.path.clone().into()
+    }
+
+    pub(super) fn document(&self, build: Build) -> Document {
+        Document { name: self.name.clone(), pose: self.pose(), ..Document::new(build) }
     }
 
     pub(super) fn pose(&self) -> Pose {

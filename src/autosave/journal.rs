@@ -121,7 +121,10 @@ impl Recorder for SharedJournal {
         let mut journal = self.lock();
         match &journal.state {
             State::Due => journal.rewrite(session, author),
-            State::Open(open) if open.bytes > open.rewrite_past => journal.rewrite(session, author),
+            // A long journal is better than none, so it stays if a shorter one could not be read.
+            State::Open(open) if open.bytes > open.rewrite_past && session.build().fits_in_a_snapshot() => {
+                journal.rewrite(session, author)
+            }
             _ => {}
         }
     }
@@ -174,6 +177,9 @@ impl Journal {
     }
 
     fn write_whole(&mut self, session: &Session, author: AuthorId) -> Result<OpenFile, FileError> {
+        if !session.build().fits_in_a_snapshot() {
+            return Err(FileError::because(&self.path, "the installed packs have too many large pictures for it"));
+        }
         if self.lock.is_none() {
             self.lock = Some(JournalLock::take(&self.path).map_err(|error| self.error(error))?);
         }

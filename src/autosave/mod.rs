@@ -81,6 +81,9 @@ pub(crate) struct Autosaver {
 impl Autosaver {
     /// Starts a session on a build, with any undo history that its unsaved work has, and begins its journal.
     pub(crate) fn start(home: &Home, opened: &mut Opened) -> (Self, SoloSession) {
+        if opened.had_damaged_autosave {
+            recovery::rescue_from_history(home, opened);
+        }
         let past = recovery::history_for(home, opened);
         let Opened { document, path, recovered, .. } = opened;
         let pose = SharedPose(Arc::new(Mutex::new(document.pose.clone())));

@@ -7,7 +7,7 @@ use super::format::{self, Contents};
 use super::journal::EXTENSION;
 use super::lock::JournalLock;
 use crate::edit::Past;
-use crate::files::{Document, FileError, Home, Opened, disk};
+use crate::files::{FileError, Home, Opened, disk, shown};
 
 /// Folds each journal that no running game is writing into its build's autosave, and gives any warnings for the
 /// player. After this, the rest of the game need know only of files and autosaves.
@@ -48,7 +48,7 @@ fn recover(home: &Home, journal: &Path, warnings: &mut Vec<String>) -> Result<()
     // The autosave may be newer than what is left of a damaged journal, so it is then kept as another version.
     let home = home.knowing(&path, if damage.is_some() { label.versions.without_autosave() } else { label.versions });
     if label.has_unsaved_work {
-        let document = Document { name: label.name.clone(), pose: label.pose(), ..Document::new(build) };
+        let document = label.document(build);
         warnings.extend(home.autosave(&document, &path)?);
         // A build that was never saved is listed only if it is among the recent builds.
         warnings.extend(home.remember(&path, &document.pose).err().map(|error| error.to_string()));
@@ -65,6 +65,16 @@ fn recover(home: &Home, journal: &Path, warnings: &mut Vec<String>) -> Result<()
         None => fs::remove_file(journal),
     };
     put_away.map_err(|error| FileError::because(journal, format!("cannot move it: {error}")))
+}
+
+/// The history of a damaged autosave holds the same work, so this saves that work as a build of its own.
+pub(super) fn rescue_from_history(home: &Home, opened: &mut Opened) {
+    let history = home.history_of(&opened.path);
+    let Ok(Contents { label, build, .. }) = format::read(&history) else { return };
+    opened.warnings.push(match home.save_recovered_copy(label.document(build), &opened.path) {
+        Ok(copy) => format!("Your unsaved work was rebuilt from its history, and is now in {}", shown(&copy)),
+        Err(error) => disk::set_aside(&history, &error),
+    });
 }
 
 /// The undo history of work that has come back from its autosave. The build gains the kinds that the history needs.

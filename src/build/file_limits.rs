@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Block, Build, Refusal};
-use crate::catalog::{KindId, MAX_PIXELS};
+use crate::catalog::{KindId, MAX_PIXELS, PACKS_OF_PIXELS};
 use crate::space::Side;
 
 /// The size limit of a build's file.
@@ -48,6 +48,11 @@ impl Build {
         let longest_entry = self.catalog.longest_entry_bytes() + optional as u64;
         self.catalog.custom_pixels() <= self.file_limits.pixels
             && self.count() * longest_entry + self.catalog.most_bytes_to_embed() <= self.file_limits.bytes
+    }
+
+    /// Whether a snapshot could be read again. It holds the pictures of every kind, used or not.
+    pub(crate) fn fits_in_a_snapshot(&self) -> bool {
+        self.catalog.custom_pixels() <= PACKS_OF_PIXELS * self.file_limits.pixels
     }
 
     /// Checks that the build could be saved and opened again, even if it also had blocks of the `extra` kinds.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::embedded::PackPlan;
 use super::{Catalog, Kind, KindId, Picture};
@@ -98,11 +98,27 @@ impl Catalog {
 
     /// The first of these kinds with which their pictures together have more than `max_pixels`.
     pub(crate) fn first_past_pixels(&self, kinds: impl IntoIterator<Item = KindId>, max_pixels: u64) -> Option<KindId> {
-        let (mut seen, mut pixels) = (FxHashSet::default(), 0);
-        kinds.into_iter().filter(|&id| self[id].is_custom()).find(|&id| {
-            let new = self[id].pictures.values().filter(|picture| seen.insert(picture.hash));
-            pixels += new.map(|picture| picture.pixel_count()).sum::<u64>();
-            pixels > max_pixels
+        self.past_pixels(kinds, max_pixels).next()
+    }
+
+    /// Takes these kinds in order, and gives each one whose pictures do not fit in `max_pixels` beside those of the
+    /// earlier kinds that did.
+    pub(crate) fn past_pixels(
+        &self,
+        kinds: impl IntoIterator<Item = KindId>,
+        max_pixels: u64,
+    ) -> impl Iterator<Item = KindId> {
+        let (mut counted, mut pixels) = (FxHashSet::default(), 0);
+        kinds.into_iter().filter(move |&id| {
+            let pictures =
+                self[id].pictures.values().filter(|picture| self[id].is_custom() && !counted.contains(&picture.hash));
+            let new: FxHashMap<_, _> = pictures.map(|picture| (picture.hash, picture.pixel_count())).collect();
+            let total = pixels + new.values().sum::<u64>();
+            if total <= max_pixels {
+                pixels = total;
+                counted.extend(new.into_keys());
+            }
+            total > max_pixels
         })
     }
 

@@ -12,7 +12,7 @@ use crate::script::Script;
 use crate::text;
 
 /// A catalog can hold several packs, and older versions of them, so it may have this many packs' worth of pixels.
-const PACKS_OF_PIXELS: u64 = 8;
+pub(crate) const PACKS_OF_PIXELS: u64 = 8;
 
 /// Identifies one version of a kind. Unlike a [`KindId`](super::KindId), it does not depend on what else is installed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

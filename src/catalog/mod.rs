@@ -28,7 +28,7 @@ pub(crate) use embedded::EmbeddedPack;
 use file_size::{TextSize, Totals};
 pub(crate) use form::{Corner, Face, Form, Paint, Solid};
 use key::Digest;
-pub(crate) use key::{KindKey, PackedKinds};
+pub(crate) use key::{KindKey, PACKS_OF_PIXELS, PackedKinds};
 pub(crate) use kind::Foreign;
 pub use kind::Kind;
 pub(crate) use pack::Pack;

@@ -131,7 +131,7 @@ pub(super) fn replace(transaction: &mut Transaction, group: &Group, new: Block) 
     if transaction.ops().len() == start {
         return Err(Refusal::NoRoom);
     }
-    weld::mend(transaction, &others)?;
+    weld::mend(transaction, if kind.is_weldable() { &others } else { &blocks })?;
     stack::settle(transaction, Hanging::Anchors)
 }
 

@@ -9,6 +9,7 @@ use super::Edit;
 use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, Kind, KindId};
+use crate::rules::weld;
 
 impl Edit {
     /// The edit that gives a build the kinds of another build's blocks. Once it has been applied,
@@ -99,10 +100,16 @@ fn replace_kinds(transaction: &mut Transaction, kinds: Vec<(KindId, Arc<Kind>)>)
     // All the blocks are removed before any is added, since one kind may grow into the room that another gives up.
     let blocks: Vec<_> = transaction.build().blocks().filter(|block| newer.contains_key(&block.kind)).collect();
     blocks.iter().try_for_each(|&block| transaction.remove(block))?;
-    blocks.into_iter().try_for_each(|block| {
+    for &block in &blocks {
         let (catalog, kind) = (transaction.build().catalog(), newer[&block.kind]);
-        transaction.add(translated(block, &catalog[block.kind], kind, &catalog[kind]))
-    })
+        transaction.add(translated(block, &catalog[block.kind], kind, &catalog[kind]))?;
+    }
+    // A piece comes apart where its blocks have shrunk, or can no longer be welded.
+    if blocks.iter().any(|block| block.weld.is_some()) {
+        let welded = transaction.build().blocks().filter(|block| block.weld.is_some()).collect();
+        weld::tell_apart(transaction, welded)?;
+    }
+    Ok(())
 }
 
 /// A block as a block of another version of its kind. States and details are matched by their names.

@@ -127,4 +127,6 @@ pub(crate) fn assert_valid(build: &Build) {
     let reopened = Document::from_ron(&Document::new(build.clone()).to_ron().unwrap(), &Packs::default()).unwrap();
     let (found, expected) = (super::placed(&reopened.build), super::placed(build));
     assert_eq!((found, reopened.fallen), (expected, 0), "what is saved opens as it was");
+    let welds = |build: &Build| build.blocks().map(|block| block.weld).collect::<Vec<_>>();
+    assert_eq!(welds(&reopened.build), welds(build), "each weld number belongs to one whole piece");
 }

@@ -147,6 +147,23 @@ fn a_mountain_of_cushions_does_not_take_hours_to_settle() {
 }
 
 #[test]
+fn blocks_that_fall_or_press_down_cost_no_more_than_the_job_needs() {
+    let home = tempfile::tempdir().unwrap();
+    let deck = r#"(kind: "cushion", at: (0, 0, 0), repeat: (32, 1, 32)),
+        (kind: "voxel", at: (0, 2, 0), repeat: (64, 1, 64), weld: 1)"#;
+    for (entries, status) in [
+        (deck, 0),
+        (r#"(kind: "coin", at: (0, 400, 0), repeat: (512, 76, 512))"#, 1),
+        (r#"(kind: "house", at: (0, 40, 0), repeat: (128, 100, 128))"#, 1),
+    ] {
+        let text = format!("(version: 1, parcels: (16, 16, 16), gravity: true, blocks: [{entries}])");
+        fs::write(home.path().join("yard.ron"), text).unwrap();
+        let (found, errors) = limited(home.path(), "ulimit -d 600000; ulimit -t 60", "info yard.ron");
+        assert_eq!(found, Some(status), "{entries}: {errors}");
+    }
+}
+
+#[test]
 fn a_build_at_the_limits_opens_within_a_gibibyte() {
     let home = tempfile::tempdir().unwrap();
     let kind = format!(

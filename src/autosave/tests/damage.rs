@@ -67,6 +67,20 @@ fn an_autosave_is_kept_when_a_damaged_journal_takes_its_place() {
 }
 
 #[test]
+fn the_work_of_a_damaged_autosave_is_rebuilt_from_its_history() {
+    let (folder, path) = home_with("");
+    let mut game = Playing::open(folder.path(), &path);
+    game.place(0);
+    game.autosaver.close().unwrap();
+    game.crash();
+    fs::write(&files_in(folder.path(), "autosave")[0], "(version: 1, blo").unwrap();
+    let game = Playing::open(folder.path(), &path);
+    assert!(game.build().count() == 0 && game.warnings[1].contains("Yard (recovered)"), "{:?}", game.warnings);
+    let copy = Playing::open(folder.path(), &Home::at(folder.path()).path_for("Yard (recovered)"));
+    assert_eq!(copy.build().count(), 1);
+}
+
+#[test]
 fn a_journal_from_a_newer_release_is_set_aside_and_the_build_still_opens() {
     let (folder, path, _) = crashed();
     fs::write(journal_in(folder.path()), "Blockyard journal, version 2\n").unwrap();

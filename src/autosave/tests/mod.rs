@@ -282,6 +282,25 @@ fn a_journal_that_cannot_be_written_is_reported_once_and_begins_again_when_it_ca
 }
 
 #[test]
+fn a_journal_that_could_not_be_read_for_its_pictures_is_not_written_and_the_player_is_told() {
+    let ((folder, path), mut packs) = (home_with(""), Packs::default());
+    let kinds = r#"(version: 1, kinds: [(name: "poster", texture: "a.png")])"#;
+    packs.insert("mine", kinds, &[("a.png", &crate::testing::png(8, 0))]).unwrap();
+    let home = Home::at(folder.path());
+    let mut opened = home.open(&path, &packs).unwrap();
+    opened.document.build.file_limits.pixels = 7;
+    let (autosaver, session) = Autosaver::start(&home, &mut opened);
+    let mut game = Playing { autosaver, session, next_id: RequestId(0), warnings: Vec::new() };
+    game.place(0);
+    let trouble = game.autosaver.upkeep(Instant::now());
+    assert!(matches!(&trouble, Some(Trouble::Journal(error)) if error.to_string().contains("large pictures")));
+    game.autosaver.close().unwrap();
+    game.crash();
+    let game = Playing::with_packs(folder.path(), &path, &packs);
+    assert_eq!((game.build().count(), game.warnings), (1, vec![]));
+}
+
+#[test]
 fn a_walk_that_ends_where_it_began_is_a_step_of_the_history_that_comes_back() {
     let (folder, path) = home_with(r#"(kind: "knight", at: (4, 0, 4))"#);
     let mut game = Playing::open(folder.path(), &path);

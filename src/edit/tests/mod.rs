@@ -136,6 +136,32 @@ fn a_refused_edit_leaves_neither_a_kind_nor_a_used_weld_number_behind() {
 }
 
 #[test]
+fn a_piece_comes_apart_where_a_block_is_replaced_by_one_that_cannot_hold_it_together() {
+    let welded_row = || {
+        let mut editor = Editor::new(roomy());
+        editor.apply(Edit::AddKinds(vec![custom(r#"(name: "link", size: (2, 2, 2))"#)])).unwrap();
+        let link = Block { kind: editor.build().catalog().find("link").unwrap(), ..block("cube", [2, 0, 0]) };
+        for block in [block("cube", [0, 0, 0]), link, block("cube", [4, 0, 0])] {
+            editor.apply(Edit::Place(block)).unwrap();
+        }
+        for second in [1, 2] {
+            editor.apply(Edit::Weld(blocks(&editor)[0], blocks(&editor)[second])).unwrap();
+        }
+        editor
+    };
+    let middle = Group::of(blocks(&welded_row())[1], welded_row().build().catalog());
+    for (edit, welds) in [
+        (Edit::Replace(middle.clone(), block("cube", [0; 3])), [true, true, true]),
+        (Edit::Replace(middle, block("cushion", [0; 3])), [false, false, false]),
+        (Edit::UpdateKinds(vec![custom(r#"(name: "link", size: (1, 2, 2))"#)]), [true, true, false]),
+    ] {
+        let mut editor = welded_row();
+        editor.apply(edit.clone()).unwrap();
+        assert_eq!(blocks(&editor).iter().map(|block| block.weld.is_some()).collect::<Vec<_>>(), welds, "{edit:?}");
+    }
+}
+
+#[test]
 fn a_house_whose_details_its_kind_does_not_have_is_refused_by_every_edit() {
     let mut editor = Editor::new(roomy());
     editor.apply(Edit::AddKinds(vec![custom(r#"(name: "hut", house: (bare: true))"#)])).unwrap();

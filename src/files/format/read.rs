@@ -141,13 +141,10 @@ fn keep_those_that_can_be_saved(build: &Build, installed: &mut Vec<Arc<Kind>>, w
     define_all(&mut catalog, installed.clone());
     let in_use = build.kinds_in_use().into_iter().chain(wanted.iter().filter_map(|name| catalog.find(name)));
     // The file's own kinds have the lowest ids, and they are within the limit.
-    let mut embedded = catalog.with_script_kinds(in_use.collect());
-    while let Some(id) = catalog.first_past_pixels(embedded.iter().copied(), build.file_limits.pixels)
-        && id.index() >= first_installed
-    {
-        embedded.remove(&id);
-        installed.retain(|kind| kind.name() != catalog[id].name());
-    }
+    let too_large = catalog.past_pixels(catalog.with_script_kinds(in_use.collect()), build.file_limits.pixels);
+    let left_out: FxHashSet<_> =
+        too_large.filter(|id| id.index() >= first_installed).map(|id| catalog[id].name()).collect();
+    installed.retain(|kind| !left_out.contains(kind.name()));
 }
 
 /// Tells pieces apart, and lets fall what the file's own `fixed` flags do not hold. Counts what fell.

@@ -51,8 +51,16 @@ pub(crate) struct Opened {
     pub path: PathBuf,
     /// Whether the document came from an autosave, and so differs from its file.
     pub recovered: bool,
+    /// Whether there was an autosave that could not be read.
+    pub had_damaged_autosave: bool,
     /// What the player should be told.
     pub warnings: Vec<String>,
+}
+
+impl Opened {
+    fn new(document: Document, path: PathBuf) -> Self {
+        Self { document, path, recovered: false, had_damaged_autosave: false, warnings: Vec::new() }
+    }
 }
 
 impl Home {
@@ -79,7 +87,7 @@ impl Home {
         self.note(&autosave, disk::stamp(&autosave));
         let document = Document::load(&autosave, packs).map_err(|_| error.clone())?;
         let warnings = [error.to_string()].into_iter().chain(document.missing_kinds()).collect();
-        Ok(Opened { document, path, recovered: true, warnings })
+        Ok(Opened { recovered: true, warnings, ..Opened::new(document, path) })
     }
 
     /// Opens the last build, or failing that the starter yard.
@@ -128,12 +136,13 @@ impl Home {
                 flying: false,
             }
         });
-        Ok(Opened { path: self.new_path(&document.name), document, recovered: false, warnings: Vec::new() })
+        let path = self.new_path(&document.name);
+        Ok(Opened::new(document, path))
     }
 
     /// Finishes opening a document: restores its autosave or the player's last pose, and names it if it has no name.
     fn resume(&self, document: Document, path: PathBuf, packs: &Packs) -> Opened {
-        let mut opened = Opened { document, path, recovered: false, warnings: Vec::new() };
+        let mut opened = Opened::new(document, path);
         self.recover(&mut opened, packs);
         if let Some(pose) =
             Recent::load(self).ok().and_then(|recent| recent.pose(&opened.path)).filter(|_| !opened.recovered)
@@ -156,27 +165,28 @@ impl Home {
         self.note(&autosave, disk::stamp(&autosave));
         match Document::load(&autosave, packs) {
             Err(error) => {
-                opened.warnings.push(format!("The autosave is damaged. {}", disk::set_aside(&autosave, &error)))
+                opened.had_damaged_autosave = true;
+                opened.warnings.push(format!("The autosave is damaged. {}", disk::set_aside(&autosave, &error)));
             }
             // Another program has changed the file since the autosave began, so both versions are kept.
             Ok(work) if versions::has_diverged(&opened.path, &autosave) => {
-                let name = format!("{} (recovered)", work.name);
-                let copy = self.new_path(&name);
-                opened.warnings.push(
-                    match (Document { name, ..work }).save_with_access(&copy, Access::Like(&opened.path)) {
-                        Ok(()) => {
-                            self.discard_autosave(&opened.path);
-                            format!(
-                                "Something else has changed this build. Your unsaved work is now in {}",
-                                shown(&copy)
-                            )
-                        }
-                        Err(error) => disk::set_aside(&autosave, &error),
-                    },
-                );
+                opened.warnings.push(match self.save_recovered_copy(work, &opened.path) {
+                    Ok(copy) => {
+                        self.discard_autosave(&opened.path);
+                        format!("Something else has changed this build. Your unsaved work is now in {}", shown(&copy))
+                    }
+                    Err(error) => disk::set_aside(&autosave, &error),
+                });
             }
             Ok(work) => (opened.document, opened.recovered) = (work, true),
         }
+    }
+
+    /// Saves the unsaved work of the build at `path` as a build of its own, and returns the path of that.
+    pub(crate) fn save_recovered_copy(&self, work: Document, path: &Path) -> Result<PathBuf, FileError> {
+        let name = format!("{} (recovered)", work.name);
+        let copy = self.new_path(&name);
+        Document { name, ..work }.save_with_access(&copy, Access::Like(path)).map(|()| copy)
     }
 
     #[cfg(test)]
