@@ -78,7 +78,7 @@ fn hidden_cells(kind: &Kind, form: &Form, size: Vec3) -> Vec<Vec3> {
     // For each cell and axis, a bit for each point that a face hides.
     let mut hidden = FxHashMap::<(Cell, usize), u64>::default();
     for face in form.faces.iter().filter(|face| kind.opacity(face.paint) == Opacity::Opaque) {
-        for along in [Side::East, Side::Up, Side::South] {
+        for &along in lines_of_sight(kind) {
             for_each_hidden_point(face, size, along, |cell, point| {
                 *hidden.entry((cell, along.axis())).or_default() |= 1 << point;
             });
@@ -87,6 +87,16 @@ fn hidden_cells(kind: &Kind, form: &Form, size: Vec3) -> Vec<Vec3> {
     let cells = hidden.into_iter().filter(|(_, points)| points.count_ones() >= HIDDEN_ENOUGH);
     let cells: FxHashSet<_> = cells.map(|((cell, _), _)| cell).collect();
     cells.into_iter().map(|cell| cell.centre() - size / 2.0).collect()
+}
+
+/// The directions in which a kind's cells are looked through. An upright panel that is one cell thick is looked through
+/// only from the front, or the jambs of an open door would close its cells.
+fn lines_of_sight(kind: &Kind) -> &'static [Side] {
+    match kind.room().to_array() {
+        [2.., 2.., 1] => &[Side::South],
+        [1, 2.., 2..] => &[Side::East],
+        _ => &[Side::East, Side::Up, Side::South],
+    }
 }
 
 /// Looks at a face along an axis, and visits each point that it hides with the cell that is just behind the face there.

@@ -133,7 +133,9 @@ impl Desktop {
     /// Waits for the game to end by itself, and to have found nothing wrong.
     pub fn see_out(&self, mut game: Running) {
         self.until("the game ends", || game.0.try_wait().unwrap().is_some());
-        assert!(game.0.wait().unwrap().success() && !self.log().contains("ERROR"), "{}", self.log());
+        // A Wayland window's frame asks a settings service for its colours, and logs an error where there is none.
+        let has_error = self.log().lines().any(|line| line.contains("ERROR") && !line.contains("sctk_adwaita"));
+        assert!(game.0.wait().unwrap().success() && !has_error, "{}", self.log());
         assert!(!self.log().lines().any(|line| line.contains("WARN") && line.contains("blockyard")), "{}", self.log());
     }
 }
