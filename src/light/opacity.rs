@@ -92,9 +92,9 @@ fn hidden_cells(kind: &Kind, form: &Form, size: Vec3) -> Vec<Vec3> {
 /// The directions in which a kind's cells are looked through. An upright panel that is one cell thick is looked through
 /// only from the front, or the jambs of an open door would close its cells.
 fn lines_of_sight(kind: &Kind) -> &'static [Side] {
-    match kind.room().to_array() {
-        [2.., 2.., 1] => &[Side::South],
-        [1, 2.., 2..] => &[Side::East],
+    match kind.room().into() {
+        (2.., 2.., 1) => &[Side::South],
+        (1, 2.., 2..) => &[Side::East],
         _ => &[Side::East, Side::Up, Side::South],
     }
 }

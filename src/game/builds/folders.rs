@@ -99,7 +99,7 @@ fn list(
         (Some(folder), _) => match folders.list_folder(folder) {
             Ok(entries) => entries,
             Err(error) => {
-                notices.write(Notice::refusal(format!("cannot open {}: {error}", shown(&folder))));
+                notices.write(Notice::refusal(format!("cannot open {}: {error}", shown(folder))));
                 return;
             }
         },
