@@ -76,7 +76,7 @@ impl SceneLight {
 }
 
 /// Marks a mesh that has one light all over, and holds the mesh's bounds.
-#[derive(Component)]
+#[derive(Component, Clone, Copy)]
 #[require(MeshTag)]
 pub(crate) struct LitAsAWhole(Aabb);
 

@@ -3,6 +3,7 @@
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::LOW_ONLY;
@@ -11,7 +12,7 @@ use super::sprites::Animated;
 use super::surface::{Role, Surfaces, to_mesh};
 use crate::build::{Block, Build, Frame, Group};
 use crate::catalog::{Catalog, Face, Opacity};
-use crate::mesh::{Buffers, Passes, SectionMesh, draw_joined, draw_loose, sections};
+use crate::mesh::{Buffers, OPEN_SKY, Passes, SectionMesh, draw_joined, draw_loose, sections};
 
 /// How a spawned mesh is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +43,7 @@ impl MeshSpawner<'_, '_> {
             let Some(light) = LitAsAWhole::around(&buffers) else { continue };
             let mesh = self.meshes.add(to_mesh(buffers));
             if finish == Finish::Plain && opacity != Opacity::Translucent {
-                self.instance(root, mesh.clone(), Role::Flattened);
+                self.instance(root, mesh.clone(), Role::Flattened).insert(light);
             }
             self.instance(root, mesh, if finish == Finish::Ghost { Role::Ghost } else { Role::Loose(opacity) })
                 .insert(light);
@@ -161,6 +162,8 @@ impl MeshSpawner<'_, '_> {
         let mut part = self.commands.spawn((Mesh3d(mesh), self.surfaces.get(role), ChildOf(parent)));
         part.insert_if(NotShadowCaster, || !casts_a_shadow);
         part.insert_if(LOW_ONLY, || matches!(role, Role::Flattened | Role::ShadowedGround));
+        // A shadow takes the light of what casts it, and the scenery stands under the open sky.
+        part.insert_if(MeshTag(u32::from_le_bytes(OPEN_SKY)), || role == Role::Flattened);
         // The shaders for these roles move the vertices, so the meshes' bounds cannot be used for culling.
         part.insert_if(NoFrustumCulling, || matches!(role, Role::Flattened | Role::Sky));
         part

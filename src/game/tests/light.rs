@@ -24,7 +24,9 @@ impl Game {
         let world = self.drawn_in_full().app.world_mut();
         let mut meshes = world.query_filtered::<(&MeshTag, &ChildOf), With<LitAsAWhole>>();
         let is_held = |parent: &ChildOf| world.get::<crate::game::hand::HeldModel>(parent.parent()).is_some();
-        meshes.iter(world).find(|(_, parent)| is_held(parent)).unwrap().0.0.to_le_bytes()
+        let lights: Vec<_> = meshes.iter(world).filter(|(_, parent)| is_held(parent)).map(|(tag, _)| tag.0).collect();
+        assert_eq!(lights, [lights[0]; 2], "the block's shadow has the same light, so that it puts out no lamp");
+        lights[0].to_le_bytes()
     }
 }
 

@@ -9,7 +9,7 @@
 //
 // The low preset's fragments read no uniforms, which are slow without a GPU.
 
-#import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::view}
+#import bevy_pbr::{mesh_functions::{get_tag, get_world_from_local}, mesh_view_bindings::view}
 #import blockyard::light::{LOOKING_DOWN, OPEN_SKY, ambient, haze, lighting, shadow_point, sun_reach, sunlight}
 
 const UP = vec3(0.0, 1.0, 0.0);
@@ -63,6 +63,12 @@ fn vertex(in: Vertex) -> Fragment {
 #else
 #ifdef LIT
     let light = in.light;
+#else ifdef FLATTEN
+    // The light where the shadow falls is not known, so that on the mesh stands in for it. The lamps are doubled, because
+    // a shadow that is too bright is not drawn, and one that is too dark would put out their light. Where no sky
+    // reaches there is no sun either, so the shadow is made too bright to show.
+    let on_mesh = unpack4x8unorm(get_tag(in.instance));
+    let light = vec4(2.0 * on_mesh.rgb + (1.0 - min(on_mesh.a * 32.0, 1.0)), on_mesh.a);
 #else
     let light = OPEN_SKY;
 #endif
