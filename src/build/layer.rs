@@ -108,14 +108,9 @@ impl Layer {
     /// cells or none.
     pub(super) fn among(&self, region: CellBox, row: impl Row) -> impl Iterator<Item = Block> {
         let pieces = region.intersection(self.cells()).into_iter().flat_map(CellBox::pieces);
-        pieces.filter_map(|(pos, piece)| Some((pos, self.parcel(pos)?, piece))).flat_map(move |(pos, parcel, piece)| {
-            parcel.cells_in(piece, row).filter_map(move |local| {
-                let cell = pos.origin() + local;
-                let block = parcel.pattern(parcel.place(local)).block_over(cell);
-                // A block covers several cells, and is yielded only at the first of them that is in the region.
-                (block.at.0.max(region.min.0) == cell.0).then_some(block)
-            })
-        })
+        pieces
+            .filter_map(|(pos, piece)| Some((pos, self.parcel(pos)?, piece)))
+            .flat_map(move |(pos, parcel, piece)| parcel.blocks_in(piece, row, pos.origin(), region))
     }
 
     /// The height just above the highest occupied cell under `cell`, or 0 if there is nothing above the ground.

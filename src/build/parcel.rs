@@ -47,13 +47,19 @@ impl Pattern {
     /// The repeat that covers a cell of the world.
     #[inline]
     pub(crate) fn block_over(&self, cell: Cell) -> Block {
+        self.block.moved_to(self.corner_over(cell))
+    }
+
+    /// The minimum corner of the repeat that covers a cell of the world.
+    #[inline]
+    fn corner_over(&self, cell: Cell) -> Cell {
         if self.size == IVec3::ONE {
-            return self.block.moved_to(cell);
+            return cell;
         }
         // Most sizes are powers of two, for which a mask gives the remainder much sooner than a division.
         let (offset, mask) = (cell.0 - self.block.at.0, self.size - 1);
         let within_block = if self.size & mask == IVec3::ZERO { offset & mask } else { offset.rem_euclid(self.size) };
-        self.block.moved_to(cell - within_block)
+        cell - within_block
     }
 }
 
@@ -123,6 +129,34 @@ impl Parcel {
         let run = bit_run(piece.min.0.x, piece.size.x);
         rows_of(piece)
             .flat_map(move |(y, z)| set_bits(row(self, y, z) & run).map(move |x| IVec3::new(x, y as i32, z as i32)))
+    }
+
+    /// The blocks in the cells of `piece` that `row` selects. `piece` is this parcel's part of `region`, and `origin` is the
+    /// parcel's. A block is given only at the first of its cells that is in the region.
+    pub(super) fn blocks_in(
+        &self,
+        piece: CellBox,
+        row: impl Row,
+        origin: Cell,
+        region: CellBox,
+    ) -> impl Iterator<Item = Block> {
+        let run = bit_run(piece.min.0.x, piece.size.x);
+        rows_of(piece).flat_map(move |(y, z)| {
+            let mut unvisited = row(self, y, z) & run;
+            std::iter::from_fn(move || {
+                while unvisited != 0 {
+                    let local = IVec3::new(unvisited.trailing_zeros() as i32, y as i32, z as i32);
+                    let (cell, pattern) = (origin + local, self.pattern(self.place(local)));
+                    let corner = pattern.corner_over(cell);
+                    // The block's other cells in this row need no visit.
+                    unvisited &= u32::MAX.unbounded_shl((corner.0.x + pattern.size.x - origin.0.x) as u32);
+                    if corner.0.max(region.min.0) == cell.0 {
+                        return Some(pattern.block.moved_to(corner));
+                    }
+                }
+                None
+            })
+        })
     }
 
     /// The cells that do not hold the same in two parcels. `None` stands for an empty parcel.
