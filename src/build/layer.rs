@@ -107,10 +107,13 @@ impl Layer {
     /// `row` gives a bitmask for each row of a parcel. It must select only occupied cells, and either all of a block's
     /// cells or none.
     pub(super) fn among(&self, region: CellBox, row: impl Row) -> impl Iterator<Item = Block> {
+        self.pieces_of(region).flat_map(move |(pos, parcel, piece)| parcel.blocks_in(piece, row, pos.origin(), region))
+    }
+
+    /// Each parcel that is not empty and meets a region, with its part of the region in its own coordinates.
+    pub(super) fn pieces_of(&self, region: CellBox) -> impl Iterator<Item = (ParcelPos, &Parcel, CellBox)> {
         let pieces = region.intersection(self.cells()).into_iter().flat_map(CellBox::pieces);
-        pieces
-            .filter_map(|(pos, piece)| Some((pos, self.parcel(pos)?, piece)))
-            .flat_map(move |(pos, parcel, piece)| parcel.blocks_in(piece, row, pos.origin(), region))
+        pieces.filter_map(|(pos, piece)| Some((pos, self.parcel(pos)?, piece)))
     }
 
     /// The height just above the highest occupied cell under `cell`, or 0 if there is nothing above the ground.

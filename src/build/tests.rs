@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 
 use super::*;
-use crate::space::Orientation;
+use crate::space::{Orientation, Side};
 use crate::testing::{any_build, block, build_of, cell_in, roomy, seeded};
 
 #[test]

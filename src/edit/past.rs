@@ -43,8 +43,7 @@ impl Past {
 
         let kind = |id: KindId| counterparts[&id];
         let block = |block: Block| Block { kind: kind(block.kind), ..block };
-        let settings = |build: &Build| (build.size(), build.gravity, build.hour, build.seed);
-        if settings(from) != settings(onto) || !from.blocks().map(block).eq(onto.blocks()) {
+        if !from.has_the_settings_of(onto) || !from.blocks().map(block).eq(onto.blocks()) {
             return None;
         }
         let op = |&op: &Op| match op {

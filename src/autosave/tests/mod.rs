@@ -38,9 +38,12 @@ impl Playing {
 
     fn with_packs(folder: &Path, path: &Path, packs: &Packs) -> Self {
         let home = Home::at(folder);
-        let mut warnings = recover_journals(&home);
-        let mut opened = home.open(path, packs).unwrap();
-        let (autosaver, session) = Autosaver::start(&home, &mut opened);
+        let warnings = recover_journals(&home);
+        Self::start(&home, home.open(path, packs).unwrap(), warnings)
+    }
+
+    fn start(home: &Home, mut opened: Opened, mut warnings: Vec<String>) -> Self {
+        let (autosaver, session) = Autosaver::start(home, &mut opened);
         warnings.append(&mut opened.warnings);
         Self { autosaver, session, next_id: RequestId(0), warnings }
     }
@@ -289,8 +292,7 @@ fn a_journal_that_could_not_be_read_for_its_pictures_is_not_written_and_the_play
     let home = Home::at(folder.path());
     let mut opened = home.open(&path, &packs).unwrap();
     opened.document.build.file_limits.pixels = 7;
-    let (autosaver, session) = Autosaver::start(&home, &mut opened);
-    let mut game = Playing { autosaver, session, next_id: RequestId(0), warnings: Vec::new() };
+    let mut game = Playing::start(&home, opened, Vec::new());
     game.place(0);
     let trouble = game.autosaver.upkeep(Instant::now());
     assert!(matches!(&trouble, Some(Trouble::Journal(error)) if error.to_string().contains("large pictures")));
