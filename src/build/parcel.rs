@@ -161,7 +161,18 @@ impl Parcel {
 
     /// The cells that do not hold the same in two parcels. `None` stands for an empty parcel.
     pub(super) fn differing_cells(a: Option<&Self>, b: Option<&Self>) -> impl Iterator<Item = IVec3> {
-        let occupied = rows_of(ParcelPos::default().cells()).flat_map(move |(y, z)| {
+        // A parcel and its edited clone mostly give their patterns the same places, and then whole rows can be compared.
+        let numbered_alike = a.zip(b).filter(|(a, b)| {
+            let mut pairs = a.patterns.iter().zip(&b.patterns);
+            pairs.all(|((own, own_uses), (other, uses))| own == other || *own_uses == 0 || *uses == 0)
+        });
+        let is_same = move |y: usize, z: usize| {
+            let row = (y * SIDE + z) * SIDE..(y * SIDE + z + 1) * SIDE;
+            numbered_alike
+                .is_some_and(|(a, b)| a.occupied[y][z] == b.occupied[y][z] && a.cells[row.clone()] == b.cells[row])
+        };
+        let rows = rows_of(ParcelPos::default().cells()).filter(move |&(y, z)| !is_same(y, z));
+        let occupied = rows.flat_map(move |(y, z)| {
             let row = |parcel: Option<&Self>| parcel.map_or(0, |parcel| parcel.occupied[y][z]);
             set_bits(row(a) | row(b)).map(move |x| IVec3::new(x, y as i32, z as i32))
         });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::IVec3;
 
-use super::{Block, Build, Layer, Parcel};
+use super::{Block, Build, Layer, Parcel, bit_run};
 use crate::catalog::{Kind, KindId};
 use crate::space::{Cell, CellBox, ParcelPos, Side};
 
@@ -62,6 +62,18 @@ impl Build {
     /// Every block and then every flat thing, in an order that depends only on where they are.
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
         self.blocks_in(self.cells()).chain(self.flats_in(self.cells()))
+    }
+
+    /// Every block and flat thing of some kinds. Parcels that have none of those kinds are not searched.
+    pub(crate) fn blocks_of(&self, is_wanted: fn(&Kind) -> bool) -> impl Iterator<Item = Block> {
+        let is_wanted = move |block: &Block| is_wanted(&self.catalog[block.kind]);
+        [&self.blocks, &self.flats].into_iter().flat_map(move |layer| {
+            let has_any = move |parcel: &Parcel| parcel.patterns().any(|pattern| is_wanted(&pattern.block));
+            let parcels = self.cells().parcels().filter(move |&pos| layer.parcel(pos).is_some_and(has_any));
+            parcels.flat_map(move |pos| {
+                layer.within(pos.cells()).filter(move |block| block.at.parcel() == pos && is_wanted(block))
+            })
+        })
     }
 
     /// Each block that occupies a cell of a region, once.
@@ -139,6 +151,24 @@ impl Build {
     pub(crate) fn is_opaque(&self, cell: Cell) -> bool {
         let at = cell.local().as_usizevec3();
         cell.0.y < 0 || self.parcel(cell.parcel()).is_some_and(|parcel| parcel.opaque[at.y][at.z] >> at.x & 1 == 1)
+    }
+
+    /// Sets a bit for each cell of a region that is [opaque](Self::is_opaque). There is a bit for each X, in a row for each
+    /// Y and then each Z. The region may be up to 64 cells wide.
+    pub(crate) fn read_opaque_rows(&self, region: CellBox, rows: &mut [u64]) {
+        let underground = ((-region.min.0.y).clamp(0, region.size.y) * region.size.z) as usize;
+        rows[..underground].fill(u64::MAX >> (64 - region.size.x));
+        region.for_each_piece(|pos, piece| {
+            let Some(parcel) = self.parcel(pos) else { return };
+            let (offset, run) = (pos.origin().0 - region.min.0, bit_run(piece.min.0.x, piece.size.x));
+            for y in piece.min.0.y..piece.end().y {
+                for z in piece.min.0.z..piece.end().z {
+                    let bits = u64::from((parcel.opaque[y as usize][z as usize] & run) >> piece.min.0.x);
+                    rows[((y + offset.y) * region.size.z + z + offset.z) as usize] |=
+                        bits << (piece.min.0.x + offset.x);
+                }
+            }
+        });
     }
 
     pub(crate) fn kinds_in_use(&self) -> BTreeSet<KindId> {

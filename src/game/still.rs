@@ -3,24 +3,28 @@
 use std::time::Duration;
 
 use bevy::camera::RenderTarget;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap};
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
+use bevy::render::camera::CameraRenderGraph;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::render::render_resource::TextureFormat;
+use bevy::render::render_resource::{PollType, TextureFormat};
+use bevy::render::renderer::RenderDevice;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::render::{RenderApp, RenderPlugin};
 use bevy::window::ExitCondition;
 
 use super::camera::Viewpoint;
 use super::engine::{self, EngineError};
 use super::player::Body;
 use super::preferences::Preferences;
-use super::scene::{self, Clearing, PhotoSetup, Sections, SunShadows};
+use super::scene::{self, Clearing, PhotoSetup, SceneView, Sections, SunShadows};
 use super::session::WaitInFrame;
 use super::{notice, session, step};
 use crate::build::{Build, Hour};
 use crate::edit::Past;
 use crate::files::{Document, Graphics, SavedView, Settings};
+use crate::mesh::View;
 use crate::rules::carry::Eye;
 use crate::rules::house;
 use crate::session::SoloSession;
@@ -31,6 +35,10 @@ const FOV: f32 = 30_f32.to_radians();
 const FILL: f32 = 0.88;
 /// How many frames to run before capturing. Meshes, materials and pipelines reach the renderer one frame apart.
 const WARM_UP_FRAMES: usize = 4;
+
+/// The camera's render schedule in those frames. Everything is made ready for it, and it is empty.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct DrawNothing;
 
 #[derive(Resource)]
 struct CapturedImage(Image);
@@ -69,12 +77,13 @@ pub(crate) fn render(
 
     app.add_plugins((step::plugin, notice::plugin, session::plugin, scene::plugin));
     app.insert_resource(Viewpoint { eye, fov, ..default() }).insert_resource(Preferences(settings));
+    app.insert_resource(SceneView(View { eye, fov, size }));
     if let Standpoint::Framing { .. } = standpoint {
         app.insert_resource(Clearing(eye.position));
     }
     // The first frame waits for the light, so that nothing is meshed twice.
-    app.insert_resource(WaitInFrame(Duration::from_secs(600)))
-        .insert_resource(DirectionalLightShadowMap { size: 4096 });
+    app.insert_resource(WaitInFrame(Duration::from_secs(600)));
+    app.insert_resource(DirectionalLightShadowMap { size: 4096 });
     session::start(app.world_mut(), SoloSession::start(document.build, &Past::default(), |_| ()), document.pose);
     app.insert_resource(PhotoSetup { hour, ..default() });
     engine::run_systems_in_turn(&mut app);
@@ -88,22 +97,46 @@ pub(crate) fn render(
         app.update();
     }
     let world = app.world_mut();
-    let target = world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
-    place_camera(world, eye, fov, target.clone()).ok_or(EngineError::NoPicture)?;
+    let camera = world.query_filtered::<Entity, With<Camera3d>>().single(world).map_err(|_| EngineError::NoPicture)?;
+    world.entity_mut(camera).insert((
+        Transform::from_translation(eye.position).with_rotation(eye.rotation),
+        Projection::from(PerspectiveProjection {
+            fov,
+            near: View::NEAR,
+            far: 5000.0 + eye.position.length(),
+            ..default()
+        }),
+    ));
     if let Standpoint::Framing { .. } = standpoint {
         fit_shadows(world, eye, subject).ok_or(EngineError::NoPicture)?;
     }
+    capture(&mut app, camera, size).ok_or(EngineError::NoPicture)
+}
+
+/// Draws one frame, and returns its pixels.
+fn capture(app: &mut App, camera: Entity, size: UVec2) -> Option<Vec<u8>> {
+    let target =
+        app.world_mut().add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
+    let drawing = app.world().get::<CameraRenderGraph>(camera)?.clone();
+    app.get_sub_app_mut(RenderApp)?.init_schedule(DrawNothing);
+    app.world_mut()
+        .entity_mut(camera)
+        .insert((RenderTarget::Image(target.clone().into()), CameraRenderGraph::new(DrawNothing)));
     (0..WARM_UP_FRAMES).for_each(|_| app.update());
+    app.world_mut().entity_mut(camera).insert(drawing);
 
     let keep = |captured: On<ScreenshotCaptured>, mut commands: Commands| {
         commands.insert_resource(CapturedImage(captured.image.clone()))
     };
     app.world_mut().spawn(Screenshot::image(target)).observe(keep);
+    app.update();
+    app.world_mut().get_mut::<Camera>(camera)?.is_active = false;
     let taken = (0..100).find_map(|_| {
+        app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).ok()?;
         app.update();
         app.world_mut().remove_resource::<CapturedImage>()
     });
-    Ok(taken.and_then(|taken| taken.0.try_into_dynamic().ok()).ok_or(EngineError::NoPicture)?.to_rgb8().into_raw())
+    Some(taken?.0.try_into_dynamic().ok()?.to_rgb8().into_raw())
 }
 
 fn start_without_a_window() -> Result<App, EngineError> {
@@ -111,17 +144,6 @@ fn start_without_a_window() -> Result<App, EngineError> {
     let plugins =
         engine::plugins().set(windows).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
     engine::start(engine::without_a_player(plugins).disable::<PipelinedRenderingPlugin>())
-}
-
-/// Has the camera draw into `target`, from `eye`.
-fn place_camera(world: &mut World, eye: Eye, fov: f32, target: Handle<Image>) -> Option<()> {
-    let camera = world.query_filtered::<Entity, With<Camera3d>>().single(world).ok()?;
-    world.entity_mut(camera).insert((
-        RenderTarget::Image(target.into()),
-        Transform::from_translation(eye.position).with_rotation(eye.rotation),
-        Projection::from(PerspectiveProjection { fov, near: 0.05, far: 5000.0 + eye.position.length(), ..default() }),
-    ));
-    Some(())
 }
 
 /// Spends the high preset's shadow maps on `subject`, which is far from the eye.

@@ -6,6 +6,7 @@
 //! depended on what changed, and then lets light flow back in.
 
 use std::collections::VecDeque;
+use std::sync::LazyLock;
 
 use glam::{BVec4, IVec2, IVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -34,6 +35,15 @@ const EDGES: [[Side; 2]; 12] = {
     ]
 };
 
+/// The steps to the cells that share a face with a cell, in the order of [`Side::ALL`], and then those to the cells that
+/// share only one of its [`EDGES`].
+static STEPS: LazyLock<[IVec3; 18]> = LazyLock::new(|| {
+    std::array::from_fn(|index| match index.checked_sub(Side::ALL.len()) {
+        None => Side::ALL[index].step(),
+        Some(edge) => EDGES[edge].map(Side::step).into_iter().sum(),
+    })
+});
+
 pub(super) struct Flood<'a> {
     grid: &'a mut LightGrid,
     lamps: &'a Lamps,
@@ -41,8 +51,8 @@ pub(super) struct Flood<'a> {
     darkened: VecDeque<(Cell, Levels)>,
     /// The cells that must look for light around them once all the darkening is done.
     to_relight: Vec<Cell>,
-    /// The cells whose light must be offered to their neighbours.
-    to_spread: VecDeque<Cell>,
+    /// The cells whose light must be offered to their neighbours, each with the light that it had when it was added.
+    to_spread: VecDeque<(Cell, Levels)>,
 }
 
 impl<'a> Flood<'a> {
@@ -60,7 +70,8 @@ impl<'a> Flood<'a> {
                 let around = CellBox::new(foot - IVec3::new(1, 0, 1), IVec3::new(3, 1, 3));
                 let highest_roof = around.cells().map(|cell| self.grid.roof(cell.0.xz())).max().unwrap_or(0);
                 // Only these cells of the open sky can have a neighbour that is under a roof.
-                self.to_spread.extend(column_cells(foot.0.xz(), self.grid.roof(foot.0.xz())..highest_roof));
+                let open = column_cells(foot.0.xz(), self.grid.roof(foot.0.xz())..highest_roof);
+                self.to_spread.extend(open.map(|cell| (cell, Levels::OPEN_SKY)));
             }
             self.spread();
         }
@@ -153,21 +164,24 @@ impl<'a> Flood<'a> {
             if brightest != own {
                 self.grid.set(cell, Some(brightest));
             }
-            self.to_spread.push_back(cell);
+            self.to_spread.push_back((cell, brightest));
         }
         self.spread();
     }
 
     fn spread(&mut self) {
-        while let Some(cell) = self.to_spread.pop_front() {
-            // Light does not leave the grid, though the cells outside it read as open.
-            let is_in_the_grid = self.grid.extent().contains(cell);
-            let Some(own) = self.grid.get(cell).filter(|_| is_in_the_grid) else { continue };
+        while let Some((cell, own)) = self.to_spread.pop_front() {
+            // Light does not leave the grid, though the cells outside it read as open. A cell that has become brighter
+            // since it was added is in the queue again.
+            if !self.grid.extent().contains(cell) || self.grid.get(cell) != Some(own) {
+                continue;
+            }
+            let [across_a_face, across_an_edge] = [FACE_LOSS, EDGE_LOSS].map(|loss| own.dimmed_by(loss));
             self.for_each_step(cell, |flood, neighbour, theirs, loss| {
-                let brightest = theirs.max(own.dimmed_by(loss));
+                let brightest = theirs.max(if loss == FACE_LOSS { across_a_face } else { across_an_edge });
                 if brightest != theirs {
                     flood.grid.set(neighbour, Some(brightest));
-                    flood.to_spread.push_back(neighbour);
+                    flood.to_spread.push_back((neighbour, brightest));
                 }
             });
         }
@@ -177,19 +191,19 @@ impl<'a> Flood<'a> {
     /// crosses an edge only if one of the two other cells at that edge is open, so it does not leak through a corner.
     #[inline]
     fn for_each_step(&mut self, cell: Cell, mut visit: impl FnMut(&mut Self, Cell, Levels, u8)) {
-        let mut is_open = [false; 6];
-        for side in Side::ALL {
-            if let Some(theirs) = self.grid.get(cell + side.step()) {
-                is_open[side as usize] = true;
-                visit(self, cell + side.step(), theirs, FACE_LOSS);
+        let steps = &*STEPS;
+        let around = self.grid.get_around(cell, steps);
+        let (faces, edges) = around.split_at(Side::ALL.len());
+        for (&step, &theirs) in steps.iter().zip(faces) {
+            if let Some(theirs) = theirs {
+                visit(self, cell + step, theirs, FACE_LOSS);
             }
         }
-        for [a, b] in EDGES {
-            let neighbour = cell + a.step() + b.step();
-            if (is_open[a as usize] || is_open[b as usize])
-                && let Some(theirs) = self.grid.get(neighbour)
+        for ((&step, &theirs), [a, b]) in steps[faces.len()..].iter().zip(edges).zip(EDGES) {
+            if let Some(theirs) = theirs
+                && (faces[a as usize].is_some() || faces[b as usize].is_some())
             {
-                visit(self, neighbour, theirs, EDGE_LOSS);
+                visit(self, cell + step, theirs, EDGE_LOSS);
             }
         }
     }

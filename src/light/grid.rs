@@ -24,7 +24,17 @@ pub(crate) struct LightGrid {
     chunks: Vec<Option<Arc<Chunk>>>,
     /// For each column, the height just above its highest opaque cell. A cell that is at or above this has the open sky,
     /// whatever its chunk says.
-    roofs: Vec<u16>,
+    roofs: Arc<[u16]>,
+}
+
+/// How the light varies among some cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Evenness {
+    /// None of the cells is open.
+    Opaque,
+    /// Every open cell has this light.
+    Even(Brightness),
+    Uneven,
 }
 
 /// Where a cell is kept.
@@ -41,7 +51,7 @@ impl LightGrid {
         let margin = IVec3::new(CHUNK, 0, CHUNK);
         let extent = CellBox::new(build.min - margin, build.size + margin + CHUNK);
         let (chunks, columns) = ((extent.size / CHUNK).element_product(), extent.size.xz().element_product());
-        Self { extent, chunks: vec![None; chunks as usize], roofs: vec![0; columns as usize] }
+        Self { extent, chunks: vec![None; chunks as usize], roofs: vec![0; columns as usize].into() }
     }
 
     /// The cells that are kept. Any other cell above the ground has the open sky and no lamp light.
@@ -64,12 +74,32 @@ impl LightGrid {
     }
 
     /// The levels in a cell, or `None` if the cell is opaque or underground.
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, cell: Cell) -> Option<Levels> {
         let Some(address) = self.address(cell) else { return (cell.0.y >= 0).then_some(Levels::OPEN_SKY) };
         let stored = self.chunks[address.chunk].as_ref().map_or(Some(Levels::DARK), |chunk| chunk[address.cell])?;
-        let is_in_the_open = cell.0.y >= i32::from(self.roofs[address.column]);
-        Some(if is_in_the_open { stored.max(Levels::OPEN_SKY) } else { stored })
+        Some(with_the_sky(stored, cell.0.y, self.roofs[address.column]))
+    }
+
+    /// What [`Self::get`] gives for the cells that are some steps from `cell`. No step is longer than one cell on any axis.
+    #[inline]
+    pub(super) fn get_around<const N: usize>(&self, cell: Cell, steps: &[IVec3; N]) -> [Option<Levels>; N] {
+        let (mut levels, within) = ([None; N], cell.0 & (CHUNK - 1));
+        if within.min_element() > 0
+            && within.max_element() < CHUNK - 1
+            && let Some(address) = self.address(cell)
+            && let Some(chunk) = &self.chunks[address.chunk]
+        {
+            // All the cells are in one chunk, so their addresses follow from the first.
+            for (levels, &IVec3 { x, y, z }) in levels.iter_mut().zip(steps) {
+                let roof = self.roofs[address.column.wrapping_add_signed((z * self.extent.size.x + x) as isize)];
+                let stored = chunk[address.cell.wrapping_add_signed(((y * CHUNK + z) * CHUNK + x) as isize)];
+                *levels = stored.map(|stored| with_the_sky(stored, cell.0.y + y, roof));
+            }
+        } else {
+            levels.iter_mut().zip(steps).for_each(|(levels, &step)| *levels = self.get(cell + step));
+        }
+        levels
     }
 
     /// Sets a cell's levels, or makes it opaque, and leaves its column's roof as it is. A cell outside the grid is ignored.
@@ -91,8 +121,10 @@ impl LightGrid {
     }
 
     pub(super) fn set_roof(&mut self, column: IVec2, height: i32) {
-        if let Some(address) = self.address(Cell::new(column.x, 0, column.y)) {
-            self.roofs[address.column] = height as u16;
+        if let Some(address) = self.address(Cell::new(column.x, 0, column.y))
+            && self.roofs[address.column] != height as u16
+        {
+            Arc::make_mut(&mut self.roofs)[address.column] = height as u16;
         }
     }
 
@@ -102,17 +134,59 @@ impl LightGrid {
         let pairs = chunks.zip(self.chunks.iter().zip(&older.chunks));
         let unshared = pairs.filter(|(_, (own, old))| own.as_ref().map(Arc::as_ptr) != old.as_ref().map(Arc::as_ptr));
         let differing = |chunk: Cell| {
-            let cells = CellBox::new(Cell(chunk.0 * CHUNK), IVec3::splat(CHUNK)).cells();
-            let differing = cells.filter(|&cell| self.get(cell) != older.get(cell));
-            differing.map(|cell| CellBox::new(cell, IVec3::ONE)).reduce(CellBox::union)
+            let row_starts = CellBox::new(Cell(chunk.0 * CHUNK), IVec3::new(1, CHUNK, CHUNK)).cells();
+            let ends = row_starts
+                .filter(|&start| self.row(start, CHUNK as usize) != older.row(start, CHUNK as usize))
+                .flat_map(|start| {
+                    let row = (0..CHUNK).map(move |x| start + IVec3::X * x);
+                    let mut differing = row.filter(|&cell| self.get(cell) != older.get(cell));
+                    [differing.next(), differing.next_back()]
+                });
+            ends.flatten().map(|cell| CellBox::new(cell, IVec3::ONE)).reduce(CellBox::union)
         };
         unshared.filter_map(|(chunk, _)| differing(chunk)).collect()
+    }
+
+    /// What is stored for some cells in a row along X, and the roofs over them. They must all be in one chunk.
+    #[inline]
+    fn row(&self, start: Cell, length: usize) -> Option<(&[Option<Levels>], &[u16])> {
+        const DARK_ROW: &[Option<Levels>] = &[Some(Levels::DARK); CHUNK as usize];
+        let address = self.address(start)?;
+        let stored = self.chunks[address.chunk].as_ref().map_or(DARK_ROW, |chunk| &chunk[address.cell..]);
+        Some((&stored[..length], &self.roofs[address.column..][..length]))
     }
 
     /// See [`Light::at`](super::Light::at).
     #[inline]
     pub(crate) fn at(&self, cell: Cell) -> Option<Brightness> {
         self.get(cell).map(|levels| Brightness::from_channels(levels.linear()))
+    }
+
+    pub(crate) fn evenness(&self, cells: CellBox) -> Evenness {
+        let mut first_open = None;
+        let mut differs = |levels: Levels| levels != *first_open.get_or_insert(levels);
+        let (min, end) = (cells.min.0.with_y(cells.min.0.y.max(0)), cells.end());
+        let mut x = min.x;
+        while x < end.x {
+            // These cells of a row are in one chunk, or are all outside the grid.
+            let length = (end.x - x).min(CHUNK - (x & (CHUNK - 1))) as usize;
+            for y in min.y..end.y {
+                for z in min.z..end.z {
+                    let is_uneven = match self.row(Cell::new(x, y, z), length) {
+                        Some((stored, roofs)) => stored
+                            .iter()
+                            .zip(roofs)
+                            .any(|(stored, &roof)| stored.is_some_and(|stored| differs(with_the_sky(stored, y, roof)))),
+                        None => differs(Levels::OPEN_SKY),
+                    };
+                    if is_uneven {
+                        return Evenness::Uneven;
+                    }
+                }
+            }
+            x += length as i32;
+        }
+        first_open.map_or(Evenness::Opaque, |levels| Evenness::Even(Brightness::from_channels(levels.linear())))
     }
 
     /// See [`Light::sample`](super::Light::sample). There is no answer if all the eight cells are opaque.
@@ -142,6 +216,12 @@ impl LightGrid {
         }
         (total_weight > 0.0).then(|| Brightness::from_channels(sum / total_weight))
     }
+}
+
+/// The levels of a cell at height `y`, given what is stored for it and its column's roof.
+#[inline]
+fn with_the_sky(stored: Levels, y: i32, roof: u16) -> Levels {
+    if y >= i32::from(roof) { Levels(stored.0.with_w(u8::MAX)) } else { stored }
 }
 
 #[cold]

@@ -7,7 +7,7 @@ use super::levels::Levels;
 use super::opacity::OpaqueCells;
 use crate::build::{Block, Build};
 use crate::catalog::house::facing_axes;
-use crate::catalog::{Colour, Face};
+use crate::catalog::{Colour, Face, Kind};
 use crate::rules::{form_of, house};
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
@@ -30,7 +30,7 @@ pub(super) struct LampChange {
 impl Lamps {
     pub(super) fn of(build: &Build, opaque_cells: &mut OpaqueCells) -> Self {
         let mut lamps = FxHashMap::<Cell, IVec3>::default();
-        for block in build.blocks().filter(|block| build.catalog()[block.kind].may_give_light()) {
+        for block in build.blocks_of(Kind::may_give_light) {
             for (cell, colour) in lamps_of(build, block, opaque_cells) {
                 *lamps.entry(cell).or_default() += colour;
             }

@@ -33,7 +33,7 @@ mod tests;
 
 use flood::Flood;
 use glam::{Vec3, Vec4};
-pub(crate) use grid::LightGrid;
+pub(crate) use grid::{Evenness, LightGrid};
 use lamps::Lamps;
 use opacity::OpaqueCells;
 

@@ -4,9 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use glam::Vec2;
 
-use super::VertexLight;
-use crate::build::Block;
-use crate::catalog::{Catalog, Colour, Corner, Opacity, Paint};
+use super::polygon::{Coating, PolygonSink, ShadedCorner, diagonal_start};
+use crate::catalog::{Colour, Corner, Opacity};
 
 /// Indexed triangles, anticlockwise from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,17 +19,12 @@ pub struct Buffers {
     pub colours: Vec<[u8; 4]>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
-    /// Each vertex's [`TexturePoint`], packed as the shader reads it: U, V, and the texture's index, to which
-    /// [`LAMP`] is added for a lamp.
-    pub(crate) uvs: Vec<[f32; 3]>,
+    pub(crate) uvs: Vec<[f32; 2]>,
+    /// The index of each vertex's texture, and then 1 if the vertex belongs to a lamp or 0 if it does not.
+    pub(crate) textures: Vec<[u32; 2]>,
     /// See [`Corner::seam`].
     pub(crate) seams: Vec<[f32; 4]>,
-    /// The light at each vertex. The list is empty if the mesh was made without light.
-    pub(crate) lights: Vec<VertexLight>,
 }
-
-/// Marks a lamp in the fraction of a texture's index. `blocks.wgsl` relies on the same value.
-const LAMP: f32 = 0.5;
 
 /// How one vertex is textured. The three vertices of a triangle always have the same texture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +32,7 @@ const LAMP: f32 = 0.5;
 pub struct TexturePoint {
     /// The point of the picture, with (0, 0) at its top left. The picture repeats in both directions.
     pub uv: Vec2,
-    /// The picture's index in [`Catalog::textures`]. It is multiplied by the vertex's colour.
+    /// The picture's index in [`Catalog::textures`](crate::catalog::Catalog::textures). It is multiplied by the vertex's colour.
     pub texture: usize,
     /// Whether the surface shines at night, as a window does.
     pub is_lamp: bool,
@@ -47,39 +41,31 @@ pub struct TexturePoint {
 impl Buffers {
     /// How each vertex is textured, in the order of the other lists.
     pub fn texture_points(&self) -> impl ExactSizeIterator<Item = TexturePoint> {
-        self.uvs.iter().map(|&[u, v, layer]| TexturePoint {
-            uv: Vec2::new(u, v),
-            texture: layer as usize,
-            is_lamp: layer.fract() == LAMP,
+        self.uvs.iter().zip(&self.textures).map(|(&uv, &[texture, lamp])| TexturePoint {
+            uv: uv.into(),
+            texture: texture as usize,
+            is_lamp: lamp == 1,
         })
     }
 
     /// Adds a vertex with no texture and no shade.
     pub(crate) fn vertex(&mut self, corner: Corner, colour: Colour) {
-        self.push(corner, u8::MAX, colour, 0.0);
+        self.push((corner, u8::MAX), Coating::plain(colour));
     }
 
-    fn push(&mut self, corner: Corner, light: u8, Colour([r, g, b]): Colour, layer: f32) {
+    /// Adds a convex polygon with no texture. Each corner comes with its ambient light.
+    pub(crate) fn polygon(&mut self, corners: impl Iterator<Item = ShadedCorner>, colour: Colour) {
+        self.coated_polygon(corners, Coating::plain(colour));
+    }
+
+    fn push(&mut self, (corner, ambient): ShadedCorner, coating: Coating) {
+        let Colour([r, g, b]) = coating.colour;
         self.positions.push(corner.position.into());
         self.normals.push(corner.normal.into());
-        self.colours.push([r, g, b, light]);
-        self.uvs.push(corner.uv.extend(layer).into());
+        self.colours.push([r, g, b, ambient]);
+        self.uvs.push(corner.uv.into());
+        self.textures.push([coating.texture, coating.is_lamp.into()]);
         self.seams.push(corner.seam.into());
-    }
-
-    /// Adds a convex polygon of a block.
-    pub(super) fn painted(
-        &mut self,
-        corners: impl Iterator<Item = (Corner, u8)>,
-        catalog: &Catalog,
-        block: Block,
-        paint: Paint,
-    ) {
-        self.layered(corners, paint.colour.unwrap_or(block.colour), Self::layer(catalog, block, paint));
-    }
-
-    pub(super) fn layer(catalog: &Catalog, block: Block, paint: Paint) -> f32 {
-        catalog.texture(block.kind, paint) as f32 + if paint.lamp { LAMP } else { 0.0 }
     }
 
     pub(super) fn reserve(&mut self, quads: usize) {
@@ -87,30 +73,33 @@ impl Buffers {
         self.normals.reserve(4 * quads);
         self.colours.reserve(4 * quads);
         self.uvs.reserve(4 * quads);
+        self.textures.reserve(4 * quads);
         self.seams.reserve(4 * quads);
         self.indices.reserve(6 * quads);
     }
 
-    /// A quad is split along its brighter diagonal, or one dark corner would streak across it.
-    pub(super) fn splits_at_second(lights: [u8; 4]) -> bool {
-        let [a, b, c, d] = lights.map(u16::from);
-        a + c < b + d
+    /// Adds a quad. Most polygons are quads, and this is quicker than adding their corners one by one.
+    #[inline]
+    pub(super) fn quad(&mut self, corners: [ShadedCorner; 4], coating: Coating) {
+        let (first, Colour([r, g, b])) = (self.positions.len() as u32, coating.colour);
+        self.positions.extend_from_slice(&corners.map(|(corner, _)| corner.position.into()));
+        self.normals.extend_from_slice(&corners.map(|(corner, _)| corner.normal.into()));
+        self.colours.extend_from_slice(&corners.map(|(_, ambient)| [r, g, b, ambient]));
+        self.uvs.extend_from_slice(&corners.map(|(corner, _)| corner.uv.into()));
+        self.textures.extend_from_slice(&[[coating.texture, coating.is_lamp.into()]; 4]);
+        self.seams.extend_from_slice(&corners.map(|(corner, _)| corner.seam.into()));
+        let start = diagonal_start(corners.map(|(_, ambient)| ambient)) as u32;
+        self.indices.extend_from_slice(&[0, 1, 2, 0, 2, 3].map(|corner| first + (start + corner) % 4));
     }
 
-    /// Adds a convex polygon with no texture. Each corner comes with its ambient light.
-    pub(crate) fn polygon(&mut self, corners: impl Iterator<Item = (Corner, u8)>, colour: Colour) {
-        self.layered(corners, colour, 0.0);
-    }
-
-    fn layered(&mut self, corners: impl Iterator<Item = (Corner, u8)>, colour: Colour, layer: f32) {
+    fn coated_polygon(&mut self, corners: impl Iterator<Item = ShadedCorner>, coating: Coating) {
         let first = self.positions.len();
-        corners.for_each(|(corner, light)| self.push(corner, light, colour, layer));
+        corners.for_each(|corner| self.push(corner, coating));
         let count = self.positions.len() - first;
-        let hub = self.colours[first..]
-            .as_array()
-            .map_or(0, |own: &[_; 4]| usize::from(Self::splits_at_second(own.map(|[.., light]| light))));
+        let hub =
+            self.colours[first..].as_array().map_or(0, |own: &[_; 4]| diagonal_start(own.map(|[.., ambient]| ambient)));
         let fan = (1..count - 1).flat_map(|step| [0, step, step + 1]);
-        self.indices.extend(fan.map(|corner| (first + if hub + corner == count { 0 } else { hub + corner }) as u32));
+        self.indices.extend(fan.map(|corner| (first + (hub + corner) % count) as u32));
     }
 }
 
@@ -129,5 +118,14 @@ impl Index<Opacity> for Passes {
 impl IndexMut<Opacity> for Passes {
     fn index_mut(&mut self, opacity: Opacity) -> &mut Buffers {
         &mut self.0[opacity as usize]
+    }
+}
+
+impl PolygonSink for Passes {
+    fn add(&mut self, corners: &[ShadedCorner], coating: Coating) {
+        match corners.as_array() {
+            Some(&quad) => self[coating.opacity].quad(quad, coating),
+            None => self[coating.opacity].coated_polygon(corners.iter().copied(), coating),
+        }
     }
 }

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::Passes;
+use super::polygon::{Coating, PolygonSink};
 use crate::build::{Block, Frame};
-use crate::catalog::{Colour, Corner, Face, Opacity};
+use crate::catalog::{Colour, Corner, Face};
 
 /// The points along each crack, within the unit square. Each blow shows three more cracks.
 const CRACKS: [[[f32; 2]; 4]; 6] = [
@@ -18,7 +18,7 @@ const CRACKS: [[[f32; 2]; 4]; 6] = [
 const CRACK_COLOUR: Colour = Colour::hex(0x35261d);
 
 /// Adds a block's cracks, if it has any, to each of `faces`.
-pub(super) fn draw<'a>(block: Block, faces: impl Iterator<Item = &'a Face>, frame: Frame, passes: &mut Passes) {
+pub(super) fn draw<'a>(block: Block, faces: impl Iterator<Item = &'a Face>, frame: Frame, sink: &mut impl PolygonSink) {
     if block.cracks == 0 {
         return;
     }
@@ -36,8 +36,7 @@ pub(super) fn draw<'a>(block: Block, faces: impl Iterator<Item = &'a Face>, fram
                 if block.orientation.is_mirrored() {
                     sliver.reverse();
                 }
-                passes[Opacity::Opaque]
-                    .polygon(sliver.into_iter().map(|at| (Corner::plain(point(at), normal), u8::MAX)), CRACK_COLOUR);
+                sink.add(&sliver.map(|at| (Corner::plain(point(at), normal), u8::MAX)), Coating::plain(CRACK_COLOUR));
             }
         }
     }

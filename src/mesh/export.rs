@@ -58,14 +58,14 @@ fn planes_of(sprite: &Sprite) -> usize {
 /// Adds each triangle of `buffers`, moved by `origin`, to the batch for its texture.
 fn add_to_batches(build: &Build, buffers: &Buffers, origin: Vec3, batches: &mut BTreeMap<usize, Batch>) {
     let mut batch_indices = vec![None; buffers.positions.len()];
-    let texture = |index: u32| buffers.uvs[index as usize][2] as usize;
+    let texture = |index: u32| buffers.textures[index as usize][0] as usize;
     for run in buffers.indices.chunk_by(|&a, &b| texture(a) == texture(b)) {
         let texture = texture(run[0]);
         let picture = || (texture > 0).then(|| build.catalog().textures()[texture].clone());
         let batch = batches.entry(texture).or_insert_with(|| Batch { picture: picture(), ..Batch::default() });
         for index in run.iter().map(|&index| index as usize) {
             let place = *batch_indices[index].get_or_insert_with(|| {
-                let ([r, g, b, _], [u, v, _]) = (buffers.colours[index], buffers.uvs[index]);
+                let ([r, g, b, _], [u, v]) = (buffers.colours[index], buffers.uvs[index]);
                 let position = Vec3::from(buffers.positions[index]) + origin;
                 batch.vertex(position, buffers.normals[index].into(), Colour([r, g, b]), Vec2::new(u, v))
             });

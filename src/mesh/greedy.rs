@@ -5,7 +5,7 @@ use std::array;
 
 use glam::IVec3;
 
-use super::{Occupancy, Setting};
+use super::Occupancy;
 use crate::build::{Parcel, bit_run};
 use crate::space::{Cell, CellBox, PARCEL, Side};
 
@@ -57,13 +57,31 @@ pub(super) struct Quad {
     pub place: u16,
 }
 
+/// Whether faces are shaded where they meet other blocks. Without shade, more of them merge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Corners {
+    Shaded,
+    Unshaded,
+}
+
+/// The ambient light on the faces of a quad, averaged over them all.
+pub(super) fn mean_ambient(occupancy: &Occupancy, quad: &Quad) -> u8 {
+    let (side, [u, v]) = (quad.side, quad.side.plane());
+    let (min, end) = (quad.cells.min.0.as_usizevec3(), quad.cells.end().as_usizevec3());
+    let front = occupancy.slice(side.axis(), min[side.axis()] + if side.is_positive() { 2 } else { 0 });
+    let rows = (min[v]..end[v]).map(|v| [front[v], front[v + 1], front[v + 2]]);
+    let shades = rows.flat_map(|around| (min[u]..end[u]).map(move |u| Shade::behind(around, u)));
+    let sum: u64 = shades.flat_map(|shade| side.winding().map(|corner| u64::from(shade.light(corner)))).sum();
+    (sum / (4 * quad.cells.volume())) as u8
+}
+
 /// Every visible face of the parcel's solid blocks, merged into quads and grouped by side.
 ///
 /// Faces merge when their pattern and their shade are equal. Neighbouring faces share two corners, so if their shades
 /// are equal the shade is constant in that direction, and merging does not change how they look.
-pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel) -> Vec<Quad> {
-    let mut mesher =
-        Mesher { occupancy, places: parcel.places(), keys: [[0; SIDE]; SIDE], quads: Vec::with_capacity(256) };
+pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel, corners: Corners) -> Vec<Quad> {
+    let (places, quads) = (parcel.places(), Vec::with_capacity(256));
+    let mut mesher = Mesher { occupancy, corners, places, keys: [[0; SIDE]; SIDE], quads };
     for side in Side::ALL {
         // The axis is a const parameter, so that the choice of coordinates in `point` is made at compile time.
         [Mesher::side::<0>, Mesher::side::<1>, Mesher::side::<2>][side.axis()](&mut mesher, side);
@@ -73,6 +91,7 @@ pub(super) fn quads(occupancy: &Occupancy, parcel: &Parcel) -> Vec<Quad> {
 
 struct Mesher<'a> {
     occupancy: &'a Occupancy,
+    corners: Corners,
     /// The index of each cell's pattern, from [`Parcel::places`].
     places: &'a [u16; SIDE.pow(3)],
     /// For each visible face of the current slice, its pattern's index above its shade in the low byte. Faces with
@@ -105,7 +124,7 @@ impl Mesher<'_> {
 
     /// Fills in `keys` for the visible faces of one slice. `front` is the slice that those faces look into.
     fn find_keys<const AXIS: usize>(&mut self, visible: &[u32; SIDE], front: &[u64; SIDE + 2], depth: usize) {
-        let shading = if self.occupancy.setting == Setting::Yard { u64::MAX } else { 0 };
+        let shading = if self.corners == Corners::Shaded { u64::MAX } else { 0 };
         for (v, mut row) in visible.iter().copied().enumerate() {
             let around = [front[v] & shading, front[v + 1] & shading, front[v + 2] & shading];
             while row != 0 {

@@ -8,9 +8,8 @@ use std::ops::Range;
 use glam::{IVec2, IVec3, Vec3, Vec4};
 use rustc_hash::FxHashSet;
 
-use super::Buffers;
 use crate::build::Build;
-use crate::light::{Brightness, LightGrid};
+use crate::light::{Brightness, Evenness, LightGrid};
 use crate::rules::house;
 use crate::space::{CELL, Cell, CellBox, LotPos, ParcelPos, Section, Side};
 
@@ -27,14 +26,17 @@ pub(crate) fn vertex_light(brightness: Brightness) -> VertexLight {
     (brightness.channels() * 255.0 + 0.5).as_u8vec4().into()
 }
 
-/// Lights the vertices that have no light yet. `origin` is where the buffers' positions are measured from.
-pub(super) fn light_the_rest(buffers: &mut Buffers, origin: Vec3, light: &LightGrid) {
-    let unlit = buffers.positions.iter().zip(&buffers.normals).skip(buffers.lights.len());
-    buffers.lights.extend(unlit.map(|(&position, &normal)| {
-        let in_front = |cells: f32| light.sample(origin + Vec3::from(position) + Vec3::from(normal) * CELL * cells);
+pub(super) fn has_sky([.., sky]: VertexLight) -> bool {
+    sky > 0
+}
+
+/// The light at a point of a surface. There is only the open sky until the build's light is known.
+pub(super) fn light_on(light: Option<&LightGrid>, point: Vec3, normal: Vec3) -> VertexLight {
+    light.map_or(OPEN_SKY, |light| {
+        let in_front = |cells: f32| light.sample(point + normal * CELL * cells);
         // A face may lie deep in its own model's opaque cells, as a stair's lowest tread does.
         vertex_light(in_front(0.5).or_else(|| in_front(1.25)).unwrap_or_default())
-    }));
+    })
 }
 
 /// The light at a quad's corners. The index is 1 for the far end of the first axis of the quad's plane, plus 2 for the
@@ -43,7 +45,7 @@ pub(super) type CornerLights = [VertexLight; 4];
 
 /// Splits quads until the light on each is a blend of the light at its corners.
 pub(super) struct QuadSplitter<'a> {
-    light: &'a LightGrid,
+    light: Option<&'a LightGrid>,
     /// Where the quads' cells are counted from.
     origin: Cell,
     /// The light in the layer of cells in front of the quad, with a border of one cell.
@@ -78,22 +80,22 @@ struct Part {
 }
 
 impl<'a> QuadSplitter<'a> {
-    pub(super) fn new(light: &'a LightGrid, origin: Cell) -> Self {
+    pub(super) fn new(light: Option<&'a LightGrid>, origin: Cell) -> Self {
         Self { light, origin, cells: Plane::default(), corners: Plane::default() }
     }
 
     /// Visits the parts of the quad on one side of `cells`. A part that no open cell touches has no light.
     pub(super) fn split(&mut self, cells: CellBox, side: Side, mut visit: impl FnMut(CellBox, Option<CornerLights>)) {
+        let Some(light) = self.light else { return visit(cells, Some([OPEN_SKY; 4])) };
         let [along, across] = side.plane().map(|axis| IVec3::AXES[axis]);
         let size = IVec2::new(cells.size.dot(along), cells.size.dot(across));
         let first = self.origin + cells.min.0 + side.step() - along - across;
-        self.cells.fill(size + 2, |u, v| self.light.at(first + along * u + across * v).map(Brightness::channels));
-
-        let mut open = self.cells.channels.iter().flatten();
-        let any = open.next();
-        if open.all(|other| Some(other) == any) {
-            return visit(cells, any.map(|&even| [vertex_light(Brightness::from_channels(even)); 4]));
+        match light.evenness(CellBox::new(first, cells.size + 2 * (along + across))) {
+            Evenness::Opaque => return visit(cells, None),
+            Evenness::Even(brightness) => return visit(cells, Some([vertex_light(brightness); 4])),
+            Evenness::Uneven => {}
         }
+        self.cells.fill(size + 2, |u, v| light.at(first + along * u + across * v).map(Brightness::channels));
         self.corners.fill(size + 1, |u, v| corner_light(&self.cells, size, IVec2::new(u, v)));
         self.divide(Part { u: 0..size.x, v: 0..size.y }, &mut |Part { u, v }, lights| {
             let size = along * (u.end - u.start) + across * (v.end - v.start) + side.step().abs();

@@ -3,6 +3,9 @@
 //! Solid blocks are culled and merged by the greedy mesher. Every other block is a model, which
 //! belongs whole to the parcel of its minimum corner. Houses are meshed apart, by the lot.
 //!
+//! A [`SectionMesh`] is plain triangles, which suit any engine or file. The game draws the same polygons in a packed form
+//! of its own, with light.
+//!
 //! ```
 //! use blockyard::files::{Document, Packs};
 //! use blockyard::mesh::{SectionMesh, sections};
@@ -19,11 +22,14 @@ mod buffers;
 mod canvas;
 mod collision;
 mod cracks;
+mod drawing;
 mod export;
 mod greedy;
 mod lighting;
 mod model;
 mod occupancy;
+mod packed;
+mod polygon;
 mod portrait;
 mod quads;
 mod shadow_map;
@@ -34,28 +40,31 @@ mod thumbnail;
 pub(crate) use buffers::Passes;
 pub use buffers::{Buffers, TexturePoint};
 pub use collision::{Obstacle, obstacles};
+pub(crate) use drawing::{Budget, Draw, DrawList, MeshQueue, MeshStore, Shading, View};
 pub(crate) use export::{Batch, batches};
 use glam::Vec3;
-pub(crate) use lighting::{OPEN_SKY, VertexLight, sections_lit_by, vertex_light};
+use greedy::Corners;
+pub(crate) use lighting::{OPEN_SKY, sections_lit_by, vertex_light};
+use model::Appearance;
 use occupancy::Occupancy;
+#[cfg(test)]
+pub(crate) use packed::Load;
+pub(crate) use packed::{FreeVertex, GridVertex, Instance, LevelOfDetail, PackedSection, QuadStyle};
+use polygon::{Coating, PolygonSink};
 pub(crate) use portrait::portrait;
 pub(crate) use shadow_map::ShadowMap;
+use smallvec::SmallVec;
 pub(crate) use thumbnail::thumbnail;
 
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
-use crate::light::LightGrid;
 use crate::rules::{drawn_frame, form_of, house};
-use crate::space::{CellBox, LotPos, PARCEL, ParcelPos, Section};
+use crate::space::{LotPos, ParcelPos, Section};
 
 /// The triangles of one section, in metres from its origin.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SectionMesh {
     pub(crate) passes: Passes,
-    /// The ground's ambient occlusion, to blend over it.
-    pub(crate) shade: Buffers,
-    /// The ground where its light is not that of the open sky.
-    pub(crate) lit_ground: Buffers,
     /// The blocks that carry sprites.
     pub(crate) animated: Vec<Block>,
     is_cut_short: bool,
@@ -79,27 +88,9 @@ impl SectionMesh {
         Self::in_setting(build, section, Setting::Yard)
     }
 
-    /// Meshes one section with light in its vertices. The section may be outside the build, where light falls on the ground.
-    pub(crate) fn lit(build: &Build, section: Section, light: &LightGrid) -> Self {
-        let mut mesh = match section {
-            Section::Blocks(parcel) => Self::of_blocks(build, parcel, Setting::Yard, Some(light)),
-            Section::Houses(lot) => Self::of_houses(build, lot),
-        };
-        mesh.passes
-            .0
-            .iter_mut()
-            .for_each(|buffers| lighting::light_the_rest(buffers, section.origin().corner(), light));
-        if let Section::Blocks(parcel) = section
-            && parcel.0.y == 0
-        {
-            quads::light_ground(light, parcel, &mut mesh.lit_ground);
-        }
-        mesh
-    }
-
     fn in_setting(build: &Build, section: Section, setting: Setting) -> Self {
         match section {
-            Section::Blocks(parcel) => Self::of_blocks(build, parcel, setting, None),
+            Section::Blocks(parcel) => Self::of_blocks(build, parcel, setting),
             Section::Houses(lot) => Self::of_houses(build, lot),
         }
     }
@@ -113,54 +104,33 @@ impl SectionMesh {
         mesh
     }
 
-    fn of_blocks(build: &Build, pos: ParcelPos, setting: Setting, light: Option<&LightGrid>) -> Self {
-        let mut mesh = Self::default();
-        if !build.cells().contains(pos.origin()) {
-            return mesh;
+    fn of_blocks(build: &Build, pos: ParcelPos, setting: Setting) -> Self {
+        let (mut mesh, catalog, origin) = (Self::default(), build.catalog(), pos.origin().corner());
+        if let Some(parcel) = build.parcel(pos) {
+            let corners = if setting == Setting::Yard { Corners::Shaded } else { Corners::Unshaded };
+            let merged = greedy::quads(&Occupancy::around(build, pos, setting), parcel, corners);
+            let buffers = &mut mesh.passes[Opacity::Opaque];
+            buffers.reserve(merged.len());
+            quads::for_each_painted(&merged, catalog, parcel, pos, |quad, paint| {
+                buffers.quad(paint.corners(quad.cells, paint.ambient(quad.shade)), paint.coating);
+            });
         }
-        let (catalog, origin, parcel) = (build.catalog(), pos.origin().corner(), build.parcel(pos));
-        if parcel.is_some() || pos.0.y == 0 {
-            let occupancy = Occupancy::around(build, pos, setting);
-            if pos.0.y == 0 && setting == Setting::Yard {
-                quads::shade_ground(&occupancy, ground_of(build, pos), &mut mesh.shade);
-            }
-            if let Some(parcel) = parcel {
-                quads::draw(
-                    &greedy::quads(&occupancy, parcel),
-                    catalog,
-                    parcel,
-                    pos,
-                    light,
-                    &mut mesh.passes[Opacity::Opaque],
-                );
-            }
-        }
-
-        let is_own = |block: &Block| block.at.parcel() == pos;
-        let flats = build.flats_in(pos.cells()).filter(|flat| !build.is_opaque(flat.at));
-        let models = parcel
-            .filter(|parcel| parcel.occupied != parcel.opaque)
-            .into_iter()
-            .flat_map(|_| build.models_in(pos.cells()));
-        for block in models.filter(is_own).chain(flats) {
+        for block in models_of(build, pos) {
             mesh.is_cut_short = mesh.vertices() > MAX_VERTICES;
             if mesh.is_cut_short {
                 break;
             }
-            model::draw_in_place(build, block, origin, setting, &mut mesh.passes);
-            mesh.animated.extend((!catalog[block.kind].sprites.is_empty()).then_some(block));
+            Appearance::of(build, block, setting).draw(
+                catalog,
+                block.colour,
+                block.at.corner() - origin,
+                &mut mesh.passes,
+            );
+            mesh.animated.extend(has_sprites(catalog, block).then_some(block));
         }
-
-        // The greedy mesher knows of neither cracks nor sprites.
-        let is_adorned = |block: &Block| {
-            catalog[block.kind].solid().is_some() && (block.cracks > 0 || !catalog[block.kind].sprites.is_empty())
-        };
-        if parcel.is_some_and(|parcel| parcel.patterns().any(|pattern| is_adorned(&pattern.block))) {
-            for block in build.blocks_in(pos.cells()).filter(is_own).filter(is_adorned) {
-                let frame = Frame::new(block.frame(catalog).centre - origin, block.orientation);
-                cracks::draw(block, form_of(build, block).faces.iter(), frame, &mut mesh.passes);
-                mesh.animated.extend((!catalog[block.kind].sprites.is_empty()).then_some(block));
-            }
+        for block in adorned_solids_of(build, pos) {
+            draw_cracks(build, block, origin, &mut mesh.passes);
+            mesh.animated.extend(has_sprites(catalog, block).then_some(block));
         }
         mesh
     }
@@ -188,7 +158,8 @@ impl SectionMesh {
 /// How many quads a parcel's solid blocks come to.
 #[cfg(feature = "bench")]
 pub(crate) fn count_quads(build: &Build, pos: ParcelPos) -> usize {
-    build.parcel(pos).map_or(0, |parcel| greedy::quads(&Occupancy::around(build, pos, Setting::Yard), parcel).len())
+    let occupancy = Occupancy::around(build, pos, Setting::Yard);
+    build.parcel(pos).map_or(0, |parcel| greedy::quads(&occupancy, parcel, Corners::Shaded).len())
 }
 
 /// Every section of a build that has anything to draw, and perhaps a few that have not.
@@ -196,13 +167,42 @@ pub fn sections(build: &Build) -> Vec<Section> {
     crate::edit::sections_of(build)
 }
 
-fn draw_house(build: &Build, block: Block, centre: Vec3, passes: &mut Passes) {
+/// The blocks of a parcel that are not solid, and its flat things that no solid block hides.
+fn models_of(build: &Build, pos: ParcelPos) -> impl Iterator<Item = Block> {
+    let has_models = build.parcel(pos).is_some_and(|parcel| parcel.occupied != parcel.opaque);
+    let models = has_models.then(|| build.models_in(pos.cells())).into_iter().flatten();
+    let flats = build.flats_in(pos.cells()).filter(|flat| !build.is_opaque(flat.at));
+    models.filter(move |block| block.at.parcel() == pos).chain(flats)
+}
+
+/// The solid blocks of a parcel that have cracks or sprites, of which the greedy mesher knows nothing.
+fn adorned_solids_of(build: &Build, pos: ParcelPos) -> impl Iterator<Item = Block> {
     let catalog = build.catalog();
+    let is_adorned =
+        |block: &Block| catalog[block.kind].solid().is_some() && (block.cracks > 0 || has_sprites(catalog, *block));
+    let has_any = build.parcel(pos).is_some_and(|parcel| parcel.patterns().any(|pattern| is_adorned(&pattern.block)));
+    let blocks = has_any.then(|| build.blocks_in(pos.cells())).into_iter().flatten();
+    blocks.filter(move |block| block.at.parcel() == pos && is_adorned(block))
+}
+
+fn has_sprites(catalog: &Catalog, block: Block) -> bool {
+    !catalog[block.kind].sprites.is_empty()
+}
+
+/// Adds the cracks of a solid block, measured from `origin`.
+fn draw_cracks(build: &Build, block: Block, origin: Vec3, sink: &mut impl PolygonSink) {
+    let frame = Frame::new(block.frame(build.catalog()).centre - origin, block.orientation);
+    cracks::draw(block, form_of(build, block).faces.iter(), frame, sink);
+}
+
+fn draw_house(build: &Build, block: Block, centre: Vec3, passes: &mut Passes) {
     house::draw(build, block, &mut |_, corners, paint| {
-        let placed = corners.iter().map(|&(own, light)| (Corner { position: own.position + centre, ..own }, light));
-        let buffers = &mut passes[catalog[block.kind].opacity(paint)];
-        buffers.painted(placed, catalog, block, paint);
+        passes.add(&shifted(corners, centre), Coating::of(build.catalog(), block, paint));
     });
+}
+
+fn shifted(corners: &[(Corner, u8)], offset: Vec3) -> SmallVec<[(Corner, u8); 4]> {
+    corners.iter().map(|&(own, ambient)| (Corner { position: own.position + offset, ..own }, ambient)).collect()
 }
 
 /// Adds a block as its neighbours would shape it, measured from `origin`. It need not be in the build.
@@ -212,14 +212,6 @@ pub(crate) fn draw_joined(build: &Build, block: Block, origin: Vec3, passes: &mu
         return draw_house(build, block, frame.centre, passes);
     }
     draw_loose(build.catalog(), block, &form_of(build, block).faces, frame, passes);
-}
-
-/// The ground that a parcel shades, in its own coordinates: one cell more at the build's edge.
-fn ground_of(build: &Build, pos: ParcelPos) -> CellBox {
-    let inside = build.cells();
-    let min = -glam::IVec3::from(pos.0.cmpeq(glam::IVec3::ZERO));
-    let past = glam::IVec3::from(pos.cells().end().cmpeq(inside.end()));
-    CellBox::new(crate::space::Cell(min.with_y(0)), (PARCEL + past - min).with_y(1))
 }
 
 /// Adds a block that is in no build, such as a carried one.

@@ -1,95 +1,145 @@
 //! Meshes the blocks that are not plain boxes, by copying the faces of their forms.
 
-use glam::{IVec3, Vec3};
-use smallvec::SmallVec;
+use std::ops::Range;
 
-use super::{Passes, Setting};
+use glam::{BVec3, IVec3, Vec3};
+use smallvec::{SmallVec, smallvec};
+
+use super::Setting;
+use super::polygon::{Coating, PolygonSink};
 use crate::build::{Block, Build, Frame};
-use crate::catalog::{Catalog, Corner, Face, Opacity};
-use crate::rules::form_of;
+use crate::catalog::{Catalog, Colour, Corner, Face, Opacity};
+use crate::rules::joins;
 use crate::rules::stack::sag;
-use crate::space::{CELL, CellBox, Side};
+use crate::space::{CELL, Cell, CellBox, Side, Sides};
 
-/// Adds a block as it appears in the build, where its neighbours join it, hide its faces and shade it. Positions are
-/// measured from `origin`.
-pub(super) fn draw_in_place(build: &Build, block: Block, origin: Vec3, setting: Setting, passes: &mut Passes) {
-    let catalog = build.catalog();
-    let (cells, sag) = (block.room(catalog), sag(build, block));
-    let beside = |own: Side| cells.beside(block.orientation.side(own)).cells();
-    let covered = Side::ALL
-        .map(|own| beside(own).all(|cell| build.is_opaque(cell) && (cell.0.y >= 0 || setting == Setting::Yard)));
-    let is_hidden = |face: &Face| {
-        face.flush.is_some_and(|own| {
-            let glass = catalog[block.kind].opacity(face.paint) == Opacity::Translucent;
-            covered[own as usize] || (glass && has_twin_beside(build, block, block.orientation.side(own)))
-        })
-    };
-    let faces = form_of(build, block).faces.iter().filter(|face| !is_hidden(face));
-    let frame = Frame::new(cells.bounds().centre() - origin - Vec3::Y * sag, block.orientation);
-    let occluders = Occluders::within(build, cells.grown(1));
-    let light = |position: Vec3, normal: Vec3| occluders.light_at(origin + position + normal * CELL / 2.0);
-    draw(catalog, block, faces, frame, light, passes);
+/// All that decides the polygons of a block in a build, apart from its place and its colour. Blocks with equal
+/// appearances can share a mesh.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Appearance {
+    /// The block at cell (0, 0, 0), with nothing that cannot be seen.
+    block: Block,
+    /// These and the next two are sides of the block's own.
+    joined: Sides,
+    /// The sides that are wholly against solid blocks or the ground.
+    covered: Sides,
+    /// The sides on which a block of glass meets another like it. Glass has no face between two such blocks.
+    twinned: Sides,
+    neighbours: Neighbours,
+    /// The bits of the `f32` that says how many metres the block has sunk into what is under it.
+    sag: u32,
 }
 
-/// Whether the next block on a side is the same as `block` apart from its colour. Glass has no face between two such
-/// blocks.
+impl Appearance {
+    pub(super) fn of(build: &Build, block: Block, setting: Setting) -> Self {
+        let (room, to_own) = (block.room(build.catalog()), block.orientation.inverse());
+        let neighbours = Neighbours::around(build, room);
+        let mut covered = neighbours.covered_sides();
+        if setting == Setting::Alone && room.min.0.y == 0 {
+            covered -= Sides::DOWN;
+        }
+        let glassy_sides = if build.catalog()[block.kind].has_glass() { Sides::all() } else { Sides::empty() };
+        Self {
+            block: Block { at: Cell::default(), colour: Colour::WHITE, fixed: false, weld: None, ..block },
+            joined: to_own.sides(joins(build, block)),
+            covered: to_own.sides(covered),
+            twinned: to_own.sides(glassy_sides.each().filter(|&side| has_twin_beside(build, block, side)).collect()),
+            neighbours,
+            sag: sag(build, block).to_bits(),
+        }
+    }
+
+    /// Adds the polygons of a block that has this appearance, with its minimum corner at `corner`.
+    pub(super) fn draw(&self, catalog: &Catalog, colour: Colour, corner: Vec3, sink: &mut impl PolygonSink) {
+        let (block, kind) = (Block { colour, ..self.block }, &catalog[self.block.kind]);
+        let is_hidden = |face: &Face| {
+            let is_glass = kind.opacity(face.paint) == Opacity::Translucent;
+            face.flush.is_some_and(|side| self.covered.has(side) || (is_glass && self.twinned.has(side)))
+        };
+        let faces = kind.form(block.state, self.joined, block.squashed).faces.iter().filter(|face| !is_hidden(face));
+        let centre = corner + block.room(catalog).bounds().centre() - Vec3::Y * f32::from_bits(self.sag);
+        let ambient =
+            |position: Vec3, normal: Vec3| self.neighbours.ambient_at(position - corner + normal * CELL / 2.0);
+        draw(catalog, block, faces, Frame::new(centre, block.orientation), ambient, sink);
+    }
+}
+
+/// Whether the next block on a side is the same as `block` apart from its colour.
 fn has_twin_beside(build: &Build, block: Block, side: Side) -> bool {
     let next = block.moved_to(block.at + side.step() * block.cells(build.catalog()).size);
     build.block_at(next.at).is_some_and(|other| Block { colour: block.colour, ..other } == next)
 }
 
-/// Which cells around a block are opaque, looked up once for all its vertices.
-struct Occluders {
-    within: CellBox,
-    /// Whether each cell is opaque, in the order of [`CellBox::cells`]. The list is empty if no cell is opaque.
-    opaque: SmallVec<[bool; 64]>,
+/// Which cells are opaque in a block's box and one cell all round it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Neighbours {
+    /// The size of the block's box, with that border.
+    size: IVec3,
+    /// A bit for each cell along X, in a row for each Y and then each Z.
+    rows: SmallVec<[u64; 16]>,
 }
 
-impl Occluders {
-    fn within(build: &Build, within: CellBox) -> Self {
-        let opaque: SmallVec<_> = within.cells().map(|cell| build.is_opaque(cell)).collect();
-        Self { within, opaque: if opaque.contains(&true) { opaque } else { SmallVec::new() } }
+impl Neighbours {
+    fn around(build: &Build, room: CellBox) -> Self {
+        let within = room.grown(1);
+        let mut rows = smallvec![0; (within.size.y * within.size.z) as usize];
+        build.read_opaque_rows(within, &mut rows);
+        Self { size: within.size, rows }
     }
 
-    /// The ambient light at a point, interpolated from the eight cells around it and scaled to match the greedy
-    /// mesher's light.
-    fn light_at(&self, point: Vec3) -> u8 {
-        if self.opaque.is_empty() {
-            return u8::MAX;
-        }
-        let size = self.within.size;
-        let point = (point / CELL - 0.5 - self.within.min.0.as_vec3()).clamp(Vec3::ZERO, (size - 1).as_vec3());
-        let first = point.as_ivec3().min(size - 2);
-        let (part, strides) = (point - first.as_vec3(), IVec3::new(1, size.x * size.z, size.x));
+    fn row(&self, y: i32, z: i32) -> u64 {
+        self.rows[(y * self.size.z + z) as usize]
+    }
+
+    /// The sides on which every cell beside the block is opaque.
+    fn covered_sides(&self) -> Sides {
+        let last = self.size - 1;
+        let inner = (1 << last.x) - 2;
+        // Each of these has a bit for each X, which is set if all the cells in some of the rows are opaque there.
+        let all_of = |ys: Range<i32>, zs: Range<i32>| {
+            let mut bits = u64::MAX;
+            ys.for_each(|y| zs.clone().for_each(|z| bits &= self.row(y, z)));
+            bits
+        };
+        let across = all_of(1..last.y, 1..last.z);
+        let [down, up] = [0, last.y].map(|y| all_of(y..y + 1, 1..last.z) & inner == inner);
+        let [north, south] = [0, last.z].map(|z| all_of(1..last.y, z..z + 1) & inner == inner);
+        Sides::on_axes(BVec3::new(across >> last.x & 1 == 1, up, south), BVec3::new(across & 1 == 1, down, north))
+    }
+
+    /// The ambient light at a point that is measured from the block's minimum corner. It is interpolated from the eight
+    /// cells around the point, and scaled to match the greedy mesher's.
+    fn ambient_at(&self, point: Vec3) -> u8 {
+        let point = (point / CELL + 0.5).clamp(Vec3::ZERO, (self.size - 1).as_vec3());
+        let first = point.as_ivec3().min(self.size - 2);
+        let part = point - first.as_vec3();
         let mix = |a: f32, b: f32, part: f32| a + (b - a) * part;
-        let row = |at: i32| mix(self.opaque[at as usize].into(), self.opaque[at as usize + 1].into(), part.x);
-        let layer = |at: i32| mix(row(at), row(at + strides.z), part.z);
-        let blocked = mix(layer(first.dot(strides)), layer(first.dot(strides) + strides.y), part.y);
-        (255.5 - 340.0 * blocked) as u8
+        let row = |y: i32, z: i32| [0.0, 1.0 - part.x, part.x, 1.0][(self.row(y, z) >> first.x & 3) as usize];
+        let layer = |y: i32| mix(row(y, first.z), row(y, first.z + 1), part.z);
+        (255.5 - 340.0 * mix(layer(first.y), layer(first.y + 1), part.y)) as u8
     }
 }
 
-/// Adds a block's faces and cracks, placed by `frame`. `light` gives the ambient light for a position and a normal.
+/// Adds a block's faces and cracks, placed by `frame`. `ambient` gives the ambient light for a position and a normal.
 pub(super) fn draw<'a>(
     catalog: &Catalog,
     block: Block,
     faces: impl Iterator<Item = &'a Face> + Clone,
     frame: Frame,
-    light: impl Fn(Vec3, Vec3) -> u8,
-    passes: &mut Passes,
+    ambient: impl Fn(Vec3, Vec3) -> u8,
+    sink: &mut impl PolygonSink,
 ) {
-    super::cracks::draw(block, faces.clone(), frame, passes);
+    super::cracks::draw(block, faces.clone(), frame, sink);
     let mirrored = block.orientation.is_mirrored();
     for face in faces {
         let placed = face.corners.iter().map(|own| {
             let (position, normal) = (frame.to_world(own.position), frame.axes * own.normal);
-            (Corner { position, normal, ..*own }, light(position, normal))
+            (Corner { position, normal, ..*own }, ambient(position, normal))
         });
         let mut corners: SmallVec<[_; 4]> = placed.collect();
         if mirrored {
             corners.reverse();
         }
-        let buffers = &mut passes[catalog[block.kind].opacity(face.paint)];
-        buffers.painted(corners.into_iter(), catalog, block, face.paint);
+        sink.add(&corners, Coating::of(catalog, block, face.paint));
     }
 }

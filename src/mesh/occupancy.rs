@@ -19,7 +19,6 @@ type Slice = [u64; PADDED];
 /// Which cells in and around a parcel are opaque. The parcel's coordinates run from −1 to 32 with the border, so every
 /// index and bit position is the coordinate plus one.
 pub(super) struct Occupancy {
-    pub setting: Setting,
     /// For each axis, the slices along it.
     slices: [[Slice; PADDED]; 3],
 }
@@ -32,7 +31,7 @@ impl Occupancy {
                 array::from_fn(|x| build.parcel(ParcelPos(pos.0 + IVec3::new(x as i32, y as i32, z as i32) - 1)))
             })
         });
-        let mut own = Self { setting, slices: [[[0; PADDED]; PADDED]; 3] };
+        let mut own = Self { slices: [[[0; PADDED]; PADDED]; 3] };
         let [along_x, along_y, along_z] = &mut own.slices;
         for (y, layer) in along_y.iter_mut().enumerate() {
             // The layer lies in the parcels below, level with or above `pos`, at the height `y_within` inside them.

@@ -105,11 +105,11 @@ impl ShadowMap {
     }
 
     /// Flat quads that cover all the ground that is in shadow, so that the rest of the ground need not read the map.
-    pub(crate) fn ground_cover(&self) -> Buffers {
+    pub(crate) fn ground_cover(&self, height: f32) -> Buffers {
         let (world_from_map, tiles) = (self.map_from_world.inverse(), (self.size + TILE - 1) / TILE);
         let on_the_ground = |(x, y): (i32, i32)| {
             let point = world_from_map.transform_point3((IVec2::new(x, y) * TILE).as_vec2().extend(0.0));
-            (Corner::plain((point - self.to_sun * (point.y / self.to_sun.y)).with_y(0.0), Vec3::Y), u8::MAX)
+            (Corner::plain((point - self.to_sun * (point.y / self.to_sun.y)).with_y(height), Vec3::Y), u8::MAX)
         };
         let mut cover = Buffers::default();
         for y in 0..tiles.y {
@@ -269,10 +269,10 @@ mod tests {
         let [cube, glass] = ["cube", "glass"].map(|name| ShadowMap::of(&build_of([block(name, [10, 0, 10])]), TO_SUN));
         assert!(is_in_shadow(&cube, behind) && !is_in_shadow(&glass, behind) && !is_in_shadow(&cube, behind + 3.0));
 
-        let corners: Vec<_> = cube.ground_cover().positions.into_iter().map(Vec3::from).collect();
+        let corners: Vec<_> = cube.ground_cover(0.0).positions.into_iter().map(Vec3::from).collect();
         let covers = |quad: &[Vec3]| (0..4).all(|i| (quad[(i + 1) % 4] - quad[i]).cross(behind - quad[i]).y >= 0.0);
         assert!(corners.chunks(4).any(covers) && corners.iter().all(|corner| corner.distance(behind) < 4.0));
-        assert_eq!(glass.ground_cover().positions.len(), 0);
+        assert_eq!(glass.ground_cover(0.0).positions.len(), 0);
     }
 
     #[test]

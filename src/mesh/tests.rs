@@ -4,9 +4,8 @@ use glam::{IVec3, Vec3};
 use proptest::prelude::*;
 
 use super::*;
-use crate::light::{Brightness, Light};
-use crate::space::{CELL, Cell, Side};
-use crate::testing::{Dice, any_build, any_edit, any_town, block, build_of, editor_of, roomy, seeded};
+use crate::space::{Cell, CellBox, Side};
+use crate::testing::{any_build, any_town, block, build_of, roomy, seeded};
 
 /// The ambient light at the corners of each visible face, by its cell and side.
 type Faces = HashMap<(Cell, Side), [u8; 4]>;
@@ -32,7 +31,9 @@ fn naive_faces(build: &Build) -> Faces {
 fn greedy_faces(build: &Build) -> Faces {
     let mut faces = Faces::new();
     for pos in build.parcels().filter(|&pos| build.parcel(pos).is_some()) {
-        for quad in greedy::quads(&Occupancy::around(build, pos, Setting::Yard), build.parcel(pos).unwrap()) {
+        for quad in
+            greedy::quads(&Occupancy::around(build, pos, Setting::Yard), build.parcel(pos).unwrap(), Corners::Shaded)
+        {
             let look = |cell: Cell| build.block_at(pos.origin() + cell.0).map(|block| block.moved_to(Cell::default()));
             for cell in quad.cells.cells() {
                 assert_eq!(look(cell), look(quad.cells.min), "unlike blocks are merged");
@@ -64,90 +65,11 @@ fn glass_hides_the_faces_between_its_blocks() {
 }
 
 #[test]
-fn the_ground_is_shaded_all_round_a_block_in_the_corner_of_the_build() {
-    let mesh = SectionMesh::of(&build_of([block("voxel", [0; 3])]), Section::Blocks(ParcelPos::default()));
-    assert_eq!(mesh.shade.positions.len(), 8 * 4);
-}
-
-#[test]
 fn every_built_in_kind_has_a_portrait_of_its_own() {
     let catalog = Catalog::built_in();
     let portraits: HashSet<_> = catalog.kinds().map(|(_, kind)| portrait(kind, kind.colour(), 32)).collect();
     assert_eq!(portraits.len(), catalog.kinds().count());
     assert!(portraits.iter().all(|pixels| pixels.iter().filter(|pixel| pixel[3] > 32).count() > 20));
-}
-
-/// A roof on two walls, with a fire under it, across the border of two parcels.
-fn shelter() -> Build {
-    let mut build = build_of([block("fire", [30, 1, 10])]);
-    for (at, repeat) in
-        [([22, 0, 4], [20, 1, 14]), ([22, 1, 4], [20, 6, 1]), ([22, 1, 5], [1, 6, 13]), ([22, 7, 4], [20, 1, 14])]
-    {
-        build.add_run(block("voxel", at), repeat.into()).unwrap();
-    }
-    build
-}
-
-#[test]
-fn light_splits_a_quad_only_where_it_varies_and_then_follows_the_true_light_closely() {
-    let build = shelter();
-    let (light, mut quads, mut area) = (Light::of(&build), 0, 0);
-    for section in [0, 1].map(|x| Section::Blocks(ParcelPos(IVec3::X * x))) {
-        let buffers = &SectionMesh::lit(&build, section, light.grid()).passes[Opacity::Opaque];
-        let floor = buffers.positions.chunks(4).zip(buffers.lights.chunks(4)).zip(buffers.normals.chunks(4));
-        for ((corners, lights), _) in
-            floor.filter(|((corners, _), normals)| normals[0][1] == 1.0 && corners[0][1] == CELL)
-        {
-            let [first, next, last] = [0, 1, 3].map(|corner| Vec3::from(corners[corner]));
-            let [a, b, c, d] = [0, 1, 2, 3].map(|corner| glam::U8Vec4::from(lights[corner]).as_vec4() / 255.0);
-            let [along, across] = [next, last].map(|end| (first.distance(end) / CELL).round() as i32);
-            for (u, v) in (0..=along).flat_map(|u| (0..=across).map(move |v| (u, v))) {
-                let (u, v) = (u as f32 / along as f32, v as f32 / across as f32);
-                let point = section.origin().corner() + first + (next - first) * u + (last - first) * v;
-                let (blend, truth) = (a.lerp(b, u).lerp(d.lerp(c, u), v), light.sample(point + Vec3::Y * CELL / 2.0));
-                assert!(blend.abs_diff_eq(truth.channels(), 0.07), "{blend} at {point} is not {truth:?}");
-            }
-            (quads, area) = (quads + 1, area + along * across);
-        }
-    }
-    assert!(area == 19 * 13 && (20..240).contains(&quads), "{quads} quads cover {area} cells");
-
-    let mut cube = roomy();
-    cube.add_run(block("cube", [4, 0, 4]), IVec3::splat(4)).unwrap();
-    let section = Section::Blocks(ParcelPos::default());
-    let lit = SectionMesh::lit(&cube, section, Light::of(&cube).grid());
-    assert_eq!((lit.vertices(), lit.lit_ground.positions.len()), (SectionMesh::of(&cube, section).vertices(), 0));
-    assert!(
-        lit.buffers().flat_map(|buffers| &buffers.lights).all(|&light| light == vertex_light(Brightness::OPEN_SKY))
-    );
-}
-
-#[test]
-fn meshing_again_only_what_a_change_and_its_light_touch_gives_the_meshes_of_the_new_build() {
-    let start = r#"(kind: "house", at: (20, 0, 20)), (kind: "slab", at: (26, 4, 26)), (kind: "fire", at: (29, 0, 29))"#;
-    let (mut dice, mut editor) = (Dice(3), editor_of(false, start));
-    editor.apply(crate::edit::Edit::Grow(Side::East)).unwrap();
-    let around = |build: &Build| {
-        build.cells().grown(1).parcels().map(Section::Blocks).chain(sections(build)).collect::<HashSet<_>>()
-    };
-    let (mut light, mut relit_only) = (Light::of(editor.build()), 0);
-    for _ in 0..80 {
-        let (before, old) = (editor.build().clone(), light.grid().clone());
-        let lamp =
-            crate::edit::Edit::Place(block("torch", [20 + dice.below(20) as i32, 0, 20 + dice.below(10) as i32]));
-        let edit = if dice.below(4) == 0 { lamp } else { any_edit(&mut dice, editor.build()) };
-        let Ok(change) = editor.apply(edit) else { continue };
-        let (build, edited) = (editor.build(), change.dirty_sections(editor.build()).collect::<HashSet<_>>());
-        let changed = light.update(build);
-        let relit = sections_lit_by(build, &changed, Some(&old), light.grid());
-        relit_only += relit.iter().filter(|section| !edited.contains(section)).count();
-        for section in around(build).into_iter().filter(|section| !edited.contains(section) && !relit.contains(section))
-        {
-            let is_same = SectionMesh::lit(build, section, light.grid()) == SectionMesh::lit(&before, section, &old);
-            assert!(is_same || change.shift().is_some(), "{section:?} after {change:?}");
-        }
-    }
-    assert!(relit_only > 10);
 }
 
 proptest! {

@@ -44,7 +44,7 @@ pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
         for buffers in SectionMesh::of(build, section).buffers() {
             for triangle in buffers.indices.as_chunks::<3>().0 {
                 let corners = triangle.map(|index| index as usize).map(|index| {
-                    let ([r, g, b, ambient], [u, v, _]) = (buffers.colours[index], buffers.uvs[index]);
+                    let ([r, g, b, ambient], [u, v]) = (buffers.colours[index], buffers.uvs[index]);
                     let position = section.origin().corner() + Vec3::from(buffers.positions[index]);
                     point(
                         position,
@@ -56,7 +56,7 @@ pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
                 });
                 canvas.triangle(
                     corners,
-                    Some(&build.catalog().textures()[buffers.uvs[triangle[0] as usize][2] as usize]),
+                    Some(&build.catalog().textures()[buffers.textures[triangle[0] as usize][0] as usize]),
                 );
             }
             drawn += buffers.indices.len() / 3;

@@ -1,5 +1,7 @@
 //! Which sides of a block join its neighbours. Joins are always derived, and never stored.
 
+use glam::IVec3;
+
 use crate::build::{Block, Build};
 use crate::catalog::{Form, house};
 use crate::space::{Cell, CellBox, Side, Sides};
@@ -37,22 +39,22 @@ fn joins_on(build: &Build, block: Block, side: Side) -> bool {
     if layer.min.0.y < 0 {
         return kind.reaches_for_ground();
     }
-    layer.cells().all(|cell| {
-        build.alike_at(kind, cell).is_some_and(|other| {
-            let theirs = &catalog[other.kind];
-            if theirs.joining_sides().is_empty() {
-                return kind.reaches_for(theirs);
-            }
-            other.orientation.sides(theirs.joining_sides()).has(side.opposite())
-                && faces_coincide(cells, other.room(catalog), side)
-                && (kind.reaches_for(theirs) || theirs.reaches_for(kind))
-        })
-    })
+    let Some(first) = build.alike_at(kind, layer.min) else { return false };
+    let (theirs, their_sides) = (&catalog[first.kind], catalog[first.kind].joining_sides());
+    if their_sides.is_empty() {
+        let is_reached =
+            |other: Block| catalog[other.kind].joining_sides().is_empty() && kind.reaches_for(&catalog[other.kind]);
+        return layer.cells().all(|cell| build.alike_at(kind, cell).is_some_and(is_reached));
+    }
+    // A neighbour whose face coincides with the block's is in every cell of the layer.
+    first.orientation.sides(their_sides).has(side.opposite())
+        && faces_coincide(cells, first.room(catalog), side)
+        && (kind.reaches_for(theirs) || theirs.reaches_for(kind))
 }
 
 /// Whether two boxes have the same position and size in the plane of `side`.
 fn faces_coincide(a: CellBox, b: CellBox, side: Side) -> bool {
-    side.plane().into_iter().all(|axis| a.min.0[axis] == b.min.0[axis] && a.size[axis] == b.size[axis])
+    ((a.min.0.cmpeq(b.min.0) & a.size.cmpeq(b.size)) | side.step().cmpne(IVec3::ZERO)).all()
 }
 
 #[cfg(test)]
@@ -126,7 +128,7 @@ mod tests {
         });
         prop::collection::vec(one, 0..80).prop_map(|blocks| {
             let mut build = build_of([]);
-            blocks.into_iter().filter(|&block| build.add_run(block, glam::IVec3::ONE).is_ok()).collect()
+            blocks.into_iter().filter(|&block| build.add_run(block, IVec3::ONE).is_ok()).collect()
         })
     }
 

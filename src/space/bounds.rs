@@ -44,6 +44,18 @@ impl Bounds {
         Self { min: self.min + offset, max: self.max + offset }
     }
 
+    /// The smallest box that holds both.
+    #[inline]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// How far a point is from the nearest point of the box.
+    #[inline]
+    pub(crate) fn distance_to(self, point: Vec3) -> f32 {
+        point.distance(point.max(self.min).min(self.max))
+    }
+
     /// The corners of one side, in anticlockwise order as seen from outside the box.
     pub(crate) fn face(self, side: Side) -> [Vec3; 4] {
         let [u, v] = side.plane();

@@ -90,13 +90,15 @@ impl Orientation {
     }
 
     /// Where a set of the block's own sides face in the world.
+    #[inline]
     pub fn sides(self, own: Sides) -> Sides {
-        own.each().map(|side| self.side(side)).collect()
+        if self == Self::UPRIGHT { own } else { own.each().map(|side| self.side(side)).collect() }
     }
 
     /// The size in the world of a block whose own size is `own`.
+    #[inline]
     pub fn size(self, own: IVec3) -> IVec3 {
-        if own == IVec3::splat(own.x) { own } else { self.step(own).abs() }
+        if self == Self::UPRIGHT || own == IVec3::splat(own.x) { own } else { self.step(own).abs() }
     }
 
     /// An offset in the block's own frame, as seen in the world.

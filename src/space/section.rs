@@ -54,11 +54,16 @@ pub enum Section {
 }
 
 impl Section {
+    /// The cells in which the section's blocks begin.
+    pub(crate) fn cells(self) -> CellBox {
+        match self {
+            Self::Blocks(parcel) => parcel.cells(),
+            Self::Houses(lot) => lot.cells(),
+        }
+    }
+
     /// The cell whose minimum corner is the origin of the section's mesh.
     pub fn origin(self) -> Cell {
-        match self {
-            Self::Blocks(parcel) => parcel.origin(),
-            Self::Houses(lot) => lot.cells().min,
-        }
+        self.cells().min
     }
 }

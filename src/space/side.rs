@@ -1,6 +1,6 @@
 //! The six sides of a box, alone and as a set.
 
-use glam::{IVec3, Vec3};
+use glam::{BVec3, IVec3, Vec3};
 
 /// A side of a cell or a block, and the direction that it faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,6 +105,20 @@ impl Sides {
         self.contains(side.into())
     }
 
+    /// The set that has the positive side of each axis that is set in `positive`, and likewise for the negative sides.
+    #[inline]
+    pub(crate) fn on_axes(positive: BVec3, negative: BVec3) -> Self {
+        let [east, up, south] = [positive.x, positive.y, positive.z].map(u8::from);
+        let [west, down, north] = [negative.x, negative.y, negative.z].map(u8::from);
+        Self::from_bits_retain(east | west << 1 | north << 2 | south << 3 | up << 4 | down << 5)
+    }
+
+    /// The sides towards which a direction leans, however little.
+    #[inline]
+    pub(crate) fn towards(direction: Vec3) -> Self {
+        Self::on_axes(direction.cmpgt(Vec3::ZERO), direction.cmplt(Vec3::ZERO))
+    }
+
     /// Each side in the set.
     pub fn each(self) -> impl Iterator<Item = Side> {
         Side::ALL.into_iter().filter(move |&side| self.has(side))
@@ -139,7 +153,7 @@ mod tests {
         ];
         for (side, bit, step) in expected {
             assert_eq!((Sides::from(side).bits(), side.step()), (bit, step));
-            assert_eq!(side.opposite().step(), -step);
+            assert_eq!((side.opposite().step(), Sides::towards(side.normal())), (-step, side.into()));
             assert_eq!(Side::along(side.axis(), side.is_positive()), side);
         }
     }

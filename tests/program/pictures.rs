@@ -72,3 +72,19 @@ fn the_sun_casts_a_shadow_on_a_wall() {
         assert!(shadowed < sunlit - 25.0, "{preset}: {shadowed} in the shadow and {sunlit} without it");
     }
 }
+
+#[test]
+#[ignore = "needs Vulkan; scripts/test installs it and runs this"]
+fn a_picture_in_which_textured_faces_are_slivers_is_finished() {
+    let (home, garden) =
+        (tempfile::tempdir().unwrap(), concat!(env!("CARGO_MANIFEST_DIR"), "/assets/builds/garden.ron"));
+    let mut render =
+        crate::blockyard(home.path()).args(["render", garden, "a.png", "--size", "80x45"]).spawn().unwrap();
+    // The fault that this guards against took more than eight minutes, and the picture takes a few seconds.
+    let has_ended = (0..1200).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        render.try_wait().unwrap().is_some()
+    });
+    render.kill().unwrap();
+    assert!(render.wait().unwrap().success() && has_ended);
+}

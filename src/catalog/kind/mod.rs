@@ -20,7 +20,7 @@ use super::boxes::{self, ModelBox};
 use super::schema::{Hook, KindSpec, Shape};
 use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, State, round};
 use crate::script::Script;
-use crate::space::{CELL, Side, Sides};
+use crate::space::{CELL, Sides};
 use crate::text::folded;
 
 /// The group of the kinds that are one opaque box filling their cells.
@@ -237,11 +237,19 @@ impl Kind {
         self.picture(paint).map_or(Opacity::Opaque, |picture| picture.opacity)
     }
 
+    /// Whether any of the kind's faces may be translucent.
+    pub(crate) fn has_glass(&self) -> bool {
+        self.textures.iter().any(|picture| picture.opacity == Opacity::Translucent)
+    }
+
     /// The kind's own sides that can join.
+    #[inline]
     pub(crate) fn joining_sides(&self) -> Sides {
         match &self.model {
             Model::Round(..) => Sides::empty(),
-            Model::Boxes { arms, .. } => Side::ALL.into_iter().filter(|&side| arms[side as usize].is_some()).collect(),
+            Model::Boxes { arms, .. } => {
+                Sides::from_bits_retain(arms.iter().rev().fold(0, |bits, arm| bits << 1 | u8::from(arm.is_some())))
+            }
         }
     }
 

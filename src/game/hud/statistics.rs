@@ -10,7 +10,7 @@ use crate::build::Build;
 use crate::game::hand::Aim;
 use crate::game::input::Action;
 use crate::game::player::{Body, OfPlayer};
-use crate::game::scene::{Preset, Sections};
+use crate::game::scene::{DrawLists, Preset, Sections};
 use crate::game::session::StandingBuild;
 use crate::game::step::Step;
 use crate::game::ui::widgets::*;
@@ -52,6 +52,7 @@ fn count_frames(time: Res<Time<Real>>, mut frames: Local<u32>, mut lasted: Local
 struct Sources<'w, 's> {
     build: StandingBuild<'w>,
     sections: Res<'w, Sections>,
+    lists: Res<'w, DrawLists>,
     body: OfPlayer<'w, 's, &'static Body>,
     aim: OfPlayer<'w, 's, &'static Aim>,
     preset: Res<'w, Preset>,
@@ -60,7 +61,7 @@ struct Sources<'w, 's> {
 
 fn show(
     In(new_rate): In<Option<f32>>,
-    Sources { build, sections, body, aim, preset, adapter }: Sources,
+    Sources { build, sections, lists, body, aim, preset, adapter }: Sources,
     panel: Single<(&Visibility, &Children), With<Statistics>>,
     mut texts: Query<&mut Text>,
     mut rate: Local<f32>,
@@ -74,6 +75,7 @@ fn show(
     let mut lines = vec![
         format!("{:.0} frames a second", *rate),
         format!("{} blocks, {} triangles", build.count(), sections.triangles()),
+        format!("Drawing {} triangles in {}", 2 * lists.camera.quad_count(), counted(lists.camera.draws.len(), "call")),
         format!("{} of {} parcels in use", build.parcels().count(), build.size().element_product()),
         format!("Standing in cell {}", Cell::containing(body.feet)),
         format!("{:?} preset on {adapter}", preset.0),

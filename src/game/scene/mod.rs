@@ -1,7 +1,6 @@
 //! Drawing the build and the world around it.
 
 mod bounce;
-mod budget;
 mod daylight;
 mod debris;
 mod direct;
@@ -12,6 +11,7 @@ mod lighting;
 mod motion;
 mod outlines;
 mod photo_setup;
+mod quads;
 mod quality;
 mod sections;
 mod shadows;
@@ -19,11 +19,10 @@ mod spawner;
 mod sprites;
 mod surface;
 mod textures;
+mod view;
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
-#[cfg(test)]
-pub(crate) use budget::{Detail, DrawingBudget};
 #[cfg(test)]
 pub(crate) use daylight::Daylight;
 #[cfg(test)]
@@ -37,13 +36,17 @@ pub(crate) use motion::MovingBlocks;
 pub(crate) use motion::seconds_to_fall;
 pub(crate) use outlines::{AIMED, CHOSEN, GLASS, Outlines, REFUSED};
 pub(crate) use photo_setup::PhotoSetup;
+pub(crate) use quads::DrawLists;
 pub(crate) use quality::Preset;
+#[cfg(test)]
+pub(crate) use sections::DrawingBudget;
 pub(crate) use sections::Sections;
 pub(crate) use shadows::SunShadows;
 pub(crate) use spawner::{Finish, MeshSpawner};
 #[cfg(test)]
 pub(crate) use sprites::{Playing, SpriteSheet};
 pub(crate) use textures::to_image;
+pub(crate) use view::SceneView;
 
 /// The layer for meshes that only the low preset draws, in place of effects that the high preset computes per pixel.
 const LOW_ONLY: RenderLayers = RenderLayers::layer(1);
@@ -55,6 +58,8 @@ struct Meshing;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, sections::plugin));
     app.add_plugins((
+        view::plugin,
+        quads::plugin,
         sprites::plugin,
         daylight::plugin,
         lighting::plugin,

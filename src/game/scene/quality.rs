@@ -19,6 +19,7 @@ use super::{LOW_ONLY, PhotoSetup};
 use crate::files::Graphics;
 use crate::game::preferences::Preferences;
 use crate::game::step::Step;
+use crate::mesh::View;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Preset(Graphics::Low)).insert_resource(DirectionalLightShadowMap { size: 2048 });
@@ -47,7 +48,7 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
             output_mode: CameraOutputMode::Write { blend_state: None, clear_color: ClearColorConfig::None },
             ..default()
         },
-        Projection::from(PerspectiveProjection { near: 0.05, far: 5000.0, ..default() }),
+        Projection::from(PerspectiveProjection { near: View::NEAR, far: 5000.0, ..default() }),
         RenderLayers::default(),
         (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single, NoIndirectDrawing),
     ));

@@ -58,7 +58,7 @@ fn update(map: Option<ShadowMap>, Scene { build, to_sun }: Scene) -> (ShadowMap,
         image: to_shadow_image(map.size.as_uvec2(), &map.nearness),
         map_from_world: map.texture_from_world().into(),
         texel: map.texel,
-        ground_cover: map.ground_cover(),
+        ground_cover: map.ground_cover(COVER_HEIGHT),
     });
     (map, shadows)
 }
@@ -96,7 +96,8 @@ fn show_new_shadows(
             (surface.lighting.shadow_map_from_world, surface.lighting.shadow_texel) = (new.map_from_world, new.texel);
         }
     }
-    let cover = spawner.section([(new.ground_cover, Role::ShadowedGround)].into_iter(), Vec3::Y * COVER_HEIGHT);
+    let cover = spawner.root();
+    spawner.part(cover, new.ground_cover, Role::ShadowedGround);
     if let Some(old) = shadows.ground_cover.replace(cover) {
         spawner.commands.entity(old).despawn();
     }

@@ -51,17 +51,6 @@ impl MeshSpawner<'_, '_> {
         self.commands.entity(root)
     }
 
-    /// Spawns a section's parts, whose positions are measured from `origin`.
-    pub(super) fn section(&mut self, parts: impl Iterator<Item = (Buffers, Role)>, origin: Vec3) -> Entity {
-        let root = self.root();
-        for (mut buffers, role) in parts {
-            // With world coordinates the shader need not fetch a transform for each vertex.
-            buffers.positions.iter_mut().for_each(|position| *position = (origin + Vec3::from(*position)).into());
-            self.part(root, buffers, role);
-        }
-        root
-    }
-
     /// Spawns a mesh that never moves and has no textures. `shadow` is a simpler shape that casts its shadow.
     pub(crate) fn furniture(&mut self, buffers: Buffers, shadow: Buffers) -> EntityCommands<'_> {
         let root = self.root();
@@ -156,7 +145,7 @@ impl MeshSpawner<'_, '_> {
 
     fn instance(&mut self, parent: Entity, mesh: Handle<Mesh>, role: Role) -> EntityCommands<'_> {
         let casts_a_shadow = match role {
-            Role::Built(opacity) | Role::Loose(opacity) => opacity != Opacity::Translucent,
+            Role::Loose(opacity) => opacity != Opacity::Translucent,
             other => other == Role::Bare,
         };
         let mut part = self.commands.spawn((Mesh3d(mesh), self.surfaces.get(role), ChildOf(parent)));

@@ -1,4 +1,5 @@
-//! The material for everything except sprites. A surface's role selects a small shader.
+//! The material for every mesh except sprites. A surface's role selects a small shader, and the build's packed quads use
+//! the same shaders.
 //!
 //! Without a GPU, Bevy's standard material manages three frames a second, and these shaders ten times as many.
 
@@ -16,16 +17,16 @@ use bevy::shader::load_shader_library;
 
 use super::daylight::Daylight;
 use crate::catalog::Opacity;
-use crate::mesh::{Buffers, OPEN_SKY};
+use crate::mesh::Buffers;
 
-const BLOCKS: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9101");
-const GROUND: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9102");
+pub(super) const BLOCKS: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9101");
+pub(super) const GROUND: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9102");
 const SKY: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9103");
+pub(super) const CASTER: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9104");
 
 const COLOUR: MeshVertexAttribute = MeshVertexAttribute::new("Colour", 0xb10c_0001, VertexFormat::Unorm8x4);
-const UV: MeshVertexAttribute = MeshVertexAttribute::new("LayeredUv", 0xb10c_0002, VertexFormat::Float32x3);
+const TEXTURE: MeshVertexAttribute = MeshVertexAttribute::new("Texture", 0xb10c_0002, VertexFormat::Uint32x2);
 const SEAM: MeshVertexAttribute = MeshVertexAttribute::new("Seam", 0xb10c_0003, VertexFormat::Float32x4);
-const LIGHT: MeshVertexAttribute = MeshVertexAttribute::new("Light", 0xb10c_0004, VertexFormat::Unorm8x4);
 
 /// With this, shadows that overlap are no darker than one, and a shadow never brightens a dark room's floor.
 const KEEP_THE_DARKER: BlendState = {
@@ -36,6 +37,8 @@ const KEEP_THE_DARKER: BlendState = {
 
 pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "shaders/light.wgsl");
+    load_shader_library!(app, "shaders/packed.wgsl");
+    load_internal_asset!(app, CASTER, "shaders/caster.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, BLOCKS, "shaders/blocks.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, GROUND, "shaders/ground.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, SKY, "shaders/sky.wgsl", Shader::from_wgsl);
@@ -45,8 +48,6 @@ pub(super) fn plugin(app: &mut App) {
 /// What a surface is used for, which decides its shader and when it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Role {
-    /// A part of the build, in world coordinates and with light in its vertices.
-    Built(Opacity),
     /// A mesh that can move. All of it has the one light that is in its `MeshTag`.
     Loose(Opacity),
     /// A loose mesh that is see-through.
@@ -56,39 +57,50 @@ pub(super) enum Role {
     Ground,
     /// The ground where the low preset's shadow map may shadow it.
     ShadowedGround,
-    /// The ground where it has light in its vertices.
-    LitGround,
     /// A mesh's shadow on the ground, for the low preset.
     Flattened,
-    /// The ground's ambient occlusion.
-    Shade,
     Sky,
 }
 
 impl Role {
     fn all() -> impl Iterator<Item = Self> {
         use Role::*;
-        let blocks = Opacity::ALL.into_iter().flat_map(|opacity| [Built(opacity), Loose(opacity)]);
-        blocks.chain([Ghost, Bare, Ground, ShadowedGround, LitGround, Flattened, Shade, Sky])
+        Opacity::ALL.map(Loose).into_iter().chain([Ghost, Bare, Ground, ShadowedGround, Flattened, Sky])
     }
 
     /// The role's shader, and the shader definitions that select the role within that shader.
     fn shader(self, is_high: bool) -> (Handle<Shader>, &'static [&'static str]) {
         match self {
-            Self::Built(Opacity::Cutout) => (BLOCKS, &["SHADOWED", "CUTOUT"]),
-            Self::Built(_) => (BLOCKS, &["SHADOWED"]),
-            Self::Loose(Opacity::Cutout) => (BLOCKS, &["SHADOWED", "LOOSE", "CUTOUT"]),
-            Self::Loose(_) => (BLOCKS, &["SHADOWED", "LOOSE"]),
-            Self::Ghost => (BLOCKS, &["SHADOWED", "LOOSE", "GHOST"]),
+            Self::Loose(Opacity::Cutout) => (BLOCKS, &["SHADOWED", "SEAMED", "TEXTURED", "LOOSE", "CUTOUT"]),
+            Self::Loose(_) => (BLOCKS, &["SHADOWED", "SEAMED", "TEXTURED", "LOOSE"]),
+            Self::Ghost => (BLOCKS, &["SHADOWED", "SEAMED", "TEXTURED", "LOOSE", "GHOST"]),
             Self::Bare if is_high => (BLOCKS, &["SHADOWED", "BARE"]),
             Self::Bare => (BLOCKS, &["BARE"]),
             Self::Ground if !is_high => (GROUND, &[]),
             Self::Ground | Self::ShadowedGround => (GROUND, &["SHADOWED"]),
-            Self::LitGround => (GROUND, &["SHADOWED", "LIT"]),
             Self::Flattened => (GROUND, &["FLATTEN"]),
-            Self::Shade => (GROUND, &["SHADE"]),
             Self::Sky => (SKY, &[]),
         }
+    }
+}
+
+/// The order of what is drawn after the opaque surfaces: the sky, the ground's layers from the top down, what lies on the
+/// ground, and the build's glass. Sprites and other blended meshes come after all of these, from far to near.
+#[derive(Clone, Copy)]
+pub(super) enum BlendedLayer {
+    Sky,
+    LitGround,
+    ShadowedGround,
+    Ground,
+    FlattenedShadows,
+    GroundShade,
+    Glass,
+}
+
+impl BlendedLayer {
+    /// Bevy sorts by distance plus this, and the layers are further apart than anything in the scene.
+    pub(super) fn depth_bias(self) -> f32 {
+        1e4 * (self as i32 - Self::Glass as i32 - 1) as f32
     }
 }
 
@@ -136,28 +148,22 @@ impl From<&Surface> for Variant {
 }
 
 impl Material for Surface {
-    /// The alpha mode also sets the order of drawing. Surfaces that lie further back are drawn later, so that their
-    /// hidden pixels fail the depth test before they are shaded.
+    /// The alpha mode also sets the order of drawing. The build has the opaque phase to itself, and surfaces that lie
+    /// further back are drawn later, so that their hidden pixels fail the depth test before they are shaded.
     fn alpha_mode(&self) -> AlphaMode {
         match self.variant.role {
-            Role::Built(Opacity::Translucent) | Role::Loose(Opacity::Translucent) | Role::Ghost => AlphaMode::Blend,
-            Role::Built(_) | Role::Loose(_) => AlphaMode::Opaque,
-            Role::Bare => AlphaMode::Mask(0.0),
-            Role::Sky | Role::LitGround | Role::ShadowedGround | Role::Ground | Role::Flattened | Role::Shade => {
-                AlphaMode::Blend
-            }
+            Role::Loose(Opacity::Translucent) | Role::Ghost => AlphaMode::Blend,
+            Role::Loose(_) | Role::Bare => AlphaMode::Mask(0.0),
+            Role::Sky | Role::ShadowedGround | Role::Ground | Role::Flattened => AlphaMode::Blend,
         }
     }
 
-    /// Orders the blended surfaces: first the sky, then the ground's layers from the top down, then what lies on them.
     fn depth_bias(&self) -> f32 {
         match self.variant.role {
-            Role::Sky => -6e4,
-            Role::LitGround => -5e4,
-            Role::ShadowedGround => -4e4,
-            Role::Ground => -3e4,
-            Role::Flattened => -2e4,
-            Role::Shade => -1e4,
+            Role::Sky => BlendedLayer::Sky.depth_bias(),
+            Role::ShadowedGround => BlendedLayer::ShadowedGround.depth_bias(),
+            Role::Ground => BlendedLayer::Ground.depth_bias(),
+            Role::Flattened => BlendedLayer::FlattenedShadows.depth_bias(),
             _ => 0.0,
         }
     }
@@ -176,7 +182,8 @@ impl Material for Surface {
         if descriptor.vertex.shader_defs.contains(&"PREPASS_PIPELINE".into()) {
             return Ok(());
         }
-        let attributes = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, COLOUR, UV, SEAM, LIGHT];
+        let attributes =
+            [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, COLOUR, Mesh::ATTRIBUTE_UV_0, SEAM, TEXTURE];
         let locations: Vec<_> =
             attributes.iter().zip(0..).map(|(attribute, location)| attribute.at_shader_location(location)).collect();
         descriptor.vertex.buffers = vec![layout.0.get_layout(&locations)?];
@@ -190,14 +197,14 @@ impl Material for Surface {
             fragment.shader = shader;
             for target in fragment.targets.iter_mut().flatten() {
                 match role {
-                    Role::Sky | Role::LitGround | Role::ShadowedGround | Role::Ground => target.blend = None,
+                    Role::Sky | Role::ShadowedGround | Role::Ground => target.blend = None,
                     Role::Flattened => target.blend = Some(KEEP_THE_DARKER),
                     _ => {}
                 }
             }
             fragment.shader_defs.extend(defs);
         }
-        if let (Role::LitGround | Role::ShadowedGround, Some(depth)) = (role, &mut descriptor.depth_stencil) {
+        if let (Role::ShadowedGround, Some(depth)) = (role, &mut descriptor.depth_stencil) {
             depth.depth_write_enabled = Some(true);
         }
         Ok(())
@@ -238,14 +245,13 @@ pub(super) fn to_shadow_image(size: UVec2, nearness: &[u16]) -> Image {
     image
 }
 
-pub(super) fn to_mesh(mut buffers: Buffers) -> Mesh {
-    buffers.lights.resize(buffers.positions.len(), OPEN_SKY);
+pub(super) fn to_mesh(buffers: Buffers) -> Mesh {
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, buffers.positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, buffers.normals)
         .with_inserted_attribute(COLOUR, VertexAttributeValues::Unorm8x4(buffers.colours))
-        .with_inserted_attribute(UV, buffers.uvs)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, buffers.uvs)
         .with_inserted_attribute(SEAM, buffers.seams)
-        .with_inserted_attribute(LIGHT, VertexAttributeValues::Unorm8x4(buffers.lights))
+        .with_inserted_attribute(TEXTURE, VertexAttributeValues::Uint32x2(buffers.textures))
         .with_inserted_indices(Indices::U32(buffers.indices))
 }

@@ -3,16 +3,18 @@
 use KeyCode::*;
 
 use super::*;
-use crate::game::scene::{Detail, DrawingBudget, Sections};
+use crate::game::scene::{DrawLists, DrawingBudget, Sections};
+use crate::mesh::{Budget, Load};
 use crate::space::{ParcelPos, Section};
 
-/// A game with one floating voxel of 12 triangles in each of 16 parcels from west to east, and room for four.
+/// A game with a flag in each of 16 parcels from west to east, and room for four.
 fn over_budget() -> Game {
     let mut game = Game::with("");
-    game.app.insert_resource(DrawingBudget(Detail { triangles: 40, sprites: 100 }));
-    let voxels: String = (0..16).map(|x| format!(r#"(kind: "voxel", at: ({}, 9, 16)),"#, 32 * x + 16)).collect();
+    let room = Load { quads: 1_000_000, sprites: 3 };
+    game.app.insert_resource(DrawingBudget(Budget { ample: room, most: room }));
+    let flags: String = (0..16).map(|x| format!(r#"(kind: "flag", at: ({}, 0, 16)),"#, 32 * x + 16)).collect();
     let (window, path_buf) = (game.window, game.home.path().join("wide.ron"));
-    std::fs::write(&path_buf, format!("(version: 1, parcels: (16, 1, 1), blocks: [{voxels}])")).unwrap();
+    std::fs::write(&path_buf, format!("(version: 1, parcels: (16, 1, 1), blocks: [{flags}])")).unwrap();
     game.send(FileDragAndDrop::DroppedFile { window, path_buf }).until_told("more detail than can be drawn");
     game
 }
@@ -21,7 +23,11 @@ fn over_budget() -> Game {
 fn drawn_parcels(game: &mut Game) -> Vec<i32> {
     let sections =
         game.frames(2).until("all is meshed", |game| game.get::<Sections>().pending() == 0).get::<Sections>();
-    (0..16).filter(|&x| sections.triangles_in(Section::Blocks(ParcelPos(IVec3::X * x))) > 0).collect()
+    (0..16)
+        .filter(|&x| {
+            sections.queue().held_of(Section::Blocks(ParcelPos(IVec3::X * x))).is_some_and(|load| load.sprites > 0)
+        })
+        .collect()
 }
 
 #[test]
@@ -29,12 +35,26 @@ fn sections_past_the_budget_come_back_when_the_player_comes_near_or_there_is_roo
     let mut game = over_budget();
     assert_eq!(drawn_parcels(&mut game), [0, 1, 2, 3]);
     game.body_mut().feet.x = 250.0;
+    game.look_at([0.0, 1.0, 8.0]);
     assert_eq!(drawn_parcels(&mut game), [12, 13, 14, 15]);
 
-    game.look_at([248.25, 4.75, 8.25]).mouse(MouseButton::Right);
+    game.look_at([248.25, 0.3, 8.25]).mouse(MouseButton::Right);
     assert_eq!(drawn_parcels(&mut game), [11, 12, 13, 14]);
     game.app.insert_resource(DrawingBudget::default());
     assert_eq!(drawn_parcels(&mut game).len(), 15);
+}
+
+#[test]
+fn a_block_is_drawn_while_the_player_looks_its_way_and_no_wall_is_between() {
+    let mut game =
+        Game::with(r#"(kind: "sphere", at: (15, 0, 0)), (kind: "voxel", at: (13, 0, 12), repeat: (6, 5, 1))"#);
+    let draws_the_sphere = |game: &mut Game, from: f32, towards: f32| {
+        game.body_mut().feet = Vec3::new(8.0, 0.0, from);
+        game.look_at([8.0, 0.5, towards]).until("all is meshed", |game| game.get::<Sections>().pending() == 0);
+        game.frames(1).get::<DrawLists>().camera.instances.len() > 1
+    };
+    let views = [(4.0, 0.0), (4.0, 6.0), (9.0, 0.0)];
+    assert_eq!(views.map(|(from, towards)| draws_the_sphere(&mut game, from, towards)), [true, false, false]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use bevy::window::WindowCloseRequested;
 
 use super::*;
 use crate::game::scene::Sections;
-use crate::mesh::{self, SectionMesh};
+use crate::mesh::{self, LevelOfDetail, PackedSection};
 
 /// A game with one cube that is not saved yet.
 fn with_unsaved_cube() -> (Game, Vec<Placed>) {
@@ -155,9 +155,8 @@ fn a_build_of_many_parcels_is_meshed_whole() {
     let (build, light) = (sections.drawn(), crate::light::Light::of(sections.drawn()));
     assert_eq!(mesh::sections(build).len(), 16);
     for section in mesh::sections(build) {
-        let whole = SectionMesh::lit(build, section, light.grid());
-        let triangles: usize = whole.buffers().map(|buffers| buffers.indices.len() / 3).sum();
-        assert!(triangles >= 4 && sections.triangles_in(section) == triangles, "{section:?}");
+        let load = PackedSection::of(build, section, Some(light.grid()), LevelOfDetail::Full).load();
+        assert!(load.quads >= 2 && sections.queue().held_of(section) == Some(load), "{section:?}");
     }
 }
 

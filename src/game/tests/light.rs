@@ -2,6 +2,7 @@
 
 use KeyCode::*;
 use bevy::mesh::MeshTag;
+use bevy::render::storage::ShaderBuffer;
 
 use super::*;
 use crate::game::scene::{Daylight, LitAsAWhole, SceneLight, Sections};
@@ -52,9 +53,10 @@ fn a_hole_in_the_wall_lets_the_day_in_until_it_is_undone() {
 #[test]
 fn the_time_of_day_is_set_from_the_menu_with_no_meshing_and_is_saved_and_undone() {
     let mut game = Game::with(r#"(kind: "house", at: (0, 0, 0)), (kind: "cube", at: (8, 0, 0))"#);
-    let meshes = game.drawn_in_full().get::<Sections>().entities();
+    let vertex_buffers = |game: &Game| game.get::<Assets<ShaderBuffer>>().ids().collect::<Vec<_>>();
+    let meshes = vertex_buffers(game.drawn_in_full().frames(3));
     game.key(Escape).choose("Time of day…").choose("Night").choose("Done").drawn_in_full();
-    assert_eq!((game.get::<Daylight>().night, game.get::<Sections>().entities()), (1.0, meshes));
+    assert_eq!((game.get::<Daylight>().night, vertex_buffers(&game)), (1.0, meshes));
 
     let mut game = game.crash_and_restart();
     assert_eq!(game.get::<Daylight>().night, 1.0);

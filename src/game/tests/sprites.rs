@@ -45,8 +45,10 @@ fn a_small_file_of_endless_fires_is_drawn_in_part_and_says_so() {
     let (window, path_buf) = (game.window, game.home.path().join("fires.ron"));
     let fires = r#"(version: 1, parcels: (8, 1, 8), blocks: [(kind: "torch", at: (0, 8, 0), repeat: (256, 1, 256))])"#;
     std::fs::write(&path_buf, fires).unwrap();
-    game.send(FileDragAndDrop::DroppedFile { window, path_buf }).until_told("more detail than can be drawn");
-    assert!(frames(&mut game).len() < 50_000 && game.build().count() == 65_536);
+    game.send(FileDragAndDrop::DroppedFile { window, path_buf })
+        .until("it opens", |game| game.build().count() == 65_536);
+    game.look_at([64.0, 4.0, 64.0]).until_told("more detail than can be drawn");
+    assert!(frames(&mut game).len() < 50_000);
 }
 
 #[test]

@@ -184,6 +184,6 @@ fn a_large_build_is_meshed_nearest_first() {
     .unwrap();
     game.send(FileDragAndDrop::DroppedFile { window, path_buf })
         .until("it opens", |game| game.get::<Sections>().pending() > 0);
-    let nearest = game.get::<Sections>().waiting().map(|section| section.origin().0.length_squared()).min();
+    let nearest = game.get::<Sections>().queue().waiting().map(|section| section.origin().0.length_squared()).min();
     assert!(nearest > Some((6 * 32_i32).pow(2)), "{nearest:?}");
 }

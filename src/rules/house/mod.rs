@@ -59,7 +59,7 @@ fn starting_at(build: &Build, at: Cell) -> Option<Block> {
 ///
 /// Every house covers exactly one cell whose coordinates are all multiples of `SIZE`, so only those cells are looked
 /// at.
-fn within(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
+pub(crate) fn within(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
     let (first, last) =
         (region.min.0.div_euclid(IVec3::splat(SIZE)), (region.end() + SIZE - 2).div_euclid(IVec3::splat(SIZE)));
     let points = CellBox::new(Cell(first), last - first + 1).cells().map(|point| Cell(point.0 * SIZE));
@@ -103,9 +103,14 @@ pub(crate) fn solids_in(build: &Build, region: CellBox) -> impl Iterator<Item = 
 
 /// Sends a house's polygons to `sink`, in metres from its centre. The house need not be in the build yet.
 pub(crate) fn draw(build: &Build, house: Block, sink: &mut Sink) {
+    draw_without_details(build, house, sink);
+    shown_details(build, house).for_each(|(detail, facing)| detail.draw(facing, sink));
+}
+
+/// Sends the polygons of a house's shell and trim to `sink`, as [`draw`] does.
+pub(crate) fn draw_without_details(build: &Build, house: Block, sink: &mut Sink) {
     let Some(style) = style(build, house) else { return };
     Shape::of(build, house.at).wings().for_each(|wing| wing.draw(style, sink));
-    shown_details(build, house).for_each(|(detail, facing)| detail.draw(facing, sink));
 }
 
 /// The details that can be seen on a block, each with the way that it faces. A block that is not a house has none.

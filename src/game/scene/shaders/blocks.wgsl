@@ -1,80 +1,107 @@
 // Draws blocks and scenery. As much as possible is computed per vertex, because without a GPU every instruction per
 // pixel lowers the frame rate.
+//
+// The vertices are the build's packed ones, or those of a LOOSE mesh that can move, or those of BARE scenery.
 
-#import bevy_pbr::{mesh_functions::{get_tag, get_world_from_local}, mesh_view_bindings::view}
+#import bevy_pbr::mesh_view_bindings::view
+#ifdef LOOSE
+#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
+#endif
 #import blockyard::light::{LOOKING_DOWN, OPEN_SKY, ambient, haze, lighting, linear, shadow_point, skylight, sun_reach, sunlight}
+#import blockyard::packed::{PackedVertex, Point, unpack}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var textures: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var texture_sampler: sampler;
 
 const LAMP = vec3(1.7, 0.85, 0.24);
 
-struct Vertex {
+struct MeshVertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) colour: vec4<f32>,
-    @location(3) uv: vec3<f32>,
+#ifdef LOOSE
+    @location(3) uv: vec2<f32>,
     @location(4) seam: vec4<f32>,
-    @location(5) light: vec4<f32>,
+    @location(5) layer_and_lamp: vec2<u32>,
+#endif
 }
 
+// With multisampling, a pixel's centre may lie outside a thin face. Colours are taken at the centroid, or they would sparkle.
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
-    // The lit colour is in `rgb`, and the amount of haze in `a`.
-    @location(0) lit: vec4<f32>,
-    @location(7) @interpolate(flat) horizon: vec3<f32>,
-#ifndef BARE
-    // The texture coordinates are in `xy`. A seam is drawn wherever `z` or `w` is a whole number.
-    @location(1) uv_and_seam: vec4<f32>,
-    @location(2) @interpolate(flat) layer: i32,
-#endif
+    // The colour in shadow. It includes the haze, unless the haze must be added after a seam or a texture.
+    @location(0) @interpolate(perspective, centroid) lit: vec3<f32>,
 #ifdef SHADOWED
-    @location(3) sunlit: vec3<f32>,
-    @location(4) on_shadow_map: vec3<f32>,
-#endif
+    @location(1) @interpolate(perspective, centroid) sunlit: vec3<f32>,
+    @location(2) on_shadow_map: vec3<f32>,
 #ifdef HIGH
-    @location(5) normal: vec3<f32>,
+    @location(3) normal: vec3<f32>,
+#endif
+#endif
+#ifdef SEAMED
+    @location(4) uv_and_seam: vec4<f32>,
+    // The haze is in `rgb`, and the texture's layer in `a`.
+    @location(5) @interpolate(perspective, centroid) haze_and_layer: vec4<f32>,
 #endif
 }
 
-@vertex
-fn vertex(in: Vertex) -> Fragment {
 #ifdef LOOSE
+@vertex
+fn vertex(in: MeshVertex) -> Fragment {
     let world_from_local = get_world_from_local(in.instance);
-    let world = world_from_local * vec4(in.position, 1.0);
-    let normal = normalize((world_from_local * vec4(in.normal, 0.0)).xyz);
-    let light = unpack4x8unorm(get_tag(in.instance));
+    return shade(Point(
+        (world_from_local * vec4(in.position, 1.0)).xyz,
+        normalize((world_from_local * vec4(in.normal, 0.0)).xyz),
+        in.colour.rgb,
+        in.colour.a,
+        unpack4x8unorm(get_tag(in.instance)),
+        in.uv,
+        select(vec2(0.5), in.seam.xy / in.seam.zw, in.seam.zw > vec2(0.0)),
+        in.layer_and_lamp.x,
+        f32(in.layer_and_lamp.y),
+    ));
+}
+#else ifdef BARE
+@vertex
+fn vertex(in: MeshVertex) -> Fragment {
+    return shade(Point(in.position, in.normal, in.colour.rgb, in.colour.a, OPEN_SKY, vec2(0.0), vec2(0.0), 0u, 0.0));
+}
 #else
-    let world = vec4(in.position, 1.0);
-    let normal = in.normal;
-    let light = in.light;
+@vertex
+fn vertex(in: PackedVertex) -> Fragment {
+    return shade(unpack(in));
+}
 #endif
-    // The whole part of `uv.z` is the texture layer. A fraction of one half marks a lamp.
-    let lamp = 2.0 * fract(in.uv.z) * smoothstep(0.1, 0.35, lighting.day.night);
-    let albedo = linear(in.colour.rgb) * mix(0.42, 1.0, in.colour.a) * (1.0 - lamp);
 
+fn shade(point: Point) -> Fragment {
     var out: Fragment;
-    out.clip = view.clip_from_world * world;
-    out.horizon = lighting.day.horizon;
+    out.clip = view.clip_from_world * vec4(point.world, 1.0);
+    let haziness = haze(out.clip.w - LOOKING_DOWN * view.world_position.y, lighting.yard.x);
+    let lamp = point.lamp * smoothstep(0.1, 0.35, lighting.day.night);
+    let albedo = linear(point.colour) * (mix(0.42, 1.0, point.openness) * (1.0 - lamp) * (1.0 - haziness));
 #ifdef BARE
-    let unshadowed = skylight(normal);
+    out.lit = albedo * skylight(point.normal);
 #else
-    let unshadowed = ambient(world.xyz, normal, light);
+    out.lit = albedo * ambient(point.world, point.normal, point.light);
 #endif
-    out.lit = vec4(albedo * unshadowed + LAMP * lamp * (0.6 + in.colour.g), haze(out.clip.w - LOOKING_DOWN * view.world_position.y, lighting.yard.x));
-#ifndef BARE
-    out.uv_and_seam = vec4(in.uv.xy, select(vec2(0.5), in.seam.xy / in.seam.zw, in.seam.zw > vec2(0.0)));
-    out.layer = i32(in.uv.z);
-#endif
+    out.lit += LAMP * (lamp * (0.6 + point.colour.g) * (1.0 - haziness));
+
 #ifdef SHADOWED
-    out.sunlit = albedo * sunlight(normal, light);
-    out.on_shadow_map = shadow_point(world.xyz, normal);
-#else
-    out.lit += vec4(albedo * sunlight(normal, OPEN_SKY), 0.0);
-#endif
+    out.sunlit = albedo * sunlight(point.normal, point.light);
+    out.on_shadow_map = shadow_point(point.world, point.normal);
 #ifdef HIGH
-    out.normal = normal;
+    out.normal = point.normal;
+#endif
+#else ifdef BARE
+    out.lit += albedo * sunlight(point.normal, OPEN_SKY);
+#endif
+
+#ifdef SEAMED
+    out.uv_and_seam = vec4(point.uv, point.seam);
+    out.haze_and_layer = vec4(lighting.day.horizon * haziness, f32(i32(point.layer)) + 0.5);
+#else
+    out.lit += lighting.day.horizon * haziness;
 #endif
     return out;
 }
@@ -85,19 +112,37 @@ fn seam(at: vec2<f32>, nearness: f32) -> f32 {
     return 1.0 - saturate(1.5 - min(pixels.x, pixels.y)) * min(nearness * 1.8, 0.3);
 }
 
+fn sample(uv: vec2<f32>, layer: i32) -> vec4<f32> {
+#ifdef HIGH
+    // Just outside a face that is seen edge on, the coordinates can be infinite. Without a GPU, anisotropic filtering
+    // would then visit billions of texels. A pixel that spans a whole repeat has the texture's mean colour anyway.
+    let bounded = clamp(uv, vec2(-256.0), vec2(256.0));
+    let across = clamp(dpdx(bounded), vec2(-1.0), vec2(1.0));
+    let down = clamp(dpdy(bounded), vec2(-1.0), vec2(1.0));
+    return textureSampleGrad(textures, texture_sampler, bounded, layer, across, down);
+#else
+    return textureSample(textures, texture_sampler, uv, layer);
+#endif
+}
+
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    var colour = in.lit.rgb;
+    var colour = in.lit;
+    var alpha = 1.0;
+#ifdef SHADOWED
 #ifdef HIGH
     colour += in.sunlit * sun_reach(in.on_shadow_map, normalize(in.normal), in.clip.xy);
-#else ifdef SHADOWED
+#else
     colour += in.sunlit * sun_reach(in.on_shadow_map, vec3(0.0), in.clip.xy);
 #endif
-    var alpha = 1.0;
-#ifndef BARE
-    let texel = textureSample(textures, texture_sampler, in.uv_and_seam.xy, in.layer);
-    colour *= linear(texel.rgb) * seam(in.uv_and_seam.zw, in.clip.w);
+#endif
+#ifdef TEXTURED
+    let texel = sample(in.uv_and_seam.xy, i32(in.haze_and_layer.a));
+    colour *= linear(texel.rgb);
     alpha = texel.a;
+#endif
+#ifdef SEAMED
+    colour = colour * seam(in.uv_and_seam.zw, in.clip.w) + in.haze_and_layer.rgb;
 #endif
 #ifdef CUTOUT
     if alpha < 0.5 {
@@ -108,5 +153,5 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
 #ifdef GHOST
     alpha *= 0.42;
 #endif
-    return vec4(mix(colour, in.horizon, in.lit.a), alpha);
+    return vec4(colour, alpha);
 }

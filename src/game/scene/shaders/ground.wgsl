@@ -9,7 +9,11 @@
 //
 // The low preset's fragments read no uniforms, which are slow without a GPU.
 
-#import bevy_pbr::{mesh_functions::{get_tag, get_world_from_local}, mesh_view_bindings::view}
+#import bevy_pbr::mesh_view_bindings::view
+#ifdef FLATTEN
+#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
+#endif
+#import blockyard::packed::{PackedVertex, unpack}
 #import blockyard::light::{LOOKING_DOWN, OPEN_SKY, ambient, haze, lighting, shadow_point, sun_reach, sunlight}
 
 const UP = vec3(0.0, 1.0, 0.0);
@@ -17,15 +21,9 @@ const MEADOW = vec3(0.235, 0.39, 0.135);
 const LAWN = vec3(0.335, 0.48, 0.17);
 const CHALK = vec3(0.82, 0.80, 0.60);
 
-struct Vertex {
+struct MeshVertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
-#ifdef SHADE
-    @location(2) colour: vec4<f32>,
-#endif
-#ifdef LIT
-    @location(5) light: vec4<f32>,
-#endif
 }
 
 struct Fragment {
@@ -51,18 +49,23 @@ struct Fragment {
 }
 
 @vertex
-fn vertex(in: Vertex) -> Fragment {
-#ifdef FLATTEN
+#ifdef GRID_VERTEX
+fn vertex(in: PackedVertex) -> Fragment {
+    let point = unpack(in);
+    let world = point.world;
+#else ifdef FLATTEN
+fn vertex(in: MeshVertex) -> Fragment {
     let above = (get_world_from_local(in.instance) * vec4(in.position, 1.0)).xyz;
     let world = above - lighting.day.to_sun * ((above.y - 0.002) / lighting.day.to_sun.y);
 #else
+fn vertex(in: MeshVertex) -> Fragment {
     let world = in.position;
 #endif
 #ifdef SHADE
-    return Fragment(view.clip_from_world * vec4(world + 0.003 * UP, 1.0), in.colour.a);
+    return Fragment(view.clip_from_world * vec4(world + 0.003 * UP, 1.0), point.openness);
 #else
 #ifdef LIT
-    let light = in.light;
+    let light = point.light;
 #else ifdef FLATTEN
     // The light where the shadow falls is not known, so that on the mesh stands in for it. The lamps are doubled, because
     // a shadow that is too bright is not drawn, and one that is too dark would put out their light. Where no sky

@@ -3,6 +3,9 @@
 //! Bevy draws into a texture of its own, and copies that to the window when all effects are done.
 //! This preset has no effects, and without a GPU the copy would take a fifth of each frame.
 
+mod overlay;
+mod ui_watch;
+
 use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::SystemParam;
@@ -10,13 +13,15 @@ use bevy::pbr::{PreprocessPipelines, early_gpu_preprocess};
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_phase::{ViewBinnedRenderPhases, ViewSortedRenderPhases};
-use bevy::render::render_resource::{RenderPassDescriptor, StoreOp};
+use bevy::render::render_resource::{Operations, RenderPassColorAttachment, RenderPassDescriptor, StoreOp};
 use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::{ExtractedView, ExtractedWindows, ViewDepthTexture, ViewTarget};
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::ui_render::{TransparentUi, UiCameraView};
+use overlay::{Overlay, Picture};
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(overlay::plugin);
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         let use_window_format = use_window_format
             .after(RenderSystems::ExtractCommands)
@@ -59,6 +64,7 @@ fn draw(
     world: &World,
     camera: ViewQuery<(&ExtractedView, &ViewTarget, &ViewDepthTexture, Option<&UiCameraView>)>,
     Phases { opaque, masked, blended, flat }: Phases,
+    overlay: Res<Overlay>,
     mut context: RenderContext,
 ) -> Result {
     let (entity, (view, target, depth, ui)) = (camera.entity(), camera.into_inner());
@@ -66,26 +72,32 @@ fn draw(
     if target.out_texture_view_format() != Some(view.target_format) {
         return Ok(());
     }
-    let (key, window) = (&view.retained_view_entity, || [target.out_texture_color_attachment(None)]);
-    let depth_stencil_attachment = Some(depth.get_attachment(StoreOp::Discard));
+    let draw_the_ui = |context: &mut RenderContext, into: RenderPassColorAttachment| -> Result {
+        let Some(&UiCameraView(ui)) = ui else { return Ok(()) };
+        let phase = world.get::<ExtractedView>(ui).and_then(|view| flat.get(&view.retained_view_entity));
+        let mut pass =
+            context.begin_tracked_render_pass(RenderPassDescriptor { color_attachments: &[Some(into)], ..default() });
+        phase.map(|phase| phase.render(&mut pass, world, ui)).transpose()?;
+        Ok(())
+    };
+    if let Some(view) = overlay.picture().and_then(Picture::take_blank) {
+        let ops = Operations::default();
+        draw_the_ui(&mut context, RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })?;
+    }
+
+    let (key, window) = (&view.retained_view_entity, || target.out_texture_color_attachment(None));
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-        color_attachments: &window(),
-        depth_stencil_attachment,
+        color_attachments: &[window()],
+        depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Discard)),
         ..default()
     });
     opaque.get(key).map(|phase| phase.render(&mut pass, world, entity)).transpose()?;
     masked.get(key).map(|phase| phase.render(&mut pass, world, entity)).transpose()?;
     blended.get(key).map(|phase| phase.render(&mut pass, world, entity)).transpose()?;
-    drop(pass);
-
-    if let Some(&UiCameraView(ui)) = ui
-        && let Some(phase) = world.get::<ExtractedView>(ui).and_then(|view| flat.get(&view.retained_view_entity))
-    {
-        phase.render(
-            &mut context.begin_tracked_render_pass(RenderPassDescriptor { color_attachments: &window(), ..default() }),
-            world,
-            ui,
-        )?;
+    if let Some(picture) = overlay.picture() {
+        picture.lay_over_the_scene(&mut pass);
+        return Ok(());
     }
-    Ok(())
+    drop(pass);
+    window().map_or(Ok(()), |window| draw_the_ui(&mut context, window))
 }

@@ -1,0 +1,144 @@
+//! Adds items for the build's quads to Bevy's render phases.
+
+use bevy::core_pipeline::core_3d::{
+    Opaque3d, Opaque3dBatchSetKey, Opaque3dBinKey, Transparent3d, TransparentSortingInfo3d,
+};
+use bevy::pbr::{LightEntity, Shadow, ShadowBatchSetKey, ShadowBinKey, ViewKeyCache};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::render::render_phase::{
+    BinnedRenderPhaseType, DrawFunctions, PhaseItemExtraIndex, ViewBinnedRenderPhases, ViewSortedRenderPhases,
+};
+use bevy::render::render_resource::CachedRenderPipelineId;
+use bevy::render::sync_world::MainEntity;
+use bevy::render::view::{ExtractedView, ExtractedWindows};
+use bevy::render::{Render, RenderSystems};
+
+use super::DrawLists;
+use super::commands::{DrawQuads, DrawShadows, Part};
+use super::pipelines::{Pipelines, Purpose};
+use crate::game::scene::surface::BlendedLayer;
+use crate::mesh::{QuadStyle, Shading};
+
+pub(super) fn set_up(renderer: &mut SubApp) {
+    renderer.init_resource::<ChosenPipelines>().init_resource::<Parts>();
+    let systems = (choose_pipelines, queue_for_the_camera, queue_for_the_sun).chain();
+    renderer.add_systems(Render, systems.run_if(resource_exists::<DrawLists>).in_set(RenderSystems::QueueMeshes));
+}
+
+/// The pipelines that this frame's draws use.
+#[derive(Resource, Default)]
+pub(super) struct ChosenPipelines {
+    pub picture: HashMap<Shading, CachedRenderPipelineId>,
+    pub shadow: HashMap<Shading, CachedRenderPipelineId>,
+}
+
+/// The entities that the phase items belong to.
+#[derive(Resource)]
+struct Parts {
+    solid: Entity,
+    /// Each of these is drawn in its turn among the other blended surfaces.
+    layered: [(Entity, BlendedLayer); 3],
+}
+
+impl FromWorld for Parts {
+    fn from_world(world: &mut World) -> Self {
+        let layered = [
+            (QuadStyle::LitGround, BlendedLayer::LitGround),
+            (QuadStyle::GroundShade, BlendedLayer::GroundShade),
+            (QuadStyle::Translucent, BlendedLayer::Glass),
+        ];
+        let solid = world.spawn(Part::Solid).id();
+        Self { solid, layered: layered.map(|(style, layer)| (world.spawn(Part::Only(style)).id(), layer)) }
+    }
+}
+
+/// The items stand for nothing in the main world.
+fn no_main_entity() -> MainEntity {
+    Entity::PLACEHOLDER.into()
+}
+
+fn choose_pipelines(
+    lists: Res<DrawLists>,
+    windows: Res<ExtractedWindows>,
+    camera: Single<&ExtractedView, With<Camera3d>>,
+    view_keys: Res<ViewKeyCache>,
+    mut pipelines: Pipelines,
+    mut chosen: ResMut<ChosenPipelines>,
+) -> Result {
+    let Some(&view) = view_keys.get(&camera.retained_view_entity) else { return Ok(()) };
+    // In a window all are compiled from the start, so that the first block of a kind does not appear late. The window's
+    // format is not known in its first frame.
+    let is_in_a_window = windows.values().any(|window| window.swap_chain_texture_view_format.is_some());
+    let is_drawn = |shading: &Shading| lists.camera.draws.binary_search_by_key(shading, |draw| draw.shading).is_ok();
+    for shading in Shading::all().filter(|shading| is_in_a_window || is_drawn(shading)) {
+        chosen.picture.insert(shading, pipelines.get(Purpose::Picture { view, shading, is_high: lists.is_high })?);
+    }
+    for shading in Shading::all().filter(|_| lists.is_high) {
+        chosen
+            .shadow
+            .insert(shading, pipelines.get(Purpose::Shadow { is_on_the_grid: shading.style.is_on_the_grid() })?);
+    }
+    Ok(())
+}
+
+fn queue_for_the_camera(
+    camera: Single<&ExtractedView, With<Camera3d>>,
+    parts: Res<Parts>,
+    opaque_functions: Res<DrawFunctions<Opaque3d>>,
+    blended_functions: Res<DrawFunctions<Transparent3d>>,
+    mut opaque: ResMut<ViewBinnedRenderPhases<Opaque3d>>,
+    mut blended: ResMut<ViewSortedRenderPhases<Transparent3d>>,
+) {
+    // The draw functions set their own pipelines, so the items name none.
+    let (view, pipeline) = (&camera.retained_view_entity, CachedRenderPipelineId::INVALID);
+    let Some((opaque, blended)) = opaque.get_mut(view).zip(blended.get_mut(view)) else { return };
+    let draw_function = opaque_functions.read().id::<DrawQuads>();
+    opaque.remove(no_main_entity());
+    opaque.add(
+        Opaque3dBatchSetKey {
+            pipeline,
+            draw_function,
+            material_bind_group_index: None,
+            lightmap_slab: None,
+            slabs: default(),
+        },
+        Opaque3dBinKey { asset_id: AssetId::<Mesh>::invalid().untyped() },
+        (parts.solid, no_main_entity()),
+        default(),
+        BinnedRenderPhaseType::NonMesh,
+    );
+    for (entity, layer) in parts.layered {
+        let mesh_center = camera.world_from_view.translation();
+        blended.add_transient(Transparent3d {
+            sorting_info: TransparentSortingInfo3d::Sorted { mesh_center, depth_bias: layer.depth_bias() },
+            distance: 0.0,
+            pipeline,
+            entity: (entity, no_main_entity()),
+            draw_function: blended_functions.read().id::<DrawQuads>(),
+            batch_range: 0..1,
+            extra_index: PhaseItemExtraIndex::None,
+            indexed: true,
+        });
+    }
+}
+
+fn queue_for_the_sun(
+    cascades: Query<&ExtractedView, With<LightEntity>>,
+    parts: Res<Parts>,
+    functions: Res<DrawFunctions<Shadow>>,
+    mut phases: ResMut<ViewBinnedRenderPhases<Shadow>>,
+) {
+    let (pipeline, draw_function) = (CachedRenderPipelineId::INVALID, functions.read().id::<DrawShadows>());
+    for cascade in &cascades {
+        let Some(phase) = phases.get_mut(&cascade.retained_view_entity) else { continue };
+        phase.remove(no_main_entity());
+        phase.add(
+            ShadowBatchSetKey { pipeline, draw_function, material_bind_group_index: None, slabs: default() },
+            ShadowBinKey { asset_id: AssetId::<Mesh>::invalid().untyped() },
+            (parts.solid, no_main_entity()),
+            default(),
+            BinnedRenderPhaseType::NonMesh,
+        );
+    }
+}

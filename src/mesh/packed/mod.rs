@@ -1,0 +1,196 @@
+//! A section as the game draws it: packed vertices with light, in groups that can be skipped, and instances of the
+//! models that it repeats.
+
+mod groups;
+mod instances;
+mod occluders;
+mod polygons;
+mod solids;
+#[cfg(test)]
+mod tests;
+mod vertex;
+
+use glam::{IVec3, Vec3};
+use groups::QuadSorter;
+pub(crate) use groups::QuadStyle;
+pub(super) use groups::{Group, QuadMesh};
+use instances::Instancer;
+pub(super) use instances::{Crowd, RepeatedModel};
+use polygons::{PolygonPacker, Use};
+use solids::SolidPacker;
+#[cfg(test)]
+pub(super) use vertex::Vertex;
+pub(crate) use vertex::{FreeVertex, GridVertex, Instance};
+
+use super::lighting::{OPEN_SKY, VertexLight, light_on, vertex_light};
+use super::polygon::{Coating, PolygonSink};
+use super::{
+    Appearance, MAX_VERTICES, Occupancy, Setting, adorned_solids_of, draw_cracks, has_sprites, models_of, shifted,
+};
+use crate::build::{Block, Build};
+use crate::catalog::house::Layer;
+use crate::light::{Brightness, Evenness, LightGrid};
+use crate::rules::house;
+use crate::space::{Bounds, Cell, CellBox, LotPos, ParcelPos, Section};
+
+/// How finely solid blocks are meshed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LevelOfDetail {
+    Full,
+    /// Faces merge whatever their shade, and each quad has the mean shade of its faces. The shape is the same, so this
+    /// cannot be told from the full mesh once a cell is about a pixel wide.
+    Coarse,
+}
+
+/// An amount of drawing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Load {
+    /// Each instance counts for all the quads of its mesh.
+    pub quads: usize,
+    /// The blocks that carry sprites.
+    pub sprites: usize,
+}
+
+impl std::ops::Add for Load {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { quads: self.quads + other.quads, sprites: self.sprites + other.sprites }
+    }
+}
+
+impl std::ops::Sub for Load {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { quads: self.quads - other.quads, sprites: self.sprites - other.sprites }
+    }
+}
+
+/// All that is drawn of one section, in world coordinates.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct PackedSection {
+    /// The quads of [`GridVertex`]es.
+    pub(super) grid: QuadMesh,
+    /// The quads of [`FreeVertex`]es.
+    pub(super) free: QuadMesh,
+    pub(super) models: Vec<RepeatedModel>,
+    /// Boxes that nothing can be seen through.
+    pub(super) occluders: Vec<CellBox>,
+    /// The blocks that carry sprites.
+    pub animated: Vec<Block>,
+    /// Whether blocks were left out, past [`MAX_VERTICES`].
+    pub is_cut_short: bool,
+}
+
+impl PackedSection {
+    /// Meshes one section. It may be outside the build, where light falls on the ground. With no light, all of it is
+    /// under the open sky.
+    pub(crate) fn of(build: &Build, section: Section, light: Option<&LightGrid>, detail: LevelOfDetail) -> Self {
+        match section {
+            Section::Blocks(parcel) => Self::of_blocks(build, parcel, light, detail),
+            Section::Houses(lot) => Self::of_houses(build, lot, light),
+        }
+    }
+
+    pub(crate) fn load(&self) -> Load {
+        let instances = |model: &RepeatedModel| model.crowds.iter().map(|crowd| crowd.instances.len()).sum::<usize>();
+        let repeated: usize = self.models.iter().map(|model| model.mesh.quad_count() * instances(model)).sum();
+        Load { quads: self.grid.quad_count() + self.free.quad_count() + repeated, sprites: self.animated.len() }
+    }
+
+    fn of_blocks(build: &Build, pos: ParcelPos, light: Option<&LightGrid>, detail: LevelOfDetail) -> Self {
+        let (mut section, catalog) = (Self::default(), build.catalog());
+        let (mut grid, mut polygons) = (QuadSorter::default(), PolygonPacker::new(Use::InPlace(light)));
+        // Many parcels are wholly under the open sky, and their faces then need not look for their light.
+        let own_light =
+            light.filter(|light| light.evenness(pos.cells().grown(1)) != Evenness::Even(Brightness::OPEN_SKY));
+        let (mut solids, is_on_the_ground) = (SolidPacker { pos, light: own_light, grid: &mut grid }, pos.0.y == 0);
+        if is_on_the_ground {
+            solids.light_the_ground();
+        }
+        if build.parcel(pos).is_some() || (is_on_the_ground && build.cells().contains(pos.origin())) {
+            let occupancy = Occupancy::around(build, pos, Setting::Yard);
+            if is_on_the_ground {
+                solids.shade_the_ground(build, &occupancy);
+            }
+            if let Some(parcel) = build.parcel(pos) {
+                solids.add_faces(catalog, parcel, &occupancy, detail, &mut polygons);
+                section.occluders = occluders::occluders(build, parcel, pos);
+            }
+        }
+
+        let mut instancer = Instancer::new();
+        for block in models_of(build, pos) {
+            section.is_cut_short = 4 * (polygons.quad_count() + instancer.quad_count()) > MAX_VERTICES;
+            if section.is_cut_short {
+                break;
+            }
+            let (appearance, corner) = (Appearance::of(build, block, Setting::Yard), block.at.corner());
+            let room = block.room(catalog);
+            // Glass must be drawn from back to front, and instances are drawn model by model.
+            let shared_light = even_light(if pos.cells().encloses(room) { own_light } else { light }, room)
+                .filter(|_| !catalog[block.kind].has_glass());
+            if let Some(light) = shared_light {
+                instancer.add(
+                    appearance,
+                    cluster_of(block.at),
+                    |appearance, packer| appearance.draw(catalog, block.colour, Vec3::ZERO, packer),
+                    |_| Instance::new(corner, block.colour, light),
+                );
+            } else {
+                polygons.cluster = cluster_of(block.at);
+                appearance.draw(catalog, block.colour, corner, &mut polygons);
+            }
+            section.animated.extend(has_sprites(catalog, block).then_some(block));
+        }
+        for block in adorned_solids_of(build, pos) {
+            polygons.cluster = cluster_of(block.at);
+            draw_cracks(build, block, Vec3::ZERO, &mut polygons);
+            section.animated.extend(has_sprites(catalog, block).then_some(block));
+        }
+        Self { grid: grid.finish(), free: polygons.finish(), models: instancer.finish(), ..section }
+    }
+
+    /// A house's shell and trim have light at each vertex. Its details are instances, each with the light at its middle.
+    fn of_houses(build: &Build, lot: LotPos, light: Option<&LightGrid>) -> Self {
+        let (catalog, mut occluders) = (build.catalog(), Vec::new());
+        let (mut polygons, mut instancer) = (PolygonPacker::new(Use::InPlace(light)), Instancer::new());
+        for block in house::starting_in(build, lot.cells()) {
+            // Each house is a cluster of its own, because its neighbours often hide it.
+            let (centre, cluster) = (block.frame(catalog).centre, block.at.0 / crate::catalog::house::SIZE);
+            polygons.cluster = cluster;
+            house::draw_without_details(build, block, &mut |layer, corners, paint| {
+                polygons.is_trim = layer != Layer::Shell;
+                polygons.add(&shifted(corners, centre), Coating::of(catalog, block, paint));
+            });
+            for (detail, facing) in house::shown_details(build, block) {
+                let draw = |_: &_, packer: &mut PolygonPacker| {
+                    packer.is_trim = true;
+                    detail
+                        .draw(facing, &mut |_, corners, paint| packer.add(corners, Coating::of(catalog, block, paint)));
+                };
+                let light = |own: Bounds| light_on(light, centre + own.centre(), facing.normal());
+                let key = (block.kind, std::ptr::from_ref(detail), facing);
+                instancer.add(key, cluster, draw, |own| Instance::new(centre, block.colour, light(own)));
+            }
+            occluders.push(block.cells(catalog));
+        }
+        Self { free: polygons.finish(), models: instancer.finish(), occluders, ..Self::default() }
+    }
+}
+
+/// The cube of 8³ cells that a cell is in. Smaller clusters would skip more that is hidden, in more calls to draw.
+#[inline]
+fn cluster_of(cell: Cell) -> IVec3 {
+    LotPos::of(cell).0
+}
+
+/// The light on a block with these cells, if it is the same all over the block.
+fn even_light(light: Option<&LightGrid>, cells: CellBox) -> Option<VertexLight> {
+    match light.map(|light| light.evenness(cells.grown(1))) {
+        None => Some(OPEN_SKY),
+        Some(Evenness::Even(brightness)) => Some(vertex_light(brightness)),
+        Some(Evenness::Opaque | Evenness::Uneven) => None,
+    }
+}
