@@ -88,3 +88,20 @@ fn a_picture_in_which_textured_faces_are_slivers_is_finished() {
     render.kill().unwrap();
     assert!(render.wait().unwrap().success() && has_ended);
 }
+
+#[test]
+#[ignore = "needs Vulkan; scripts/test installs it and runs this"]
+fn glass_tints_a_fire_that_is_behind_it_and_not_one_that_is_before_it() {
+    let reddest = |glass_z: i32| {
+        let glass = format!(r##"(kind: "glass", at: (12, 0, {glass_z}), repeat: (3, 2, 1), colour: "#0000ff"),"##);
+        let pixels = picture(
+            "low",
+            22.0,
+            "(at: (7.5, 0.0, 11.0), yaw: 0.0, pitch: -20.0)",
+            &[&glass, r#"(kind: "fire", at: (14, 0, 14)),"#],
+        );
+        pixels.iter().map(|pixel| pixel.x).fold(0.0, f32::max)
+    };
+    let (behind_glass, before_glass) = (reddest(17), reddest(10));
+    assert!(before_glass > 250.0 && behind_glass < before_glass - 10.0, "{behind_glass} and {before_glass}");
+}

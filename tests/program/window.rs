@@ -30,6 +30,21 @@ fn a_block_placed_in_the_window_is_drawn_and_saved() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and Vulkan; scripts/test installs them and runs it"]
+fn a_menu_shows_for_as_long_as_it_is_open_though_the_ui_is_kept_as_a_picture() {
+    let desktop = Desktop::new();
+    let _game = desktop.play(&["yard.ron"], "yard", None);
+    desktop.xdotool("click 1 key Escape");
+    let shows_paper = || matches!(desktop.colour_in_the_middle("key F2"), [r, g, b] if r > g && g > b && b > 140);
+    desktop.until("the menu shows", shows_paper);
+    // The picture is made once the UI has been still for a few frames.
+    desktop.xdotool("sleep 1");
+    assert!(shows_paper());
+    desktop.xdotool("key Escape");
+    desktop.until("the menu has gone", || !shows_paper());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan; scripts/test installs them and runs it"]
 fn a_new_player_is_led_from_the_first_step_to_a_picture_of_the_night() {
     let desktop = Desktop::new();
     let _game = desktop.play(&[], "Starter.yard", Some("warn,blockyard=debug"));

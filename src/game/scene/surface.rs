@@ -84,8 +84,8 @@ impl Role {
     }
 }
 
-/// The order of what is drawn after the opaque surfaces: the sky, the ground's layers from the top down, what lies on the
-/// ground, and the build's glass. Sprites and other blended meshes come after all of these, from far to near.
+/// The order of what is drawn after the opaque surfaces: the sky, the ground's layers from the top down, and what lies on
+/// the ground. Glass, sprites and ghosts come after all of these, from far to near.
 #[derive(Clone, Copy)]
 pub(super) enum BlendedLayer {
     Sky,
@@ -94,13 +94,12 @@ pub(super) enum BlendedLayer {
     Ground,
     FlattenedShadows,
     GroundShade,
-    Glass,
 }
 
 impl BlendedLayer {
     /// Bevy sorts by distance plus this, and the layers are further apart than anything in the scene.
     pub(super) fn depth_bias(self) -> f32 {
-        1e4 * (self as i32 - Self::Glass as i32 - 1) as f32
+        1e4 * (self as i32 - Self::GroundShade as i32 - 1) as f32
     }
 }
 

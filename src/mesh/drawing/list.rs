@@ -47,11 +47,14 @@ pub(crate) struct Draw<Buffer> {
     pub quads: Range<u32>,
     /// Indices into [`DrawList::instances`].
     pub instances: Range<u32>,
+    /// The middle of the draw's first group. Each group of glass is a draw of its own, and the renderer sorts those by this
+    /// among whatever else can be seen through.
+    pub middle: Vec3,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct DrawList<Buffer> {
-    /// In the order of their shadings. Those of one shading go from near to far, except that glass goes from far to near.
+    /// In the order of their shadings. Within one shading, nearer sections come first.
     pub draws: Vec<Draw<Buffer>>,
     /// The first is [`Instance::IN_PLACE`].
     pub instances: Vec<Instance>,
@@ -64,6 +67,15 @@ impl<Buffer> Default for DrawList<Buffer> {
 }
 
 impl<Buffer> DrawList<Buffer> {
+    pub(crate) fn draws_of(&self, style: QuadStyle) -> &[Draw<Buffer>] {
+        let first = self.draws.partition_point(|draw| draw.shading.style < style);
+        &self.draws[first..self.draws.partition_point(|draw| draw.shading.style <= style)]
+    }
+
+    pub(crate) fn solid_draws(&self) -> &[Draw<Buffer>] {
+        &self.draws[..self.draws.partition_point(|draw| draw.shading.style.is_solid())]
+    }
+
     pub(crate) fn quad_count(&self) -> usize {
         self.draws.iter().map(|draw| draw.quads.len() * draw.instances.len()).sum()
     }
@@ -124,24 +136,21 @@ impl<'a, Buffer: Clone> ListMaker<'a, Buffer> {
 
     pub(super) fn finish(mut self) -> DrawList<Buffer> {
         let mut list = DrawList::default();
-        self.in_place.sort_by_cached_key(|chosen| {
-            let rank =
-                if chosen.shading.style == QuadStyle::Translucent { u32::MAX - chosen.whose } else { chosen.whose };
-            (chosen.shading, rank, chosen.quads.start)
-        });
+        self.in_place.sort_by_cached_key(|chosen| (chosen.shading, chosen.whose, chosen.quads.start));
         for run in self.in_place.chunk_by(is_followed_by) {
             let (first, end) = (&run[0], run[run.len() - 1].quads.end);
-            let (shading, buffer) = (first.shading, first.mesh.buffer.clone());
-            list.draws.push(Draw { shading, buffer, quads: first.quads.start..end, instances: 0..1 });
+            let (shading, buffer, middle) = (first.shading, first.mesh.buffer.clone(), first.group.bounds.centre());
+            list.draws.push(Draw { shading, buffer, quads: first.quads.start..end, instances: 0..1, middle });
         }
 
         let identity = |chosen: &Chosen<Buffer, _>| (std::ptr::from_ref(chosen.group), chosen.quads.end);
         self.repeated.sort_by_cached_key(identity);
         for alike in self.repeated.chunk_by(|a, b| identity(a) == identity(b)) {
-            let (Chosen { shading, mesh, quads, .. }, start) = (&alike[0], list.instances.len() as u32);
+            let (Chosen { shading, mesh, quads, whose, .. }, start) = (&alike[0], list.instances.len() as u32);
             alike.iter().for_each(|chosen| list.instances.extend_from_slice(&chosen.whose.instances));
             let instances = start..list.instances.len() as u32;
-            list.draws.push(Draw { shading: *shading, buffer: mesh.buffer.clone(), quads: quads.clone(), instances });
+            let (buffer, middle) = (mesh.buffer.clone(), whose.bounds.centre());
+            list.draws.push(Draw { shading: *shading, buffer, quads: quads.clone(), instances, middle });
         }
         list.draws.sort_by_key(|draw| draw.shading);
         list
@@ -151,5 +160,7 @@ impl<'a, Buffer: Clone> ListMaker<'a, Buffer> {
 /// Whether one call can draw both. What lies between two groups that are alike has their shading too.
 fn is_followed_by<Buffer>(a: &Chosen<Buffer, u32>, b: &Chosen<Buffer, u32>) -> bool {
     let are_alike = (a.group.facing, a.group.sees_the_sky) == (b.group.facing, b.group.sees_the_sky);
-    (a.shading, a.whose) == (b.shading, b.whose) && b.quads.start - a.quads.end <= if are_alike { MAX_GAP } else { 0 }
+    a.shading.style != QuadStyle::Translucent
+        && (a.shading, a.whose) == (b.shading, b.whose)
+        && b.quads.start - a.quads.end <= if are_alike { MAX_GAP } else { 0 }
 }

@@ -86,8 +86,11 @@ impl MeshQueue {
         ranked.filter_map(|(_, section)| Some((section, self.take(section, view)?))).collect()
     }
 
-    /// Records that a section that was taken now has its mesh.
-    pub(crate) fn hold(&mut self, section: Section, detail: LevelOfDetail, load: Load) {
+    /// Records that a section that was taken now has its mesh. It waits again if the view has since outgrown that mesh.
+    pub(crate) fn hold(&mut self, section: Section, detail: LevelOfDetail, load: Load, view: &View) {
+        if detail != detail_for(section, Some(detail), view) {
+            self.waiting.insert(section);
+        }
         let entry = self.entries.entry(section).or_default();
         self.held = self.held + load - entry.held.map_or_else(Load::default, |_| entry.load);
         self.known = self.known + load - entry.load;

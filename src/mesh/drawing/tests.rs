@@ -125,7 +125,10 @@ fn a_house_loses_its_thin_trim_by_degrees_with_distance_and_never_its_walls_or_r
     let (centre, towards_the_eye) = (Vec3::new(5.0, 1.0, 5.0), Vec3::new(0.6, 0.48, 0.64));
     let at = |distance: f32| seen(&build, looking(centre + towards_the_eye * distance, centre));
     let counts = [30.0, 35.0, 45.0, 60.0, 100.0, 200.0].map(|distance| at(distance).len());
-    assert!(counts[0] == counts[1] && counts.is_sorted_by(|a, b| a >= b) && 2 * counts[5] < counts[0], "{counts:?}");
+    assert!(
+        counts[0] == counts[1] && counts.is_sorted_by(|a, b| a >= b) && 4 * counts[5] < 3 * counts[0],
+        "{counts:?}"
+    );
     let far = at(5000.0);
     for offset in (-8..=8).flat_map(|x| (-8..=8).map(move |y| Vec3::new(x as f32, y as f32, 0.3) / 9.0)) {
         assert!(first_hit(&far, centre + offset + towards_the_eye * 20.0, -towards_the_eye) < 20.0, "{offset}");
@@ -150,17 +153,30 @@ fn sections_share_the_meshes_of_their_details_until_the_last_of_them_is_removed(
 }
 
 #[test]
-fn glass_is_drawn_last_and_from_far_to_near() {
-    let build =
-        build_of_runs(&[("glass", [4, 4, 4], [1; 3]), ("glass", [4, 4, 40], [1; 3]), ("cube", [8, 4, 8], [1; 3])]);
-    let list = store_of(&build, None).visible(&build, &looking([2.5, 2.5, 30.0], [2.5, 2.5, 0.0]), TO_SUN);
-    let depths: Vec<_> =
-        drawn(&list, |shading| shading.style == QuadStyle::Translucent).iter().map(|quad| quad[0].z).collect();
-    assert_eq!(
-        (depths, list.draws.last().map(|draw| draw.shading.style)),
-        (vec![3.0, 21.0], Some(QuadStyle::Translucent))
-    );
-    assert!(list.draws.iter().all(|draw| Shading::all().any(|shading| shading == draw.shading)));
+fn a_railing_against_the_sky_is_drawn_at_any_distance() {
+    let build = build_of_runs(&[("house", [8, 0, 8], [1; 3]), ("voxel", [9, 4, 9], [1; 3])]);
+    let on_top = |distance: f32| {
+        let quads = seen(&build, looking(Vec3::new(0.6, 0.48, 0.64) * distance, [5.0, 2.0, 5.0]));
+        quads.iter().filter(|quad| quad.iter().any(|corner| corner.y > 2.1)).count()
+    };
+    assert!(on_top(40.0) > 50 && on_top(400.0) == on_top(40.0), "{} and {}", on_top(40.0), on_top(400.0));
+}
+
+#[test]
+fn each_group_of_glass_is_a_draw_of_its_own_and_goes_from_back_to_front() {
+    let panes = [0, 4, 12].map(|z| ("glass", [4, 4, z], [1; 3]));
+    let build = build_of_runs(&[&panes[..], &[("cube", [8, 4, 8], [1; 3])]].concat());
+    for (eye, expected) in [(30.0, [vec![1.0, 3.0], vec![7.0]]), (-30.0, [vec![2.0, 0.0], vec![6.0]])] {
+        let list = store_of(&build, None).visible(&build, &looking([2.5, 2.5, eye], [2.5; 3]), TO_SUN);
+        let mut glass: Vec<_> = list.draws.iter().filter(|draw| draw.shading.style == QuadStyle::Translucent).collect();
+        glass.sort_by(|a, b| a.middle.z.total_cmp(&b.middle.z));
+        let depths = |draw: &Draw<Vertices>| {
+            let alone = DrawList { draws: vec![draw.clone()], ..DrawList::default() };
+            drawn(&alone, |_| true).iter().map(|quad| quad[0].z).collect::<Vec<_>>()
+        };
+        assert_eq!(glass.into_iter().map(depths).collect::<Vec<_>>(), expected);
+        assert!(list.draws.iter().all(|draw| Shading::all().any(|shading| shading == draw.shading)));
+    }
 }
 
 #[test]
@@ -200,7 +216,7 @@ impl Row {
         loop {
             self.queue.review(&view, self.budget);
             let Some((section, detail)) = self.queue.take_most_needed(&view, 1).pop() else { break };
-            self.queue.hold(section, detail, Load { quads: 10, sprites: 0 });
+            self.queue.hold(section, detail, Load { quads: 10, sprites: 0 }, &view);
             self.meshed += 1;
         }
         let held: Vec<_> = (0..16).filter(|&x| self.queue.held_of(Self::section(x)).is_some()).collect();
@@ -254,11 +270,15 @@ fn far_parcels_are_coarse_until_the_eye_comes_near_or_zooms_in() {
     let mut remeshed_for = |x: f32, fov: f32| {
         let view = View { fov, ..looking([x, 8.0, 8.0], [300.0, 8.0, 8.0]) };
         queue.review(&view, Budget::default());
-        queue.take(section, &view).inspect(|&detail| queue.hold(section, detail, Load::default()))
+        queue.take(section, &view).inspect(|&detail| queue.hold(section, detail, Load::default(), &view))
     };
     let (full, coarse) = (Some(LevelOfDetail::Full), Some(LevelOfDetail::Coarse));
     let steps = [(0.0, 1.1), (45.0, 1.1), (70.0, 1.1), (45.0, 1.1), (0.0, 1.1), (0.0, 0.5)];
     assert_eq!(steps.map(|(x, fov)| remeshed_for(x, fov)), [coarse, None, full, None, coarse, full]);
+
+    let near = looking([230.0, 8.0, 8.0], [300.0, 8.0, 8.0]);
+    queue.hold(section, LevelOfDetail::Coarse, Load::default(), &near);
+    assert_eq!(queue.take(section, &near), full, "the eye came near while the coarse mesh was being made");
 }
 
 #[test]

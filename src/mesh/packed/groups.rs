@@ -149,8 +149,11 @@ impl<V: Vertex> QuadSorter<V> {
     }
 
     pub(super) fn finish(self) -> QuadMesh {
-        let rank = |(index, (placing, _)): (u32, &(Placing, _))| {
-            (placing.group_key(), placing.trim_width.map_or(0, thinness) as u8, index)
+        let rank = |(index, (placing, quad)): (u32, &(Placing, [V; 4]))| {
+            // Glass must be blended from back to front.
+            let glassy_sides = if placing.style == QuadStyle::Translucent { placing.facing } else { Sides::empty() };
+            let forwardness: f32 = glassy_sides.each().map(|side| side.normal().dot(quad[0].position())).sum();
+            (placing.group_key(), placing.trim_width.map_or(0, thinness) as u8, (32.0 * forwardness) as i16, index)
         };
         let mut order: Vec<_> = (0..).zip(&self.0).map(rank).collect();
         order.sort_unstable();
@@ -159,7 +162,7 @@ impl<V: Vertex> QuadSorter<V> {
         for members in order.chunk_by(|a, b| a.0 == b.0) {
             let (first, mut bounds) = (mesh.quad_count() as u32, Bounds { min: Vec3::MAX, max: Vec3::MIN });
             let mut ends = [first; THIN.len() + 1];
-            for &(_, thinness, index) in members {
+            for &(_, thinness, _, index) in members {
                 let quad = &self.0[index as usize].1;
                 mesh.vertices.extend_from_slice(bytemuck::cast_slice(quad));
                 for position in quad.iter().map(V::position) {
@@ -167,7 +170,7 @@ impl<V: Vertex> QuadSorter<V> {
                 }
                 ends[usize::from(thinness)..].iter_mut().for_each(|end| *end += 1);
             }
-            let Placing { style, facing, sees_the_sky, .. } = self.0[members[0].2 as usize].0;
+            let Placing { style, facing, sees_the_sky, .. } = self.0[members[0].3 as usize].0;
             mesh.groups.push(Group { style, facing, sees_the_sky, bounds, first, ends });
         }
         mesh

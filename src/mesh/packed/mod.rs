@@ -33,6 +33,10 @@ use crate::light::{Brightness, Evenness, LightGrid};
 use crate::rules::house;
 use crate::space::{Bounds, Cell, CellBox, LotPos, ParcelPos, Section};
 
+/// The space around a house's centre in which trim lies against a wall, so that it is not missed if it is left out.
+/// Railings, posts and chimneys stand clear of this, where they are seen against the sky.
+const CLOSE_TO_THE_WALLS: Bounds = Bounds { min: Vec3::new(-1.13, -1.01, -1.13), max: Vec3::new(1.13, 1.01, 1.13) };
+
 /// How finely solid blocks are meshed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LevelOfDetail {
@@ -128,7 +132,7 @@ impl PackedSection {
             }
             let (appearance, corner) = (Appearance::of(build, block, Setting::Yard), block.at.corner());
             let room = block.room(catalog);
-            // Glass must be drawn from back to front, and instances are drawn model by model.
+            // Glass must be blended from back to front, and instances are drawn model by model.
             let shared_light = even_light(if pos.cells().encloses(room) { own_light } else { light }, room)
                 .filter(|_| !catalog[block.kind].has_glass());
             if let Some(light) = shared_light {
@@ -161,12 +165,12 @@ impl PackedSection {
             let (centre, cluster) = (block.frame(catalog).centre, block.at.0 / crate::catalog::house::SIZE);
             polygons.cluster = cluster;
             house::draw_without_details(build, block, &mut |layer, corners, paint| {
-                polygons.is_trim = layer != Layer::Shell;
+                polygons.trim_zone = (layer != Layer::Shell).then(|| CLOSE_TO_THE_WALLS.shifted(centre));
                 polygons.add(&shifted(corners, centre), Coating::of(catalog, block, paint));
             });
             for (detail, facing) in house::shown_details(build, block) {
                 let draw = |_: &_, packer: &mut PolygonPacker| {
-                    packer.is_trim = true;
+                    packer.trim_zone = Some(CLOSE_TO_THE_WALLS);
                     detail
                         .draw(facing, &mut |_, corners, paint| packer.add(corners, Coating::of(catalog, block, paint)));
                 };

@@ -9,7 +9,7 @@ use crate::catalog::Opacity;
 use crate::light::LightGrid;
 use crate::mesh::lighting::{VertexLight, has_sky, light_on};
 use crate::mesh::polygon::{Coating, PolygonSink, ShadedCorner, diagonal_start};
-use crate::space::Sides;
+use crate::space::{Bounds, Sides};
 
 /// What a mesh is for, which decides where its light and its blocks' colours come from.
 #[derive(Clone, Copy)]
@@ -25,13 +25,13 @@ pub(super) struct PolygonPacker<'a> {
     quads: QuadSorter<FreeVertex>,
     /// The cluster that the next polygons belong to.
     pub cluster: IVec3,
-    /// Whether the next polygons are trim. A closed surface is behind trim, so leaving it out makes no hole.
-    pub is_trim: bool,
+    /// The next polygons may be left out in the distance if they are thin and lie wholly in this box.
+    pub trim_zone: Option<Bounds>,
 }
 
 impl<'a> PolygonPacker<'a> {
     pub(super) fn new(used: Use<'a>) -> Self {
-        Self { used, quads: QuadSorter::default(), cluster: IVec3::ZERO, is_trim: false }
+        Self { used, quads: QuadSorter::default(), cluster: IVec3::ZERO, trim_zone: None }
     }
 
     pub(super) fn quad_count(&self) -> usize {
@@ -58,8 +58,9 @@ impl<'a> PolygonPacker<'a> {
         let is_shared = matches!(self.used, Use::Shared);
         let vertices: SmallVec<[_; 4]> = FreeVertex::of_polygon(corners, coating, is_shared, light).collect();
         let sees_the_sky = is_shared || vertices.iter().any(|vertex| has_sky(vertex.light));
+        let holds_it = |zone: &Bounds| corners.iter().all(|(corner, _)| zone.distance_to(corner.position) == 0.0);
         // For a rectangle this is the shorter side.
-        let trim_width = self.is_trim.then(|| area.length() / longest_edge);
+        let trim_width = self.trim_zone.filter(holds_it).map(|_| area.length() / longest_edge);
         let placing = Placing { style, facing, sees_the_sky, cluster: self.cluster, trim_width };
 
         if let Some(quad) = corners.as_array::<4>() {

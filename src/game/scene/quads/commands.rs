@@ -1,4 +1,4 @@
-//! The render commands that carry out a [`DrawList`], and the buffers that all its draws share.
+//! The render commands that carry out a [`DrawList`](crate::mesh::DrawList), and the buffers that all its draws share.
 
 use bevy::core_pipeline::core_3d::{Opaque3d, Transparent3d};
 use bevy::ecs::query::ROQueryItem;
@@ -20,7 +20,7 @@ use super::DrawLists;
 use super::bindings::{SetSurfaceBindGroup, SetViewBindGroup};
 use super::queue::ChosenPipelines;
 use crate::game::scene::sections::VertexBuffer;
-use crate::mesh::{Draw, DrawList, QuadStyle, Shading};
+use crate::mesh::{Draw, QuadStyle, Shading};
 
 /// The most quads in one call, which is as many as 16-bit indices can reach.
 const MAX_QUADS: u32 = (1 << 16) / 4;
@@ -40,6 +40,8 @@ pub(super) fn set_up(renderer: &mut SubApp) {
 pub(super) enum Part {
     Solid,
     Only(QuadStyle),
+    /// One of the draws of glass, by its index among them.
+    Glass(usize),
 }
 
 #[derive(Resource)]
@@ -89,12 +91,16 @@ impl<P: PhaseItem> RenderCommand<P> for DrawPart {
         (lists, chosen, cache, shared, vertices): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
-        let is_wanted = |style: QuadStyle| match part {
-            Some(&Part::Only(own)) => style == own,
-            _ => style.is_solid(),
+        let draws = match part {
+            Some(Part::Solid) => lists.camera.solid_draws(),
+            Some(&Part::Only(style)) => lists.camera.draws_of(style),
+            Some(&Part::Glass(index)) => {
+                lists.camera.draws_of(QuadStyle::Translucent).get(index..=index).unwrap_or_default()
+            }
+            None => return RenderCommandResult::Skip,
         };
         let (cache, shared, vertices) = (cache.into_inner(), shared.into_inner(), vertices.into_inner());
-        Drawer { pipelines: &chosen.picture, cache, shared, vertices }.draw(&lists.camera, 0, is_wanted, pass)
+        Drawer { pipelines: &chosen.picture, cache, shared, vertices }.draw(draws, 0, pass)
     }
 }
 
@@ -115,7 +121,7 @@ impl RenderCommand<Shadow> for DrawCascade {
         let &LightEntity::Directional { cascade_index, .. } = light else { return RenderCommandResult::Skip };
         let Some(list) = lists.cascades.get(cascade_index) else { return RenderCommandResult::Skip };
         let (cache, shared, vertices) = (cache.into_inner(), shared.into_inner(), vertices.into_inner());
-        Drawer { pipelines: &chosen.shadow, cache, shared, vertices }.draw(list, 1 + cascade_index, |_| true, pass)
+        Drawer { pipelines: &chosen.shadow, cache, shared, vertices }.draw(&list.draws, 1 + cascade_index, pass)
     }
 }
 
@@ -127,20 +133,17 @@ struct Drawer<'a, 'w> {
 }
 
 impl<'w> Drawer<'_, 'w> {
-    /// Makes the draws of some styles. `index` is the place of the list's instances in [`SharedBuffers::instances`].
+    /// Makes some of a list's draws. `index` is the place of that list's instances in [`SharedBuffers::instances`].
     fn draw(
         &self,
-        list: &DrawList<VertexBuffer>,
+        draws: &[Draw<VertexBuffer>],
         index: usize,
-        is_wanted: impl Fn(QuadStyle) -> bool,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
         let Some(instances) = self.shared.instances.get(index) else { return RenderCommandResult::Skip };
         pass.set_index_buffer(self.shared.indices.slice(..), IndexFormat::Uint16);
         pass.set_vertex_buffer(1, instances.slice(..));
-        for draws in
-            list.draws.chunk_by(|a, b| a.shading == b.shading).filter(|draws| is_wanted(draws[0].shading.style))
-        {
+        for draws in draws.chunk_by(|a, b| a.shading == b.shading) {
             let pipeline = self.pipelines.get(&draws[0].shading).and_then(|&id| self.cache.get_render_pipeline(id));
             let Some(pipeline) = pipeline else { continue };
             pass.set_render_pipeline(pipeline);

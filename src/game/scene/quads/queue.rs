@@ -20,9 +20,12 @@ use super::pipelines::{Pipelines, Purpose};
 use crate::game::scene::surface::BlendedLayer;
 use crate::mesh::{QuadStyle, Shading};
 
+/// The draw functions set their own pipelines, so the items name none.
+const NO_PIPELINE: CachedRenderPipelineId = CachedRenderPipelineId::INVALID;
+
 pub(super) fn set_up(renderer: &mut SubApp) {
     renderer.init_resource::<ChosenPipelines>().init_resource::<Parts>();
-    let systems = (choose_pipelines, queue_for_the_camera, queue_for_the_sun).chain();
+    let systems = (choose_pipelines, queue_solid_quads, queue_blended_quads, queue_shadows).chain();
     renderer.add_systems(Render, systems.run_if(resource_exists::<DrawLists>).in_set(RenderSystems::QueueMeshes));
 }
 
@@ -38,18 +41,21 @@ pub(super) struct ChosenPipelines {
 struct Parts {
     solid: Entity,
     /// Each of these is drawn in its turn among the other blended surfaces.
-    layered: [(Entity, BlendedLayer); 3],
+    layered: [(Entity, BlendedLayer); 2],
+    /// There is one for each draw of glass in the frame that has had the most.
+    glass: Vec<Entity>,
 }
 
 impl FromWorld for Parts {
     fn from_world(world: &mut World) -> Self {
-        let layered = [
-            (QuadStyle::LitGround, BlendedLayer::LitGround),
-            (QuadStyle::GroundShade, BlendedLayer::GroundShade),
-            (QuadStyle::Translucent, BlendedLayer::Glass),
-        ];
+        let layered =
+            [(QuadStyle::LitGround, BlendedLayer::LitGround), (QuadStyle::GroundShade, BlendedLayer::GroundShade)];
         let solid = world.spawn(Part::Solid).id();
-        Self { solid, layered: layered.map(|(style, layer)| (world.spawn(Part::Only(style)).id(), layer)) }
+        Self {
+            solid,
+            layered: layered.map(|(style, layer)| (world.spawn(Part::Only(style)).id(), layer)),
+            glass: Vec::new(),
+        }
     }
 }
 
@@ -82,20 +88,16 @@ fn choose_pipelines(
     Ok(())
 }
 
-fn queue_for_the_camera(
+fn queue_solid_quads(
     camera: Single<&ExtractedView, With<Camera3d>>,
     parts: Res<Parts>,
-    opaque_functions: Res<DrawFunctions<Opaque3d>>,
-    blended_functions: Res<DrawFunctions<Transparent3d>>,
-    mut opaque: ResMut<ViewBinnedRenderPhases<Opaque3d>>,
-    mut blended: ResMut<ViewSortedRenderPhases<Transparent3d>>,
+    functions: Res<DrawFunctions<Opaque3d>>,
+    mut phases: ResMut<ViewBinnedRenderPhases<Opaque3d>>,
 ) {
-    // The draw functions set their own pipelines, so the items name none.
-    let (view, pipeline) = (&camera.retained_view_entity, CachedRenderPipelineId::INVALID);
-    let Some((opaque, blended)) = opaque.get_mut(view).zip(blended.get_mut(view)) else { return };
-    let draw_function = opaque_functions.read().id::<DrawQuads>();
-    opaque.remove(no_main_entity());
-    opaque.add(
+    let Some(phase) = phases.get_mut(&camera.retained_view_entity) else { return };
+    let (pipeline, draw_function) = (NO_PIPELINE, functions.read().id::<DrawQuads>());
+    phase.remove(no_main_entity());
+    phase.add(
         Opaque3dBatchSetKey {
             pipeline,
             draw_function,
@@ -108,14 +110,32 @@ fn queue_for_the_camera(
         default(),
         BinnedRenderPhaseType::NonMesh,
     );
-    for (entity, layer) in parts.layered {
-        let mesh_center = camera.world_from_view.translation();
-        blended.add_transient(Transparent3d {
-            sorting_info: TransparentSortingInfo3d::Sorted { mesh_center, depth_bias: layer.depth_bias() },
+}
+
+fn queue_blended_quads(
+    mut commands: Commands,
+    camera: Single<&ExtractedView, With<Camera3d>>,
+    lists: Res<DrawLists>,
+    functions: Res<DrawFunctions<Transparent3d>>,
+    mut parts: ResMut<Parts>,
+    mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>,
+) {
+    let Some(phase) = phases.get_mut(&camera.retained_view_entity) else { return };
+    let glass = lists.camera.draws_of(QuadStyle::Translucent);
+    for index in parts.glass.len()..glass.len() {
+        parts.glass.push(commands.spawn(Part::Glass(index)).id());
+    }
+    let layers =
+        parts.layered.map(|(entity, layer)| (entity, camera.world_from_view.translation(), layer.depth_bias()));
+    let panes = parts.glass.iter().zip(glass).map(|(&entity, draw)| (entity, draw.middle, 0.0));
+    let draw_function = functions.read().id::<DrawQuads>();
+    for (entity, mesh_center, depth_bias) in layers.into_iter().chain(panes) {
+        phase.add_transient(Transparent3d {
+            sorting_info: TransparentSortingInfo3d::Sorted { mesh_center, depth_bias },
             distance: 0.0,
-            pipeline,
+            pipeline: NO_PIPELINE,
             entity: (entity, no_main_entity()),
-            draw_function: blended_functions.read().id::<DrawQuads>(),
+            draw_function,
             batch_range: 0..1,
             extra_index: PhaseItemExtraIndex::None,
             indexed: true,
@@ -123,13 +143,13 @@ fn queue_for_the_camera(
     }
 }
 
-fn queue_for_the_sun(
+fn queue_shadows(
     cascades: Query<&ExtractedView, With<LightEntity>>,
     parts: Res<Parts>,
     functions: Res<DrawFunctions<Shadow>>,
     mut phases: ResMut<ViewBinnedRenderPhases<Shadow>>,
 ) {
-    let (pipeline, draw_function) = (CachedRenderPipelineId::INVALID, functions.read().id::<DrawShadows>());
+    let (pipeline, draw_function) = (NO_PIPELINE, functions.read().id::<DrawShadows>());
     for cascade in &cascades {
         let Some(phase) = phases.get_mut(&cascade.retained_view_entity) else { continue };
         phase.remove(no_main_entity());

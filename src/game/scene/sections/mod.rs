@@ -71,6 +71,7 @@ pub(super) struct Meshes(pub MeshStore<VertexBuffer>);
 #[derive(SystemParam)]
 struct Destination<'w, 's> {
     commands: Commands<'w, 's>,
+    view: Res<'w, SceneView>,
     meshes: ResMut<'w, Meshes>,
     buffers: ResMut<'w, Assets<ShaderBuffer>>,
 }
@@ -103,7 +104,7 @@ impl Sections {
     fn show(&mut self, to: &mut Destination, section: Section, detail: LevelOfDetail, mesh: PackedSection) {
         let Some(Drawn { build, .. }) = &self.drawn else { return };
         self.has_cut_a_mesh_short |= mesh.is_cut_short;
-        self.queue.hold(section, detail, mesh.load());
+        self.queue.hold(section, detail, mesh.load(), &to.view.0);
         self.animated.set(&mut to.commands, build.catalog(), section, &mesh.animated);
         to.meshes.0.insert(section, mesh, |vertices| {
             let mut buffer =
@@ -144,7 +145,7 @@ fn take_in_light(wait: Res<WaitInFrame>, mut light: ResMut<SceneLight>, mut sect
     *is_light_pending = light.is_pending();
 }
 
-fn mesh_changes(view: Res<SceneView>, light: Res<SceneLight>, mut sections: ResMut<Sections>, mut to: Destination) {
+fn mesh_changes(light: Res<SceneLight>, mut sections: ResMut<Sections>, mut to: Destination) {
     let Some(build) = sections.build().cloned() else { return };
     let changed = std::mem::take(&mut sections.changed);
     let parcels = changed.iter().filter(|section| matches!(section, Section::Blocks(_))).count();
@@ -152,7 +153,7 @@ fn mesh_changes(view: Res<SceneView>, light: Res<SceneLight>, mut sections: ResM
     for section in changed {
         sections.meshing.remove(&section);
         sections.queue.request(section);
-        if is_small && let Some(detail) = sections.queue.take(section, &view.0) {
+        if is_small && let Some(detail) = sections.queue.take(section, &to.view.0) {
             sections.show(
                 &mut to,
                 section,
