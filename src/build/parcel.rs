@@ -161,7 +161,8 @@ impl Parcel {
 
     /// The cells that do not hold the same in two parcels. `None` stands for an empty parcel.
     pub(super) fn differing_cells(a: Option<&Self>, b: Option<&Self>) -> impl Iterator<Item = IVec3> {
-        // A parcel and its edited clone mostly give their patterns the same places, and then whole rows can be compared.
+        // A parcel and its edited clone mostly give their patterns the same places, and then whole rows can be
+        // compared.
         let numbered_alike = a.zip(b).filter(|(a, b)| {
             let mut pairs = a.patterns.iter().zip(&b.patterns);
             pairs.all(|((own, own_uses), (other, uses))| own == other || *own_uses == 0 || *uses == 0)

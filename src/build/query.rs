@@ -153,8 +153,8 @@ impl Build {
         cell.0.y < 0 || self.parcel(cell.parcel()).is_some_and(|parcel| parcel.opaque[at.y][at.z] >> at.x & 1 == 1)
     }
 
-    /// Sets a bit for each cell of a region that is [opaque](Self::is_opaque). There is a bit for each X, in a row for each
-    /// Y and then each Z. The region may be up to 64 cells wide.
+    /// Sets a bit for each cell of a region that is [opaque](Self::is_opaque). There is a bit for each X, in a row for
+    /// each Y and then each Z. The region may be up to 64 cells wide.
     pub(crate) fn read_opaque_rows(&self, region: CellBox, rows: &mut [u64]) {
         let underground = ((-region.min.0.y).clamp(0, region.size.y) * region.size.z) as usize;
         rows[..underground].fill(u64::MAX >> (64 - region.size.x));

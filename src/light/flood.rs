@@ -35,8 +35,8 @@ const EDGES: [[Side; 2]; 12] = {
     ]
 };
 
-/// The steps to the cells that share a face with a cell, in the order of [`Side::ALL`], and then those to the cells that
-/// share only one of its [`EDGES`].
+/// The steps to the cells that share a face with a cell, in the order of [`Side::ALL`], and then those to the cells
+/// that share only one of its [`EDGES`].
 static STEPS: LazyLock<[IVec3; 18]> = LazyLock::new(|| {
     std::array::from_fn(|index| match index.checked_sub(Side::ALL.len()) {
         None => Side::ALL[index].step(),

@@ -81,7 +81,8 @@ impl LightGrid {
         Some(with_the_sky(stored, cell.0.y, self.roofs[address.column]))
     }
 
-    /// What [`Self::get`] gives for the cells that are some steps from `cell`. No step is longer than one cell on any axis.
+    /// What [`Self::get`] gives for the cells that are some steps from `cell`. No step is longer than one cell on any
+    /// axis.
     #[inline]
     pub(super) fn get_around<const N: usize>(&self, cell: Cell, steps: &[IVec3; N]) -> [Option<Levels>; N] {
         let (mut levels, within) = ([None; N], cell.0 & (CHUNK - 1));

@@ -32,7 +32,8 @@ pub struct Buffers {
 pub struct TexturePoint {
     /// The point of the picture, with (0, 0) at its top left. The picture repeats in both directions.
     pub uv: Vec2,
-    /// The picture's index in [`Catalog::textures`](crate::catalog::Catalog::textures). It is multiplied by the vertex's colour.
+    /// The picture's index in [`Catalog::textures`](crate::catalog::Catalog::textures). It is multiplied by the
+    /// vertex's colour.
     pub texture: usize,
     /// Whether the surface shines at night, as a window does.
     pub is_lamp: bool,

@@ -3,8 +3,8 @@
 //! Solid blocks are culled and merged by the greedy mesher. Every other block is a model, which
 //! belongs whole to the parcel of its minimum corner. Houses are meshed apart, by the lot.
 //!
-//! A [`SectionMesh`] is plain triangles, which suit any engine or file. The game draws the same polygons in a packed form
-//! of its own, with light.
+//! A [`SectionMesh`] is plain triangles, which suit any engine or file. The game draws the same polygons in a packed
+//! form of its own, with light.
 //!
 //! ```
 //! use blockyard::files::{Document, Packs};

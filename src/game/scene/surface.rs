@@ -1,5 +1,5 @@
-//! The material for every mesh except sprites. A surface's role selects a small shader, and the build's packed quads use
-//! the same shaders.
+//! The material for every mesh except sprites. A surface's role selects a small shader, and the build's packed quads
+//! use the same shaders.
 //!
 //! Without a GPU, Bevy's standard material manages three frames a second, and these shaders ten times as many.
 
@@ -84,8 +84,8 @@ impl Role {
     }
 }
 
-/// The order of what is drawn after the opaque surfaces: the sky, the ground's layers from the top down, and what lies on
-/// the ground. Glass, sprites and ghosts come after all of these, from far to near.
+/// The order of what is drawn after the opaque surfaces: the sky, the ground's layers from the top down, and what lies
+/// on the ground. Glass, sprites and ghosts come after all of these, from far to near.
 #[derive(Clone, Copy)]
 pub(super) enum BlendedLayer {
     Sky,

@@ -12,8 +12,8 @@ use crate::space::Sides;
 /// much as drawing those does.
 const MAX_GAP: u32 = 3;
 
-/// All that decides a draw's shader. Its order is the order of drawing, so that the depth test spares the dearer styles,
-/// and the insides of buildings that are seen from outside.
+/// All that decides a draw's shader. Its order is the order of drawing, so that the depth test spares the dearer
+/// styles, and the insides of buildings that are seen from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Shading {
     pub style: QuadStyle,
@@ -47,8 +47,8 @@ pub(crate) struct Draw<Buffer> {
     pub quads: Range<u32>,
     /// Indices into [`DrawList::instances`].
     pub instances: Range<u32>,
-    /// The middle of the draw's first group. Each group of glass is a draw of its own, and the renderer sorts those by this
-    /// among whatever else can be seen through.
+    /// The middle of the draw's first group. Each group of glass is a draw of its own, and the renderer sorts those by
+    /// this among whatever else can be seen through.
     pub middle: Vec3,
 }
 
@@ -103,7 +103,8 @@ impl<'a, Buffer: Clone> ListMaker<'a, Buffer> {
         Self { sunny_sides: Sides::towards(to_sun), in_place: Vec::new(), repeated: Vec::new() }
     }
 
-    /// Adds one of a section's own groups, less its trim that is narrower than `min_width`. Nearer sections have lower ranks.
+    /// Adds one of a section's own groups, less its trim that is narrower than `min_width`. Nearer sections have lower
+    /// ranks.
     pub(super) fn add_group(&mut self, rank: u32, mesh: &'a StoredMesh<Buffer>, group: &'a Group, min_width: f32) {
         let chosen = self.choose(mesh, group, min_width, rank);
         self.in_place.extend(chosen);

@@ -11,12 +11,12 @@ use crate::space::{CELL, Section};
 const SURROUNDINGS: f32 = 64.0;
 /// Sections are needed if turning by this many radians would show them.
 const TURN: f32 = 0.6;
-/// The choice is made again once the camera has moved this many metres, or turned by this many radians. A section that is
-/// held is favoured by as much, so that two never keep swapping.
+/// The choice is made again once the camera has moved this many metres, or turned by this many radians. A section that
+/// is held is favoured by as much, so that two never keep swapping.
 const MOVE_MARGIN: f32 = 4.0;
 const TURN_MARGIN: f32 = 0.2;
-/// Solid blocks are meshed coarsely where a cell is narrower than the first of these, in pixels. They are meshed in full
-/// again where it is wider than the second.
+/// Solid blocks are meshed coarsely where a cell is narrower than the first of these, in pixels. They are meshed in
+/// full again where it is wider than the second.
 const COARSE_CELL: [f32; 2] = [1.4, 1.6];
 
 /// Limits on how much is kept. Once one is passed, no further section is added unless another makes room for it.
@@ -50,7 +50,8 @@ pub(crate) struct MeshQueue {
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    /// The load of the latest mesh. It is remembered when the mesh is given up, so that it is not made only to be dropped.
+    /// The load of the latest mesh. It is remembered when the mesh is given up, so that it is not made only to be
+    /// dropped.
     load: Load,
     held: Option<LevelOfDetail>,
     is_left_out: bool,
@@ -97,8 +98,8 @@ impl MeshQueue {
         *entry = Entry { load, held: Some(detail), is_left_out: false };
     }
 
-    /// Chooses again what to keep, if enough has changed. Returns the sections that are newly left out, whose meshes must
-    /// be dropped whether they are finished or not.
+    /// Chooses again what to keep, if enough has changed. Returns the sections that are newly left out, whose meshes
+    /// must be dropped whether they are finished or not.
     pub(crate) fn review(&mut self, view: &View, budget: Budget) -> Vec<Section> {
         let now = Review { view: *view, budget, known: self.known };
         if self.last_review.is_some_and(|last| !last.is_outdated_by(now)) {

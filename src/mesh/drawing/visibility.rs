@@ -1,10 +1,10 @@
 //! Chooses the quads that can be seen. It skips those that face away, are outside the picture, are behind solid blocks,
 //! or are trim too thin to show.
 //!
-//! Things are visited from near to far. Each occluder is drawn into a [`Coverage`], and whatever comes later is skipped if
-//! its box is covered. Nearness is counted in *steps*: the sum along the three axes of how many tiles lie between a point
-//! and the eye. Steps never decrease along a line of sight, so an occluder whose furthest point is fewer steps away than
-//! a box's nearest point cannot be behind any of that box.
+//! Things are visited from near to far. Each occluder is drawn into a [`Coverage`], and whatever comes later is skipped
+//! if its box is covered. Nearness is counted in *steps*: the sum along the three axes of how many tiles lie between a
+//! point and the eye. Steps never decrease along a line of sight, so an occluder whose furthest point is fewer steps
+//! away than a box's nearest point cannot be behind any of that box.
 
 use glam::{IVec3, Mat4, Vec3};
 
@@ -76,8 +76,8 @@ impl<Buffer: Clone> MeshStore<Buffer> {
         list.finish()
     }
 
-    /// What to draw into one of the sun's shadow maps. `clip_from_world` is that map's parallel projection, and `texel` is
-    /// the width of one of its texels in metres.
+    /// What to draw into one of the sun's shadow maps. `clip_from_world` is that map's parallel projection, and `texel`
+    /// is the width of one of its texels in metres.
     pub(crate) fn shadow_casters(&self, clip_from_world: Mat4, texel: f32, to_sun: Vec3) -> DrawList<Buffer> {
         let is_in_the_map = |bounds: Bounds| {
             let reach = glam::Mat3::from_mat4(clip_from_world).abs() * bounds.size() / 2.0;
@@ -122,7 +122,8 @@ impl<Buffer> Default for Step<'_, Buffer> {
 
 impl<'a, Buffer> Agenda<'a, Buffer> {
     fn new(eye: Vec3, build: CellBox) -> Self {
-        // An eye that is far away counts from just outside all that is meshed, which keeps the order and shortens the list.
+        // An eye that is far away counts from just outside all that is meshed, which keeps the order and shortens the
+        // list.
         let reach = build.grown(2 * crate::space::PARCEL).bounds();
         Self { eye_tile: tile_of(eye.max(reach.min).min(reach.max)), steps: Vec::new() }
     }

@@ -110,8 +110,8 @@ pub(super) struct Placing {
 }
 
 impl Placing {
-    /// A number that is the same for the quads of one group. Groups that face one way come together, the nearest first for
-    /// anyone who can see them, so that the depth test skips hidden pixels.
+    /// A number that is the same for the quads of one group. Groups that face one way come together, the nearest first
+    /// for anyone who can see them, so that the depth test skips hidden pixels.
     #[inline]
     fn group_key(self) -> u32 {
         let has = |sides: Sides| self.facing.intersects(sides);

@@ -156,7 +156,8 @@ impl PackedSection {
         Self { grid: grid.finish(), free: polygons.finish(), models: instancer.finish(), ..section }
     }
 
-    /// A house's shell and trim have light at each vertex. Its details are instances, each with the light at its middle.
+    /// A house's shell and trim have light at each vertex. Its details are instances, each with the light at its
+    /// middle.
     fn of_houses(build: &Build, lot: LotPos, light: Option<&LightGrid>) -> Self {
         let (catalog, mut occluders) = (build.catalog(), Vec::new());
         let (mut polygons, mut instancer) = (PolygonPacker::new(Use::InPlace(light)), Instancer::new());

@@ -63,8 +63,8 @@ impl Vertex for GridVertex {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub(crate) struct FreeVertex {
     position: [f32; 3],
-    /// From the lowest bit: six for each of the normal's X, Y and Z, from 0 for −1 to 62 for 1; twelve for the texture's
-    /// index; one that is set for a lamp; and one that is set if the instance gives the colour.
+    /// From the lowest bit: six for each of the normal's X, Y and Z, from 0 for −1 to 62 for 1; twelve for the
+    /// texture's index; one that is set for a lamp; and one that is set if the instance gives the colour.
     surface: u32,
     pub(super) colour: [u8; 3],
     ambient: u8,
@@ -80,8 +80,8 @@ impl FreeVertex {
     const STEPS: f32 = 1024.0;
     const MAX_TEXTURE: u32 = 4095;
 
-    /// The vertices of a polygon. `light` gives each corner's light, by its index. If `is_shared` is set, the faces that
-    /// have their block's colour take it from the instance.
+    /// The vertices of a polygon. `light` gives each corner's light, by its index. If `is_shared` is set, the faces
+    /// that have their block's colour take it from the instance.
     pub(super) fn of_polygon(
         corners: &[ShadedCorner],
         coating: Coating,

@@ -1,7 +1,7 @@
 //! Keeps a picture of the UI for as long as the UI does not change.
 //!
-//! Without a GPU, Bevy's UI shader takes about a quarter of the drawing of an open yard. To lay a finished picture over the
-//! scene takes a fraction of that.
+//! Without a GPU, Bevy's UI shader takes about a quarter of the drawing of an open yard. To lay a finished picture over
+//! the scene takes a fraction of that.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
