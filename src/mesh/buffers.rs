@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use glam::Vec2;
+use smallvec::SmallVec;
 
 use super::polygon::{Coating, PolygonSink, ShadedCorner, diagonal_start};
 use crate::catalog::{Colour, Corner, Opacity};
@@ -56,7 +57,7 @@ impl Buffers {
 
     /// Adds a convex polygon with no texture. Each corner comes with its ambient light.
     pub(crate) fn polygon(&mut self, corners: impl Iterator<Item = ShadedCorner>, colour: Colour) {
-        self.coated_polygon(corners, Coating::plain(colour));
+        self.coated_polygon(&corners.collect::<SmallVec<[_; 4]>>(), Coating::plain(colour));
     }
 
     fn push(&mut self, (corner, ambient): ShadedCorner, coating: Coating) {
@@ -93,14 +94,13 @@ impl Buffers {
         self.indices.extend_from_slice(&[0, 1, 2, 0, 2, 3].map(|corner| first + (start + corner) % 4));
     }
 
-    fn coated_polygon(&mut self, corners: impl Iterator<Item = ShadedCorner>, coating: Coating) {
-        let first = self.positions.len();
-        corners.for_each(|corner| self.push(corner, coating));
-        let count = self.positions.len() - first;
-        let hub =
-            self.colours[first..].as_array().map_or(0, |own: &[_; 4]| diagonal_start(own.map(|[.., ambient]| ambient)));
-        let fan = (1..count - 1).flat_map(|step| [0, step, step + 1]);
-        self.indices.extend(fan.map(|corner| (first + (hub + corner) % count) as u32));
+    fn coated_polygon(&mut self, corners: &[ShadedCorner], coating: Coating) {
+        if let Some(&quad) = corners.as_array() {
+            return self.quad(quad, coating);
+        }
+        let first = self.positions.len() as u32;
+        corners.iter().for_each(|&corner| self.push(corner, coating));
+        self.indices.extend((1..corners.len() as u32 - 1).flat_map(|step| [first, first + step, first + step + 1]));
     }
 }
 
@@ -124,9 +124,6 @@ impl IndexMut<Opacity> for Passes {
 
 impl PolygonSink for Passes {
     fn add(&mut self, corners: &[ShadedCorner], coating: Coating) {
-        match corners.as_array() {
-            Some(&quad) => self[coating.opacity].quad(quad, coating),
-            None => self[coating.opacity].coated_polygon(corners.iter().copied(), coating),
-        }
+        self[coating.opacity].coated_polygon(corners, coating);
     }
 }

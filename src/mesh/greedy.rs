@@ -40,10 +40,10 @@ impl Shade {
         Self::TABLE[(low >> u & 7 | (middle >> u & 7) << 3 | (high >> u & 7) << 6) as usize]
     }
 
-    /// The ambient light at a corner, which is given as in [`Side::winding`].
+    /// The ambient light at the corners of a face on one side, in the order of [`Side::winding`].
     #[inline]
-    pub(super) fn light(self, [far_u, far_v]: [bool; 2]) -> u8 {
-        u8::MAX - 85 * (self.0 >> (2 * u8::from(far_u) + 4 * u8::from(far_v)) & 3)
+    pub(super) fn ambient(self, side: Side) -> [u8; 4] {
+        side.winding().map(|[far_u, far_v]| u8::MAX - 85 * (self.0 >> (2 * u8::from(far_u) + 4 * u8::from(far_v)) & 3))
     }
 }
 
@@ -71,7 +71,7 @@ pub(super) fn mean_ambient(occupancy: &Occupancy, quad: &Quad) -> u8 {
     let front = occupancy.slice(side.axis(), min[side.axis()] + if side.is_positive() { 2 } else { 0 });
     let rows = (min[v]..end[v]).map(|v| [front[v], front[v + 1], front[v + 2]]);
     let shades = rows.flat_map(|around| (min[u]..end[u]).map(move |u| Shade::behind(around, u)));
-    let sum: u64 = shades.flat_map(|shade| side.winding().map(|corner| u64::from(shade.light(corner)))).sum();
+    let sum: u64 = shades.flat_map(|shade| shade.ambient(side).map(u64::from)).sum();
     (sum / (4 * quad.cells.volume())) as u8
 }
 

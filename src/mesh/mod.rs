@@ -112,7 +112,7 @@ impl SectionMesh {
             let buffers = &mut mesh.passes[Opacity::Opaque];
             buffers.reserve(merged.len());
             quads::for_each_painted(&merged, catalog, parcel, pos, |quad, paint| {
-                buffers.quad(paint.corners(quad.cells, paint.ambient(quad.shade)), paint.coating);
+                buffers.quad(paint.corners(quad.cells, quad.shade.ambient(quad.side)), paint.coating);
             });
         }
         for block in models_of(build, pos) {

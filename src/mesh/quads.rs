@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec2, Vec3};
 
-use super::greedy::{Quad, Shade};
+use super::greedy::Quad;
 use super::polygon::{Coating, ShadedCorner};
 use crate::build::{Block, Parcel};
 use crate::catalog::{Catalog, Colour, Corner, side_uv};
@@ -48,12 +48,6 @@ impl SidePaint {
     /// The side's colour, if it has nothing else: no texture, no seam and no light of its own.
     pub(super) fn plain_colour(&self) -> Option<Colour> {
         (self.coating.texture == 0 && self.seam == Vec2::ZERO && !self.coating.is_lamp).then_some(self.coating.colour)
-    }
-
-    /// The ambient light at each corner of a quad on this side.
-    #[inline]
-    pub(super) fn ambient(&self, shade: Shade) -> [u8; 4] {
-        self.side.winding().map(|corner| shade.light(corner))
     }
 
     /// The corners of this side of `cells`, in metres from the parcel's origin.

@@ -37,7 +37,7 @@ fn greedy_faces(build: &Build) -> Faces {
             let look = |cell: Cell| build.block_at(pos.origin() + cell.0).map(|block| block.moved_to(Cell::default()));
             for cell in quad.cells.cells() {
                 assert_eq!(look(cell), look(quad.cells.min), "unlike blocks are merged");
-                let lights = quad.side.winding().map(|far| quad.shade.light(far));
+                let lights = quad.shade.ambient(quad.side);
                 assert_eq!(faces.insert((pos.origin() + cell.0, quad.side), lights), None, "a face is covered twice");
             }
         }

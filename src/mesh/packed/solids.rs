@@ -63,7 +63,7 @@ impl SolidPacker<'_> {
             |quad, paint| {
                 // All the faces of a quad have the same shade, so each part of it has that shade too.
                 let ambient = match detail {
-                    LevelOfDetail::Full => paint.ambient(quad.shade),
+                    LevelOfDetail::Full => quad.shade.ambient(quad.side),
                     LevelOfDetail::Coarse => [greedy::mean_ambient(occupancy, quad); 4],
                 };
                 splitter.split(quad.cells, quad.side, |cells, lights| {
@@ -93,7 +93,7 @@ impl SolidPacker<'_> {
                 let shade = Shade::behind(rows, (x + 1) as usize);
                 if shade != Shade::default() {
                     let cells = CellBox::new(Cell::new(x, -1, z), IVec3::ONE);
-                    let ambient = Side::Up.winding().map(|corner| shade.light(corner));
+                    let ambient = shade.ambient(Side::Up);
                     let quad = GridQuad { cells, side: Side::Up, ambient, lights: [OPEN_SKY; 4] };
                     self.add(QuadStyle::GroundShade, &quad, Colour::WHITE);
                 }
