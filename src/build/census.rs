@@ -14,12 +14,15 @@ pub(super) struct Census {
     listening: i64,
     /// The blocks that are anchored or welded.
     clinging: i64,
+    /// See [`Build::has_landscape`].
+    pub has_had_landscape: bool,
 }
 
 impl Census {
     pub(super) fn add(&mut self, block: Block, kind: &Kind, count: i64) {
         self.clinging += count * i64::from(block.fixed || block.weld.is_some());
         self.all += count;
+        self.has_had_landscape |= kind.is_landscape();
         self.flat += count * i64::from(kind.is_flat());
         self.houses += count * i64::from(kind.house().is_some());
         self.listening += count * i64::from(kind.hook(Hook::Neighbour).is_some());
@@ -35,6 +38,12 @@ impl Build {
 
     pub(crate) fn has_flats(&self) -> bool {
         self.census.flat > 0
+    }
+
+    /// Whether the build may have land, nature or water. This stays true when the last of them has gone, so that what
+    /// was drawn around it is still drawn again.
+    pub(crate) fn has_landscape(&self) -> bool {
+        self.census.has_had_landscape
     }
 
     pub(crate) fn has_houses(&self) -> bool {

@@ -69,6 +69,9 @@ impl Build {
             if side.is_positive() {
                 lost.min.0[axis] = self.cells().size[axis] - lost.size[axis];
             }
+            if self.pond_cells_in(lost).next().is_some() || (side == Side::Up && i32::from(self.sea) > lost.min.0.y) {
+                return Err(Refusal::Size);
+            }
             if let Some(block) = self.blocks_in(lost).chain(self.flats_in(lost)).next() {
                 return Err(Objection::Outside.to(block, self.catalog()));
             }
@@ -92,6 +95,11 @@ impl Build {
             Op::Hour { from, .. } if from != self.hour => Err(Refusal::AlreadyAnswered),
             Op::Gravity(_) | Op::Hour { .. } => Ok(()),
             Op::Resize(side, layers) => self.check_resize(side, layers),
+            Op::Sea { from, .. } if from != self.sea => Err(Refusal::AlreadyAnswered),
+            Op::Sea { to, .. } if i32::from(to) > self.cells().size.y => Err(Refusal::SeaTooHigh(self.cells().size.y)),
+            Op::Pond { cell, .. } if !self.cells().contains(cell) => Err(Refusal::NoHollow(cell)),
+            Op::Pond { cell, is_full } if is_full == self.is_pond(cell) => Err(Refusal::AlreadyAnswered),
+            Op::Sea { .. } | Op::Pond { .. } => Ok(()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::parcel::Row;
+use super::parcel::{Row, Substance};
 use super::{Block, Parcel, Pattern};
 use crate::space::{Cell, CellBox, LotPos, PARCEL, ParcelPos};
 
@@ -130,10 +130,10 @@ impl Layer {
     }
 
     /// Fills a region with a pattern. The cells must be free.
-    pub(super) fn fill(&mut self, region: CellBox, pattern: Pattern, opaque: bool) {
+    pub(super) fn fill(&mut self, region: CellBox, pattern: Pattern, substance: Substance) {
         region.for_each_piece(|pos, piece| {
             if let Some(slot) = self.slot(pos) {
-                Arc::make_mut(self.parcels[slot].get_or_insert_default()).fill(piece, pattern, opaque);
+                Arc::make_mut(self.parcels[slot].get_or_insert_default()).fill(piece, pattern, substance);
             }
         });
     }

@@ -16,6 +16,7 @@ mod refusal;
 #[cfg(test)]
 mod tests;
 mod transaction;
+mod water;
 
 use std::sync::Arc;
 
@@ -29,10 +30,12 @@ pub use hour::Hour;
 use layer::Layer;
 pub use op::Leftover;
 pub(crate) use op::{DetailCause, Effects, Motion, NewKinds, Op};
+use parcel::Substance;
 pub(crate) use parcel::{Parcel, Pattern, Rows, bit_run, set_bits};
 pub use refusal::{BlockRefusal, NamedBlock, Objection, Refusal};
 use smallvec::{SmallVec, smallvec};
 pub(crate) use transaction::{Committed, Transaction};
+use water::Ponds;
 
 use crate::catalog::Catalog;
 pub use crate::script::ScriptError;
@@ -44,6 +47,8 @@ pub(crate) const MAX_BLOCKS: u64 = 20_000_000;
 pub(crate) const MAX_AT_ONCE: usize = 2_000_000;
 /// The most blocks in a welded piece, or in a knight's load.
 pub(crate) const MAX_PIECE: usize = 4096;
+/// The most cells in one pond. Opening a cell beside a pond looks at all of it.
+pub(crate) const MAX_POND: usize = 500_000;
 
 /// Blocks that never overlap, with the kinds that they may be.
 ///
@@ -53,6 +58,8 @@ pub struct Build {
     catalog: Arc<Catalog>,
     blocks: Layer,
     flats: Layer,
+    sea: u16,
+    ponds: Ponds,
     census: Census,
     /// The number of the latest welded piece. Only a typed file can give a piece a higher one.
     pub(crate) last_weld: u32,
@@ -89,8 +96,8 @@ impl Build {
 
     fn empty(size: IVec3, catalog: Arc<Catalog>) -> Self {
         let (blocks, flats) = (Layer::new(size), Layer::new(size));
-        let (census, hour, file_limits) = Default::default();
-        Self { catalog, blocks, flats, census, last_weld: 0, gravity: false, hour, seed: 0, file_limits }
+        let (ponds, census, hour, file_limits) = Default::default();
+        Self { catalog, blocks, flats, sea: 0, ponds, census, last_weld: 0, gravity: false, hour, seed: 0, file_limits }
     }
 
     /// The kinds that blocks here may be.
@@ -122,10 +129,10 @@ impl Build {
         self.hour
     }
 
-    /// Whether two builds have the same size, gravity, time of day and seed.
+    /// Whether two builds have the same size, gravity, time of day, seed and water.
     pub(crate) fn has_the_settings_of(&self, other: &Self) -> bool {
-        let settings = |build: &Self| (build.size(), build.gravity, build.hour, build.seed);
-        settings(self) == settings(other)
+        let settings = |build: &Self| (build.size(), build.gravity, build.hour, build.seed, build.sea);
+        settings(self) == settings(other) && self.ponds == other.ponds
     }
 
     /// A copy of the build without these blocks. Any that the build does not hold are ignored.
@@ -196,9 +203,15 @@ impl Build {
             Op::Resize(side, layers) => {
                 let (size, shift) = (self.size() + side.step().abs() * layers, op.shift().unwrap_or_default());
                 [&mut self.blocks, &mut self.flats].into_iter().for_each(|layer| layer.resize(size, shift));
+                self.ponds.shift(shift);
             }
             Op::Gravity(on) => self.gravity = on,
             Op::Hour { to, .. } => self.hour = to,
+            Op::Sea { to, .. } => (self.sea, self.census.has_had_landscape) = (to, true),
+            Op::Pond { cell, is_full } => {
+                self.ponds.set(cell, is_full);
+                self.census.has_had_landscape = true;
+            }
         }
     }
 
@@ -206,7 +219,7 @@ impl Build {
         let (kind, size) = (&self.catalog[block.kind], block.room(&self.catalog).size);
         self.census.add(block, kind, repeat.element_product().into());
         let layer = if kind.is_flat() { &mut self.flats } else { &mut self.blocks };
-        layer.fill(CellBox::new(block.at, size * repeat), Pattern::of(block, size), kind.solid().is_some());
+        layer.fill(CellBox::new(block.at, size * repeat), Pattern::of(block, size), Substance::of(kind));
     }
 
     /// Removes `repeat` equal blocks that lie side by side. They must all be there.

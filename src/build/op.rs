@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::{Block, Hour};
+use super::{Block, Build, Hour};
 use crate::catalog::house::Details;
 use crate::catalog::{Kind, KindId};
-use crate::space::{Cell, PARCEL, Side};
+use crate::space::{Cell, CellBox, PARCEL, Side};
 
 /// One operation on a build. Every operation has an exact inverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,16 @@ pub(crate) enum Op {
     },
     /// The build gains this many layers of parcels on a side. A negative number removes empty layers.
     Resize(Side, i32),
+    /// The sea's level changes.
+    Sea {
+        from: u16,
+        to: u16,
+    },
+    /// A cell becomes part of a pond, or stops being one.
+    Pond {
+        cell: Cell,
+        is_full: bool,
+    },
 }
 
 /// Why a house got other details.
@@ -46,7 +56,27 @@ impl Op {
         match self {
             Self::Add(block) | Self::Remove(block) | Self::Detail(block, ..) => Some(block),
             Self::Rename { .. } | Self::Gravity(_) | Self::Hour { .. } | Self::Resize(..) => None,
+            Self::Sea { .. } | Self::Pond { .. } => None,
         }
+    }
+
+    /// The cells in which the operation adds or takes away a block or water.
+    pub(crate) fn cells(self, build: &Build) -> Option<CellBox> {
+        match self {
+            Self::Add(block) | Self::Remove(block) => Some(block.room(build.catalog())),
+            Self::Pond { cell, .. } => Some(CellBox::new(cell, IVec3::ONE)),
+            Self::Sea { .. } => Some(build.cells()),
+            Self::Detail(..) | Self::Rename { .. } | Self::Gravity(_) | Self::Hour { .. } | Self::Resize(..) => None,
+        }
+    }
+
+    pub(crate) fn moves_water(self) -> bool {
+        matches!(self, Self::Sea { .. } | Self::Pond { .. })
+    }
+
+    /// Whether the operation can join an undo step that has already been made. A step's size and kinds are settled.
+    pub(crate) fn can_join_a_step(self) -> bool {
+        !matches!(self, Self::Rename { .. } | Self::Resize(..))
     }
 
     /// The kinds that the operation mentions.
@@ -71,6 +101,8 @@ impl Op {
             Self::Resize(side, layers) => Self::Resize(side, -layers),
             Self::Gravity(on) => Self::Gravity(!on),
             Self::Hour { from, to } => Self::Hour { from: to, to: from },
+            Self::Sea { from, to } => Self::Sea { from: to, to: from },
+            Self::Pond { cell, is_full } => Self::Pond { cell, is_full: !is_full },
         }
     }
 }
@@ -114,6 +146,8 @@ pub enum Leftover {
     Kind(KindId),
     /// The time of day.
     Hour,
+    /// The sea's level.
+    Sea,
 }
 
 /// How a change came about, for the game to act out and to tell the player.

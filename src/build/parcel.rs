@@ -1,9 +1,10 @@
-//! The storage of one parcel's cells. Each cell costs two bytes and two bits, whatever block is in it.
+//! The storage of one parcel's cells. Each cell costs two bytes and three bits, whatever block is in it.
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::Block;
+use crate::catalog::Kind;
 use crate::space::{Cell, CellBox, PARCEL, ParcelPos};
 
 const SIDE: usize = PARCEL as usize;
@@ -82,6 +83,26 @@ pub(crate) struct Parcel {
     pub occupied: Rows,
     /// The cells of solid blocks, which hide their neighbours' faces.
     pub opaque: Rows,
+    /// The cells of land. They are not among the opaque cells, because land's slopes do not fill them.
+    pub land: Rows,
+}
+
+/// Which of a parcel's masks a block's cells are in, besides that of the occupied cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Substance {
+    Solid,
+    Land,
+    Model,
+}
+
+impl Substance {
+    pub(super) fn of(kind: &Kind) -> Self {
+        match kind.solid() {
+            Some(_) => Self::Solid,
+            None if kind.is_land() => Self::Land,
+            None => Self::Model,
+        }
+    }
 }
 
 impl Default for Parcel {
@@ -94,6 +115,7 @@ impl Default for Parcel {
             last_place: 0,
             occupied: Rows::default(),
             opaque: Rows::default(),
+            land: Rows::default(),
         }
     }
 }
@@ -117,6 +139,21 @@ fn cell_index(at: IVec3) -> usize {
 impl Parcel {
     pub(super) fn is_empty(&self) -> bool {
         self.place_of_pattern.is_empty()
+    }
+
+    /// The cells of a row that hold neither solid blocks nor land.
+    pub(crate) fn models(&self, y: usize, z: usize) -> u32 {
+        self.occupied[y][z] & !self.firm(y, z)
+    }
+
+    /// The cells of a row that hold solid blocks or land.
+    pub(crate) fn firm(&self, y: usize, z: usize) -> u32 {
+        self.opaque[y][z] | self.land[y][z]
+    }
+
+    pub(super) fn count_occupied(&self, piece: CellBox) -> u64 {
+        let run = bit_run(piece.min.0.x, piece.size.x);
+        rows_of(piece).map(|(y, z)| u64::from((self.occupied[y][z] & run).count_ones())).sum()
     }
 
     pub(super) fn is_free(&self, piece: CellBox) -> bool {
@@ -250,7 +287,7 @@ impl Parcel {
     }
 
     /// Fills a box with a pattern. The cells must be free.
-    pub(super) fn fill(&mut self, piece: CellBox, pattern: Pattern, opaque: bool) {
+    pub(super) fn fill(&mut self, piece: CellBox, pattern: Pattern, substance: Substance) {
         let is_same_as_last = self
             .patterns
             .get(usize::from(self.last_place))
@@ -263,7 +300,11 @@ impl Parcel {
             let first = cell_index(IVec3::new(piece.min.0.x, y as i32, z as i32));
             self.cells[first..first + piece.size.x as usize].fill(place);
             self.occupied[y][z] |= run;
-            self.opaque[y][z] |= if opaque { run } else { 0 };
+            match substance {
+                Substance::Solid => self.opaque[y][z] |= run,
+                Substance::Land => self.land[y][z] |= run,
+                Substance::Model => {}
+            }
         }
     }
 
@@ -280,6 +321,7 @@ impl Parcel {
         for (y, z) in rows_of(piece) {
             self.occupied[y][z] &= !run;
             self.opaque[y][z] &= !run;
+            self.land[y][z] &= !run;
         }
     }
 }

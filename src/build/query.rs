@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use glam::IVec3;
 
-use super::{Block, Build, Layer, Parcel, bit_run};
+use super::{Block, Build, Layer, Parcel, Rows, bit_run, set_bits};
 use crate::catalog::{Kind, KindId};
-use crate::space::{Cell, CellBox, ParcelPos, Side};
+use crate::space::{Cell, CellBox, ParcelPos, Side, covering_boxes};
 
 impl Build {
     /// The block that occupies a cell.
@@ -42,6 +42,27 @@ impl Build {
     pub(crate) fn has_room_for(&self, block: Block) -> bool {
         let room = block.room(&self.catalog);
         self.cells().encloses(room) && self.layer(&self.catalog[block.kind]).is_vacant(room)
+    }
+
+    /// Whether a block could be put down, once any land and nature in its place had given way to it.
+    pub(crate) fn can_make_room_for(&self, block: Block) -> bool {
+        let (kind, room) = (&self.catalog[block.kind], block.room(&self.catalog));
+        self.has_room_for(block)
+            || (!kind.is_flat() && !kind.is_landscape() && self.cells().encloses(room) && self.is_unbuilt(room))
+    }
+
+    /// Whether the cells hold nothing but land and nature.
+    pub(crate) fn is_unbuilt(&self, cells: CellBox) -> bool {
+        self.blocks_in(cells).all(|block| self.catalog[block.kind].is_landscape())
+    }
+
+    /// The land and nature that give way when a block is put down.
+    pub(crate) fn displaced_by(&self, block: Block) -> Vec<Block> {
+        if self.has_landscape() && self.kind_of(block).is_ok() && self.can_make_room_for(block) {
+            self.alike_in(&self.catalog[block.kind], block.room(&self.catalog)).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The smallest box that holds every occupied cell.
@@ -81,27 +102,60 @@ impl Build {
         self.blocks.within(region)
     }
 
-    /// Each block that occupies a cell of a region and is not solid, once.
+    /// Each block that occupies a cell of a region and is neither solid nor land, once.
     pub(crate) fn models_in(&self, region: CellBox) -> impl Iterator<Item = Block> {
-        self.blocks.among(region, |parcel, y, z| parcel.occupied[y][z] & !parcel.opaque[y][z])
+        self.blocks.among(region, Parcel::models)
     }
 
-    /// The cells of a region that are part of a solid block.
-    pub(crate) fn solid_cells_in(&self, region: CellBox) -> impl Iterator<Item = Cell> {
-        self.blocks.pieces_of(region).flat_map(|(pos, parcel, piece)| {
-            parcel
-                .cells_in(piece, |parcel: &Parcel, y: usize, z: usize| parcel.opaque[y][z])
-                .map(move |local| pos.origin() + local)
+    /// For each column of a region, by Z and then X, the height just above its highest land or solid block there. That is
+    /// 0 if it has none.
+    pub(crate) fn firm_heights(&self, region: CellBox) -> Vec<i32> {
+        let mut heights = vec![0; (region.size.x * region.size.z) as usize];
+        // Lower parcels come first, so higher ones overwrite them.
+        for (pos, parcel, piece) in self.blocks.pieces_of(region) {
+            let offset = pos.origin().0 - region.min.0;
+            for z in piece.min.0.z..piece.end().z {
+                let mut unfound = bit_run(piece.min.0.x, piece.size.x);
+                for y in (piece.min.0.y..piece.end().y).rev() {
+                    let found = parcel.firm(y as usize, z as usize) & unfound;
+                    unfound &= !found;
+                    for x in set_bits(found) {
+                        heights[((z + offset.z) * region.size.x + x + offset.x) as usize] = pos.origin().0.y + y + 1;
+                    }
+                }
+            }
+        }
+        heights
+    }
+
+    /// How many of a region's cells a block occupies.
+    pub(crate) fn count_occupied(&self, region: CellBox) -> u64 {
+        self.blocks.pieces_of(region).map(|(_, parcel, piece)| parcel.count_occupied(piece)).sum()
+    }
+
+    /// Each solid block that occupies a cell of a region, once.
+    pub(crate) fn solids_in(&self, region: CellBox) -> impl Iterator<Item = Block> {
+        self.blocks.among(region, |parcel, y, z| parcel.opaque[y][z])
+    }
+
+    /// The cells of a region that are land or part of a solid block.
+    pub(crate) fn firm_cells_in(&self, region: CellBox) -> impl Iterator<Item = Cell> {
+        let pieces = self.blocks.pieces_of(region);
+        pieces.flat_map(|(pos, parcel, piece)| {
+            parcel.cells_in(piece, Parcel::firm).map(move |local| pos.origin() + local)
         })
     }
 
-    /// Boxes that cover every cell in which this build has another block or flat thing than `older` has. Each is within
-    /// one lot, and those of one parcel come together. There is no answer if the builds' sizes or kinds do not match.
+    /// Boxes that cover every cell in which this build has another block, flat thing or pond than `older` has. Each is
+    /// within one lot, and those of one parcel come together. There is no answer if the builds' sizes, seas or kinds do
+    /// not match.
     ///
     /// Only the parcels that the builds do not share are looked at, so this is quick for a build and its edited clone.
     pub(crate) fn differences_from(&self, older: &Self) -> Option<Vec<CellBox>> {
-        (self.size() == older.size() && self.catalog.extends(&older.catalog)).then(|| {
-            self.blocks.differences_from(&older.blocks).chain(self.flats.differences_from(&older.flats)).collect()
+        ((self.size(), self.sea) == (older.size(), older.sea) && self.catalog.extends(&older.catalog)).then(|| {
+            let ponds = self.ponds.differences_from(&older.ponds).map(|cell| CellBox::new(cell, IVec3::ONE));
+            let blocks = self.blocks.differences_from(&older.blocks).chain(self.flats.differences_from(&older.flats));
+            blocks.chain(covering_boxes(ponds)).collect()
         })
     }
 
@@ -153,9 +207,14 @@ impl Build {
         cell.0.y < 0 || self.parcel(cell.parcel()).is_some_and(|parcel| parcel.opaque[at.y][at.z] >> at.x & 1 == 1)
     }
 
-    /// Sets a bit for each cell of a region that is [opaque](Self::is_opaque). There is a bit for each X, in a row for
-    /// each Y and then each Z. The region may be up to 64 cells wide.
-    pub(crate) fn read_opaque_rows(&self, region: CellBox, rows: &mut [u64]) {
+    pub(crate) fn is_land(&self, cell: Cell) -> bool {
+        let at = cell.local().as_usizevec3();
+        self.parcel(cell.parcel()).is_some_and(|parcel| parcel.land[at.y][at.z] >> at.x & 1 == 1)
+    }
+
+    /// Sets a bit for each cell of a region that is underground, or is in the mask that `mask` takes from its parcel.
+    /// There is a bit for each X, in a row for each Y and then each Z. The region may be up to 64 cells wide.
+    pub(crate) fn read_rows(&self, region: CellBox, mask: fn(&Parcel) -> &Rows, rows: &mut [u64]) {
         let underground = ((-region.min.0.y).clamp(0, region.size.y) * region.size.z) as usize;
         rows[..underground].fill(u64::MAX >> (64 - region.size.x));
         region.for_each_piece(|pos, piece| {
@@ -163,7 +222,7 @@ impl Build {
             let (offset, run) = (pos.origin().0 - region.min.0, bit_run(piece.min.0.x, piece.size.x));
             for y in piece.min.0.y..piece.end().y {
                 for z in piece.min.0.z..piece.end().z {
-                    let bits = u64::from((parcel.opaque[y as usize][z as usize] & run) >> piece.min.0.x);
+                    let bits = u64::from((mask(parcel)[y as usize][z as usize] & run) >> piece.min.0.x);
                     rows[((y + offset.y) * region.size.z + z + offset.z) as usize] |=
                         bits << (piece.min.0.x + offset.x);
                 }

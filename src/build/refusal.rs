@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::{Block, MAX_AT_ONCE, MAX_BLOCKS, MAX_FILE_BYTES, MAX_PARCELS, MAX_PIECE};
+use super::{Block, MAX_AT_ONCE, MAX_BLOCKS, MAX_FILE_BYTES, MAX_PARCELS, MAX_PIECE, MAX_POND};
 use crate::catalog::{Catalog, CatalogFull};
 use crate::script::ScriptError;
+use crate::space::Cell;
 
 /// Why a request changed nothing. It prints as a reason that a player can read.
 ///
@@ -45,7 +46,7 @@ pub enum Refusal {
     /// A flat thing would fall onto another, and there is no bare surface near for it to slide to.
     #[error("{0} would have nowhere to fall")]
     NowhereToFall(String),
-    /// Flat things, cushions and placeholders cannot be welded.
+    /// Flat things, cushions, land and placeholders cannot be welded.
     #[error("{0} cannot be welded")]
     NotWeldable(String),
     /// The two pieces share no face.
@@ -117,6 +118,27 @@ pub enum Refusal {
     /// The build's file could become too large to open.
     #[error("the build's file could become larger than the limit of {} GiB", MAX_FILE_BYTES >> 30)]
     FileTooLarge,
+    /// The sea would be above the build, which is this many cells high.
+    #[error("the sea cannot be higher than the build, which is {0} cells high")]
+    SeaTooHigh(i32),
+    /// The cell that a pond was to be filled from is taken, is in the sea, or is outside the build.
+    #[error("there is no hollow above the sea at {0}")]
+    NoHollow(Cell),
+    /// A pond would run out through this cell.
+    #[error("the water would spill at {0}")]
+    Spills(Cell),
+    /// A pond would have too many cells.
+    #[error("that is more than the limit of {} thousand cells in one pond", MAX_POND / 1000)]
+    PondTooLarge,
+    /// The cell that a pond was to be drained from is in none.
+    #[error("there is no pond at {0}")]
+    NoPond(Cell),
+    /// A fire that is under water was to be lit.
+    #[error("nothing burns under water")]
+    UnderWater,
+    /// Earthworks were to add blocks of the kind with this name.
+    #[error("a {0} is not land")]
+    NotLand(String),
 }
 
 /// A block, and the rule that objects to it.
@@ -147,7 +169,7 @@ pub enum Objection {
     NoOtherDetails,
     /// It is a flat thing that would fall onto another, with no bare surface near to slide to.
     NowhereToFall,
-    /// It is a flat thing, a cushion or a placeholder, and those cannot be welded.
+    /// It is a flat thing, a cushion, land or a placeholder, and those cannot be welded.
     NotWeldable,
     /// Its piece shares no face with the piece of this other block.
     DoesNotTouch(NamedBlock),

@@ -141,6 +141,17 @@ impl<'a> Transaction<'a> {
         }
     }
 
+    pub(crate) fn set_sea(&mut self, to: u16) -> Result<(), Refusal> {
+        if to == self.build.sea { Ok(()) } else { self.replay_checked(Op::Sea { from: self.build.sea, to }) }
+    }
+
+    /// Makes a cell of the build part of a pond, or drains it. Nothing is done if it is so already.
+    pub(crate) fn set_pond(&mut self, cell: Cell, is_full: bool) {
+        if self.build.is_pond(cell) != is_full {
+            self.run(Op::Pond { cell, is_full });
+        }
+    }
+
     /// Adds layers of parcels on a side, or with a negative number removes empty ones.
     pub(crate) fn resize(&mut self, side: Side, layers: i32) -> Result<(), Refusal> {
         self.build.check_resize(side, layers)?;

@@ -11,6 +11,7 @@ mod form;
 pub(crate) mod house;
 mod key;
 mod kind;
+mod nature;
 mod pack;
 mod picture;
 mod round;
@@ -31,11 +32,12 @@ use key::Digest;
 pub(crate) use key::{KindKey, PACKS_OF_PIXELS, PackedKinds};
 pub(crate) use kind::Foreign;
 pub use kind::Kind;
+pub(crate) use nature::REACH as NATURE_REACH;
 pub(crate) use pack::Pack;
 pub(crate) use picture::MAX_PIXELS;
 pub use picture::{Opacity, Picture};
 use rustc_hash::{FxHashMap, FxHashSet};
-pub(crate) use schema::{Blast, Hook, Material};
+pub(crate) use schema::{Blast, Hook, Material, Nature, Soil};
 pub(crate) use sprite::{Clip, Sprite};
 pub use state::State;
 
@@ -216,6 +218,13 @@ impl Catalog {
             self.entries[old.index()].is_named = false;
         }
         self.entries[id.index()].is_named = true;
+    }
+
+    /// Takes a name away from the kind that has it, so that it stands for nothing.
+    pub(crate) fn free_name(&mut self, name: &str) {
+        if let Some(id) = self.names.remove(name) {
+            self.entries[id.index()].is_named = false;
+        }
     }
 
     /// Adds a kind under its name, in place of any that had it.

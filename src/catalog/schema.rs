@@ -77,6 +77,12 @@ pub(super) struct KindSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub parts: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub land: Option<Soil>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nature: Option<Nature>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub path: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub unlisted: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub verb: Option<String>,
@@ -115,6 +121,25 @@ pub(crate) enum Material {
     Metal,
     Glass,
     Soft,
+}
+
+/// What a kind of land is made of, which decides how it answers slopes, the sky and water.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Soil {
+    Earth,
+    Sand,
+    Rock,
+}
+
+/// The sorts of thing that grow or lie about on land. Each has a model that is made to suit its kind's height.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Nature {
+    Tree,
+    Conifer,
+    Bush,
+    Reeds,
+    Boulder,
+    Flowers,
 }
 
 /// What a kind does when it is set off.

@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use crate::build::Build;
 use crate::catalog::Colour;
 use crate::files::Document;
-use crate::rules::joins;
+use crate::rules::{joins, water};
 use crate::space::Cell;
 
 /// The facts about a build that are printed. The field names are the keys of the JSON output.
@@ -19,6 +19,7 @@ struct Summary<'a> {
     cells: u64,
     size: [i32; 3],
     colours: usize,
+    water: u64,
     kinds: BTreeMap<&'a str, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     list: Option<List<'a>>,
@@ -53,6 +54,7 @@ impl<'a> Summary<'a> {
             cells,
             size,
             colours: colours.len(),
+            water: water::volume(build),
             kinds,
             list: with_list.then_some(List(build)),
         }
@@ -84,13 +86,14 @@ pub(super) fn print_json(document: &Document, with_list: bool, out: &mut dyn Wri
 }
 
 pub(super) fn print_text(document: &Document, with_list: bool, out: &mut dyn Write) -> io::Result<()> {
-    let Summary { blocks, cells, size: [x, y, z], colours, kinds, list } = Summary::of(&document.build, with_list);
+    let Summary { blocks, cells, size: [x, y, z], colours, water, kinds, list } =
+        Summary::of(&document.build, with_list);
     if !document.name.is_empty() {
         writeln!(out, "name     {}", printable(&document.name))?;
     }
     writeln!(
         out,
-        "blocks   {blocks}\ncells    {cells}\nsize     {x} × {y} × {z}\ncolours  {colours}\nkinds    {}",
+        "blocks   {blocks}\ncells    {cells}\nsize     {x} × {y} × {z}\ncolours  {colours}\nwater    {water}\nkinds    {}",
         kinds.len()
     )?;
     for (kind, count) in kinds {

@@ -2,6 +2,7 @@
 
 mod camera;
 mod info;
+mod plot;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -10,8 +11,9 @@ use std::process::ExitCode;
 use camera::Camera;
 use clap::error::ErrorKind::InvalidValue;
 use clap::{CommandFactory, Parser, Subcommand};
+use plot::PlotArguments;
 
-use crate::files::{Document, Export, FileError, Home, Packs, has_extension, shown};
+use crate::files::{Document, Export, FileError, Home, Packs, Plot, has_extension, shown};
 
 /// A block-building game in which you build while standing in the scene.
 #[derive(Parser)]
@@ -25,6 +27,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a new build that has land, a sea or neither. It never replaces a file.
+    New {
+        /// The .ron to write.
+        #[arg(value_name = "OUT")]
+        to: PathBuf,
+        #[command(flatten)]
+        plot: PlotArguments,
+    },
     /// Check a build and describe it.
     Info {
         /// A .ron or a .vox.
@@ -71,7 +81,7 @@ enum Failure {
     #[error("this build has no `view`, so save it from the game or leave out --saved-view")]
     NoSavedView,
     #[cfg(not(feature = "game"))]
-    #[error("this program was built without the `game` feature, so it has only `info` and `convert`")]
+    #[error("this program was built without the `game` feature, so it has only `new`, `info` and `convert`")]
     NoEngine,
 }
 
@@ -80,6 +90,10 @@ pub fn run() -> ExitCode {
     let (arguments, home) = (Arguments::parse(), Home::locate());
     let outcome = match arguments.command {
         Some(_) if arguments.file.is_some() => exit_with_usage_error("give either a FILE to play or a command"),
+        Some(Command::New { to, .. }) if !has_extension(&to, "ron") => {
+            exit_with_usage_error(format_args!("cannot write {}: OUT must end in .ron", shown(&to)))
+        }
+        Some(Command::New { to, plot }) => create(&to, plot.into()),
         Some(Command::Info { file, json, blocks }) => describe(&home, &file, json, blocks),
         Some(Command::Convert { from, to }) => convert(&home, &from, &to),
         Some(Command::Render { to, .. }) if !has_extension(&to, "png") => {
@@ -120,6 +134,11 @@ fn load(home: &Home, path: &Path) -> Result<Document, FileError> {
 /// Prints a usage error and exits, in the same way as clap does for any other bad argument.
 fn exit_with_usage_error(message: impl std::fmt::Display) -> ! {
     Arguments::command().error(InvalidValue, message).exit()
+}
+
+fn create(path: &Path, plot: Plot) -> Result<(), Failure> {
+    let document = plot.document().map_err(|refusal| FileError::because(path, refusal))?;
+    Ok(document.save_as_new(path)?)
 }
 
 fn convert(home: &Home, from: &Path, to: &Path) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::build::{Block, Build, Group, MAX_AT_ONCE, Objection, Refusal, Transaction};
 use crate::catalog::{Colour, Hook};
 use crate::rules::stack::{self, Hanging};
-use crate::rules::{harm, house, knight, weld};
+use crate::rules::{harm, house, knight, water, weld};
 use crate::space::Side;
 
 /// The block as it is in the build.
@@ -24,6 +24,7 @@ pub(super) fn put_down(
     let (mut added, gravity) = (Vec::with_capacity(blocks.len()), transaction.build().gravity());
     for block in blocks {
         for part in transaction.build().parts_of(Block { fixed: block.fixed && !gravity, ..block })? {
+            transaction.build().displaced_by(part).into_iter().try_for_each(|old| transaction.remove(old))?;
             transaction.add(part)?;
             added.push(part);
         }
@@ -149,6 +150,9 @@ pub(super) fn use_block(transaction: &mut Transaction, block: Block) -> Result<(
         return harm::shatter(transaction, block);
     }
     match kind.used(block.state) {
+        Some((state, _)) if water::would_douse(transaction.build(), Block { state, ..block }).is_some() => {
+            return Err(Refusal::UnderWater);
+        }
         Some((state, _)) => transaction.replace(block, Block { state, ..block }),
         None if kind.hook(Hook::Use).is_some() => {}
         None => return Err(Objection::NotUsable.to(block, catalog)),

@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 use super::difference::Difference;
 use crate::build::{Block, Build, Committed, Effects, Leftover, NewKinds, Op, Transaction};
 use crate::catalog::{Kind, KindId};
-use crate::rules::house;
 use crate::rules::stack::TALLEST_FIGURE;
-use crate::space::{CellBox, LotPos, Section, Side, covering_boxes};
+use crate::rules::{house, land, water};
+use crate::space::{Cell, CellBox, LotPos, Section, Side, covering_boxes};
 
 /// What an edit, an undo or a redo did, with all its consequences. A clone shares the contents.
 ///
@@ -40,7 +40,7 @@ impl Eq for Contents {}
 #[derive(Debug)]
 pub(crate) struct Footprint {
     pub sections: Vec<Section>,
-    /// Boxes that cover every block that was added or removed.
+    /// Boxes that cover every block that was added or removed, and all water that came or went.
     pub boxes: Vec<CellBox>,
 }
 
@@ -96,7 +96,7 @@ impl Change {
         if self.0.new_kinds.is_empty() { self.clone() } else { Self::new(self.ops().to_vec(), self.effects().clone()) }
     }
 
-    /// Whether the blocks, the size and the settings are all as they were. Such a change takes no undo step,
+    /// Whether the blocks, the water, the size and the settings are all as they were. Such a change takes no undo step,
     /// though it may have [added kinds](Self::added_kinds).
     pub fn is_empty(&self) -> bool {
         self.ops().is_empty()
@@ -135,7 +135,7 @@ impl Change {
 
     /// The sections whose meshes may have changed, given the build as the change left it.
     ///
-    /// After a change of size these are all that had anything to draw before or have now. Some may lie outside
+    /// After a change of size or of the sea these are all that had anything to draw before or have now. Some may lie outside
     /// the build, and their meshes are empty.
     pub fn dirty_sections(&self, build: &Build) -> impl Iterator<Item = Section> + use<> {
         self.footprint(build).sections.clone().into_iter()
@@ -143,10 +143,10 @@ impl Change {
 
     pub(crate) fn footprint(&self, build: &Build) -> &Footprint {
         self.0.footprint.get_or_init(|| {
-            let (catalog, blocks) = (build.catalog(), self.added().chain(self.removed()));
-            let boxes = covering_boxes(blocks.map(|block| block.room(catalog)));
+            let boxes = covering_boxes(self.ops().iter().filter_map(|op| op.cells(build)));
+            let has_moved_the_sea = self.ops().iter().any(|op| matches!(op, Op::Sea { .. }));
             let mut sections = FxHashSet::default();
-            if self.shift().is_some() {
+            if self.shift().is_some() || has_moved_the_sea {
                 let mut before = build.clone();
                 self.ops().iter().rev().for_each(|op| before.replay(op.inverse()));
                 sections.extend(sections_of(&before).into_iter().chain(sections_of(build)));
@@ -167,7 +167,19 @@ pub(crate) fn sections_of(build: &Build) -> Vec<Section> {
     let parcels = around.filter(|pos| pos.0.y == 0).chain(build.parcels()).map(Section::Blocks);
     let lots = lots_of(build, build.parcels().flat_map(|pos| house::starting_in(build, pos.cells())));
     let mut seen = FxHashSet::default();
-    parcels.chain(lots).filter(|&section| seen.insert(section)).collect()
+    parcels.chain(lots).chain(land_sections_of(build)).filter(|&section| seen.insert(section)).collect()
+}
+
+/// The sections that may have land or water, some more than once.
+fn land_sections_of(build: &Build) -> Vec<Section> {
+    if !build.has_landscape() {
+        return Vec::new();
+    }
+    // The foot of a hill, and the foam around a wall, may be outside the build.
+    let occupied = build.parcels().chain(build.pond_parcels());
+    let around = occupied.flat_map(|pos| pos.cells().grown(1).parcels());
+    let sea = water::top_of_the_sea(build).into_iter().flat_map(CellBox::parcels);
+    around.chain(sea).filter(|pos| (0..build.size().y).contains(&pos.0.y)).map(Section::Land).collect()
 }
 
 /// The sections whose look depends on whether these blocks are there.
@@ -186,20 +198,28 @@ fn lots_of(build: &Build, blocks: impl Iterator<Item = Block>) -> impl Iterator<
 /// The sections whose look depends on what is in a region.
 fn sections_around(build: &Build, region: CellBox) -> impl Iterator<Item = Section> {
     let parcels = touched(build, region).flat_map(CellBox::parcels).map(Section::Blocks);
-    parcels.chain(lots_of(build, house::shaped_by(build, region)))
+    // Grass needs the sky, so all the land below may change. Water has the colour of its depth.
+    let near = region.grown(land::INFLUENCE);
+    let column = CellBox::new(Cell(near.min.0.with_y(0)), near.size.with_y(near.end().y.min(build.cells().size.y)));
+    let land = build.has_landscape().then(|| column.parcels().map(Section::Land)).into_iter().flatten();
+    parcels.chain(land).chain(lots_of(build, house::shaped_by(build, region)))
 }
 
 /// The cells whose look or collision depends on what is in a region.
 pub(crate) fn regions_showing(build: &Build, region: CellBox) -> impl Iterator<Item = CellBox> {
     let own_roof = CellBox::new(region.min, region.size + IVec3::Y * house::above(region.min).size.y);
     let roofs = house::shaped_by(build, region).map(|house| house::above(house.at)).chain([own_roof]);
-    touched(build, region).chain(roofs)
+    let foundations =
+        house::shaped_by(build, region).filter(|_| build.has_landscape()).map(|house| house::below(house.at));
+    let own_foundation = build.has_landscape().then(|| region.union(house::below(region.min)));
+    touched(build, region).chain(roofs).chain(foundations).chain(own_foundation)
 }
 
 /// The cells of the blocks that a change in a region can affect. Its neighbours may lose faces, gain shade or
-/// join differently. A neighbouring model changes as a whole, and so may a figure that has sunk into it.
+/// join differently. A neighbouring model changes as a whole, and so may a figure that has sunk into it. Land
+/// changes its slope some cells away, and with it whatever lies there.
 fn touched(build: &Build, region: CellBox) -> impl Iterator<Item = CellBox> {
-    let (catalog, around) = (build.catalog(), region.grown(1));
+    let (catalog, around) = (build.catalog(), region.grown(if build.has_landscape() { land::INFLUENCE } else { 1 }));
     let models = build.models_in(around).map(move |block| {
         let cells = block.cells(catalog);
         let standing = std::iter::successors(Some(cells), |under| {

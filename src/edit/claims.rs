@@ -18,6 +18,7 @@ pub(super) enum Subject {
     Edge(Side),
     Gravity,
     Hour,
+    Sea,
 }
 
 impl Subject {
@@ -26,7 +27,12 @@ impl Subject {
         let places = difference.places.iter().filter(|change| !change.is_derived);
         let places = places.map(move |change| Self::Place(change.place.shifted(-origin)));
         let edges = difference.resizes().map(|(side, _)| Self::Edge(side));
-        places.chain(edges).chain(difference.gravity.map(|_| Self::Gravity)).chain(difference.hours.map(|_| Self::Hour))
+        let settings = [
+            difference.gravity.map(|_| Self::Gravity),
+            difference.hours.map(|_| Self::Hour),
+            difference.seas.map(|_| Self::Sea),
+        ];
+        places.chain(edges).chain(settings.into_iter().flatten())
     }
 }
 

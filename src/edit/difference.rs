@@ -58,6 +58,10 @@ pub(super) struct Difference {
     pub gravity: Option<bool>,
     /// The time of day before and after, if it ends up different.
     pub hours: Option<(Hour, Hour)>,
+    /// The sea's level before and after, if it ends up different.
+    pub seas: Option<(u16, u16)>,
+    /// The cells that end up filled with a pond (`true`) or drained of one, in the order in which they were first touched.
+    pub ponds: Vec<(Cell, bool)>,
     /// For each name that ends up standing for another kind, the kind before and the kind after.
     pub renames: Vec<(KindId, KindId)>,
 }
@@ -88,6 +92,15 @@ impl Difference {
                     net.hours = (first != to).then_some((first, to));
                     continue;
                 }
+                Op::Sea { from, to } => {
+                    let first = net.seas.map_or(from, |(first, _)| first);
+                    net.seas = (first != to).then_some((first, to));
+                    continue;
+                }
+                Op::Pond { cell, is_full } => {
+                    net.ponds.push((cell - shift, is_full));
+                    continue;
+                }
                 Op::Resize(side, layers) => {
                     net.growth[side as usize] += layers;
                     shift += op.shift().unwrap_or_default();
@@ -103,6 +116,10 @@ impl Difference {
             }
         }
         net.places.retain(|place| place.before != place.after);
+        // A cell is filled and drained by turns, so it ends up different if it was touched an odd number of times.
+        let mut is_odd = FxHashMap::<Cell, bool>::default();
+        net.ponds.iter().for_each(|&(cell, _)| *is_odd.entry(cell).or_default() ^= true);
+        net.ponds.retain(|(cell, _)| is_odd.remove(cell) == Some(true));
         net.renames.retain(|(from, to)| from != to);
         net
     }
@@ -117,12 +134,19 @@ impl Difference {
     pub(super) fn into_ops(self) -> Vec<Op> {
         let (derived, changed): (Vec<_>, Vec<_>) = self.places.iter().copied().partition(|place| place.is_derived);
         let mut ops: Vec<_> = changed.iter().filter_map(|place| place.before).map(Op::Remove).collect();
+        let (filled, drained): (Vec<_>, Vec<_>) = self.ponds.iter().copied().partition(|&(_, is_full)| is_full);
+        ops.extend(drained.into_iter().map(|(cell, is_full)| Op::Pond { cell, is_full }));
+        // The sea is never above the build, so it falls before the build shrinks and rises after the build grows.
+        let [falling_sea, rising_sea] = [true, false].map(|falls| self.seas.filter(|(from, to)| (to < from) == falls));
+        ops.extend(falling_sea.map(|(from, to)| Op::Sea { from, to }));
         ops.extend(self.resizes().map(|(side, layers)| Op::Resize(side, layers)));
         let shift = ops.iter().filter_map(|op| op.shift()).sum();
         ops.extend(self.renames.iter().map(|&(from, to)| Op::Rename { from, to }));
         ops.extend(self.gravity.map(Op::Gravity));
         ops.extend(self.hours.map(|(from, to)| Op::Hour { from, to }));
         ops.extend(changed.iter().filter_map(|place| place.after).map(|block| Op::Add(block.shifted(shift))));
+        ops.extend(rising_sea.map(|(from, to)| Op::Sea { from, to }));
+        ops.extend(filled.into_iter().map(|(cell, is_full)| Op::Pond { cell: cell + shift, is_full }));
         let houses = derived.iter().filter_map(|place| place.before.zip(place.after));
         ops.extend(houses.map(|(old, new)| Op::Detail(old.shifted(shift), new.details, DetailCause::Surroundings)));
         ops

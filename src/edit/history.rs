@@ -23,7 +23,7 @@ pub(super) struct Step {
     change: Change,
     /// Whether the step is the inverse of `change`. Keeping the original lets a redo act out its falls again.
     is_reversed: bool,
-    /// What the author's knights have done since, which is taken back with the step.
+    /// What the author's knights and the rest of their stroke have done since, which is taken back with the step.
     stroll: Option<Box<Stroll>>,
     /// The revision before the step. There is none if another author's work came between the step and its stroll.
     pub before: Option<Revision>,
@@ -34,7 +34,7 @@ pub(super) struct Step {
     pub handovers: Option<Box<Handovers>>,
 }
 
-/// The outcome of knights' steps. It does not grow however long they walk.
+/// The blocks that later edits have changed. It does not grow however long a knight walks or a brush is held.
 #[derive(Debug, Default)]
 struct Stroll {
     removed: FxHashSet<Block>,
@@ -70,10 +70,15 @@ impl Step {
             + self.handovers.as_ref().map_or(0, |handovers| handovers.len() * size_of::<(Subject, Handover)>())
     }
 
-    /// Makes a knight's step part of this one.
+    /// Makes a later change part of this step. All its operations must be [able to join](Op::can_join_a_step).
     pub(super) fn fold(&mut self, change: &Change) {
         if std::mem::take(&mut self.is_reversed) {
             self.change = self.change.inverse();
+        }
+        if change.ops().iter().any(|op| op.block().is_none()) {
+            self.end_stroll();
+            self.change = Change::new([self.change.ops(), change.ops()].concat(), self.change.effects().clone());
+            return;
         }
         let stroll = self.stroll.get_or_insert_default();
         for &op in change.ops() {
@@ -84,8 +89,7 @@ impl Step {
                     stroll.remove(house);
                     stroll.add(Block { details, ..house });
                 }
-                // A knight's step changes only blocks.
-                Op::Rename { .. } | Op::Gravity(_) | Op::Hour { .. } | Op::Resize(..) => {}
+                _ => {}
             }
         }
     }

@@ -3,7 +3,11 @@
 use glam::IVec3;
 
 use crate::build::{Block, Build, MAX_AT_ONCE, Objection, Refusal};
-use crate::space::{Cell, CellBox, Line};
+use crate::rules::land;
+use crate::space::{Cell, CellBox, Line, Side};
+
+/// How many cells a wall goes down to meet the land.
+const DEEPEST_PLINTH: i32 = 16;
 
 /// The form that blocks are laid in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +22,8 @@ pub enum Shape {
 }
 
 /// Equal blocks side by side, wherever there is room for them.
+///
+/// On land, fences and flat things follow the slope, and a wall of other blocks goes down to meet it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     shape: Shape,
@@ -65,7 +71,9 @@ impl Layout {
         if !build.cells().contains(first.at) {
             return Err(Objection::Outside.to(first, catalog));
         }
+        let follows_land = land::is_followed_by(build, first) || catalog[first.kind].is_path();
         let (span, size) = (self.span(build), first.room(catalog).size);
+        let span = if follows_land { span.with_y(0) } else { span };
         let all = CellBox::new(Cell(span.min(IVec3::ZERO)), span.abs() + 1);
         let column = |foot: Cell| CellBox::new(Cell(foot.0.with_y(all.min.0.y)), IVec3::new(1, all.size.y, 1));
         let parts: Vec<_> = match self.shape {
@@ -80,8 +88,31 @@ impl Layout {
             return Err(Refusal::TooManyAtOnce);
         }
         let blocks = parts.into_iter().flat_map(CellBox::cells).map(|place| first.moved_to(first.at + place.0 * size));
-        Some(blocks.filter(|&block| build.has_room_for(block)).collect::<Vec<_>>())
+        let mut blocks: Vec<_> = blocks.collect();
+        if follows_land {
+            // Each block starts from the height of the one before, so that a fence in a cave stays in the cave.
+            let mut height = first.at.0.y;
+            for block in &mut blocks {
+                *block = land::set_down(build, block.moved_to(Cell(block.at.0.with_y(height))));
+                height = block.at.0.y;
+            }
+        } else if self.shape == Shape::Wall && build.has_landscape() {
+            let bottom = first.at.0.y + all.min.0.y * size.y;
+            let lowest = blocks.iter().filter(|block| block.at.0.y == bottom);
+            blocks.extend(lowest.flat_map(|&block| plinth_under(build, block)).collect::<Vec<_>>());
+        }
+        Some(blocks.into_iter().filter(|&block| build.can_make_room_for(block)).collect::<Vec<_>>())
             .filter(|blocks| !blocks.is_empty())
             .ok_or(Refusal::NoRoom)
     }
+}
+
+/// The blocks like this one that reach from it down to land that is not far below.
+fn plinth_under(build: &Build, block: Block) -> impl Iterator<Item = Block> {
+    let room = block.room(build.catalog());
+    let floors =
+        room.beside(Side::Down).cells().map(|cell| Cell(cell.0.with_y(build.floor_under(cell + IVec3::Y) - 1)));
+    let lowest_land = floors.filter(|&floor| build.is_land(floor)).map(|floor| floor.0.y + 1).min();
+    let gap = lowest_land.map(|top| block.at.0.y - top).filter(|&gap| gap <= DEEPEST_PLINTH).unwrap_or(0);
+    (1..=(gap + room.size.y - 1) / room.size.y).map(move |down| block.shifted(IVec3::NEG_Y * down * room.size.y))
 }

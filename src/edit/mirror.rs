@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Edit;
 use crate::build::{Block, Build, Group, Op, Weld};
+use crate::rules::land;
 use crate::rules::weld::piece;
 use crate::space::{CellBox, Orientation, Side};
 
@@ -76,11 +77,18 @@ impl Mirror {
         for block in blocks {
             all.extend(build.parts_of(block).ok()?);
         }
-        all.iter().try_for_each(|&block| build.add_run(block, IVec3::ONE)).ok()?;
+        let add = |build: &mut Build, block: Block| {
+            build.displaced_by(block).into_iter().for_each(|old| build.replay(Op::Remove(old)));
+            build.add_run(block, IVec3::ONE)
+        };
+        all.iter().try_for_each(|&block| add(&mut build, block)).ok()?;
         for place in 0..all.len() {
-            let image = self.image(all[place], &build);
-            if build.has_room_for(image) {
-                build.replay(Op::Add(image));
+            let mut image = self.image(all[place], &build);
+            // The land on the other side may have another height.
+            if land::is_followed_by(&build, all[place]) && !build.catalog()[image.kind].is_figure() {
+                image = land::set_down(&build, image);
+            }
+            if build.can_make_room_for(image) && add(&mut build, image).is_ok() {
                 all.push(image);
             }
         }
@@ -88,7 +96,7 @@ impl Mirror {
     }
 
     /// The edit done on both sides of the plane, as far as the other side allows. Edits other than
-    /// placing, laying, moving, removing, painting and replacing stay as they are.
+    /// placing, laying, moving, removing, painting, replacing and sculpting stay as they are.
     pub fn doubled(self, edit: Edit, build: &Build) -> Edit {
         let doubled = || match &edit {
             Edit::Place(block) => self.with_images([*block].into_iter(), build.clone()).map(Edit::PlaceGroup),
@@ -111,6 +119,10 @@ impl Mirror {
             Edit::Batch(edits) => {
                 Some(Edit::Batch(edits.iter().map(|edit| Edit::Mirrored(self, Box::new(edit.clone()))).collect()))
             }
+            Edit::Sculpt(works) => {
+                Some(Edit::Sculpt(works.with_images(|cell| self.image_of(CellBox::new(cell, IVec3::ONE)).min)))
+            }
+            Edit::Continued(edit) => Some(Edit::Continued(Box::new(Edit::Mirrored(self, edit.clone())))),
             _ => None,
         };
         doubled().unwrap_or(edit)

@@ -31,6 +31,7 @@ pub(crate) use timeline::{Direction, HistoryId, Timeline};
 
 use crate::build::{Block, Group, Hour};
 use crate::catalog::{Colour, Kind};
+use crate::rules::land::Earthworks;
 use crate::space::{Cell, Side};
 
 /// Something to do to a build. It is applied whole, or refused.
@@ -39,7 +40,8 @@ use crate::space::{Cell, Side};
 #[cfg_attr(test, strum_discriminants(vis(pub(crate)), derive(strum::EnumIter, PartialOrd, Ord)))]
 #[non_exhaustive]
 pub enum Edit {
-    /// Adds a block. With gravity on it rests, anchors or drops, whatever its `fixed` says.
+    /// Adds a block. With gravity on it rests, anchors or drops, whatever its `fixed` says. Land and nature in its
+    /// place give way, unless it is land or nature itself.
     Place(Block),
     /// Takes a block away, with all that is welded to it.
     Remove(Block),
@@ -85,4 +87,25 @@ pub enum Edit {
     Batch(Vec<Edit>),
     /// Sets the time of day.
     Hour(Hour),
+    /// Adds, replaces and digs away land. A [`Stroke`](crate::rules::land::Stroke) makes these for a brush.
+    Sculpt(Earthworks),
+    /// Sets the sea's level in cells. At 0 there is no sea.
+    Sea(u16),
+    /// Fills the hollow that an open cell is in with a pond, up to the top of that cell.
+    FillPond(Cell),
+    /// Drains the pond that a cell is in.
+    DrainPond(Cell),
+    /// Does an edit as part of the author's latest undo step, so that a stroke of many edits is undone at once. One that
+    /// changes the build's size or kinds still takes a step of its own.
+    Continued(Box<Edit>),
+}
+
+impl Edit {
+    /// Whether the edit asks to join its author's latest undo step.
+    pub(crate) fn joins_the_latest_step(&self) -> bool {
+        match self {
+            Self::Mirrored(_, edit) => edit.joins_the_latest_step(),
+            _ => matches!(self, Self::Step(..) | Self::Continued(_)),
+        }
+    }
 }

@@ -51,7 +51,7 @@ impl Past {
             Op::Remove(own) => Op::Remove(block(own)),
             Op::Detail(house, details, cause) => Op::Detail(block(house), details, cause),
             Op::Rename { from, to } => Op::Rename { from: kind(from), to: kind(to) },
-            Op::Gravity(_) | Op::Hour { .. } | Op::Resize(..) => op,
+            Op::Gravity(_) | Op::Hour { .. } | Op::Resize(..) | Op::Sea { .. } | Op::Pond { .. } => op,
         };
         copy.last_weld = copy.last_weld.max(from.last_weld);
         *onto = copy;

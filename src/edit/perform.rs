@@ -1,4 +1,4 @@
-//! Applies an edit to a build: its own steps, then gravity, hooks, gravity again, and houses' details.
+//! Applies an edit to a build: its own steps, then gravity and water, hooks, gravity and water again, and houses' details.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use super::{Change, Edit, kinds};
 use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::{Kind, KindId};
 use crate::rules::stack::{self, Hanging};
-use crate::rules::{harm, hooks, house, knight, weld};
+use crate::rules::{harm, hooks, house, knight, water, weld};
 use crate::task::Progress;
 
 /// What an edit needs to know besides the build.
@@ -57,7 +57,15 @@ pub(super) fn perform(build: &mut Build, edit: Edit, context: Context) -> Result
         Edit::Step(legs, to) => knight::step(t, legs, to),
         Edit::UpdateKinds(kinds) => kinds::update(t, kinds, (context.remembered_kinds)()),
         Edit::AddKinds(kinds) => kinds::add(t, kinds),
-        // These two stand for other edits, and each of those has a transaction of its own.
+        Edit::Sculpt(works) => works.carry_out(t),
+        Edit::Sea(level) => t.set_sea(level),
+        Edit::FillPond(cell) => water::fill(t, cell),
+        Edit::DrainPond(cell) => water::drain(t, cell),
+        // These stand for other edits, and each of those has a transaction of its own.
+        Edit::Continued(edit) => {
+            drop(transaction);
+            return perform(build, *edit, context);
+        }
         Edit::Mirrored(mirror, edit) => {
             drop(transaction);
             return perform(build, mirror.doubled(*edit, build), context);
@@ -101,10 +109,11 @@ fn follow_with_consequences(transaction: &mut Transaction, hooks: Hooks) -> Resu
     transaction.checkpoint()
 }
 
-/// Lets gravity act on what the transaction has done since it last did.
+/// Lets gravity and water act on what the transaction has done since they last did.
 pub(super) fn come_to_rest(transaction: &mut Transaction) -> Result<(), Refusal> {
     transaction.checkpoint()?;
     stack::settle(transaction, Hanging::Falls)?;
+    water::settle(transaction)?;
     transaction.condense();
     Ok(())
 }

@@ -11,11 +11,15 @@ fn within_the_limit(blocks: Vec<Block>, build: &Build) -> Result<Option<Group>, 
     if blocks.len() > MAX_AT_ONCE { Err(Refusal::TooManyAtOnce) } else { Ok(Group::new(blocks, build.catalog())) }
 }
 
-/// All that reaches into a box, if anything does.
+/// All that reaches into a box, if anything does. Land is chosen only if the box holds nothing else.
 pub fn in_box(build: &Build, cells: CellBox) -> Result<Option<Group>, Refusal> {
     let on_top = build.flats_in(cells.beside(Side::Up)).filter(|flat| build.block_at(flat.at - IVec3::Y).is_some());
     let mut blocks: Vec<_> =
         build.blocks_in(cells).chain(build.flats_in(cells)).chain(on_top).take(MAX_AT_ONCE + 1).collect();
+    let is_land = |block: &Block| build.catalog()[block.kind].is_land();
+    if blocks.len() <= MAX_AT_ONCE && !blocks.iter().all(is_land) {
+        blocks.retain(|block| !is_land(block));
+    }
     let (mut seen, mut outside) = (FxHashSet::default(), Vec::new());
     for &block in blocks.iter().filter(|block| block.weld.is_some()) {
         if !seen.contains(&block.at) {
@@ -29,14 +33,16 @@ pub fn in_box(build: &Build, cells: CellBox) -> Result<Option<Group>, Refusal> {
     within_the_limit(blocks, build)
 }
 
-/// All that hangs together with a block by touching faces. From a flat thing, the flat things beside it.
+/// All that hangs together with a block by touching faces. From a flat thing, the flat things beside it. Land
+/// joins nothing together, or every house on an island would bring the island.
 pub fn connected(build: &Build, block: Block) -> Result<Option<Group>, Refusal> {
     let (catalog, start) = (build.catalog(), build.find(block).ok_or(Refusal::NoSuchBlock)?);
     let (mut left, mut blocks, mut followed) = (build.without([start]), vec![start], 0);
     while let Some(&block) = blocks.get(followed).filter(|_| blocks.len() <= MAX_AT_ONCE) {
         let (room, found) = (block.room(catalog), blocks.len());
         if !catalog[block.kind].is_flat() {
-            blocks.extend(left.touching(room).chain(left.flats_in(room.beside(Side::Up))));
+            let is_alike = |other: &Block| catalog[other.kind].is_land() == catalog[start.kind].is_land();
+            blocks.extend(left.touching(room).filter(is_alike).chain(left.flats_in(room.beside(Side::Up))));
         } else if catalog[start.kind].is_flat() {
             blocks.extend(
                 Side::ALL

@@ -122,11 +122,11 @@ impl Timeline {
 
     /// Applies an edit as a step of one history. An edit that changes nothing takes no step.
     pub(crate) fn apply(&mut self, id: HistoryId, edit: Edit, progress: Option<&Progress>) -> Result<Change, Refusal> {
-        let is_knights_step = matches!(edit, Edit::Step(..));
+        let joins_the_latest_step = edit.joins_the_latest_step();
         let remembered_kinds = || self.histories.iter().flat_map(History::kinds).collect();
         let change = perform(&mut self.build, edit, Context { progress, remembered_kinds: &remembered_kinds })?;
         if !change.is_empty() {
-            self.keep_step(id, &change, is_knights_step);
+            self.keep_step(id, &change, joins_the_latest_step);
         }
         Ok(change)
     }
@@ -135,21 +135,21 @@ impl Timeline {
     pub(crate) fn replay<E>(
         &mut self,
         id: HistoryId,
-        is_knights_step: bool,
+        joins_the_latest_step: bool,
         make_change: impl FnOnce(&mut Build) -> Result<Change, E>,
     ) -> Result<(), E> {
         let change = make_change(&mut self.build)?;
         // Adding kinds takes no step. Any other empty change is the step of a knight that ended where it began.
         if !change.is_empty() || change.new_kinds().is_empty() {
-            self.keep_step(id, &change, is_knights_step);
+            self.keep_step(id, &change, joins_the_latest_step);
         }
         Ok(())
     }
 
     /// Adds a change that has just been made to a history.
-    fn keep_step(&mut self, id: HistoryId, change: &Change, is_knights_step: bool) {
+    fn keep_step(&mut self, id: HistoryId, change: &Change, joins_the_latest_step: bool) {
         let subjects = self.subjects_of(change);
-        let mut step = if is_knights_step {
+        let mut step = if joins_the_latest_step && change.ops().iter().all(|op| op.can_join_a_step()) {
             self.fold_into_latest(id, change, &subjects)
         } else {
             self.advance(change.without_new_kinds())
@@ -180,7 +180,7 @@ impl Timeline {
         Step::new(change, [before, self.revision], [origin_before, self.origin])
     }
 
-    /// Takes the latest step out of a history, and adds a knight's step to it. It starts a new step if there is
+    /// Takes the latest step out of a history, and adds a later change to it. It starts a new step if there is
     /// none, or if another author has changed what the two steps have in common.
     fn fold_into_latest(&mut self, id: HistoryId, change: &Change, subjects: &[Subject]) -> Step {
         let fresh = self.advance(Change::default());
@@ -255,6 +255,7 @@ impl Timeline {
         let mut done = Difference::of(step.whole_change().ops().iter().copied(), self.build.catalog());
         done.places.retain(|place| !place.is_derived);
         done.places.iter_mut().for_each(|place| *place = place.shifted(-step.origins[0]));
+        done.ponds.iter_mut().for_each(|(cell, _)| *cell = *cell - step.origins[0]);
         let (handovers, origin) = (step.handovers.as_deref(), self.origin);
         let ownership = Ownership { claims: self.claims.get_or_insert_default(), handovers };
         let change = take_back(&mut self.build, &done, origin, ownership, progress)?;
@@ -273,7 +274,7 @@ impl Timeline {
                     let found = place.shifted(self.origin).occupant(&self.build);
                     is_same_work(found, wanted.map(|block| block.shifted(self.origin)))
                 }),
-                Subject::Edge(_) | Subject::Gravity | Subject::Hour => true,
+                Subject::Edge(_) | Subject::Gravity | Subject::Hour | Subject::Sea => true,
             };
             let earlier = handovers.and_then(|handovers| handovers.get(&subject)).copied().unwrap_or_default().before;
             let claim = if is_restored { earlier } else { Claim(self.revision.0) };

@@ -93,6 +93,18 @@ pub(super) fn write_with_backup(path: &Path, bytes: &[u8], access: Access) -> Re
     write(path, bytes, if path.exists() { Access::Usual } else { access }, true)
 }
 
+/// Writes a file atomically like [`write_atomically`], unless something has that name already.
+pub(super) fn write_new(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    // The name is claimed first, so that of two programs that write at once, one is refused.
+    let claim = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path).map(drop));
+    claim.map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => FileError::because(path, "it exists already, and is left as it is"),
+        _ => FileError::because(path, format!("cannot write it: {error}")),
+    })?;
+    // If the empty file cannot be removed either, the failure to write is still the one to report.
+    write_atomically(path, bytes).inspect_err(|_| _ = fs::remove_file(path))
+}
+
 fn write(path: &Path, bytes: &[u8], access: Access, backup: bool) -> Result<(), FileError> {
     let attempt = || {
         let (target, exists) = target_of(path)?;

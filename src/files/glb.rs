@@ -215,7 +215,7 @@ mod tests {
         }
 
         #[test]
-        fn every_triangle_faces_the_way_of_its_unit_normal(build in prop_oneof![any_build(), any_town()]) {
+        fn every_triangle_faces_the_way_of_its_unit_normal(build in prop_oneof![crate::testing::any_build_on_the_lawn(), any_town()]) {
             for Triangle { corners: [a, b, c], normal, .. } in triangles(&build) {
                 prop_assert!(normal.is_normalized() && (b - a).cross(c - a).dot(normal) > -1e-6);
             }

@@ -24,10 +24,11 @@ use glam::Vec3;
 pub(crate) use home::Home;
 pub use packs::Packs;
 pub(crate) use settings::{Graphics, NumericSetting, Settings};
-pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Preview, SAMPLES, Sample, file_stem};
+pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Plot, Preview, SAMPLES, Sample, file_stem};
 
-use crate::build::{Build, MAX_FILE_BYTES};
+use crate::build::{Build, MAX_FILE_BYTES, Refusal};
 use crate::catalog::Catalog;
+use crate::space::Cell;
 use crate::text;
 
 /// All that a build's file holds.
@@ -56,6 +57,8 @@ pub struct Document {
     pub(crate) pose: Pose,
     /// How many blocks gravity moved as the file was read.
     pub(crate) fallen: usize,
+    /// The file's ponds that could not be filled, and why.
+    pub(crate) dry_ponds: Vec<(Cell, Refusal)>,
 }
 
 /// A format in which other programs take a build.
@@ -151,16 +154,23 @@ impl Document {
         self.save_with_access(path, Access::Usual)
     }
 
+    /// Writes a build's file, unless something is there already.
+    pub(crate) fn save_as_new(&self, path: &Path) -> Result<(), FileError> {
+        disk::write_new(path, format::write(self).map_err(|fault| FileError::at(path, fault))?.as_bytes())
+    }
+
     fn save_with_access(&self, path: &Path, access: Access) -> Result<(), FileError> {
         let text = format::write(self).map_err(|fault| FileError::at(path, fault))?;
         disk::write_with_backup(path, text.as_bytes(), access)
     }
 
-    /// What the player should know of a build that did load: the kinds that it lacks, and what fell.
+    /// What the player should know of a build that did load: the kinds that it lacks, what fell, and the ponds that
+    /// could not be filled.
     pub fn warnings(&self) -> Vec<String> {
         let fallen = (self.fallen > 0)
             .then(|| format!("gravity is on, and moved {} to rest", text::counted(self.fallen, "block")));
-        self.missing_kinds().chain(fallen).collect()
+        let dry = self.dry_ponds.iter().map(|(cell, refusal)| format!("the pond at {cell} is dry, because {refusal}"));
+        self.missing_kinds().chain(fallen).chain(dry).collect()
     }
 
     pub(crate) fn missing_kinds(&self) -> impl Iterator<Item = String> {

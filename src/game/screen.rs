@@ -35,6 +35,7 @@ pub(crate) enum Screen {
     Export,
     Grow,
     TimeOfDay,
+    SeaLevel,
     /// A tool's own panel, by a name that the tool chooses. The hotbar and the palette work while it is open.
     ToolPanel(&'static str),
     /// A tool's own dialog, likewise, with no hotbar.

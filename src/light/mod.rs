@@ -129,6 +129,11 @@ impl Light {
         self.grid.sample(point).unwrap_or_default()
     }
 
+    /// Each cell that gives light, with that light's linear colour, in no set order.
+    pub(crate) fn lamps(&self) -> impl Iterator<Item = (Cell, Vec3)> {
+        self.lamps.cells().map(|cell| (cell, self.lamps.at(cell).linear().truncate()))
+    }
+
     pub(crate) fn grid(&self) -> &LightGrid {
         &self.grid
     }

@@ -1,6 +1,6 @@
 //! Which cells stop light.
 //!
-//! Every cell of a solid block does. A cell of a model does if the model's opaque faces hide nearly all of the cell when
+//! Land does, and every cell of a solid block. A cell of a model does if the model's opaque faces hide nearly all of the cell when
 //! it is seen along one of the axes. So a wall, a roof and a shut door stop light, and a fence, a pane and an open door
 //! do not, with no field in any pack to say so. A figure never stops light, so that walking changes no light.
 
@@ -31,7 +31,7 @@ pub(super) struct OpaqueCells {
 impl OpaqueCells {
     /// Visits each opaque cell of a region.
     pub(super) fn for_each_in(&mut self, build: &Build, region: CellBox, mut visit: impl FnMut(Cell)) {
-        build.solid_cells_in(region).for_each(&mut visit);
+        build.firm_cells_in(region).for_each(&mut visit);
         for model in build.models_in(region) {
             self.of_model(build, model).filter(|&cell| region.contains(cell)).for_each(&mut visit);
         }
@@ -42,7 +42,7 @@ impl OpaqueCells {
         let (kind, joined) = (&build.catalog()[block.kind], block.orientation.inverse().sides(joins(build, block)));
         let centres = self.by_form.entry((block.kind, block.state, joined, block.squashed)).or_insert_with(|| {
             let size = (kind.room() - glam::IVec3::Y * i32::from(block.squashed)).as_vec3() * CELL;
-            let is_exempt = kind.is_figure() || kind.is_flat();
+            let is_exempt = kind.is_figure() || kind.is_flat() || kind.nature().is_some();
             if is_exempt {
                 Vec::new()
             } else {

@@ -52,7 +52,11 @@ impl Buffers {
 
     /// Adds a vertex with no texture and no shade.
     pub(crate) fn vertex(&mut self, corner: Corner, colour: Colour) {
-        self.push((corner, u8::MAX), Coating::plain(colour));
+        self.shaded_vertex((corner, u8::MAX), colour);
+    }
+
+    pub(super) fn shaded_vertex(&mut self, corner: ShadedCorner, colour: Colour) {
+        self.push(corner, Coating::plain(colour));
     }
 
     /// Adds a convex polygon with no texture. Each corner comes with its ambient light.

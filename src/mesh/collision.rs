@@ -5,6 +5,7 @@ use glam::{IVec3, Vec3};
 use crate::build::{Build, Rows, bit_run};
 use crate::catalog::Solid;
 use crate::catalog::house::ROOF_CELLS;
+use crate::rules::land::{self, LandMesh, path};
 use crate::rules::{form_of, house};
 use crate::space::{Bounds, Cell, CellBox};
 
@@ -16,24 +17,25 @@ pub enum Obstacle {
     Box(Bounds),
     /// The hull of these points.
     Hull(Vec<Vec3>),
+    /// One triangle of the land's surface, anticlockwise as seen from outside.
+    Triangle([Vec3; 3]),
 }
 
 /// Everything in a region that a body bumps into, apart from the ground at height 0.
 ///
 /// Solid blocks are cut to the region and merged into few boxes. A model or a roof that reaches into the region is
-/// given whole.
+/// given whole. Land is given as the very triangles that are drawn for its cells.
 pub fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
     let mut obstacles = Vec::new();
-    let Some(region) = region.intersection(build.cells().grown(ROOF_CELLS)) else { return obstacles };
+    let Some(region) = region.intersection(build.cells().grown(ROOF_CELLS.max(land::INFLUENCE))) else {
+        return obstacles;
+    };
     for (pos, piece) in region.pieces() {
         let boxes = build.parcel(pos).map(|parcel| merged(parcel.opaque, piece)).unwrap_or_default();
         obstacles.extend(boxes.into_iter().map(|cells| Obstacle::Box(cells.bounds().shifted(pos.origin().corner()))));
     }
     let catalog = build.catalog();
-    for block in build
-        .blocks_in(region)
-        .filter(|block| catalog[block.kind].solid().is_none() && !catalog[block.kind].is_passable())
-    {
+    for block in build.models_in(region).filter(|block| !catalog[block.kind].is_passable()) {
         let frame = block.frame(catalog);
         obstacles.extend(form_of(build, block).solids.iter().map(|solid| match solid {
             Solid::Box(own) => Obstacle::Box(frame.box_to_world(*own)),
@@ -44,6 +46,9 @@ pub fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
         Solid::Box(bounds) => Obstacle::Box(bounds),
         Solid::Hull { points, .. } => Obstacle::Hull(points.into_vec()),
     }));
+    obstacles.extend(LandMesh::of(build, region).triangles().map(|(corners, _)| Obstacle::Triangle(corners)));
+    let bridges = build.flats_in(region).filter(|&flat| path::is_bridge(build, flat));
+    obstacles.extend(bridges.map(|bridge| Obstacle::Box(path::deck(bridge.at))));
     obstacles
 }
 

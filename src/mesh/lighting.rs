@@ -179,6 +179,8 @@ pub(crate) fn sections_lit_by(
         parcels.extend(near.parcels().chain(reaching_in.map(|model| model.at.parcel())));
         sections.extend(house::shaped_by(build, near).map(|house| Section::Houses(LotPos::of(house.at))));
     }
+    let with_land = parcels.iter().filter(|pos| build.has_landscape() && (0..build.size().y).contains(&pos.0.y));
+    sections.extend(with_land.copied().map(Section::Land));
     sections.extend(parcels.into_iter().filter(|&pos| has_blocks(pos) || has_other_ground(pos)).map(Section::Blocks));
     sections
 }

@@ -1,7 +1,8 @@
 //! Turns blocks into what an engine needs: vertex buffers, obstacles and small pictures.
 //!
 //! Solid blocks are culled and merged by the greedy mesher. Every other block is a model, which
-//! belongs whole to the parcel of its minimum corner. Houses are meshed apart, by the lot.
+//! belongs whole to the parcel of its minimum corner. Houses are meshed apart, by the lot, and so are
+//! each parcel's land and water.
 //!
 //! A [`SectionMesh`] is plain triangles, which suit any engine or file. The game draws the same polygons in a packed
 //! form of its own, with light.
@@ -24,18 +25,22 @@ mod collision;
 mod cracks;
 mod drawing;
 mod export;
+mod glints;
 mod greedy;
+mod land;
 mod lighting;
 mod model;
 mod occupancy;
 mod packed;
 mod polygon;
 mod portrait;
+mod posture;
 mod quads;
 mod shadow_map;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
+mod water;
 
 pub(crate) use buffers::Passes;
 pub use buffers::{Buffers, TexturePoint};
@@ -43,7 +48,10 @@ pub use collision::{Obstacle, obstacles};
 pub(crate) use drawing::{Budget, Draw, DrawList, MeshQueue, MeshStore, Shading, View};
 pub(crate) use export::{Batch, batches};
 use glam::Vec3;
+pub(crate) use glints::{Lamp, glints};
 use greedy::Corners;
+use land::PaintedLand;
+pub(crate) use land::voxel_colour;
 pub(crate) use lighting::{OPEN_SKY, sections_lit_by, vertex_light};
 use model::Appearance;
 use occupancy::Occupancy;
@@ -52,13 +60,15 @@ pub(crate) use packed::Load;
 pub(crate) use packed::{FreeVertex, GridVertex, Instance, LevelOfDetail, PackedSection, QuadStyle};
 use polygon::{Coating, PolygonSink};
 pub(crate) use portrait::portrait;
+use posture::Posture;
 pub(crate) use shadow_map::ShadowMap;
 use smallvec::SmallVec;
 pub(crate) use thumbnail::thumbnail;
+pub(crate) use water::{OPAQUE_DEPTH, WATER};
 
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
-use crate::rules::{drawn_frame, form_of, house};
+use crate::rules::{drawn_frame, form_of, ground, house};
 use crate::space::{LotPos, ParcelPos, Section};
 
 /// The triangles of one section, in metres from its origin.
@@ -92,7 +102,18 @@ impl SectionMesh {
         match section {
             Section::Blocks(parcel) => Self::of_blocks(build, parcel, setting),
             Section::Houses(lot) => Self::of_houses(build, lot),
+            Section::Land(parcel) => Self::of_land(build, parcel),
         }
+    }
+
+    /// Plain triangles cannot blend, so water is opaque and has the colour of its depth. The sea ends at the build's edge.
+    fn of_land(build: &Build, pos: ParcelPos) -> Self {
+        let (mut mesh, origin) = (Self::default(), pos.origin().corner());
+        PaintedLand::of(build, pos, 1).add_to(&mut mesh.passes[Opacity::Opaque], origin);
+        if build.cells().contains(pos.origin()) {
+            water::add_to(&water::quads(build, pos, 2), &mut mesh.passes[Opacity::Opaque], origin);
+        }
+        mesh
     }
 
     fn of_houses(build: &Build, lot: LotPos) -> Self {
@@ -120,12 +141,8 @@ impl SectionMesh {
             if mesh.is_cut_short {
                 break;
             }
-            Appearance::of(build, block, setting).draw(
-                catalog,
-                block.colour,
-                block.at.corner() - origin,
-                &mut mesh.passes,
-            );
+            let appearance = Appearance::of(build, block, setting);
+            Posture::of(build, block).draw(catalog, block, &appearance, origin, &mut mesh.passes);
             mesh.animated.extend(has_sprites(catalog, block).then_some(block));
         }
         for block in adorned_solids_of(build, pos) {
@@ -167,11 +184,11 @@ pub fn sections(build: &Build) -> Vec<Section> {
     crate::edit::sections_of(build)
 }
 
-/// The blocks of a parcel that are not solid, and its flat things that no solid block hides.
+/// The blocks of a parcel that are neither solid nor land, and its flat things that neither of those hides.
 fn models_of(build: &Build, pos: ParcelPos) -> impl Iterator<Item = Block> {
     let has_models = build.parcel(pos).is_some_and(|parcel| parcel.occupied != parcel.opaque);
     let models = has_models.then(|| build.models_in(pos.cells())).into_iter().flatten();
-    let flats = build.flats_in(pos.cells()).filter(|flat| !build.is_opaque(flat.at));
+    let flats = build.flats_in(pos.cells()).filter(|flat| !ground::is_firm(build, flat.at));
     models.filter(move |block| block.at.parcel() == pos).chain(flats)
 }
 

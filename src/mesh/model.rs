@@ -10,10 +10,9 @@ use super::polygon::{Coating, PolygonSink};
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Colour, Corner, Face, Opacity};
 use crate::rules::joins;
-use crate::rules::stack::sag;
 use crate::space::{CELL, Cell, CellBox, Side, Sides};
 
-/// All that decides the polygons of a block in a build, apart from its place and its colour. Blocks with equal
+/// All that decides the polygons of a block in a build, apart from its place, its colour and its posture. Blocks with equal
 /// appearances can share a mesh.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Appearance {
@@ -26,14 +25,14 @@ pub(super) struct Appearance {
     /// The sides on which a block of glass meets another like it. Glass has no face between two such blocks.
     twinned: Sides,
     neighbours: Neighbours,
-    /// The bits of the `f32` that says how many metres the block has sunk into what is under it.
-    sag: u32,
 }
 
 impl Appearance {
     pub(super) fn of(build: &Build, block: Block, setting: Setting) -> Self {
         let (room, to_own) = (block.room(build.catalog()), block.orientation.inverse());
-        let neighbours = Neighbours::around(build, room);
+        // Nature reaches far beyond its cells, so their neighbours say nothing of its shade.
+        let is_nature = build.catalog()[block.kind].nature().is_some();
+        let neighbours = if is_nature { Neighbours::none(room) } else { Neighbours::around(build, room) };
         let mut covered = neighbours.covered_sides();
         if setting == Setting::Alone && room.min.0.y == 0 {
             covered -= Sides::DOWN;
@@ -45,7 +44,6 @@ impl Appearance {
             covered: to_own.sides(covered),
             twinned: to_own.sides(glassy_sides.each().filter(|&side| has_twin_beside(build, block, side)).collect()),
             neighbours,
-            sag: sag(build, block).to_bits(),
         }
     }
 
@@ -57,7 +55,7 @@ impl Appearance {
             face.flush.is_some_and(|side| self.covered.has(side) || (is_glass && self.twinned.has(side)))
         };
         let faces = kind.form(block.state, self.joined, block.squashed).faces.iter().filter(|face| !is_hidden(face));
-        let centre = corner + block.room(catalog).bounds().centre() - Vec3::Y * f32::from_bits(self.sag);
+        let centre = corner + block.room(catalog).bounds().centre();
         let ambient =
             |position: Vec3, normal: Vec3| self.neighbours.ambient_at(position - corner + normal * CELL / 2.0);
         draw(catalog, block, faces, Frame::new(centre, block.orientation), ambient, sink);
@@ -80,11 +78,15 @@ struct Neighbours {
 }
 
 impl Neighbours {
+    fn none(room: CellBox) -> Self {
+        let size = room.grown(1).size;
+        Self { size, rows: smallvec![0; (size.y * size.z) as usize] }
+    }
+
     fn around(build: &Build, room: CellBox) -> Self {
-        let within = room.grown(1);
-        let mut rows = smallvec![0; (within.size.y * within.size.z) as usize];
-        build.read_opaque_rows(within, &mut rows);
-        Self { size: within.size, rows }
+        let mut neighbours = Self::none(room);
+        build.read_rows(room.grown(1), |parcel| &parcel.opaque, &mut neighbours.rows);
+        neighbours
     }
 
     fn row(&self, y: i32, z: i32) -> u64 {

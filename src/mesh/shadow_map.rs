@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 use super::Buffers;
 use super::collision::merged;
 use crate::build::{Block, Build};
-use crate::catalog::{Colour, Corner, Opacity};
+use crate::catalog::{Colour, Corner, NATURE_REACH, Opacity};
 use crate::edit::regions_showing;
+use crate::rules::land::LandMesh;
 use crate::rules::{drawn_frame, form_of, house};
 use crate::space::{Bounds, Cell, CellBox, Side};
 
@@ -21,6 +22,8 @@ const MAX_TEXELS: f32 = 2048.0;
 const BORDER: f32 = 2.0;
 /// How many cells beyond its own a house's roof, trim and details may reach.
 const HOUSE_REACH: i32 = 6;
+/// How many metres the land is sunk in the map.
+const LAND_BIAS: f32 = 0.16;
 /// A change in more parcels than this has the whole map drawn again.
 const MAX_PARCELS_UPDATED: usize = 16;
 /// The edge of the squares in which the shadow on the ground is covered, in texels.
@@ -89,7 +92,13 @@ impl ShadowMap {
                     house::shaped_by(build, changed).map(|house| house.room(build.catalog()).grown(HOUSE_REACH));
                 houses.chain(regions_showing(build, changed))
             });
-            if let Some(area) = self.area_of(affected.fold(changed, CellBox::union).grown(1)).intersection(self.whole())
+            if let Some(area) = self
+                .area_of(affected.fold(changed, CellBox::union).grown(if build.has_landscape() {
+                    NATURE_REACH
+                } else {
+                    1
+                }))
+                .intersection(self.whole())
             {
                 (area.min.y..area.end.y).for_each(|y| self.row_mut(y, area.min.x..area.end.x).fill(0));
                 self.draw(build, area);
@@ -166,8 +175,11 @@ impl ShadowMap {
                     lit.into_iter().for_each(|side| self.draw_polygon(bounds.face(side), area));
                 }
             }
+            if is_seen(self, pos.cells().grown(1)) {
+                self.draw_land(&LandMesh::of(build, pos.cells()), area);
+            }
             for model in build.models_in(pos.cells()).filter(|model| model.at.parcel() == pos) {
-                if is_seen(self, model.room(catalog).grown(1)) {
+                if is_seen(self, model.room(catalog).grown(NATURE_REACH)) {
                     self.draw_model(build, model, area);
                 }
             }
@@ -181,6 +193,16 @@ impl ShadowMap {
                     });
                 }
             }
+        }
+    }
+
+    /// Land is drawn a little sunk, or it would shadow the coarser meshes that stand for it in the distance.
+    fn draw_land(&mut self, land: &LandMesh, area: Area) {
+        for quad in &land.quads {
+            let sunk =
+                |index: u32| land.points[index as usize].position - land.points[index as usize].normal * LAND_BIAS;
+            let [a, b, c, d] = quad.corners.map(sunk);
+            [[a, b, c], [a, c, d]].into_iter().for_each(|triangle| self.draw_polygon(triangle, area));
         }
     }
 

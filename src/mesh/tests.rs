@@ -81,7 +81,7 @@ proptest! {
     }
 
     #[test]
-    fn every_triangle_faces_the_way_of_its_normals(build in prop_oneof![any_build(), any_town()]) {
+    fn every_triangle_faces_the_way_of_its_normals(build in prop_oneof![crate::testing::any_build_on_the_lawn(), any_town()]) {
         for section in sections(&build) {
             for buffers in SectionMesh::of(&build, section).buffers() {
                 for triangle in buffers.indices.chunks(3) {

@@ -1,24 +1,29 @@
-//! A small picture of a whole build on a lawn, drawn without a GPU.
+//! A small picture of a whole build on a lawn or in the sea, drawn without a GPU.
 
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::canvas::{Canvas, Point, SUPERSAMPLING};
-use super::{SectionMesh, sections};
+use super::land::LAWN;
+use super::{SectionMesh, WATER, sections};
 use crate::build::Build;
 use crate::catalog::Colour;
-use crate::space::{Bounds, Side};
+use crate::rules::water;
+use crate::space::{Bounds, CellBox, Side};
 
 /// Once more than this many triangles have been drawn, the remaining sections are left out.
 const MAX_TRIANGLES: usize = 4_000_000;
-const LAWN: Colour = Colour::hex(0x9cba72);
 const SOIL: Colour = Colour::hex(0x9a7b58);
 
 /// Draws a build in a picture of `size` pixels. The pixels are sRGB and alpha, row by row from the top.
 pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
     let view = Mat3::from_rotation_x(0.5) * Mat3::from_rotation_y(0.55);
-    let subject = build.reach().unwrap_or(build.cells().beside(Side::Down)).bounds();
+    let sea = water::top_of_the_sea(build);
+    let subject = build.reach().into_iter().chain(sea).reduce(CellBox::union);
+    let subject = subject.unwrap_or(build.cells().beside(Side::Down)).bounds();
     let margin = 0.4 + subject.size().max_element() / 40.0;
-    let lawn = Bounds::new((subject.min - margin).with_y(-margin / 2.0), (subject.max + margin).with_y(0.0));
+    // With a sea, the slab is water, and its top is just under the water that is meshed.
+    let floor = sea.map_or(0.0, |_| water::surface_height(build.sea().into()) - 0.05);
+    let lawn = Bounds::new((subject.min - margin).with_y(-margin / 2.0), (subject.max + margin).with_y(floor));
     // The points that must be in view are raised to include roofs, which stand above the build's box. They are also
     // pulled towards the middle, because the top corners of the box are mostly empty.
     let top = subject.centre().with_y(subject.max.y + if build.has_houses() { 1.5 } else { 0.0 });
@@ -36,7 +41,11 @@ pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
 
     let (mut canvas, mut drawn) = (Canvas::new(size.as_usizevec2()), 0);
     for side in Side::ALL {
-        let colour = if side == Side::Up { LAWN } else { SOIL };
+        let colour = match side {
+            _ if sea.is_some() => WATER,
+            Side::Up => LAWN,
+            _ => SOIL,
+        };
         let [a, b, c, d] = lawn.face(side).map(|corner| point(corner, side.normal(), colour, 1.0, Vec2::ZERO));
         [[a, b, c], [a, c, d]].into_iter().for_each(|corners| canvas.triangle(corners, None));
     }

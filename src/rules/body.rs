@@ -2,7 +2,8 @@
 
 use glam::{IVec3, Vec3};
 
-use super::{form_of, house};
+use super::land::LandMesh;
+use super::{form_of, ground, house};
 use crate::build::{Block, Build};
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
@@ -23,12 +24,15 @@ pub(crate) fn standing_at(feet: Vec3) -> Bounds {
 pub(crate) fn fits(build: &Build, feet: Vec3) -> bool {
     let body = standing_at(feet).grown(-TOUCH_TOLERANCE);
     let is_in_the_way = |block: Block| {
-        let own = block.frame(build.catalog()).box_to_own(body);
-        !build.catalog()[block.kind].is_passable()
-            && form_of(build, block).solids.iter().any(|solid| solid.overlaps(own))
+        let (kind, own) = (&build.catalog()[block.kind], || block.frame(build.catalog()).box_to_own(body));
+        !kind.is_passable() && !kind.is_land() && form_of(build, block).solids.iter().any(|solid| solid.overlaps(own()))
     };
     let cells = CellBox::covering(body);
+    // The corners of the land's surface are closer together than the body is wide.
+    let is_in_the_land = ground::contains(build, Cell::containing(body.centre()))
+        || LandMesh::of(build, cells.grown(1)).points.iter().any(|point| body.distance_to(point.position) == 0.0);
     body.min.y >= 0.0
+        && !is_in_the_land
         && !build.blocks_in(cells).any(is_in_the_way)
         && !house::solids_in(build, cells).any(|solid| solid.overlaps(body))
 }
@@ -43,6 +47,13 @@ pub(crate) fn can_climb(build: &Build, feet: Vec3) -> bool {
 pub(crate) fn nearest_free(build: &Build, feet: Vec3) -> Vec3 {
     if fits(build, feet) {
         return feet;
+    }
+    // Land that rises under the player carries them up.
+    let mut lifted = (1..=20).map(|step| feet + Vec3::Y * 0.05 * step as f32);
+    if build.has_landscape()
+        && let Some(place) = lifted.find(|&place| fits(build, place))
+    {
+        return place;
     }
     // Blocks end on the borders between cells, so only those heights are tried.
     let start = feet.with_y(Cell::snap(feet).corner().y.max(0.0));

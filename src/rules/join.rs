@@ -2,6 +2,7 @@
 
 use glam::IVec3;
 
+use super::{ground, land};
 use crate::build::{Block, Build};
 use crate::catalog::{Form, house};
 use crate::space::{Cell, CellBox, Side, Sides};
@@ -10,7 +11,8 @@ use crate::space::{Cell, CellBox, Side, Sides};
 ///
 /// Two blocks that can both join do so where their faces coincide and either kind names a group of the other, so such a
 /// join is always mutual. Neighbours that cannot join are joined only if they cover the whole face. A house joins the
-/// houses whose faces line up with its own, and a flat thing joins only flat things.
+/// houses whose faces line up with its own, and a flat thing joins only flat things. On land, narrow blocks such as
+/// fences also join up and down a slope.
 pub fn joins(build: &Build, block: Block) -> Sides {
     if build.catalog()[block.kind].house().is_some() {
         let is_house_at = |at: Cell| {
@@ -19,7 +21,7 @@ pub fn joins(build: &Build, block: Block) -> Sides {
         return Side::ALL.into_iter().filter(|side| is_house_at(block.at + side.step() * house::SIZE)).collect();
     }
     let joinable = block.orientation.sides(build.catalog()[block.kind].joining_sides());
-    joinable.each().filter(|&side| joins_on(build, block, side)).collect()
+    joinable.each().filter(|&side| joins_on(build, block, side) || joins_on_a_slope(build, block, side)).collect()
 }
 
 /// The form that a block has, given its state, how far it is squashed, and its joins to its neighbours.
@@ -36,7 +38,7 @@ fn joins_on(build: &Build, block: Block, side: Side) -> bool {
     let catalog = build.catalog();
     let (kind, cells) = (&catalog[block.kind], block.room(catalog));
     let layer = cells.beside(side);
-    if layer.min.0.y < 0 {
+    if side == Side::Down && ground::contains(build, layer.min) {
         return kind.reaches_for_ground();
     }
     let Some(first) = build.alike_at(kind, layer.min) else { return false };
@@ -50,6 +52,22 @@ fn joins_on(build: &Build, block: Block, side: Side) -> bool {
     first.orientation.sides(their_sides).has(side.opposite())
         && faces_coincide(cells, first.room(catalog), side)
         && (kind.reaches_for(theirs) || theirs.reaches_for(kind))
+}
+
+/// Whether a block that follows the land joins one like it that stands a little higher or lower.
+fn joins_on_a_slope(build: &Build, block: Block, side: Side) -> bool {
+    let (catalog, kind) = (build.catalog(), &build.catalog()[block.kind]);
+    let is_joined = |rise: i32| {
+        let at = block.at + side.step() + IVec3::Y * rise;
+        build.alike_at(kind, at).is_some_and(|other| {
+            let theirs = &catalog[other.kind];
+            (other.at, theirs.size()) == (at, kind.size())
+                && land::is_followed_by(build, other)
+                && other.orientation.sides(theirs.joining_sides()).has(side.opposite())
+                && (kind.reaches_for(theirs) || theirs.reaches_for(kind))
+        })
+    };
+    side.axis() != 1 && land::is_followed_by(build, block) && [-2, -1, 1, 2].into_iter().any(is_joined)
 }
 
 /// Whether two boxes have the same position and size in the plane of `side`.

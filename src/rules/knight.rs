@@ -4,6 +4,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::stack::{Load, TALLEST_FIGURE};
+use super::{ground, water};
 use crate::build::{Block, Build, Objection, Refusal, Transaction};
 use crate::space::{Cell, CellBox, Orientation, Side};
 
@@ -53,14 +54,16 @@ impl<'a> Knight<'a> {
         self.load.blocks()
     }
 
-    /// Whether the cell is the top of a stack that can be stood on, and has room for the whole load.
+    /// Whether the cell is the top of a stack that can be stood on, is at most knee-deep in water, and has room
+    /// for the whole load.
     fn can_stand(&self, cell: Cell) -> bool {
         let (catalog, offset) = (self.build.catalog(), cell.0 - self.legs.at.0);
         let is_footing = |under: Block| catalog[under.kind].is_footing() && !self.load.has(under);
         let is_in = |cells: CellBox| {
             self.blocks().iter().any(|block| block.room(catalog).shifted(offset).intersection(cells).is_some())
         };
-        (cell.0.y == 0 || self.build.block_at(cell - IVec3::Y).is_some_and(is_footing))
+        (ground::is_under(self.build, cell) || self.build.block_at(cell - IVec3::Y).is_some_and(is_footing))
+            && !water::is_wet(self.build, cell + IVec3::Y)
             && self.load.fits(self.build, offset)
             && !self.avoided.iter().copied().any(is_in)
     }
@@ -158,7 +161,7 @@ pub(crate) fn anchor_ceiling(transaction: &mut Transaction, arrived: &[Block]) {
     let above = arrived.iter().flat_map(|block| build.beside(block.cells(build.catalog()), Side::Up));
     let is_ceiling = |block: &Block| {
         let kind = &build.catalog()[block.kind];
-        !own.contains(block) && !kind.is_figure() && kind.foreign().is_none()
+        !own.contains(block) && !kind.is_figure() && !kind.is_land() && kind.foreign().is_none()
     };
     for block in above.filter(is_ceiling).collect::<Vec<_>>() {
         if transaction.build().holds(block) {

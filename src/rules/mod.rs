@@ -2,13 +2,16 @@
 
 pub(crate) mod body;
 pub mod carry;
+pub(crate) mod ground;
 pub(crate) mod harm;
 pub(crate) mod hooks;
 pub(crate) mod house;
 mod join;
 pub mod knight;
+pub mod land;
 mod pick;
 pub mod stack;
+pub mod water;
 pub mod weld;
 
 pub(crate) use join::form_of;

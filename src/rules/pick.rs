@@ -1,12 +1,13 @@
 //! What a ray meets first, going by each block's shape and not by its cells.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
+use super::land::{self, LandMesh};
 use super::stack::TALLEST_FIGURE;
-use super::{drawn_frame, form_of, house};
+use super::{drawn_frame, form_of, ground, house};
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
-use crate::space::{Cell, Ray};
+use crate::space::{Bounds, Cell, CellBox, Ray};
 
 /// Where a ray ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +22,8 @@ pub struct Hit {
 /// No ray is followed further than this many metres, which is many times across the largest build.
 const LONGEST_REACH: f32 = 8192.0;
 
-/// The first block, flat thing or ground that a ray meets within `reach` metres, going by the blocks' shapes.
+/// The first block, flat thing or ground that a ray meets within `reach` metres, going by the blocks' shapes and the
+/// land's slopes. It passes through water.
 pub fn pick(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
     // From further away nothing of the build is within reach, and cells could not be told apart.
     let is_near = ray.origin().abs().cmple(Vec3::splat(2.0 * LONGEST_REACH)).all();
@@ -36,6 +38,7 @@ pub(crate) fn pick_support(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
 fn pick_among(build: &Build, ray: Ray, reach: f32, flats: bool) -> Option<Hit> {
     let to_ground = -ray.origin().y / ray.direction().y;
     let mut nearest = (0.0..=reach).contains(&to_ground).then_some(Hit { block: None, distance: to_ground });
+    nearest = onto_land(build, ray, nearest.map_or(reach, |hit| hit.distance)).or(nearest);
     let mut last = None;
     for crossing in ray.walk(reach) {
         // A large block can be hit beyond the cell in which it was found, so a hit ends the walk
@@ -43,13 +46,17 @@ fn pick_among(build: &Build, ray: Ray, reach: f32, flats: bool) -> Option<Hit> {
         if nearest.is_some_and(|hit| hit.distance < crossing.distance) {
             break;
         }
-        let found = build.block_at(crossing.cell).or_else(|| house::beneath(build, crossing.cell));
+        // What lies on a slope may be drawn down in the land's own cell.
+        let is_land = build.is_land(crossing.cell);
+        let cell = if is_land { crossing.cell + IVec3::Y } else { crossing.cell };
+        let found = build.block_at(cell).filter(|_| !build.is_land(cell));
+        let found = found.or_else(|| house::beneath(build, cell)).or_else(|| house::over(build, cell));
         if found.is_none() && !flats {
             continue;
         }
         let fresh = found.filter(|&block| last.replace(block) != Some(block));
-        let flat = flats.then(|| build.flat_at(crossing.cell).filter(|_| !build.is_opaque(crossing.cell))).flatten();
-        let sunk = found.into_iter().flat_map(|block| sunk_into(build, block, crossing.cell, flats));
+        let flat = flats.then(|| build.flat_at(cell).filter(|_| !ground::is_firm(build, cell))).flatten();
+        let sunk = found.into_iter().flat_map(|block| sunk_into(build, block, cell, flats));
         for block in fresh.into_iter().chain(flat).chain(sunk) {
             if let Some(distance) = distance_to(build, block, ray)
                 && distance <= nearest.map_or(reach, |hit| hit.distance)
@@ -59,6 +66,20 @@ fn pick_among(build: &Build, ray: Ray, reach: f32, flats: bool) -> Option<Hit> {
         }
     }
     nearest
+}
+
+/// Where a ray meets the land's surface within `reach`. The surface is made for a few metres of the ray at a time.
+fn onto_land(build: &Build, ray: Ray, reach: f32) -> Option<Hit> {
+    const STRETCH: f32 = 3.0;
+    let near = build.cells().grown(land::INFLUENCE).bounds();
+    let span = ray.through(near).filter(|_| build.has_landscape())?;
+    let (first, last) = (span.enter.max(0.0), span.leave.min(reach));
+    let starts = (0..).map(|step| first + step as f32 * STRETCH).take_while(|&start| start <= last);
+    starts.into_iter().find_map(|start| {
+        let cells = CellBox::covering(Bounds::new(ray.at(start), ray.at(start + STRETCH))).grown(1);
+        let (distance, cell) = LandMesh::of(build, cells).hit(ray)?;
+        (distance <= reach.min(start + STRETCH)).then(|| Hit { block: build.block_at(cell), distance })
+    })
 }
 
 /// The figures and flat things on top of a model, in the column of `cell`. They are drawn on the model's real

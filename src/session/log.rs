@@ -14,7 +14,7 @@ pub(crate) enum LogEntry {
     /// A change that is an undo step of its own.
     Edit(Vec<u8>),
     /// A change that joins the latest undo step.
-    KnightStep(Vec<u8>),
+    Continuation(Vec<u8>),
     Undo,
     Redo,
     /// The history forgot this many of its oldest steps.
@@ -25,7 +25,7 @@ pub(crate) enum LogEntry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     Edit,
-    KnightStep,
+    Continuation,
     Undo,
     Redo,
 }
@@ -37,7 +37,7 @@ impl LogEntry {
         let bytes = || wire::encode_change(change, &Effects::default(), build);
         match cause {
             Cause::Edit => Self::Edit(bytes()),
-            Cause::KnightStep => Self::KnightStep(bytes()),
+            Cause::Continuation => Self::Continuation(bytes()),
             Cause::Undo => Self::Undo,
             Cause::Redo => Self::Redo,
         }
@@ -64,9 +64,9 @@ impl Replay {
                 let id = timeline.add_unbounded_history();
                 self.0 = Some((timeline, id));
             }
-            (Some((timeline, id)), LogEntry::Edit(bytes) | LogEntry::KnightStep(bytes)) => {
-                let is_knights_step = matches!(entry, LogEntry::KnightStep(_));
-                timeline.replay(*id, is_knights_step, |build| wire::apply_change(build, bytes, is_knights_step))?;
+            (Some((timeline, id)), LogEntry::Edit(bytes) | LogEntry::Continuation(bytes)) => {
+                let is_continuation = matches!(entry, LogEntry::Continuation(_));
+                timeline.replay(*id, is_continuation, |build| wire::apply_change(build, bytes))?;
             }
             (Some((timeline, id)), LogEntry::Undo) => drop(timeline.take_back(*id, Direction::Undo, None)?),
             (Some((timeline, id)), LogEntry::Redo) => drop(timeline.take_back(*id, Direction::Redo, None)?),

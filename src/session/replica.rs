@@ -55,7 +55,7 @@ impl Replica {
 
     /// Applies what [`Change::to_bytes`] gave, and gives the change in terms of this replica's own kinds.
     pub fn apply(&mut self, bytes: &[u8]) -> Result<Change, ReplicaError> {
-        wire::apply_change(&mut self.build, bytes, false)
+        wire::apply_change(&mut self.build, bytes)
     }
 }
 

@@ -44,10 +44,13 @@ impl Command {
             Self::Order(..) => return true,
             Self::Edit(edit) => edit,
         };
-        while let Edit::Mirrored(_, inner) = edit {
+        while let Edit::Mirrored(_, inner) | Edit::Continued(inner) = edit {
             edit = inner;
         }
-        !matches!(edit, Edit::Grow(_) | Edit::Gravity(_) | Edit::Hour(_) | Edit::UpdateKinds(_) | Edit::AddKinds(_))
+        !matches!(
+            edit,
+            Edit::Grow(_) | Edit::Gravity(_) | Edit::Hour(_) | Edit::Sea(_) | Edit::UpdateKinds(_) | Edit::AddKinds(_)
+        )
     }
 }
 

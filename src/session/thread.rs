@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::{Answer, AuthorId, Cause, Command, Event, Progress, Request, Session};
 use crate::build::{Block, Build};
-use crate::edit::{Change, Edit, Past, Revision};
+use crate::edit::{Change, Past, Revision};
 use crate::space::CellBox;
 
 enum Job {
@@ -186,7 +186,7 @@ fn run(session: &mut Session, author: AuthorId, job: Job, progress: &Progress, r
             let cause = match request.command {
                 Command::Undo => Cause::Undo,
                 Command::Redo => Cause::Redo,
-                Command::Edit(Edit::Step(..)) => Cause::KnightStep,
+                Command::Edit(ref edit) if edit.joins_the_latest_step() => Cause::Continuation,
                 Command::Edit(_) | Command::Order(..) => Cause::Edit,
             };
             let answer = session.submit_watched(request, progress);
@@ -204,7 +204,7 @@ fn run(session: &mut Session, author: AuthorId, job: Job, progress: &Progress, r
             session.set_body(author, body);
             let events = session.tick(elapsed);
             let steps = events.iter().filter_map(|event| match event {
-                Event::KnightStepped { change, .. } => Some((Cause::KnightStep, change)),
+                Event::KnightStepped { change, .. } => Some((Cause::Continuation, change)),
                 Event::KnightGaveUp { .. } => None,
             });
             recorder.record(session, author, &steps.collect::<Vec<_>>());

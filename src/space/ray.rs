@@ -70,6 +70,18 @@ impl Ray {
         (span.enter <= span.leave && span.leave > 0.0).then_some(span)
     }
 
+    /// The distance at which the ray meets the front of a triangle, whose corners are anticlockwise as seen from there.
+    pub(crate) fn onto_triangle(self, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+        let normal = (b - a).cross(c - a);
+        let approach = self.direction.dot(normal);
+        let distance = (a - self.origin).dot(normal) / approach;
+        // A little of the outside counts too, so that no ray slips between two triangles.
+        let is_inside = |(from, to): (Vec3, Vec3)| {
+            (to - from).cross(self.at(distance) - from).dot(normal) >= -1e-3 * normal.length_squared()
+        };
+        (approach < 0.0 && distance >= 0.0 && [(a, b), (b, c), (c, a)].into_iter().all(is_inside)).then_some(distance)
+    }
+
     /// Every cell that the ray touches within `reach`, nearest first.
     ///
     /// Each cell shares a face with the previous cell, so the walk cannot slip between two blocks that meet only at an

@@ -47,17 +47,19 @@ pub(crate) fn covering_boxes(mut boxes: impl Iterator<Item = CellBox>) -> Vec<Ce
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Section {
-    /// All of a parcel's blocks except its houses.
+    /// All of a parcel's blocks except its houses and its land.
     Blocks(ParcelPos),
     /// The houses whose minimum corners are in a lot.
     Houses(LotPos),
+    /// A parcel's land and water.
+    Land(ParcelPos),
 }
 
 impl Section {
     /// The cells in which the section's blocks begin.
     pub(crate) fn cells(self) -> CellBox {
         match self {
-            Self::Blocks(parcel) => parcel.cells(),
+            Self::Blocks(parcel) | Self::Land(parcel) => parcel.cells(),
             Self::Houses(lot) => lot.cells(),
         }
     }

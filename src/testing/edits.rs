@@ -10,15 +10,16 @@ use crate::build::{Block, Build, Group, Hour, Transaction};
 use crate::catalog::Colour;
 use crate::edit::{Edit, EditDiscriminants, Layout, Mirror, Shape, selection};
 use crate::files::{Document, Packs};
-use crate::rules::house;
 use crate::rules::knight::Knight;
+use crate::rules::land::{Earthworks, Sculpting, Stroke};
 use crate::rules::stack::{Hanging, settle_all};
+use crate::rules::{house, water};
 use crate::session::{Command, Order};
 use crate::space::{Cell, CellBox, Orientation, Side};
 
-const KINDS: [&str; 18] = [
+const KINDS: [&str; 21] = [
     "voxel", "voxel", "voxel", "cube", "bar", "plank", "fence", "door", "house", "house", "cushion", "coin", "knight",
-    "bomb", "glass", "sapling", "crate", "urn",
+    "bomb", "glass", "sapling", "crate", "urn", "earth", "path", "torch",
 ];
 
 /// A random edit that has a fair chance of being applied to the build.
@@ -73,8 +74,33 @@ pub(crate) fn any_edit(dice: &mut Dice, build: &Build) -> Edit {
         EditDiscriminants::Mirrored => {
             Edit::Mirrored(Mirror::east_west(2 * old.at.0.x), Box::new(any_edit(dice, build)))
         }
+        EditDiscriminants::Sculpt => {
+            use Sculpting::*;
+            let soil = super::kind(dice.pick(&["earth", "sand"]));
+            let mut stroke = Stroke::new(dice.pick(&[Raise, Raise, Raise, Lower, Smooth, Level, Paint, Tunnel]), soil);
+            Edit::Sculpt(stroke.step(build, new.at.centre(), 1.0, 1.5))
+        }
+        EditDiscriminants::Sea => Edit::Sea(dice.pick(&[0, 0, 1, 3])),
+        EditDiscriminants::FillPond => {
+            let beside_land = build.blocks().filter(|block| build.is_land(block.at)).map(|land| land.at + IVec3::X);
+            let is_in_a_basin = |&cell: &Cell| [IVec3::Z, -IVec3::Z].iter().all(|&step| build.is_land(cell + step));
+            let mut dry = beside_land
+                .filter(is_in_a_basin)
+                .filter(|&cell| water::can_flow_into(build, cell) && !build.is_pond(cell));
+            dry.next().map_or_else(|| Edit::Batch(basin(Cell(new.at.0.with_y(0)))), Edit::FillPond)
+        }
+        EditDiscriminants::DrainPond => Edit::DrainPond(build.pond_cells_in(build.cells()).next().unwrap_or(old.at)),
+        EditDiscriminants::Continued => Edit::Continued(Box::new(any_edit(dice, build))),
         EditDiscriminants::Batch => Edit::Batch((0..2 + dice.below(2)).map(|_| any_edit(dice, build)).collect()),
     }
+}
+
+/// The edits that heap a bank of earth around two cells, and fill them with a pond.
+fn basin(corner: Cell) -> Vec<Edit> {
+    let hollow = CellBox::new(corner + IVec3::new(1, 0, 1), IVec3::new(2, 1, 1));
+    let bank = CellBox::new(corner, IVec3::new(4, 1, 3)).cells().filter(|&cell| !hollow.contains(cell));
+    let earth = bank.map(|cell| super::block("earth", cell.0.into())).collect();
+    vec![Edit::Sculpt(Earthworks::new(hollow.cells().collect(), earth)), Edit::FillPond(hollow.min)]
 }
 
 /// A random edit, undo, redo, or order for a knight.
@@ -127,6 +153,11 @@ pub(crate) fn assert_valid(build: &Build) {
     let reopened = Document::from_ron(&Document::new(build.clone()).to_ron().unwrap(), &Packs::default()).unwrap();
     let (found, expected) = (super::placed(&reopened.build), super::placed(build));
     assert_eq!((found, reopened.fallen), (expected, 0), "what is saved opens as it was");
+    assert_eq!(reopened.build.sea(), build.sea());
+    // A file has one cell of each pond, and the pond is filled from there. So this fails if any pond is not held.
+    let wet = |build: &Build| build.pond_cells_in(build.cells()).collect::<Vec<_>>();
+    assert_eq!((wet(&reopened.build), &reopened.dry_ponds), (wet(build), &Vec::new()), "ponds never hang in the air");
+    assert!(wet(build).into_iter().all(|cell| water::can_flow_into(build, cell)), "blocks displace water");
     let welds = |build: &Build| build.blocks().map(|block| block.weld).collect::<Vec<_>>();
     assert_eq!(welds(&reopened.build), welds(build), "each weld number belongs to one whole piece");
 }

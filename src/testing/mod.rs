@@ -109,6 +109,11 @@ pub(crate) fn any_build() -> impl Strategy<Value = Build> {
     prop::collection::vec(any_block(), 0..120).prop_map(|blocks| detailed(as_many_as_fit(blocks)))
 }
 
+/// The same without land and nature, which are no boxes and give way to other blocks.
+pub(crate) fn any_build_on_the_lawn() -> impl Strategy<Value = Build> {
+    any_build().prop_map(|build| build_of(build.blocks().filter(|block| !build.catalog()[block.kind].is_landscape())))
+}
+
 /// The build with details on all its houses, as a typed file's would get them.
 pub(crate) fn detailed(mut build: Build) -> Build {
     let everything = [build.cells()];

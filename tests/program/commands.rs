@@ -23,7 +23,7 @@ fn info_describes_a_build_as_json_and_as_text() {
     let bar =
         json!({"kind": "bar", "at": [8, 0, 4], "size": [1, 1, 2], "colour": "#c8553d", "joins": 0, "fixed": true});
     let mut expected =
-        json!({"blocks": 3, "cells": 6, "size": [8, 2, 4], "colours": 2, "kinds": {"bar": 1, "fence": 2}});
+        json!({"blocks": 3, "cells": 6, "size": [8, 2, 4], "colours": 2, "water": 0, "kinds": {"bar": 1, "fence": 2}});
     let (_, brief, _) = run(home.path(), &["info", "yard.ron", "--json"]);
     assert_eq!(brief.parse::<serde_json::Value>().unwrap(), expected);
 
@@ -74,4 +74,42 @@ fn the_game_says_why_it_cannot_start() {
         let (status, _, errors) = run(home.path(), &[file]);
         assert!(status == 1 && errors.contains(cause) && errors.lines().count() == 1, "{errors}");
     }
+}
+
+#[test]
+fn new_makes_the_same_land_from_a_seed_and_never_replaces_a_file() {
+    let home = home_with(YARD);
+    let make = |file: &str, seed: &str| {
+        run(home.path(), &["new", file, "--land", "island", "--seed", seed, "--parcels", "2,1,2"])
+    };
+    let text = |file: &str| fs::read_to_string(home.path().join(file)).unwrap();
+    assert_eq!([make("a.ron", "5").0, make("b.ron", "5").0, make("c.ron", "6").0], [0; 3]);
+    assert!(text("a.ron") == text("b.ron") && text("a.ron") != text("c.ron") && text("a.ron").contains("version: 2"));
+    let island = info(home.path(), "a.ron");
+    assert!(island["kinds"]["earth"].as_u64() > Some(1000) && island["water"].as_u64() > Some(1000), "{island}");
+
+    let (status, _, errors) = make("yard.ron", "5");
+    assert!(status == 1 && errors.contains("exists already") && text("yard.ron") == YARD, "{errors}");
+    for (arguments, cause) in [
+        (["--parcels", "8,1"], "three whole numbers"),
+        (["--parcels", "17,1,1"], "1 to 16"),
+        (["--land", "moon"], "valley"),
+    ] {
+        let (status, _, errors) = run(home.path(), &[&["new", "d.ron"][..], &arguments].concat());
+        assert!(status == 2 && errors.contains(cause) && !home.path().join("d.ron").exists(), "{errors}");
+    }
+    assert_eq!(run(home.path(), &["new", "lawn.ron"]).0, 0);
+    assert!(text("lawn.ron").contains("version: 1"));
+}
+
+#[test]
+fn land_and_water_go_out_as_voxels_and_as_a_surface() {
+    let home = home_with(r#"(version: 2, sea: 2, blocks: [(kind: "earth", at: (8, 0, 8), repeat: (9, 4, 9))])"#);
+    assert_eq!(info(home.path(), "yard.ron")["water"], 2 * (32 * 32 - 81));
+    assert!(["yard.vox", "yard.glb"].iter().all(|file| run(home.path(), &["convert", "yard.ron", file]).0 == 0));
+    let voxels = info(home.path(), "yard.vox");
+    assert_eq!((&voxels["cells"], &voxels["colours"]), (&json!(2 * 32 * 32 + 2 * 81), &json!(3)));
+    let model = gltf::Gltf::from_slice(&fs::read(home.path().join("yard.glb")).unwrap()).unwrap();
+    let bounds = model.meshes().next().unwrap().primitives().next().unwrap().bounding_box();
+    assert_eq!([0, 1].map(|axis| bounds.max[axis] - bounds.min[axis]), [16.0, 2.0]);
 }

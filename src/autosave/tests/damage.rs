@@ -101,7 +101,7 @@ fn entries_in_any_order_and_with_any_bytes_changed_never_cause_a_panic() {
         let mut entries: Vec<_> = LogEntry::all_for(&good.build, &good.past).collect();
         let place = dice.below(entries.len());
         match (dice.below(4), &mut entries[place]) {
-            (0, LogEntry::Edit(bytes)) => entries[place] = LogEntry::KnightStep(bytes.clone()),
+            (0, LogEntry::Edit(bytes)) => entries[place] = LogEntry::Continuation(bytes.clone()),
             (1, _) => {
                 entries.insert(place, [LogEntry::Undo, LogEntry::Redo, LogEntry::Forget(2)][dice.below(3)].clone())
             }

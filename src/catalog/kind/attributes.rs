@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use glam::IVec3;
 
-use super::{FLAT, Kind, KindError};
-use crate::catalog::Paint;
+use super::{FLAT, Kind, KindError, Model};
 use crate::catalog::boxes::SIXTEENTHS;
 use crate::catalog::schema::{Blast, BoxSpec, KindSpec, Material};
+use crate::catalog::{Paint, nature};
 use crate::text::folded;
 
 /// The toughness of wood, which is what the plain shapes are made of.
@@ -33,12 +33,42 @@ impl Kind {
 
     /// Whether a knight will stand on it. It will not on a fence, a fire or a roof.
     pub(crate) fn is_footing(&self) -> bool {
-        !self.spec.upright && !self.spec.passable && self.house().is_none() && !self.is_figure()
+        !self.spec.upright
+            && !self.spec.passable
+            && self.house().is_none()
+            && !self.is_figure()
+            && self.nature().is_none()
     }
 
-    /// Whether it can be welded. The blocks of a piece must keep touching, which flat and elastic ones do not.
+    /// Whether it can be welded. The blocks of a piece must keep touching, which flat and elastic ones do not, and
+    /// must be able to fall, which land cannot.
     pub(crate) fn is_weldable(&self) -> bool {
-        !self.is_flat() && self.elasticity() == 0
+        !self.is_flat() && self.elasticity() == 0 && !self.is_land()
+    }
+
+    /// Whether it is a flat thing that grows steps on steep land, and a bridge over water.
+    pub(crate) fn is_path(&self) -> bool {
+        self.spec.path
+    }
+
+    /// Whether it is land or nature, which give up their cells to whatever else is put down there.
+    pub(crate) fn is_landscape(&self) -> bool {
+        self.is_land() || self.nature().is_some()
+    }
+
+    /// Whether it is narrow enough to follow the shape of the land under it, as a coin, a knight or a fence does.
+    pub(crate) fn can_follow_land(&self) -> bool {
+        self.is_upright() && !self.is_land() && self.size.x == 1 && self.size.z == 1
+    }
+
+    /// Whether it keeps water out of its cells, and so can be the wall of a pond.
+    pub(crate) fn holds_water(&self) -> bool {
+        self.holds_water
+    }
+
+    /// Whether it has a field that the first release did not know.
+    pub(crate) fn needs_version_2(&self) -> bool {
+        self.is_landscape() || self.is_path()
     }
 
     pub(crate) fn material(&self) -> Material {
@@ -57,7 +87,7 @@ impl Kind {
 
     /// Whether it looks the same however it is turned.
     pub(crate) fn is_featureless(&self) -> bool {
-        self.size == IVec3::splat(self.size.x) && self.is_plain_box()
+        self.is_land() || (self.size == IVec3::splat(self.size.x) && self.is_plain_box())
     }
 
     /// Whether it is an untextured box of one colour that fills its cells.
@@ -73,9 +103,37 @@ pub(super) fn is_rigid(spec: &KindSpec) -> bool {
     spec.elasticity == 0 && !spec.figure && spec.climbs.is_none()
 }
 
+/// Whether a kind keeps water out: it cannot be walked through, and its own boxes fill two fifths of its cells. So glass
+/// and a garden wall do, and a fence and a table do not.
+pub(super) fn holds_water(spec: &KindSpec, model: &Model, size: IVec3) -> bool {
+    let volume = |size: IVec3| size.as_i64vec3().element_product();
+    let is_bulky = match model {
+        Model::Round(..) => true,
+        Model::Nature(_) => false,
+        Model::Boxes { fixed, .. } => {
+            5 * fixed.iter().map(|part| volume(part.max - part.min)).sum::<i64>() >= 2 * volume(size * SIXTEENTHS)
+        }
+    };
+    is_bulky && size != FLAT && !spec.passable && is_rigid(spec)
+}
+
 pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
     let is_column = size.x == 1 && size.z == 1 && size != FLAT;
+    let has_a_model = spec.shape.is_some()
+        || spec.joins.is_some()
+        || spec.house.is_some()
+        || spec.boxes.len() + spec.states.len() + spec.sprites.len() + spec.parts.len() > 0;
+    let is_bare = !has_a_model && is_rigid(spec);
+    let can_be_land = is_bare && size == IVec3::ONE && !spec.passable && spec.nature.is_none();
+    let can_be_nature = is_bare && is_column && size.y <= nature::TALLEST;
     let faults = [
+        (spec.land.is_some() && !can_be_land, "land", "is for a kind of one cell, with no model of its own"),
+        (
+            spec.nature.is_some() && !can_be_nature,
+            "nature",
+            "is for a kind that is one cell wide and deep and at most 10 high, with no model of its own",
+        ),
+        (spec.path && size != FLAT, "path", "is for a flat thing"),
         (spec.toughness == Some(0), "toughness", "must be at least 1"),
         (spec.firmness == Some(0), "firmness", "must be at least 1"),
         (i32::from(spec.elasticity) >= size.y.max(1), "elasticity", "must be less than the kind's height"),

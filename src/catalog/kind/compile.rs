@@ -47,6 +47,7 @@ pub(in crate::catalog) fn compile(
         Model::Boxes { fixed, states, .. }
             if spec.joins.is_none()
                 && !spec.passable
+                && spec.land.is_none()
                 && attributes::is_rigid(spec)
                 && states.iter().all(Vec::is_empty) =>
         {
@@ -64,6 +65,7 @@ pub(in crate::catalog) fn compile(
     let has_glow = sprites.iter().flat_map(|sprite| &sprite.clips).any(|clip| clip.glow.is_some());
     Ok(Kind {
         may_give_light: has_glow || model.has_lamps() || house.is_some(),
+        holds_water: attributes::holds_water(spec, &model, size),
         name,
         size,
         spec: spec.clone(),
@@ -127,6 +129,9 @@ impl Compiler<'_> {
         let spec = self.spec;
         let state_boxes = spec.states.iter().any(|state| !state.boxes.is_empty());
         let has_boxes = !spec.boxes.is_empty() || spec.joins.is_some() || state_boxes;
+        if let Some(nature) = spec.nature {
+            return Ok(Model::Nature(nature));
+        }
         if let Some(shape) = spec.shape {
             if has_boxes {
                 return Err(KindError::ShapeAndBoxes);

@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 use structure::Structure;
 
 use super::boxes::{self, ModelBox};
-use super::schema::{Hook, KindSpec, Shape};
-use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, State, round};
+use super::schema::{Hook, KindSpec, Nature, Shape};
+use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, State, nature, round};
 use crate::script::Script;
 use crate::space::{CELL, Sides};
 use crate::text::folded;
@@ -45,6 +45,7 @@ pub struct Kind {
     joins_to: Vec<String>,
     pub(crate) sprites: Vec<Sprite>,
     may_give_light: bool,
+    holds_water: bool,
     /// Every form that a block can have, ordered by the height lost, then by state, then by joined sides.
     /// Each is built when it is first needed.
     forms: Vec<OnceLock<Box<Form>>>,
@@ -56,6 +57,7 @@ pub struct Kind {
 #[derive(Clone, Debug)]
 enum Model {
     Round(Shape, Paint),
+    Nature(Nature),
     Boxes {
         fixed: Vec<ModelBox>,
         /// The boxes that a join adds on each side, or `None` for a side that does not join.
@@ -71,6 +73,7 @@ impl Model {
     fn has_lamps(&self) -> bool {
         match self {
             Self::Round(_, paint) => paint.lamp,
+            Self::Nature(_) => false,
             Self::Boxes { fixed, arms, cases, states } => {
                 let lists = arms.iter().flatten().chain(cases.iter().map(|(_, whole)| whole)).chain(states);
                 lists.flatten().chain(fixed).flat_map(|part| part.paints).flatten().any(|paint| paint.lamp)
@@ -156,6 +159,16 @@ impl Kind {
             let next = (state.index() + 1) % states.len();
             (State(next as u8), states[next].verb.as_deref().unwrap_or("use"))
         })
+    }
+
+    /// Whether a block in this state has a flame, which is a sprite that glows.
+    fn burns(&self, state: State) -> bool {
+        self.sprites.iter().any(|sprite| sprite.clip(state).glow.is_some())
+    }
+
+    /// The state that water puts a block in, if the block has a flame and its kind has a state without one.
+    pub(crate) fn doused(&self, state: State) -> Option<State> {
+        self.burns(state).then(|| self.states().map(|(state, _)| state).find(|&state| !self.burns(state))).flatten()
     }
 
     /// The verb for what using a block of this kind would do, if it can be used.
@@ -246,7 +259,7 @@ impl Kind {
     #[inline]
     pub(crate) fn joining_sides(&self) -> Sides {
         match &self.model {
-            Model::Round(..) => Sides::empty(),
+            Model::Round(..) | Model::Nature(_) => Sides::empty(),
             Model::Boxes { arms, .. } => {
                 Sides::from_bits_retain(arms.iter().rev().fold(0, |bits, arm| bits << 1 | u8::from(arm.is_some())))
             }
@@ -273,6 +286,7 @@ impl Kind {
                     Model::Round(shape, paint) => {
                         round::form(*shape, (self.room() - IVec3::Y * i32::from(squashed)).as_vec3() * CELL, *paint)
                     }
+                    Model::Nature(nature) => nature::form(*nature, self.size.y as f32 * CELL),
                     Model::Boxes { fixed, arms, cases, states } => {
                         let mut parts = match cases.iter().find(|(mask, _)| *mask == joined) {
                             Some((_, whole)) => whole.clone(),
@@ -297,6 +311,12 @@ impl Kind {
         let (size, across) = (self.room().as_vec3() * CELL, Sides::EAST | Sides::WEST);
         if let Some(style) = self.house() {
             return style.showcase();
+        }
+        if self.nature().is_some() {
+            let faces = self.form(State::default(), Sides::empty(), 0).faces.clone();
+            let corners = faces.iter().flat_map(|face| &face.corners);
+            let half = corners.fold(Vec3::ZERO, |half, corner| half.max(corner.position.abs()));
+            return (faces, 2.0 * half);
         }
         if self.is_flat() {
             let (mut faces, propped) =

@@ -5,7 +5,7 @@ use glam::IVec3;
 use super::{FLAT, Kind};
 use crate::catalog::Paint;
 use crate::catalog::house::Style;
-use crate::catalog::schema::KindSpec;
+use crate::catalog::schema::{KindSpec, Nature, Soil};
 
 /// How a kind occupies its cells. Every kind is exactly one of these.
 #[derive(Clone, Debug)]
@@ -14,6 +14,10 @@ pub(super) enum Structure {
     Solid([Paint; 6]),
     /// Solid like a box, but drawn as its neighbours shape it.
     House { walls: [Paint; 6], style: Box<Style> },
+    /// One cell of land, which is drawn and walked as its neighbours shape it.
+    Land(Soil),
+    /// A tree, a boulder or the like, whose model reaches beyond its cells.
+    Nature(Nature),
     /// It lies on a surface and takes no cell.
     Flat,
     /// It can lose this many cells of its height under a weight.
@@ -30,6 +34,8 @@ impl Structure {
         let KindSpec { climbs, elasticity, .. } = *spec;
         match (solid, style) {
             (Some(walls), Some(style)) => Self::House { walls, style },
+            _ if let Some(soil) = spec.land => Self::Land(soil),
+            _ if let Some(nature) = spec.nature => Self::Nature(nature),
             _ if size == FLAT => Self::Flat,
             (Some(paints), None) => Self::Solid(paints),
             _ if spec.figure || climbs.is_some() => Self::Figure { climbs, elasticity },
@@ -43,6 +49,19 @@ impl Kind {
     /// Whether it lies on a surface and takes no cell.
     pub fn is_flat(&self) -> bool {
         matches!(self.structure, Structure::Flat)
+    }
+
+    /// Whether it is land, which is drawn and walked as slopes, and never falls.
+    pub fn is_land(&self) -> bool {
+        self.soil().is_some()
+    }
+
+    pub(crate) fn soil(&self) -> Option<Soil> {
+        if let Structure::Land(soil) = self.structure { Some(soil) } else { None }
+    }
+
+    pub(crate) fn nature(&self) -> Option<Nature> {
+        if let Structure::Nature(nature) = self.structure { Some(nature) } else { None }
     }
 
     /// How many cells of its height a block can lose under a weight.

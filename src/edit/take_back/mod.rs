@@ -15,7 +15,7 @@ use super::difference::{Difference, PlaceChange};
 use super::perform::come_to_rest;
 use crate::build::{Block, Build, Effects, Hour, Leftover, Refusal, Transaction};
 use crate::rules::stack::{self, Hanging};
-use crate::rules::{house, weld};
+use crate::rules::{house, water, weld};
 use crate::space::Side;
 use crate::task::Progress;
 
@@ -61,6 +61,9 @@ pub(super) fn take_back(
     let places: Vec<_> = done.places.iter().map(|place| place.shifted(origin)).collect();
     let verdict = Verdict::on(&copy, &places, &done.renames, origin, ownership);
     changes.push(undo_blocks(&mut copy, &verdict, done.gravity, ownership, progress)?);
+    if done.seas.is_some() || !done.ponds.is_empty() {
+        changes.push(undo_water(&mut copy, done, origin, ownership));
+    }
     changes.extend(done.hours.map(|(before, _)| undo_hour(&mut copy, before, ownership)));
 
     changes.extend(growths.into_iter().map(|resize| undo_resize(&mut copy, resize, ownership)));
@@ -89,6 +92,26 @@ fn undo_hour(build: &mut Build, before: Hour, ownership: Ownership) -> Change {
     }
     let mut transaction = Transaction::new(build);
     transaction.set_hour(before);
+    Change::of(transaction)
+}
+
+/// The sea stays if another author has set it since. A pond comes back only where it is still held.
+fn undo_water(build: &mut Build, done: &Difference, origin: IVec3, ownership: Ownership) -> Change {
+    let mut transaction = Transaction::new(build);
+    if let Some((before, _)) = done.seas
+        && !(ownership.owns(Subject::Sea) && transaction.set_sea(before).is_ok())
+    {
+        transaction.effects.leftovers.push(Leftover::Sea);
+    }
+    for (cell, was_filled) in done.ponds.iter().map(|&(cell, was_filled)| (cell + origin, was_filled)) {
+        if water::can_flow_into(transaction.build(), cell) && transaction.build().cells().contains(cell) {
+            transaction.set_pond(cell, !was_filled);
+        }
+    }
+    if come_to_rest(&mut transaction).is_err() {
+        return leaving(done.seas.map(|_| Leftover::Sea));
+    }
+    house::follow(&mut transaction);
     Change::of(transaction)
 }
 

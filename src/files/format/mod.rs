@@ -37,6 +37,10 @@ struct BuildFile<'a> {
     gravity: bool,
     hour: Option<f32>,
     #[serde(default)]
+    sea: u16,
+    #[serde(default)]
+    ponds: Vec<PondEntry>,
+    #[serde(default)]
     seed: u64,
     view: Option<ViewEntry>,
     #[serde(default)]
@@ -45,6 +49,13 @@ struct BuildFile<'a> {
     blocks: Vec<Entry<'a>>,
     #[serde(default)]
     packs: Vec<EmbeddedPack>,
+}
+
+/// A pond, which fills the hollow that a cell is in up to the top of that cell.
+#[derive(Deserialize)]
+#[serde(rename = "Pond", deny_unknown_fields)]
+struct PondEntry {
+    at: Triple,
 }
 
 /// One entry in the file's list of blocks: a single block, or a box of equal blocks if it has `repeat`.
@@ -71,6 +82,9 @@ struct Entry<'a> {
     cracks: u8,
     #[serde(default)]
     squashed: u8,
+    /// Whether the entry is of some pack's kind, although a built-in kind has since taken that name.
+    #[serde(default)]
+    unknown: bool,
 }
 
 /// The direction in which a block's top faces, as the file names it. The variants must stay in the order of

@@ -8,13 +8,13 @@ use ron::value::RawValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
-use super::{BuildFile, Entry, VERSION};
+use super::{BuildFile, Entry, PondEntry, VERSION};
 use crate::build::{Block, Build, Hour, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, CatalogFull, EmbeddedPack, Foreign, Kind, KindId, State};
 use crate::files::{Document, Packs, Pose};
 use crate::rules::stack::{self, Hanging};
-use crate::rules::{house, weld};
+use crate::rules::{house, water, weld};
 use crate::space::{Cell, CellBox, Orientation, Side};
 use crate::text::{self, Fault, folded};
 
@@ -41,10 +41,31 @@ enum EntryError {
 pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Fault> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let file: BuildFile = text::parse_versioned(text, VERSION, |file: &BuildFile| file.version)?;
+    let mut catalog = Catalog::built_in();
+    file.blocks.iter().filter(|entry| entry.unknown).for_each(|entry| catalog.free_name(&folded(&entry.kind)));
+    if file.version > 1 {
+        return open(text, &file, catalog, packs);
+    }
+    // When version 1 was the newest, the names of the newer built-in kinds were free for packs to use. So such a name
+    // means the installed kind if there is one. If the file cannot be opened with the built-in kind, it may have been
+    // saved with placeholders for a missing pack.
+    let newer = catalog.kinds().filter(|(_, kind)| kind.needs_version_2()).map(|(_, kind)| kind.name().to_owned());
+    let is_used = |name: &String| file.blocks.iter().any(|entry| entry.kind.trim().eq_ignore_ascii_case(name));
+    let newer: Vec<_> = newer.filter(is_used).collect();
+    for kind in packs.kinds().iter().filter(|kind| newer.iter().any(|name| name == kind.name())) {
+        catalog.free_name(kind.name());
+    }
+    open(text, &file, catalog.clone(), packs).or_else(|fault| {
+        newer.iter().for_each(|name| catalog.free_name(name));
+        if newer.is_empty() { Err(fault) } else { open(text, &file, catalog, packs).map_err(|_| fault) }
+    })
+}
+
+/// Makes the build that a file describes. `catalog` has the built-in kinds that the file's names may mean.
+fn open(text: &str, file: &BuildFile, mut catalog: Catalog, packs: &Packs) -> Result<Document, Fault> {
     let view =
         file.view.map(|view| view.checked().ok_or_else(|| Fault::new(None, "`view` has a number that is not finite")));
 
-    let mut catalog = Catalog::built_in();
     for kind in EmbeddedPack::open(&file.packs).map_err(|cause| Fault::new(None, cause))? {
         catalog.define(kind).map_err(|full| Fault::new(None, full))?;
     }
@@ -58,10 +79,19 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
     build.hour = file.hour.map_or(Some(Hour::default()), Hour::new).ok_or_else(|| {
         Fault::new(None, format!("`hour` must be from {} to {}", Hour::RANGE.start(), Hour::RANGE.end()))
     })?;
-    let undetailed = add_entries(&mut build, &file, installed)
+    let undetailed = add_entries(&mut build, file, installed)
         .map_err(|(index, error)| Fault::new(line_of_entry(text, index), format!("entry {}: {error}", index + 1)))?;
 
-    let fallen = settle(&mut build, &file).map_err(|refusal| Fault::new(None, refusal))?;
+    let mut transaction = Transaction::new(&mut build);
+    transaction.set_sea(file.sea).map_err(|refusal| Fault::new(None, format!("`sea`: {refusal}")))?;
+    // A pond that is not held is left dry and is no error, because its wall may be of a kind that has since changed.
+    let fill = |pond: &PondEntry| {
+        let cell = Cell(pond.at.into());
+        water::fill(&mut transaction, cell).err().map(|refusal| (cell, refusal))
+    };
+    let dry_ponds = file.ponds.iter().filter_map(fill).collect();
+    transaction.commit();
+    let fallen = settle(&mut build, file).map_err(|refusal| Fault::new(None, refusal))?;
     house::complete(&mut build, &undetailed);
 
     // An installed kind takes a built-in or embedded kind's name only where the build does not use that kind.
@@ -75,6 +105,7 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
         name: file.name.clone(),
         pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone() },
         fallen,
+        dry_ponds,
     })
 }
 
@@ -147,7 +178,8 @@ fn keep_those_that_can_be_saved(build: &Build, installed: &mut Vec<Arc<Kind>>, w
     installed.retain(|kind| !left_out.contains(kind.name()));
 }
 
-/// Tells pieces apart, and lets fall what the file's own `fixed` flags do not hold. Counts what fell.
+/// Tells pieces apart, and lets fall what the file's own `fixed` flags do not hold, and puts out the fires
+/// that are under water. Counts what fell.
 fn settle(build: &mut Build, file: &BuildFile) -> Result<usize, Refusal> {
     let has_pieces = file.blocks.iter().any(|entry| entry.weld.is_some());
     let welded = has_pieces.then(|| build.blocks().filter(|block| block.weld.is_some()).take(MAX_AT_ONCE).collect());
@@ -156,6 +188,8 @@ fn settle(build: &mut Build, file: &BuildFile) -> Result<usize, Refusal> {
     if file.gravity {
         stack::settle_all(&mut transaction, Hanging::Falls)?;
     }
+    water::settle(&mut transaction)?;
+    water::douse_all(&mut transaction);
     Ok(transaction.commit().effects.motions.len())
 }
 

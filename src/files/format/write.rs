@@ -8,8 +8,9 @@ use serde::Deserialize;
 
 use super::{Up, ViewEntry};
 use crate::build::{Block, Hour, MAX_FILE_BYTES, Refusal, Weld};
-use crate::catalog::{EmbeddedPack, Kind, MAX_PIXELS, State};
+use crate::catalog::{Catalog, EmbeddedPack, Kind, MAX_PIXELS, State};
 use crate::files::Document;
+use crate::rules::water;
 use crate::space::{Cell, Side};
 use crate::text::{self, Fault};
 
@@ -34,12 +35,19 @@ pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
 /// Formats the whole file: the build's settings, its blocks, and then its packs.
 fn document_text(Document { build, name, pose, .. }: &Document, packs: &[EmbeddedPack]) -> Result<String, ron::Error> {
     let has_an_hour = build.hour != Hour::default();
-    let mut out = format!("(\n    version: {},\n", if has_an_hour { 2 } else { 1 });
+    let (catalog, ponds) = (build.catalog(), water::ponds(build));
+    let has_newer_kinds =
+        catalog.with_script_kinds(build.kinds_in_use()).iter().any(|&id| catalog[id].needs_version_2());
+    let version = if has_an_hour || build.sea() > 0 || !ponds.is_empty() || has_newer_kinds { 2 } else { 1 };
+    let mut out = format!("(\n    version: {version},\n");
     writeln!(out, "    name: {},", ron::to_string(name)?)?;
     writeln!(out, "    parcels: {},", Cell(build.size()))?;
     writeln!(out, "    gravity: {},", build.gravity)?;
     if has_an_hour {
         writeln!(out, "    hour: {},", ron::to_string(&build.hour.hours())?)?;
+    }
+    if build.sea() > 0 {
+        writeln!(out, "    sea: {},", build.sea())?;
     }
     if build.seed != 0 {
         writeln!(out, "    seed: {},", build.seed)?;
@@ -50,9 +58,20 @@ fn document_text(Document { build, name, pose, .. }: &Document, packs: &[Embedde
     if !pose.hotbar.is_empty() {
         writeln!(out, "    hotbar: {},", text::write(&pose.hotbar, 0)?)?;
     }
+    if !ponds.is_empty() {
+        writeln!(out, "    ponds: [")?;
+        ponds.iter().try_for_each(|cell| writeln!(out, "        (at: {cell}),"))?;
+        writeln!(out, "    ],")?;
+    }
     writeln!(out, "    blocks: [")?;
+    let built_in = Catalog::built_in();
     for (block, repeat) in build.runs() {
-        write_entry(&mut out, &build.catalog()[block.kind], block, repeat)?;
+        let kind = &catalog[block.kind];
+        write_entry(&mut out, kind, block, repeat)?;
+        if version > 1 && kind.foreign().is_some() && built_in.find(kind.name()).is_some() {
+            out.push_str(", unknown: true");
+        }
+        out.push_str("),\n");
     }
     writeln!(out, "    ],")?;
     if !packs.is_empty() {
@@ -61,7 +80,7 @@ fn document_text(Document { build, name, pose, .. }: &Document, packs: &[Embedde
     Ok(out + ")\n")
 }
 
-/// Appends the line for a box of `repeat` equal blocks. Most fields are left out when they have their default values.
+/// Starts the line for a box of `repeat` equal blocks. Most fields are left out when they have their default values.
 fn write_entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Result<(), ron::Error> {
     // A placeholder for an unknown kind is written back with the values that it was read with.
     let (repeat, has_colour, state) = match kind.foreign() {
@@ -104,7 +123,7 @@ fn write_entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Re
     if repeat != IVec3::ONE {
         write!(out, ", repeat: {}", Cell(repeat))?;
     }
-    out.push_str(if block.fixed { ", fixed: true),\n" } else { "),\n" });
+    out.push_str(if block.fixed { ", fixed: true" } else { "" });
     Ok(())
 }
 

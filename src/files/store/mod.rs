@@ -25,7 +25,8 @@ use recent::Recent;
 pub(crate) use versions::KnownVersions;
 
 use super::{Access, Document, Export, FileError, Home, Packs, Pose, SavedView, disk, shown};
-use crate::space::Cell;
+use crate::build::Refusal;
+use crate::rules::land::Landscape;
 
 /// A build that comes with the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,24 @@ pub(crate) const SAMPLES: [Sample; 4] = [
     Sample { name: "Garden", text: include_str!("../../../assets/builds/garden.ron") },
     Sample { name: "Castle", text: include_str!("../../../assets/builds/castle.ron") },
 ];
+
+/// All that a new build is generated from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Plot {
+    pub landscape: Landscape,
+    pub parcels: IVec3,
+    pub seed: u64,
+}
+
+impl Plot {
+    /// The new build, with no name. The player starts on dry land if there is any.
+    pub(crate) fn document(self) -> Result<Document, Refusal> {
+        let mut document = Document::new(self.landscape.generate(self.parcels, self.seed)?);
+        let looking_inland = |feet| SavedView { feet, yaw: -135.0, pitch: -4.0, flying: false };
+        document.pose.view = Landscape::arrival(&document.build).map(looking_inland);
+        Ok(document)
+    }
+}
 
 const EMPTY: &str = "(version: 1, blocks: [])";
 
@@ -115,10 +134,12 @@ impl Home {
         Ok(self.resume(document, path, packs))
     }
 
-    /// Begins an empty build whose size is `parcels`.
-    pub(crate) fn start_empty(&self, parcels: IVec3, packs: &Packs) -> Result<Opened, FileError> {
-        let document = Document::from_ron(&format!("(version: 1, parcels: {}, blocks: [])", Cell(parcels)), packs)?;
-        Ok(self.resume(document, self.new_path("Empty yard"), packs))
+    /// Begins a new build that has nothing but its landscape.
+    pub(crate) fn start_on(&self, plot: Plot, packs: &Packs) -> Result<Opened, FileError> {
+        let path = self.new_path(if plot.landscape == Landscape::Lawn { "Empty yard" } else { plot.landscape.name() });
+        // Reading its text gives the build the installed kinds, by the same rules as for any other.
+        let text = plot.document().map_err(|refusal| FileError::because(&path, refusal))?.to_ron()?;
+        Ok(self.resume(Document::from_ron(&text, packs)?, path, packs))
     }
 
     /// Begins a new build as a copy of a `.vox` model, so that saving never overwrites the model. The player starts in

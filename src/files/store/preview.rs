@@ -4,11 +4,12 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use glam::UVec2;
+use glam::{IVec3, UVec2};
 
-use super::Sample;
 use super::names::DELETED_FILE_NAMES;
 use super::versions::has_diverged;
+use super::{Plot, Sample};
+use crate::build::Refusal;
 use crate::files::{Access, Document, FileError, Home, Packs, disk};
 use crate::mesh::thumbnail;
 
@@ -56,6 +57,13 @@ impl Preview {
 impl Sample {
     pub(crate) fn preview(self) -> Result<Preview, FileError> {
         Document::from_ron(self.text, &Packs::default()).map(Preview::of)
+    }
+}
+
+impl Plot {
+    /// A picture of the land. A large plot is shown by a smaller one, which has the same coast and less detail.
+    pub(crate) fn preview(self) -> Result<Preview, Refusal> {
+        Self { parcels: self.parcels.min(IVec3::splat(4)), ..self }.document().map(Preview::of)
     }
 }
 

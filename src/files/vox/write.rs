@@ -1,4 +1,4 @@
-//! Turns a build into a scene. Each occupied cell becomes a voxel of its block's colour.
+//! Turns a build into a scene. Each occupied cell becomes a voxel of its block's colour, and so does each cell of water.
 
 use std::io;
 
@@ -9,6 +9,8 @@ use rustc_hash::FxHashSet;
 use super::palette::{MAX_COLOURS, palette};
 use crate::build::{Build, MAX_BLOCKS};
 use crate::catalog::Colour;
+use crate::mesh::{WATER, voxel_colour};
+use crate::rules::water;
 use crate::space::CellBox;
 use crate::text::counted;
 
@@ -20,10 +22,13 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
     let (catalog, blocks) = (build.catalog(), || build.blocks_in(build.cells()));
     let (mut colours, mut shaped, mut cells) = (FxHashSet::default(), 0, 0);
     for block in blocks() {
-        colours.insert(block.colour);
-        shaped += usize::from(!catalog[block.kind].is_plain_box());
+        colours.insert(voxel_colour(build, block));
+        shaped += usize::from(!catalog[block.kind].is_plain_box() && !catalog[block.kind].is_land());
         cells += block.cells(catalog).volume();
     }
+    let water_cells = water::volume(build);
+    colours.extend((water_cells > 0).then_some(WATER));
+    cells += water_cells;
     if cells > MAX_BLOCKS {
         return Err(io::Error::other(format!("its {cells} cells are more voxels than the limit of 20 million")));
     }
@@ -37,19 +42,19 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
     ];
 
     let (palette, palette_indices) = palette(colours.into_iter().collect());
-    let whole = build.extent().unwrap_or(CellBox::new(Default::default(), IVec3::ONE));
+    let single = |cell| CellBox::new(cell, IVec3::ONE);
+    let whole = water::cells(build).map(single).chain(build.extent()).reduce(CellBox::union);
+    let whole = whole.unwrap_or(single(Default::default()));
     let (size, mut tiles) = (whole.size.xzy(), [const { Vec::new() }; 8]);
-    for block in blocks() {
-        for cell in block.cells(catalog).cells() {
-            let at = (cell.0 - whole.min.0).with_z(whole.end().z - 1 - cell.0.z).xzy();
-            let [x, y, z] = at.as_u8vec3().into();
-            tiles[(at / MAX_MODEL_SIZE).dot(IVec3::new(1, 2, 4)) as usize].push(Voxel {
-                x,
-                y,
-                z,
-                i: palette_indices[&block.colour],
-            });
-        }
+    let filled = blocks().flat_map(|block| {
+        let colour = voxel_colour(build, block);
+        block.cells(catalog).cells().map(move |cell| (cell, colour))
+    });
+    for (cell, colour) in filled.chain(water::cells(build).map(|cell| (cell, WATER))) {
+        let at = (cell.0 - whole.min.0).with_z(whole.end().z - 1 - cell.0.z).xzy();
+        let [x, y, z] = at.as_u8vec3().into();
+        let voxel = Voxel { x, y, z, i: palette_indices[&colour] };
+        tiles[(at / MAX_MODEL_SIZE).dot(IVec3::new(1, 2, 4)) as usize].push(voxel);
     }
 
     // Node 0 is the root transform and node 1 is a group. Each model then has a transform node and a shape node.

@@ -10,8 +10,8 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
 use super::manage::Managed;
-use super::thumbnails::{Caption, Subject, Thumbnails};
-use crate::files::{BuildOperation, Entry, Preview, SAMPLES};
+use super::thumbnails::{Caption, Subject, Thumbnails, framed_picture};
+use crate::files::{BuildOperation, Entry, SAMPLES};
 use crate::game::folders::Folders;
 use crate::game::saving::{BuildFile, Destination, FileQueue, FileTask};
 use crate::game::screen::Screen;
@@ -54,18 +54,7 @@ fn stem(path: &Path) -> String {
 }
 
 fn tile(label: String, name: &str, detail: String, subject: Subject, look: Look) -> impl Bundle + use<> {
-    let frame = Node {
-        width: px(TILE - 12.0),
-        aspect_ratio: Some(Preview::SIZE.x as f32 / Preview::SIZE.y as f32),
-        ..padded(default(), 8.0, 0.0)
-    };
-    let picture = (
-        subject.clone(),
-        ImageNode::new(bevy::image::TRANSPARENT_IMAGE_HANDLE).with_mode(NodeImageMode::Stretch),
-        Node { padding: UiRect::ZERO, ..frame },
-        BackgroundColor(Color::srgb(0.78, 0.87, 0.93)),
-        Pickable::IGNORE,
-    );
+    let picture = framed_picture(subject.clone(), TILE - 12.0);
     let caption = (subject, Caption(36), bold(shortened(name, 36), 15.0, INK));
     let node = Node {
         width: px(TILE),

@@ -1,65 +1,30 @@
-//! The screens for choosing the size of a new build, and for growing the open build.
+//! The screen for growing the open build, and the lengths that it and the screen for a new build show.
 
 use bevy::prelude::*;
-use bevy::ui_widgets::{Activate, observe};
 
-use crate::build::MAX_PARCELS;
+use super::new::NewPlot;
 use crate::edit::Edit;
-use crate::files::SAMPLES;
 use crate::game::player::{Body, OfPlayer};
-use crate::game::saving::{Destination, FileTask};
 use crate::game::screen::Screen;
 use crate::game::session::CurrentBuild;
 use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 use crate::space::{CELL, PARCEL, Side};
 
-const AXES: [(&str, usize); 3] = [("Width", 0), ("Depth", 2), ("Height", 1)];
+pub(super) const AXES: [(&str, usize); 3] = [("Width", 0), ("Depth", 2), ("Height", 1)];
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(NewSize(IVec3::ONE));
-    app.add_systems(OnEnter(Screen::New), new).add_systems(OnEnter(Screen::Grow), grow);
+    app.add_systems(OnEnter(Screen::Grow), grow);
     app.add_systems(Update, show_lengths.in_set(Step::Show));
 }
-
-/// The size chosen for a new build, in parcels.
-#[derive(Resource)]
-struct NewSize(IVec3);
 
 /// A text that shows the length of the new build, or of the open build, along this axis.
 #[derive(Component)]
 struct Length(usize);
 
-fn length((name, axis): (&'static str, usize)) -> impl Bundle {
+pub(super) fn length((name, axis): (&'static str, usize)) -> impl Bundle {
     let cell = |width| Node { width: px(width), height: px(24), ..default() };
     (row(0.0), children![(text(name, 17.0, INK), cell(70)), (Length(axis), bold("", 17.0, INK), cell(64))])
-}
-
-fn new(mut commands: Commands) {
-    let stepper = |(name, axis): (&'static str, usize)| {
-        let changes = |sign: &'static str, by: i32| {
-            let step = move |_: On<Activate>, mut size: ResMut<NewSize>| {
-                size.0[axis] = (size.0[axis] + by).clamp(1, MAX_PARCELS)
-            };
-            (named_button(format!("{name} {sign}"), sign, Look::Plain), observe(step))
-        };
-        (row(6.0), children![length((name, axis)), changes("−", -1), changes("+", 1)])
-    };
-    let start = |_: On<Activate>, size: Res<NewSize>, mut tasks: MessageWriter<FileTask>| {
-        tasks.write(FileTask::LeaveFor(Destination::Empty(size.0)));
-    };
-    let samples = SAMPLES
-        .into_iter()
-        .map(|sample| (button(sample.name, Look::Plain), sends(FileTask::LeaveFor(Destination::New(sample)))));
-    let contents = children![
-        title("New build"),
-        (column(6.0), Children::spawn(SpawnIter(AXES.into_iter().map(stepper)))),
-        (button("Empty yard", Look::Primary), observe(start)),
-        note("Or start from a sample:"),
-        (Node { flex_wrap: FlexWrap::Wrap, ..row(6.0) }, Children::spawn(SpawnIter(samples))),
-        cancel(),
-    ];
-    commands.spawn(modal(Screen::New, 330.0, contents));
 }
 
 /// Spawns the screen for growing the build. Few players know where north is, so each side is also named relative to the
@@ -93,12 +58,12 @@ fn grow(mut commands: Commands, body: OfPlayer<&Body>) {
 }
 
 fn show_lengths(
-    size: Res<NewSize>,
+    new: Res<NewPlot>,
     build: Res<CurrentBuild>,
     screen: Res<State<Screen>>,
     mut lengths: Query<(&Length, &mut Text)>,
 ) {
-    let parcels = if *screen == Screen::New { size.0 } else { build.size() };
+    let parcels = if *screen == Screen::New { new.plot.parcels } else { build.size() };
     for (&Length(axis), mut text) in &mut lengths {
         text.set_if_neq(Text(format!("{} m", (parcels[axis] * PARCEL) as f32 * CELL)));
     }

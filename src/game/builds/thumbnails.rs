@@ -8,12 +8,12 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
-use crate::files::{FileError, Preview, SAMPLES};
+use crate::files::{Plot, Preview, SAMPLES};
 use crate::game::folders::Folders;
 use crate::game::packs::InstalledPacks;
 use crate::game::scene::to_image;
 use crate::game::step::Step;
-use crate::game::ui::widgets::shortened;
+use crate::game::ui::widgets::{padded, shortened};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Thumbnails>().add_systems(Update, (read, fill_in).chain().in_set(Step::Show));
@@ -24,6 +24,19 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) enum Subject {
     File(PathBuf, Option<SystemTime>),
     Sample(usize),
+    Plot(Plot),
+}
+
+/// A node of some width that gets a build's picture.
+pub(super) fn framed_picture(subject: Subject, width: f32) -> impl Bundle {
+    let aspect_ratio = Some(Preview::SIZE.x as f32 / Preview::SIZE.y as f32);
+    (
+        subject,
+        ImageNode::new(bevy::image::TRANSPARENT_IMAGE_HANDLE).with_mode(NodeImageMode::Stretch),
+        Node { width: px(width), aspect_ratio, padding: UiRect::ZERO, ..padded(default(), 8.0, 0.0) },
+        BackgroundColor(Color::srgb(0.78, 0.87, 0.93)),
+        Pickable::IGNORE,
+    )
 }
 
 /// A text that shows at most this many characters of a name.
@@ -35,7 +48,7 @@ pub(super) struct Thumbnails {
     /// The name and picture of each build that has been read. An unreadable file has `None`, and its error is reported
     /// only if the player opens it.
     known: HashMap<Subject, Option<(String, Handle<Image>)>>,
-    reading: Option<(Subject, Task<Result<Preview, FileError>>)>,
+    reading: Option<(Subject, Task<Option<Preview>>)>,
 }
 
 impl Thumbnails {
@@ -63,7 +76,7 @@ fn read(
         let Some(preview) = check_ready(task) else { return };
         known.insert(
             subject.clone(),
-            preview.ok().map(|preview| (preview.name, images.add(to_image(Preview::SIZE, &preview.pixels)))),
+            preview.map(|preview| (preview.name, images.add(to_image(Preview::SIZE, &preview.pixels)))),
         );
     }
     // Pictures that are scrolled into view are read first.
@@ -72,8 +85,9 @@ fn read(
         let (own, home, packs) = (subject.clone(), folders.0.clone(), installed.0.clone());
         let task = IoTaskPool::get().spawn(async move {
             match own {
-                Subject::File(path, _) => home.preview(&path, &packs),
-                Subject::Sample(index) => SAMPLES[index].preview(),
+                Subject::File(path, _) => home.preview(&path, &packs).ok(),
+                Subject::Sample(index) => SAMPLES[index].preview().ok(),
+                Subject::Plot(plot) => plot.preview().ok(),
             }
         });
         (subject.clone(), task)

@@ -20,6 +20,7 @@ const HEADROOM: f32 = 3.0;
 /// The rig that shows all the blocks from a direction, and at least a parcel's worth of ground.
 fn framing(build: &Build, yaw: f32, pitch: f32) -> Rig {
     let subject = build.reach().map_or(Bounds::around(Vec3::new(8.0, 0.0, 8.0), Vec3::ZERO), CellBox::bounds);
+    let subject = subject.shifted(Vec3::Y * (f32::from(build.sea()) * CELL - subject.max.y).max(0.0));
     let size = subject.size().max(Vec3::new(14.0, 0.0, 14.0)) + Vec3::Y * HEADROOM;
     let height_on_screen = size.y * pitch.cos() - size.xz().length() * pitch.sin();
     // Aiming a little low keeps the foot of the build clear of the hotbar.

@@ -9,7 +9,7 @@ use crate::game::player::OfPlayer;
 use crate::game::session::StandingBuild;
 use crate::rules::knight::{Knight, legs_of};
 use crate::rules::weld::piece;
-use crate::rules::{Hit, pick, pick_usable};
+use crate::rules::{Hit, land, pick, pick_usable, water};
 use crate::space::{Bounds, Cell, Ray};
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
@@ -23,6 +23,10 @@ pub(crate) struct Aim {
     pub knight: Option<Block>,
     /// The free cell in front of, or on top of, what the line of sight ends on, if that cell is in the build.
     pub air: Option<Cell>,
+    /// Where the line of sight first meets anything, water included, unless that is a fixture.
+    pub surface: Option<Vec3>,
+    /// The cell of water that the line of sight goes in by, if it does.
+    pub water: Option<Cell>,
 }
 
 impl Aim {
@@ -109,12 +113,19 @@ pub(super) fn take_aim(
     // The line of sight may end deep within the cells of a model, and then the free cell is the one above it.
     let in_front = Cell::containing(sight.at(distance - 0.01));
     let above = |model: Block| Cell(in_front.0.with_y(model.cells(build.catalog()).end().y));
-    let air = build.block_at(in_front).map_or(in_front, above);
+    let air = match block.filter(|block| build.is_land(block.at)) {
+        Some(land) => land.at + land::open_side(&build, land.at, sight.direction()).step(),
+        None => build.block_at(in_front).map_or(in_front, above),
+    };
+    let water = water::hit(&build, sight, distance);
+    let to_the_surface = water.map_or(distance, |(distance, _)| distance);
     aim.set_if_neq(Aim {
         target,
         point: sight.at(distance),
         usable: pick_usable(&build, sight, distance).or(block).filter(|_| knight.is_none()),
         knight,
         air: Some(air).filter(|&air| distance < reach && build.cells().contains(air)),
+        surface: (to_the_surface < reach && !matches!(target, Target::Fixture(_))).then(|| sight.at(to_the_surface)),
+        water: water.map(|(_, cell)| cell - IVec3::Y),
     });
 }

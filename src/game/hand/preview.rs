@@ -133,7 +133,7 @@ fn move_carried_model(
         (Landing::Refused { centre, .. }, _) => (*centre, 1.0),
         (_, Some(Fixture(bin))) => {
             let scale = (0.8 / size.max_element()).min(1.0);
-            (bin.centre().with_y(0.2 + scale * size.y / 2.0), scale)
+            (bin.centre().with_y(bin.min.y + 0.2 + scale * size.y / 2.0), scale)
         }
         _ if holder.view.is_orbiting() => (transform.translation, 2.0 * UNPLACED_SCALE),
         // The blocks are shown small and to one side, so that they do not hide the fixture that is aimed at.
@@ -150,6 +150,9 @@ fn move_carried_model(
 
 fn outline_aim(mut outlines: Outlines, holder: OfPlayer<Holder>, build: StandingBuild, fixtures: Query<&Fixture>) {
     match holder.aim.target {
+        // Only a bare, empty hand takes land by the cell. For anything else its cells would be clutter.
+        Target::Block(block)
+            if build.is_land(block.at) && (holder.tool.0 != BARE_HAND || holder.hand.held.is_some()) => {}
         Target::Block(block) => {
             let colour = if holder.carried().is_some() { AIMED.with_alpha(0.3) } else { AIMED };
             let would_pick_up = holder.tool.0 == BARE_HAND && holder.hand.held.is_none();

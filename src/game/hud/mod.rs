@@ -1,6 +1,7 @@
 //! The crosshair, and a line in the corner that says which build this is and what is going on.
 
 mod statistics;
+mod underwater;
 
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ use crate::rules::carry::Mode;
 const PROGRESS_DELAY: Duration = Duration::from_millis(400);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(statistics::plugin);
+    app.add_plugins((statistics::plugin, underwater::plugin));
     app.add_systems(Startup, spawn).add_systems(Update, (show_status, show_crosshair).in_set(Step::Show));
 }
 

@@ -30,6 +30,7 @@ fn spawn(mut commands: Commands, file: Res<BuildFile>, preferences: Res<Preferen
         pair((button("Save", Look::Plain), sends(FileTask::Save)), leads_to("Save as…", Screen::SaveAs)),
         pair(leads_to("Export…", Screen::Export), leads_to("Photo mode", Screen::Photo)),
         pair(leads_to("Grow the yard…", Screen::Grow), leads_to("Time of day…", Screen::TimeOfDay)),
+        leads_to("Sea level…", Screen::SeaLevel),
         pair(leads_to("Settings…", Screen::Settings), leads_to("Controls", Screen::Help)),
         pair((guide, sends(Action::Guide), opens(Screen::Scene)), (button("Quit", Look::Plain), sends(Quit))),
         note("Unsaved work is kept when you quit, and comes back next time."),

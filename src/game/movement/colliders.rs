@@ -1,7 +1,7 @@
 //! Colliders for the blocks near the player, and near debris.
 //!
 //! Colliders are made in patches much smaller than a parcel, so that an edit among thousands of fences rebuilds the
-//! colliders of only a few. The ground needs no collider, because the player's height is clamped.
+//! colliders of only a few. The lawn needs no collider, because the player's height is clamped.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -104,6 +104,7 @@ pub(crate) fn compound(obstacles: Vec<Obstacle>) -> Option<Collider> {
             Some((bounds.centre(), Quat::IDENTITY, Collider::cuboid(half.x, half.y, half.z)))
         }
         Obstacle::Hull(points) => Some((Vec3::ZERO, Quat::IDENTITY, Collider::convex_hull(&points)?)),
+        Obstacle::Triangle([a, b, c]) => Some((Vec3::ZERO, Quat::IDENTITY, Collider::triangle(a, b, c))),
     };
     let parts: Vec<_> = obstacles.into_iter().filter_map(part).collect();
     (!parts.is_empty()).then(|| Collider::compound(parts))

@@ -1,4 +1,4 @@
-//! Moves the players' bodies: looking, walking and flying, and keeping clear of blocks.
+//! Moves the players' bodies: looking, walking, swimming and flying, and keeping clear of blocks.
 
 mod colliders;
 mod walk;
@@ -10,7 +10,7 @@ pub(crate) use self::colliders::{NeedsColliders, compound};
 use crate::files::SavedView;
 use crate::game::input::{Action, Bindings, Controls};
 use crate::game::notice::Notice;
-use crate::game::player::{Body, OfPlayer};
+use crate::game::player::{Body, OfPlayer, jetty_height};
 use crate::game::screen::Screen;
 use crate::game::session::{BuildOpened, BuildResized, CurrentBuild, StandingBuild};
 use crate::game::step::Step;
@@ -47,7 +47,8 @@ pub(crate) struct BodyMovement;
 
 fn arrive(mut opened: MessageReader<BuildOpened>, build: Res<CurrentBuild>, mut body: OfPlayer<&mut Body>) {
     if let Some(BuildOpened(pose)) = opened.read().last() {
-        **body = Body::at(pose.view.unwrap_or(START), &build);
+        let on_the_jetty = |floor: f32| SavedView { feet: Vec3::new(8.0, floor + 0.02, -0.8), yaw: 180.0, ..START };
+        **body = Body::at(pose.view.or(jetty_height(&build).map(on_the_jetty)).unwrap_or(START), &build);
     }
 }
 

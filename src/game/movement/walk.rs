@@ -1,4 +1,4 @@
-//! Walking, jumping, climbing and flying, on Rapier's character controller.
+//! Walking, jumping, climbing, swimming and flying, on Rapier's character controller.
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::query::DefaultQueryDispatcher;
@@ -8,16 +8,18 @@ use bevy_rapier3d::rapier::control::KinematicCharacterController as Controller;
 use bevy_rapier3d::rapier::math::Pose;
 
 use super::INTANGIBLE;
+use crate::build::Build;
 use crate::game::input::{Action, Controls};
 use crate::game::player::{Body, OfPlayer, roaming_room};
 use crate::game::session::StandingBuild;
-use crate::rules::body;
-use crate::space::{Bounds, CELL};
+use crate::rules::{body, water};
+use crate::space::{Bounds, CELL, Cell};
 
 // Speeds are in metres a second.
 const WALK: f32 = 4.2;
 const FLY: f32 = 7.0;
 const RUN_FACTOR: f32 = 1.8;
+const SWIM: f32 = 2.8;
 const CLIMB: f32 = 2.8;
 const JUMP: f32 = 7.6;
 const FASTEST_FALL: f32 = 20.0;
@@ -27,6 +29,13 @@ const SMOOTHING_RATE: f32 = 16.0;
 const STEEPEST_SLOPE: f32 = 50_f32.to_radians();
 /// The sideways distances, in metres, at which a blocked player looks for a way past.
 const SIDESTEPS: [f32; 2] = [0.08, 0.19];
+/// The player swims in water that is deeper than the first of these, in metres, and floats with their feet at the second.
+const WADING_DEPTH: f32 = 1.0;
+const FLOATING_DEPTH: f32 = 1.2;
+/// How quickly water slows the player down.
+const WATER_DRAG: f32 = 7.0;
+/// A swimmer can climb onto anything that is at most this many metres above the water.
+const HIGHEST_BANK: f32 = 1.3;
 /// The longest time that one step of the simulation covers, in seconds.
 const LONGEST_STEP: f32 = 1.0 / 60.0;
 /// The most seconds that one frame simulates, so that the player cannot outrun the colliders made around them.
@@ -40,6 +49,8 @@ struct Intent {
     running: bool,
     jump: bool,
     at_ladder: bool,
+    /// The height of the surface of the water that the player is in, or is climbing out of.
+    water: Option<f32>,
     /// The box that the player's feet must stay in.
     room: Bounds,
 }
@@ -59,6 +70,7 @@ pub(super) fn walk(
         running: controls.is_running(),
         jump: actions.read().any(|action| *action == Action::Jump) || movement.y > 0.0,
         at_ladder: body::can_climb(&build, player.feet),
+        water: water_at(&build, player.feet),
         room: roaming_room(&build),
     };
     let frame = time.delta_secs().min(LONGEST_FRAME);
@@ -87,6 +99,13 @@ pub(super) fn walk(
         },
     );
     Ok(())
+}
+
+fn water_at(build: &Build, feet: Vec3) -> Option<f32> {
+    let column = (-1..=(HIGHEST_BANK / CELL).ceil() as i32).map(|down| Cell::containing(feet) - IVec3::Y * down);
+    // The water under a floor is not the player's.
+    let mut open = column.enumerate().take_while(|&(index, cell)| index < 2 || water::can_flow_into(build, cell));
+    open.find_map(|(_, cell)| water::surface_over(build, cell))
 }
 
 fn controller() -> Controller {
@@ -131,8 +150,15 @@ impl Body {
     /// Advances the body by `seconds`. It moves horizontally and then vertically, so that hitting a wall can be told
     /// from hitting a floor.
     fn step(&mut self, intent: Intent, seconds: f32, slide: impl Slide) {
-        let speed = if self.flying { FLY } else { WALK } * if intent.running { RUN_FACTOR } else { 1.0 };
-        let falling = self.velocity.y;
+        let depth = intent.water.map(|surface| surface - self.feet.y);
+        let swimming_depth = depth.filter(|&depth| depth > WADING_DEPTH);
+        let pace = match swimming_depth {
+            _ if self.flying => FLY,
+            Some(_) => SWIM,
+            None => WALK,
+        };
+        let speed = pace * if intent.running { RUN_FACTOR } else { 1.0 };
+        let (falling, was_grounded) = (self.velocity.y, self.is_on_the_ground());
         self.velocity.smooth_nudge(&(intent.direction * speed), SMOOTHING_RATE, seconds);
         self.eye_lag.smooth_nudge(&0.0, SMOOTHING_RATE, seconds);
 
@@ -150,11 +176,24 @@ impl Body {
         if !self.flying {
             let pushing =
                 intent.direction.with_y(0.0) != Vec3::ZERO && moved.with_y(0.0).length() < 0.7 * across.length();
-            self.velocity.y = match intent.at_ladder {
-                true if pushing || intent.jump => CLIMB,
-                true => (falling - GRAVITY * seconds).max(-CLIMB),
-                false if intent.jump && self.grounded => JUMP,
-                false => (falling - GRAVITY * seconds).max(-FASTEST_FALL),
+            let can_climb_out = |depth: f32| {
+                let raised = slide(self.feet, Vec3::Y * (depth + HIGHEST_BANK));
+                let onwards = intent.direction.with_y(0.0).normalize_or_zero() * 0.3;
+                depth > -HIGHEST_BANK && (slide(raised, onwards) - raised).dot(onwards) > 0.8 * onwards.length_squared()
+            };
+            self.velocity.y = match swimming_depth {
+                _ if intent.at_ladder && (pushing || intent.jump) => CLIMB,
+                _ if pushing && (swimming_depth.is_some() || !was_grounded) && depth.is_some_and(can_climb_out) => {
+                    CLIMB
+                }
+                Some(depth) => {
+                    let wanted =
+                        if intent.direction.y < 0.0 { -SWIM } else { (4.0 * (depth - FLOATING_DEPTH)).min(SWIM) };
+                    wanted + (falling - wanted) * (-WATER_DRAG * seconds).exp()
+                }
+                None if intent.at_ladder => (falling - GRAVITY * seconds).max(-CLIMB),
+                None if intent.jump && self.grounded => JUMP,
+                None => (falling - GRAVITY * seconds).max(-FASTEST_FALL),
             };
         }
         let rise = self.velocity.y * seconds;
@@ -164,6 +203,18 @@ impl Body {
         self.grounded = stopped && rise < 0.0;
         if stopped {
             self.velocity.y = 0.0;
+        } else if was_grounded && rise < 0.0 && swimming_depth.is_none() {
+            self.keep_to_the_slope(across.length(), slide);
+        }
+    }
+
+    /// Puts the feet back on ground that has fallen away under them over `distance` metres, unless it is too steep to
+    /// walk on. Otherwise the player would bound down every hill.
+    fn keep_to_the_slope(&mut self, distance: f32, slide: impl Slide) {
+        let drop = distance * STEEPEST_SLOPE.tan();
+        let landed = slide(self.feet, Vec3::NEG_Y * drop);
+        if self.feet.y - landed.y < 0.95 * drop {
+            (self.feet, self.grounded, self.velocity.y) = (landed, true, 0.0);
         }
     }
 }

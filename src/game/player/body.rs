@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use crate::build::Build;
 use crate::files::SavedView;
-use crate::rules::body;
 use crate::rules::carry::Eye;
+use crate::rules::{body, water};
 use crate::space::Bounds;
 
 const EYE_HEIGHT: f32 = 1.6;
@@ -72,4 +72,9 @@ pub(crate) fn roaming_room(build: &Build) -> Bounds {
     let inside = build.cells().bounds();
     let room = inside.grown((inside.size().max_element() / 2.0).max(18.0));
     Bounds::new(room.min.with_y(0.0), room.max)
+}
+
+/// The height in metres of the jetty that the workshop stands on, if the build has a sea.
+pub(crate) fn jetty_height(build: &Build) -> Option<f32> {
+    (build.sea() > 0).then(|| water::surface_height(build.sea().into()) + 0.45)
 }

@@ -20,7 +20,7 @@ use worker::{Job, Parting};
 
 use crate::autosave::{SavedFile, SharedPose};
 use crate::build::Group;
-use crate::files::{BuildOperation, Document, Export, Sample};
+use crate::files::{BuildOperation, Document, Export, Plot, Sample};
 use crate::game::hotbar::Hotbar;
 use crate::game::input::Action;
 use crate::game::packs::InstalledPacks;
@@ -77,8 +77,8 @@ pub(crate) enum FileTask {
 pub(crate) enum Destination {
     File(PathBuf),
     New(Sample),
-    /// An empty build of this many parcels.
-    Empty(IVec3),
+    /// A build that has nothing but its landscape.
+    Generated(Plot),
     /// The most recent build that still exists.
     Last,
 }

@@ -190,7 +190,7 @@ impl Worker {
         let opened = match destination {
             Destination::File(path) => self.home.open(&path, packs),
             Destination::New(sample) => self.home.start(sample, packs),
-            Destination::Empty(parcels) => self.home.start_empty(parcels, packs),
+            Destination::Generated(plot) => self.home.start_on(plot, packs),
             Destination::Last => self.home.open_last(packs),
         };
         let (next, loaded) = start(&self.home, opened.map_err(problem("Not opened"))?);

@@ -33,7 +33,10 @@ fn begin(mut changes: MessageReader<BuildChanged>, build: StandingBuild, mut spa
     for BuildChanged(change) in changes.read() {
         let (landing, effects) = (change.added().next().is_some(), change.effects());
         let has_own_animation = |block: &Block| {
-            effects.broken.contains(block) || effects.motions.iter().any(|motion| motion.block == *block)
+            // A copy of land would be a cube.
+            build.catalog()[block.kind].is_land()
+                || effects.broken.contains(block)
+                || effects.motions.iter().any(|motion| motion.block == *block)
         };
         let blocks: Vec<_> = change.added().chain(change.removed().filter(|_| !landing)).take(MAX_BLOCKS + 1).collect();
         for &block in blocks.iter().filter(|block| blocks.len() <= MAX_BLOCKS && !has_own_animation(block)) {

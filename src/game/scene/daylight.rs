@@ -35,7 +35,7 @@ fn light_the_scene(
 ) {
     sun.look_to(-daylight.to_sun, Vec3::Y);
     for (_, surface) in surfaces.iter_mut() {
-        (surface.lighting.day, surface.lighting.flicker) = (*daylight, f32::from(!preferences.0.reduced_motion));
+        (surface.lighting.day, surface.lighting.motion) = (*daylight, f32::from(!preferences.0.reduced_motion));
     }
 }
 
@@ -96,6 +96,11 @@ impl Daylight {
             halo,
             disc,
         }
+    }
+
+    /// The light on level ground under the open sky.
+    pub(super) fn on_the_ground(&self) -> Vec3 {
+        self.sky + self.sun * self.to_sun.y
     }
 
     /// The light on something that faces no particular way, such as a sprite. It follows `ambient` in `light.wgsl`.

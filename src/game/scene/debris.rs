@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Collider, CollisionGroups, Damping, Group, RigidBody, Velocity};
 
+use super::splashes::Buoyancy;
 use super::{Finish, MeshSpawner};
 use crate::build::{Block, Frame};
-use crate::catalog::{Colour, Paint, cuboid};
+use crate::catalog::{Colour, Material, Paint, cuboid};
 use crate::game::movement::{INTANGIBLE, NeedsColliders};
 use crate::game::preferences::motion_is_welcome;
 use crate::game::session::{CurrentBuild, PlayEffects, Transient};
@@ -88,8 +89,11 @@ fn scatter(
                 .min_by(|a, b| a.length().total_cmp(&b.length()))
                 .map_or(Vec3::ZERO, |away| away.normalize_or_zero() * 5.0);
             let paint = form_of(&build, block).faces.first().map_or(Paint::default(), |face| face.paint);
-            spawn(block, paint, size, 2.4 + off.x, &|chip| {
+            let floats = catalog[block.kind].material() == Material::Wood;
+            let is_near_water = build.sea() > 0 || build.has_ponds();
+            spawn(block, paint, size, if floats && is_near_water { 9.0 } else { 2.4 } + off.x, &|chip| {
                 chip.insert((
+                    Buoyancy::new(floats),
                     NeedsColliders,
                     RigidBody::Dynamic,
                     Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),

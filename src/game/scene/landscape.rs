@@ -1,4 +1,4 @@
-//! The sky, the ground, and the hills, trees and clouds beyond where the player can go.
+//! The sky, the ground, the open sea, and the hills, trees and clouds beyond where the player can go.
 //!
 //! Without a GPU every vertex is costly, so shapes share vertices and are grouped in sectors that can be culled.
 
@@ -8,6 +8,7 @@ use bevy::prelude::*;
 
 use super::MeshSpawner;
 use super::daylight::Daylight;
+use super::sea::{Bed, SeaSurface};
 use super::surface::{Role, Surface};
 use crate::catalog::{Colour, Corner};
 use crate::game::player::roaming_room;
@@ -22,8 +23,10 @@ const FOLIAGE: [u32; 6] = [0x6fa85c, 0x86b861, 0x5c9c66, 0x9cc068, 0x6fa85c, 0xe
 
 pub(super) fn plugin(app: &mut App) {
     // The trees' shadows and the clouds' light are shaped for one direction of the sun.
-    let is_outdated =
-        on_message::<BuildOpened>.or_eager(on_message::<BuildResized>).or_eager(resource_changed::<Daylight>);
+    let is_outdated = on_message::<BuildOpened>
+        .or_eager(on_message::<BuildResized>)
+        .or_eager(resource_changed::<Daylight>)
+        .or_eager(resource_changed::<SeaSurface>);
     app.add_systems(Update, lay_out.run_if(is_outdated).in_set(Step::Show));
 }
 
@@ -38,6 +41,7 @@ struct Landscape;
 fn lay_out(
     build: Res<CurrentBuild>,
     daylight: Res<Daylight>,
+    sea: Res<SeaSurface>,
     clearing: Option<Res<Clearing>>,
     old: Query<Entity, With<Landscape>>,
     mut spawner: MeshSpawner,
@@ -58,13 +62,19 @@ fn lay_out(
         clearing.as_ref().is_some_and(|eye| (eye.0 - centre).xz().angle_to((foot - centre).xz()).abs() < 1.0)
     };
     let trees: Vec<_> = (0..44).filter(|&index| !is_in_the_way(scenery.outside(index, 0.0).1)).collect();
-    trees.into_iter().for_each(|index| scenery.tree(index));
-    (0..16).for_each(|index| scenery.hill(index));
+    if sea.0.is_none() {
+        trees.into_iter().for_each(|index| scenery.tree(index));
+        (0..16).for_each(|index| scenery.hill(index));
+    }
     (0..11).for_each(|index| scenery.cloud(index));
 
     let root = spawner.commands.spawn(Landscape).id();
     spawner.part(root, sky(), Role::Sky);
-    spawner.part(root, ground(scenery.room), Role::Ground);
+    // Each sheet is a little low, so that what lies on it is drawn in front of it.
+    spawner.part(root, sheet(scenery.room, -0.006), Role::Ground).map(|mut ground| ground.insert(Bed).id());
+    if let Some(height) = sea.0 {
+        spawner.part(root, sheet(scenery.room, height - 0.006), Role::Sea);
+    }
     spawner.part(root, scenery.shadows, Role::Flattened);
     for sector in scenery.near {
         spawner.part(root, sector, Role::Bare);
@@ -123,10 +133,10 @@ fn sky() -> Buffers {
     dome
 }
 
-/// The ground's mesh. It is a little below zero, so that things lying on the ground are drawn in front of it.
-fn ground(room: Bounds) -> Buffers {
+/// A level mesh that goes out to the horizon.
+fn sheet(room: Bounds, height: f32) -> Buffers {
     let mut disc = Buffers::default();
-    let radii = [4500.0, 300.0, 0.0].map(|radius| Vec2::new(radius, -0.006));
+    let radii = [4500.0, 300.0, 0.0].map(|radius| Vec2::new(radius, height));
     spin(&mut disc, &radii, 4, blob(room.centre().with_y(0.0), Vec3::ONE), 0);
     disc
 }

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::follower::Follower;
 use crate::build::Build;
 use crate::light::{Brightness, Light, LightGrid};
-use crate::mesh::{Buffers, sections_lit_by, vertex_light};
+use crate::mesh::{Buffers, Lamp, sections_lit_by, vertex_light};
 use crate::space::{Bounds, CELL, CellBox, Section, Side};
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,12 +22,15 @@ pub(crate) struct SceneLight {
     follower: Follower<Light, Arc<Build>, NewLight>,
     /// The latest light. After a large edit it is behind the build for a while.
     grid: Option<Arc<LightGrid>>,
+    /// The lamps of that light. They are listed only for a build that has water to reflect them.
+    pub(super) lamps: Arc<Vec<Lamp>>,
 }
 
 struct NewLight {
     grid: Arc<LightGrid>,
     /// These cover the cells whose light differs from the light before.
     changed: Vec<CellBox>,
+    lamps: Vec<Lamp>,
 }
 
 fn update(light: Option<Light>, build: Arc<Build>) -> (Light, NewLight) {
@@ -39,7 +42,8 @@ fn update(light: Option<Light>, build: Arc<Build>) -> (Light, NewLight) {
         }
     };
     let grid = Arc::new(light.grid().clone());
-    (light, NewLight { grid, changed })
+    let lamps = if build.sea() > 0 || build.has_ponds() { Lamp::gather(light.lamps()) } else { Vec::new() };
+    (light, NewLight { grid, changed, lamps })
 }
 
 impl SceneLight {
@@ -57,7 +61,8 @@ impl SceneLight {
 
     /// Takes in new light if there is any, and gives the sections of `build` that must be meshed again for it.
     pub(super) fn take_in(&mut self, build: &Build, wait: Duration) -> impl Iterator<Item = Section> + use<> {
-        let relit = self.follower.poll(wait, update).map(|NewLight { grid, changed }| {
+        let relit = self.follower.poll(wait, update).map(|NewLight { grid, changed, lamps }| {
+            self.lamps = Arc::new(lamps);
             sections_lit_by(build, &changed, self.grid.replace(grid.clone()).as_deref(), &grid)
         });
         relit.into_iter().flatten()

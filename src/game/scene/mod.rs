@@ -6,6 +6,7 @@ mod debris;
 mod direct;
 mod fires;
 mod follower;
+mod glints;
 mod landscape;
 mod lighting;
 mod motion;
@@ -13,9 +14,11 @@ mod outlines;
 mod photo_setup;
 mod quads;
 mod quality;
+mod sea;
 mod sections;
 mod shadows;
 mod spawner;
+mod splashes;
 mod sprites;
 mod surface;
 mod textures;
@@ -43,6 +46,7 @@ pub(crate) use sections::DrawingBudget;
 pub(crate) use sections::Sections;
 pub(crate) use shadows::SunShadows;
 pub(crate) use spawner::{Finish, MeshSpawner};
+pub(crate) use splashes::Splashed;
 #[cfg(test)]
 pub(crate) use sprites::{Playing, SpriteSheet};
 pub(crate) use textures::to_image;
@@ -57,6 +61,7 @@ struct Meshing;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, sections::plugin));
+    app.add_plugins((sea::plugin, glints::plugin, splashes::plugin));
     app.add_plugins((
         view::plugin,
         quads::plugin,

@@ -1,6 +1,6 @@
 //! Lines around boxes.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -8,7 +8,8 @@ use bevy::prelude::*;
 use crate::build::{Block, Build};
 use crate::edit::Mirror;
 use crate::rules::stack::sag;
-use crate::space::{Bounds, CELL};
+use crate::rules::{ground, land, water};
+use crate::space::{Bounds, CELL, Cell};
 
 /// The colour for what the player has chosen, and for where something will go.
 pub(crate) const CHOSEN: Color = Color::srgb(1.0, 0.82, 0.15);
@@ -66,7 +67,7 @@ impl Outlines<'_, '_> {
     pub(crate) fn mirror(&mut self, mirror: Mirror, build: &Build, colour: Color) {
         let ((axis, place), size) = (mirror.place(), build.cells().bounds().size());
         let (along, length) = (Vec3::AXES[2 - axis], size[2 - axis]);
-        let start = Vec3::AXES[axis] * place * CELL + Vec3::Y * 0.01;
+        let start = Vec3::AXES[axis] * place * CELL + Vec3::Y * (f32::from(build.sea()) * CELL + 0.01);
         self.seen_through.line(start, start + along * length, colour);
         self.seen.line(start + Vec3::Y * 3.0, start + Vec3::Y * 3.0 + along * length, colour.with_alpha(0.5));
         for foot in (0..=length as u32).step_by(2).map(|metres| start + along * metres as f32) {
@@ -88,6 +89,18 @@ impl Outlines<'_, '_> {
 
     pub(crate) fn trail(&mut self, points: impl Iterator<Item = Vec3>, colour: Color) {
         self.seen_through.linestrip(points, colour);
+    }
+
+    /// Draws a circle that lies on the land, or on the water over it.
+    pub(crate) fn ring(&mut self, build: &Build, centre: Vec3, radius: f32, colour: Color) {
+        const POINTS: u8 = 48;
+        let point = |step: u8| {
+            let level = centre + Quat::from_rotation_y(TAU * f32::from(step) / f32::from(POINTS)) * Vec3::X * radius;
+            let cell = ground::surface(build, Cell::containing(level));
+            let on_land = || cell.corner().y + land::heights_in(build, cell).into_iter().sum::<f32>() / 4.0;
+            level.with_y(water::surface_over(build, cell).unwrap_or_else(on_land))
+        };
+        self.trail((0..=POINTS).map(point), colour);
     }
 
     pub(crate) fn arrow(&mut self, from: Vec3, to: Vec3, colour: Color) {

@@ -43,7 +43,7 @@ fn spawn_camera_and_sun(mut commands: Commands, clusters: Option<ResMut<GlobalCl
     commands.spawn((
         Camera3d::default(),
         Camera {
-            // The sky and the ground cover everything.
+            // The sky and the ground cover everything, unless there is a sea.
             clear_color: ClearColorConfig::None,
             output_mode: CameraOutputMode::Write { blend_state: None, clear_color: ClearColorConfig::None },
             ..default()

@@ -58,7 +58,7 @@ fn update(map: Option<ShadowMap>, Scene { build, to_sun }: Scene) -> (ShadowMap,
         image: to_shadow_image(map.size.as_uvec2(), &map.nearness),
         map_from_world: map.texture_from_world().into(),
         texel: map.texel,
-        ground_cover: map.ground_cover(COVER_HEIGHT),
+        ground_cover: if build.sea() == 0 { map.ground_cover(COVER_HEIGHT) } else { Buffers::default() },
     });
     (map, shadows)
 }

@@ -24,6 +24,7 @@ pub(super) const GROUND: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-
 const SKY: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9103");
 pub(super) const CASTER: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9104");
 
+pub(super) const WATER: Handle<Shader> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9110");
 const COLOUR: MeshVertexAttribute = MeshVertexAttribute::new("Colour", 0xb10c_0001, VertexFormat::Unorm8x4);
 const TEXTURE: MeshVertexAttribute = MeshVertexAttribute::new("Texture", 0xb10c_0002, VertexFormat::Uint32x2);
 const SEAM: MeshVertexAttribute = MeshVertexAttribute::new("Seam", 0xb10c_0003, VertexFormat::Float32x4);
@@ -41,6 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     load_internal_asset!(app, CASTER, "shaders/caster.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, BLOCKS, "shaders/blocks.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, GROUND, "shaders/ground.wgsl", Shader::from_wgsl);
+    load_internal_asset!(app, WATER, "shaders/water.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, SKY, "shaders/sky.wgsl", Shader::from_wgsl);
     app.add_plugins(MaterialPlugin::<Surface>::default()).init_resource::<Surfaces>();
 }
@@ -60,12 +62,16 @@ pub(super) enum Role {
     /// A mesh's shadow on the ground, for the low preset.
     Flattened,
     Sky,
+    /// The sheet of deep water that goes out to the horizon. Only this role's material has the reflection.
+    Sea,
+    /// The streaks of lamps on water.
+    Glints,
 }
 
 impl Role {
     fn all() -> impl Iterator<Item = Self> {
         use Role::*;
-        Opacity::ALL.map(Loose).into_iter().chain([Ghost, Bare, Ground, ShadowedGround, Flattened, Sky])
+        Opacity::ALL.map(Loose).into_iter().chain([Ghost, Bare, Ground, ShadowedGround, Flattened, Sky, Sea, Glints])
     }
 
     /// The role's shader, and the shader definitions that select the role within that shader.
@@ -80,12 +86,14 @@ impl Role {
             Self::Ground | Self::ShadowedGround => (GROUND, &["SHADOWED"]),
             Self::Flattened => (GROUND, &["FLATTEN"]),
             Self::Sky => (SKY, &[]),
+            Self::Sea => (WATER, &["OPEN_SEA"]),
+            Self::Glints => (WATER, &["GLINTS"]),
         }
     }
 }
 
-/// The order of what is drawn after the opaque surfaces: the sky, the ground's layers from the top down, and what lies
-/// on the ground. Glass, sprites and ghosts come after all of these, from far to near.
+/// The order of what is drawn after the opaque surfaces: the sky, the ground's layers from the top down, what lies on
+/// the ground, and the water's layers. Glass, sprites and ghosts come after all of these, from far to near.
 #[derive(Clone, Copy)]
 pub(super) enum BlendedLayer {
     Sky,
@@ -94,12 +102,15 @@ pub(super) enum BlendedLayer {
     Ground,
     FlattenedShadows,
     GroundShade,
+    Water,
+    Sea,
+    Glints,
 }
 
 impl BlendedLayer {
     /// Bevy sorts by distance plus this, and the layers are further apart than anything in the scene.
     pub(super) fn depth_bias(self) -> f32 {
-        1e4 * (self as i32 - Self::GroundShade as i32 - 1) as f32
+        1e4 * (self as i32 - Self::Glints as i32 - 1) as f32
     }
 }
 
@@ -115,6 +126,10 @@ pub(super) struct Surface {
     #[texture(3, sample_type = "depth")]
     #[sampler(4, sampler_type = "comparison")]
     pub shadow_map: Handle<Image>,
+    /// The high preset's picture of the build as the water reflects it.
+    #[texture(5)]
+    #[sampler(6)]
+    pub reflection: Option<Handle<Image>>,
     pub variant: Variant,
 }
 
@@ -136,8 +151,10 @@ pub(super) struct Lighting {
     pub shadow_map_from_world: Mat4,
     /// The edge of one of the shadow map's texels, in metres.
     pub shadow_texel: f32,
-    /// 1 if firelight flickers, and otherwise 0.
-    pub flicker: f32,
+    /// 1 if firelight flickers, plants sway and water ripples, and otherwise 0.
+    pub motion: f32,
+    /// The height in metres of the water that reflects the build.
+    pub mirror_height: f32,
 }
 
 impl From<&Surface> for Variant {
@@ -153,7 +170,8 @@ impl Material for Surface {
         match self.variant.role {
             Role::Loose(Opacity::Translucent) | Role::Ghost => AlphaMode::Blend,
             Role::Loose(_) | Role::Bare => AlphaMode::Mask(0.0),
-            Role::Sky | Role::ShadowedGround | Role::Ground | Role::Flattened => AlphaMode::Blend,
+            Role::Sky | Role::ShadowedGround | Role::Ground | Role::Flattened | Role::Sea => AlphaMode::Blend,
+            Role::Glints => AlphaMode::Premultiplied,
         }
     }
 
@@ -163,6 +181,8 @@ impl Material for Surface {
             Role::ShadowedGround => BlendedLayer::ShadowedGround.depth_bias(),
             Role::Ground => BlendedLayer::Ground.depth_bias(),
             Role::Flattened => BlendedLayer::FlattenedShadows.depth_bias(),
+            Role::Sea => BlendedLayer::Sea.depth_bias(),
+            Role::Glints => BlendedLayer::Glints.depth_bias(),
             _ => 0.0,
         }
     }
@@ -196,14 +216,14 @@ impl Material for Surface {
             fragment.shader = shader;
             for target in fragment.targets.iter_mut().flatten() {
                 match role {
-                    Role::Sky | Role::ShadowedGround | Role::Ground => target.blend = None,
+                    Role::Sky | Role::ShadowedGround | Role::Ground | Role::Sea => target.blend = None,
                     Role::Flattened => target.blend = Some(KEEP_THE_DARKER),
                     _ => {}
                 }
             }
             fragment.shader_defs.extend(defs);
         }
-        if let (Role::ShadowedGround, Some(depth)) = (role, &mut descriptor.depth_stencil) {
+        if let (Role::ShadowedGround | Role::Sea, Some(depth)) = (role, &mut descriptor.depth_stencil) {
             depth.depth_write_enabled = Some(true);
         }
         Ok(())
@@ -220,6 +240,7 @@ impl FromWorld for Surfaces {
         let surface = |role| Surface {
             lighting: Lighting { chalk: 1.0, ..default() },
             textures: None,
+            reflection: None,
             shadow_map: shadow_map.clone(),
             variant: Variant { role, high: false },
         };

@@ -4,7 +4,7 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::Answered;
-use crate::build::{Effects, Refusal};
+use crate::build::{Effects, Op, Refusal};
 use crate::edit::{Change, Edit};
 use crate::game::notice::Notice;
 use crate::session::Command;
@@ -45,7 +45,8 @@ fn notices_of_success(command: &Command, change: &Change) -> Vec<Notice> {
             let messages = change.messages().map(str::to_owned).reduce(|all, next| format!("{all}  ·  {next}"));
             let failure = change.effects().hook_failure.as_ref();
             let failure = failure.map(|failure| Notice::problem(format!("Removed, though a hook failed: {failure}")));
-            summary(edit, change).into_iter().chain(messages).map(Notice::news).chain(failure).collect()
+            let drained = has_spilt(edit, change).then(|| "The pond has run out. Undo brings it back".to_owned());
+            summary(edit, change).into_iter().chain(drained).chain(messages).map(Notice::news).chain(failure).collect()
         }
     }
 }
@@ -55,7 +56,11 @@ pub(super) fn changed_blocks(edit: &Edit, change: &Change) -> usize {
     let (added, removed) = (change.added().count(), change.removed().count());
     match edit {
         Edit::Mirrored(_, edit) => changed_blocks(edit, change),
-        Edit::Lay(_) | Edit::PlaceGroup(_) => added.saturating_sub(removed),
+        Edit::Lay(_) | Edit::PlaceGroup(_) => {
+            // Land that gave way was only removed. A block that fell or was anchored was removed and added again.
+            let kinds: HashSet<_> = change.added().map(|block| block.kind).collect();
+            added.saturating_sub(change.removed().filter(|block| kinds.contains(&block.kind)).count())
+        }
         Edit::RemoveGroup(_) => removed.saturating_sub(added),
         Edit::MoveGroup(from, _) => from.blocks().len().min(removed),
         Edit::Replace(..) => {
@@ -65,6 +70,12 @@ pub(super) fn changed_blocks(edit: &Edit, change: &Change) -> usize {
         }
         _ => added,
     }
+}
+
+/// Whether an edit has opened a pond's wall. One that adds blocks may only have displaced some water.
+fn has_spilt(edit: &Edit, change: &Change) -> bool {
+    let has_drained = change.ops().iter().any(|op| matches!(op, Op::Pond { is_full: false, .. }));
+    has_drained && change.added().next().is_none() && !matches!(edit, Edit::DrainPond(_) | Edit::Sea(_))
 }
 
 fn summary(edit: &Edit, change: &Change) -> Option<String> {

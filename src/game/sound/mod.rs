@@ -16,7 +16,7 @@ use crate::game::hand::Hand;
 use crate::game::notice::{Notice, Tone};
 use crate::game::photo::PictureTaken;
 use crate::game::player::{Body, OfPlayer, View};
-use crate::game::scene::{Fires, seconds_to_fall};
+use crate::game::scene::{Fires, Splashed, seconds_to_fall};
 use crate::game::session::{BuildChanged, CurrentBuild, PlayEffects, StandingBuild};
 use crate::game::step::Step;
 use crate::space::{CELL, Cell};
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Sound>().init_resource::<Crackle>();
     app.add_systems(
         Update,
-        (hear_hand, hear_edits, hear_effects, hear_steps, hear_signals, hear_fires).after(Step::Show),
+        (hear_hand, hear_edits, hear_effects, hear_steps, hear_signals, hear_splashes, hear_fires).after(Step::Show),
     );
     app.add_observer(|_: On<Activate>, mut sounds: MessageWriter<Sound>| {
         sounds.write(SoundEffect::Tick.into());
@@ -103,6 +103,12 @@ fn hear_edits(
                     let loudness = 0.5 / (1.0 + step.block.at.centre().distance_squared(ear) / 16.0);
                     Some(Sound { loudness, pitch: 1.6, ..SoundEffect::Step(Material::Wood).into() })
                 }
+                // A brush moves land many times a second, which should sound like shovelling and not like hammering.
+                (_, Some(land), _) | (_, None, Some(land))
+                    if effects.broken.is_empty() && build.catalog()[land.kind].is_land() =>
+                {
+                    Some(Sound::of(land, SoundEffect::Step, build, ear))
+                }
                 (_, Some(added), _) if is_new => Some(Sound::of(added, SoundEffect::PutDown, build, ear)),
                 (.., Some(removed)) if effects.broken.is_empty() && is_gone => {
                     Some(Sound::of(removed, |_| SoundEffect::Remove, build, ear))
@@ -175,6 +181,14 @@ fn hear_signals(
         (shutters.read().count(), SoundEffect::Shutter),
     ];
     sounds.write_batch(heard.into_iter().filter(|&(count, _)| count > 0).map(|(_, effect)| effect.into()));
+}
+
+fn hear_splashes(mut splashes: MessageReader<Splashed>, viewpoint: Res<Viewpoint>, mut sounds: MessageWriter<Sound>) {
+    sounds.write_batch(splashes.read().last().map(|&Splashed { at, width }| Sound {
+        loudness: width.min(1.0) * (0.4 + 0.6 / (1.0 + at.distance(viewpoint.eye.position) / 12.0)),
+        pitch: 1.0 / width.powf(0.2),
+        ..SoundEffect::Splash.into()
+    }));
 }
 
 fn hear_fires(fires: Res<Fires>, viewpoint: Res<Viewpoint>, mut crackle: ResMut<Crackle>) {

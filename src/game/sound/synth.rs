@@ -18,6 +18,7 @@ pub(crate) enum SoundEffect {
     Fall(Material),
     Break(Material),
     Blast,
+    Splash,
     Step(Material),
     Tick,
     Chime,
@@ -88,6 +89,12 @@ impl SoundEffect {
             Self::Blast => {
                 vec![tone(0.0, 85.0, 0.45, 0.34, 0.2), noise(0.0, 380.0, 0.6, 0.22), noise(0.0, 2000.0, 0.12, 0.04)]
             }
+            Self::Splash => vec![
+                noise(0.0, 2600.0, 0.2, 0.07),
+                noise(0.06, 1300.0, 0.14, 0.14),
+                tone(0.03, 310.0, 2.1, 0.12, 0.04),
+                tone(0.15, 520.0, 1.8, 0.05, 0.03),
+            ],
             Self::Step(material) => [knock(material, 0.0, 0.06, 0.6), vec![noise(0.03, 1500.0, 0.04, 0.035)]].concat(),
             Self::Tick => knock(Material::Wood, 0.0, 0.07, 2.2),
             Self::Chime => vec![tone(0.1, 659.3, 1.0, 0.1, 0.13), tone(0.2, 987.8, 1.0, 0.09, 0.2)],

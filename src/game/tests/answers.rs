@@ -116,7 +116,7 @@ fn opening_another_build_lets_go_of_a_kind_that_only_the_old_one_had() {
     std::fs::write(&file, include_str!("../../../tests/frozen/v1/scripted.ron")).unwrap();
     let mut game = Game::start(home, Some(&file));
     assert_eq!(game.key(KeyB).choose("bell").key(Escape).held_kind(), Some("bell"));
-    assert_eq!(game.key(Escape).choose("New…").choose("Empty yard").wait_for_disk().held_kind(), None);
+    assert_eq!(game.key(Escape).choose("New…").choose("Start").wait_for_disk().held_kind(), None);
 }
 
 #[test]

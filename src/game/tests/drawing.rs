@@ -77,6 +77,6 @@ fn debris_does_not_outlast_its_build() {
         |game: &mut Game| game.app.world_mut().query::<&crate::game::scene::Debris>().iter(game.app.world()).count();
     assert!(debris(game.look_at([9.0, 0.4, 5.3]).key(KeyE)) > 0);
     game.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_micros(1)));
-    game.key(Escape).choose("New…").choose("Empty yard").choose("Discard").wait_for_disk();
+    game.key(Escape).choose("New…").choose("Start").choose("Discard").wait_for_disk();
     assert_eq!(debris(&mut game), 0);
 }

@@ -15,7 +15,7 @@ fn with_unsaved_cube() -> (Game, Vec<Placed>) {
 }
 
 fn start_an_empty_yard(game: &mut Game) -> &mut Game {
-    game.key(Escape).choose("New…").choose("Empty yard")
+    game.key(Escape).choose("New…").choose("Start")
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod drawing;
 mod files;
 mod first_steps;
 mod gamepad;
+mod land;
 mod light;
 mod orbit;
 mod packs;
@@ -69,8 +70,12 @@ struct Heard(Vec<String>);
 impl Game {
     /// A game in which the player has clicked into a build with these entries.
     fn with(entries: &str) -> Self {
+        Self::with_file(&format!("(version: 1, blocks: [{entries}])"))
+    }
+
+    fn with_file(text: &str) -> Self {
         let home = tempfile::tempdir().unwrap();
-        std::fs::write(home.path().join("yard.ron"), format!("(version: 1, blocks: [{entries}])")).unwrap();
+        std::fs::write(home.path().join("yard.ron"), text).unwrap();
         let file = home.path().join("yard.ron");
         Self::start(home, Some(&file))
     }

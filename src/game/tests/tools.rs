@@ -9,19 +9,19 @@ const HUT: &str = r#"(kind: "cube", at: (12, 0, 8), repeat: (2, 1, 1)), (kind: "
 const ON_THE_HUT: [f32; 3] = [7.5, 0.5, 5.0];
 
 impl Game {
-    fn take(&mut self, tool: &str) -> &mut Self {
+    pub(super) fn take(&mut self, tool: &str) -> &mut Self {
         self.key(KeyX).choose(tool)
     }
 
-    fn button(&mut self, state: ButtonState) -> &mut Self {
+    pub(super) fn button(&mut self, state: ButtonState) -> &mut Self {
         self.send(MouseButtonInput { button: MouseButton::Left, state, window: self.window }).frames(2)
     }
 
-    fn drag(&mut self, from: [f32; 3], to: [f32; 3]) -> &mut Self {
+    pub(super) fn drag(&mut self, from: [f32; 3], to: [f32; 3]) -> &mut Self {
         self.look_at(from).button(ButtonState::Pressed).look_at(to).frames(2)
     }
 
-    fn let_go(&mut self) -> &mut Self {
+    pub(super) fn let_go(&mut self) -> &mut Self {
         self.button(ButtonState::Released)
     }
 
@@ -101,7 +101,7 @@ fn a_selection_is_moved_as_a_block_is_with_a_turn_and_a_mirror() {
 fn what_is_cut_can_be_pasted_into_another_build() {
     let mut game = Game::with_the_hut_selected();
     assert_eq!(game.shortcut(KeyX).placed(), []);
-    game.key(Escape).choose("New…").choose("Width +").choose("Empty yard").choose("Discard").wait_for_disk();
+    game.key(Escape).choose("New…").choose("Width +").choose("Start").choose("Discard").wait_for_disk();
     game.shortcut(KeyV).key(KeyR).look_at([8.0, 0.0, 4.0]).click();
     assert_eq!(game.placed(), [placed("cube", [14, 0, 6]), placed("cube", [14, 0, 8]), placed("wedge", [16, 0, 8])]);
     assert_eq!(game.build().size(), IVec3::new(2, 1, 1));

@@ -3,6 +3,8 @@
 //! `docs/contributing.md` shows how to add one.
 
 mod drag;
+mod modes;
+mod stroke;
 mod wheel;
 
 use bevy::ecs::component::Mutable;
@@ -31,6 +33,10 @@ macro_rules! tool_folders {
 // This is the order of the wheel, clockwise from the bare hand.
 tool_folders! {
     lay,
+    land,
+    plants,
+    path,
+    bucket,
     brush,
     select,
     mirror,
@@ -40,7 +46,12 @@ tool_folders! {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Toolbox(vec![BARE_HAND])).add_plugins((add_tool_folders, wheel::plugin));
+    app.insert_resource(Toolbox(vec![BARE_HAND])).add_plugins((
+        add_tool_folders,
+        modes::plugin,
+        stroke::plugin,
+        wheel::plugin,
+    ));
 }
 
 /// Every tool, in the order in which they were added.

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::ui_widgets::{Activate, observe};
 
 use super::Toolbox;
-use crate::catalog::{Colour, Pack};
+use crate::catalog::Pack;
 use crate::edit::Edit;
 use crate::game::hand::{ActiveTool, BARE_HAND, PlayerHand, Tool, ToolAction};
 use crate::game::input::{Action, Bindings};
@@ -21,9 +21,9 @@ use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 use crate::mesh::portrait;
 
-const RADIUS: f32 = 165.0;
+const RADIUS: f32 = 205.0;
 /// The diameter of a tool's button.
-const SPOKE: f32 = 96.0;
+const SPOKE: f32 = 92.0;
 const ICON_PIXELS: u32 = 192;
 
 pub(super) fn plugin(app: &mut App) {
@@ -48,7 +48,7 @@ impl Icons<'_> {
         let draw = || {
             let pack = Pack::parse(tool.name, &format!("(version: 1, kinds: [{model}])"), &mut |_| Err(String::new()));
             let kind = &pack.expect("a tool's icon is a valid kind").kinds[0];
-            self.images.add(to_image(UVec2::splat(ICON_PIXELS), &portrait(kind, Colour::WHITE, ICON_PIXELS as usize)))
+            self.images.add(to_image(UVec2::splat(ICON_PIXELS), &portrait(kind, kind.colour(), ICON_PIXELS as usize)))
         };
         Some(self.drawn.0.entry(tool.name).or_insert_with(draw).clone())
     }

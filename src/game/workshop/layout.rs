@@ -17,6 +17,8 @@ const CREAM: Colour = Colour::hex(0xf6edda);
 const RED: Colour = Colour::hex(0xd0604a);
 const GOLD: Colour = Colour::hex(0xf5c94f);
 
+/// How many metres of the jetty are in front of the workshop.
+const JETTY_FRONT: f32 = 3.0;
 const COLUMNS: usize = 9;
 /// Kinds that do not fit in this many rows of shelves are offered only in the block browser.
 const MAX_ROWS: usize = 4;
@@ -43,7 +45,33 @@ impl Layout {
         layout.stall(appearance);
         layout.board(appearance);
         layout.bin();
+        if let Some(height) = appearance.jetty_height {
+            layout.jetty(height);
+            layout.shift(Vec3::new(0.0, height, -JETTY_FRONT));
+        }
         layout
+    }
+
+    fn shift(&mut self, by: Vec3) {
+        for position in self.buffers.positions.iter_mut().chain(&mut self.silhouette.positions) {
+            *position = (Vec3::from(*position) + by).into();
+        }
+        let boxes = self.frame.iter_mut().chain(self.controls.iter_mut().map(|(bounds, _)| bounds));
+        boxes.for_each(|bounds| *bounds = bounds.shifted(by));
+    }
+
+    /// Adds a deck of planks under everything, on piles that go down `height` metres to the bed.
+    fn jetty(&mut self, height: f32) {
+        let (west, east, back) = (-1.0, 17.0, -5.6);
+        self.frame.push(between([west, -0.2, back], [east, 0.0, JETTY_FRONT]));
+        for plank in 0..(east - west) as u8 {
+            let x = west + f32::from(plank);
+            let colour = [TIMBER, Colour::hex(0xc79560)][usize::from(plank % 2)];
+            self.draw(between([x, -0.2, back], [x + 1.0, 0.0, JETTY_FRONT]), colour);
+        }
+        for (x, z) in [west, 5.0, 11.0, east].into_iter().flat_map(|x| [(x, back), (x, JETTY_FRONT)]) {
+            self.draw(between([x - 0.11, -height, z - 0.11], [x + 0.11, 0.45, z + 0.11]), DARK);
+        }
     }
 
     /// Draws a box that is only decoration.

@@ -12,7 +12,7 @@ use crate::catalog::{Catalog, Colour, KindId};
 use crate::game::camera::Viewpoint;
 use crate::game::hand::{AimingAgain, Bin, Fixture, Hand, HandUpkeep, Obstruction};
 use crate::game::movement::compound;
-use crate::game::player::{OfPlayer, View};
+use crate::game::player::{OfPlayer, View, jetty_height};
 use crate::game::scene::{MeshSpawner, PhotoSetup};
 use crate::game::session::{BuildOpened, CurrentBuild};
 use crate::game::step::Step;
@@ -38,6 +38,7 @@ struct Appearance {
     paint: Option<Colour>,
     mode: Mode,
     gravity: bool,
+    jetty_height: Option<f32>,
 }
 
 fn furnish(
@@ -56,7 +57,13 @@ fn furnish(
     }
     let catalog = build.catalog();
     let shelved_kinds = catalog.kinds().filter(|(_, kind)| kind.is_on_shelves()).map(|(id, _)| id).collect();
-    let appearance = Appearance { shelved_kinds, paint: hand.paint(), mode: hand.mode, gravity: build.gravity() };
+    let appearance = Appearance {
+        shelved_kinds,
+        paint: hand.paint(),
+        mode: hand.mode,
+        gravity: build.gravity(),
+        jetty_height: jetty_height(&build),
+    };
     if shown.as_ref() == Some(&appearance) {
         return;
     }

@@ -25,7 +25,9 @@ impl Shading {
     /// Every shading that a draw can have, in order.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         use QuadStyle::*;
-        let styles = [Plain, Smooth, Seamed, Textured, Cutout, LitGround, GroundShade, Translucent].into_iter();
+        let styles =
+            [Plain, Smooth, Swaying, Land, Seamed, Textured, Cutout, LitGround, GroundShade, Water, Translucent]
+                .into_iter();
         let all = styles.flat_map(|style| [false, true].map(|is_sunless| Self { style, is_sunless }));
         all.filter(|&shading| shading == Self::new(shading.style, shading.is_sunless))
     }
@@ -33,7 +35,9 @@ impl Shading {
     /// The styles that cover few pixels have only one shader each, because every shader takes time to compile.
     fn new(style: QuadStyle, is_sunless: bool) -> Self {
         match style {
-            QuadStyle::Cutout | QuadStyle::Translucent => Self { style, is_sunless: false },
+            QuadStyle::Swaying | QuadStyle::Cutout | QuadStyle::Water | QuadStyle::Translucent => {
+                Self { style, is_sunless: false }
+            }
             QuadStyle::GroundShade => Self { style, is_sunless: true },
             _ => Self { style, is_sunless },
         }

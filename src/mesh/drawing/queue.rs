@@ -18,6 +18,9 @@ const TURN_MARGIN: f32 = 0.2;
 /// Solid blocks are meshed coarsely where a cell is narrower than the first of these, in pixels. They are meshed in
 /// full again where it is wider than the second.
 const COARSE_CELL: [f32; 2] = [1.4, 1.6];
+/// The same for land, whose quads are smooth and cannot merge: the widths for a medium mesh, and for a coarse one.
+const MEDIUM_LAND_CELL: [f32; 2] = [13.0, 14.5];
+const COARSE_LAND_CELL: [f32; 2] = [4.5, 5.0];
 
 /// Limits on how much is kept. Once one is passed, no further section is added unless another makes room for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -194,7 +197,11 @@ impl Need {
 /// How finely to mesh a section. Houses have one mesh, of which less is drawn in the distance.
 fn detail_for(section: Section, held: Option<LevelOfDetail>, view: &View) -> LevelOfDetail {
     let pixel = view.pixel_width() * section.cells().bounds().distance_to(view.eye.position);
-    let widest_coarse_cell = COARSE_CELL[usize::from(held == Some(LevelOfDetail::Coarse))];
-    let is_far = matches!(section, Section::Blocks(_)) && CELL < widest_coarse_cell * pixel;
-    if is_far { LevelOfDetail::Coarse } else { LevelOfDetail::Full }
+    let suits = |detail, widths: [f32; 2]| CELL < widths[usize::from(held >= Some(detail))] * pixel;
+    match section {
+        Section::Blocks(_) if suits(LevelOfDetail::Coarse, COARSE_CELL) => LevelOfDetail::Coarse,
+        Section::Land(_) if suits(LevelOfDetail::Coarse, COARSE_LAND_CELL) => LevelOfDetail::Coarse,
+        Section::Land(_) if suits(LevelOfDetail::Medium, MEDIUM_LAND_CELL) => LevelOfDetail::Medium,
+        _ => LevelOfDetail::Full,
+    }
 }

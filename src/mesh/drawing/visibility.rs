@@ -1,5 +1,5 @@
-//! Chooses the quads that can be seen. It skips those that face away, are outside the picture, are behind solid blocks,
-//! or are trim too thin to show.
+//! Chooses the quads that can be seen. It skips those that face away, are outside the picture, are behind solid blocks
+//! or land, are deep in the sea, or are trim too thin to show.
 //!
 //! Things are visited from near to far. Each occluder is drawn into a [`Coverage`], and whatever comes later is skipped
 //! if its box is covered. Nearness is counted in *steps*: the sum along the three axes of how many tiles lie between a
@@ -13,7 +13,9 @@ use super::coverage::Coverage;
 use super::list::{DrawList, ListMaker};
 use super::store::{MeshStore, StoredMesh, StoredSection};
 use crate::build::Build;
+use crate::mesh::OPAQUE_DEPTH;
 use crate::mesh::packed::{Crowd, Group};
+use crate::rules::{ground, water};
 use crate::space::{Bounds, CellBox, Sides};
 
 /// The edge of a tile in metres. It is that of a house, so that a house hides what is on its own far wall.
@@ -28,7 +30,9 @@ impl<Buffer: Clone> MeshStore<Buffer> {
         // Faces inside solid blocks are not meshed, so a camera that is in such a block sees out through them.
         let near_the_eye = Bounds::around(eye, Vec3::splat(4.0 * View::NEAR));
         let is_in_a_block = build.cells().bounds().overlaps(near_the_eye)
-            && CellBox::covering(near_the_eye).cells().any(|cell| cell.0.y >= 0 && build.is_opaque(cell));
+            && CellBox::covering(near_the_eye).cells().any(|cell| cell.0.y >= 0 && ground::is_firm(build, cell));
+        let sea = water::surface_height(build.sea().into());
+        let is_too_deep = |bounds: Bounds| eye.y > sea && bounds.max.y < sea - OPAQUE_DEPTH;
         let min_width_at_a_metre = THINNEST_TRIM * view.pixel_width();
         let min_width = |bounds: Bounds| min_width_at_a_metre * bounds.distance_to(eye);
         let sides_seen = |bounds: Bounds| Sides::on_axes(eye.cmpgt(bounds.min), eye.cmplt(bounds.max));
@@ -51,7 +55,10 @@ impl<Buffer: Clone> MeshStore<Buffer> {
             {
                 rank += 1;
                 for mesh in &section.meshes {
-                    for group in mesh.groups.iter().filter(|group| group.facing.intersects(sides_seen(group.bounds))) {
+                    let may_show = |group: &&Group| {
+                        group.facing.intersects(sides_seen(group.bounds)) && !is_too_deep(group.bounds)
+                    };
+                    for group in mesh.groups.iter().filter(may_show) {
                         agenda.at_nearest_point(group.bounds).groups.push((rank, mesh, group));
                     }
                 }
@@ -71,6 +78,32 @@ impl<Buffer: Clone> MeshStore<Buffer> {
                 for group in model.groups.iter().filter(|group| group.facing.intersects(sides)) {
                     list.add_crowd(crowd, model, group, min_width);
                 }
+            }
+        }
+        list.finish()
+    }
+
+    /// What to draw for the reflection in water whose surface is at `height` metres.
+    pub(crate) fn reflected(&self, view: &View, height: f32) -> DrawList<Buffer> {
+        let mirrored = |point: Vec3| point.with_y(2.0 * height - point.y);
+        let (picture, eye) = (Coverage::new(view), mirrored(view.eye.position));
+        let shows = |bounds: Bounds| {
+            bounds.max.y > height && picture.shows(Bounds::new(mirrored(bounds.min), mirrored(bounds.max)))
+        };
+        let is_seen = |group: &Group, bounds: Bounds| {
+            group.style.is_solid()
+                && group.facing.intersects(Sides::on_axes(eye.cmpgt(bounds.min), eye.cmplt(bounds.max)))
+        };
+        // Ripples blur the picture, so no trim is missed in it.
+        let (mut list, min_width) = (ListMaker::new(Vec3::ZERO), 0.05);
+        for (rank, section) in (0..).zip(self.sections().filter(|section| shows(section.bounds))) {
+            for mesh in &section.meshes {
+                let groups = mesh.groups.iter().filter(|group| is_seen(group, group.bounds) && shows(group.bounds));
+                groups.for_each(|group| list.add_group(rank, mesh, group, min_width));
+            }
+            for (model, crowd) in section.crowds.iter().filter(|(_, crowd)| shows(crowd.bounds)) {
+                let groups = model.groups.iter().filter(|group| is_seen(group, crowd.bounds));
+                groups.for_each(|group| list.add_crowd(crowd, model, group, min_width));
             }
         }
         list.finish()

@@ -17,6 +17,10 @@ pub(crate) enum QuadStyle {
     Plain,
     /// A colour, anywhere.
     Smooth,
+    /// The same, for a plant that leans in the wind.
+    Swaying,
+    /// Soil, and the grass on it.
+    Land,
     /// A colour and a seam.
     Seamed,
     /// A colour, a seam and a texture.
@@ -27,6 +31,8 @@ pub(crate) enum QuadStyle {
     LitGround,
     /// The shade at the foot of a solid block, which is blended over the ground.
     GroundShade,
+    /// The surface of water that is shallow, foaming or lit by lamps.
+    Water,
     Translucent,
 }
 

@@ -3,6 +3,7 @@
 
 mod groups;
 mod instances;
+mod land;
 mod occluders;
 mod polygons;
 mod solids;
@@ -25,9 +26,11 @@ pub(crate) use vertex::{FreeVertex, GridVertex, Instance};
 use super::lighting::{OPEN_SKY, VertexLight, light_on, vertex_light};
 use super::polygon::{Coating, PolygonSink};
 use super::{
-    Appearance, MAX_VERTICES, Occupancy, Setting, adorned_solids_of, draw_cracks, has_sprites, models_of, shifted,
+    Appearance, MAX_VERTICES, Occupancy, Posture, Setting, adorned_solids_of, draw_cracks, has_sprites, models_of,
+    shifted,
 };
 use crate::build::{Block, Build};
+use crate::catalog::Nature;
 use crate::catalog::house::Layer;
 use crate::light::{Brightness, Evenness, LightGrid};
 use crate::rules::house;
@@ -37,12 +40,15 @@ use crate::space::{Bounds, Cell, CellBox, LotPos, ParcelPos, Section};
 /// Railings, posts and chimneys stand clear of this, where they are seen against the sky.
 const CLOSE_TO_THE_WALLS: Bounds = Bounds { min: Vec3::new(-1.13, -1.01, -1.13), max: Vec3::new(1.13, 1.01, 1.13) };
 
-/// How finely solid blocks are meshed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How finely a section is meshed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum LevelOfDetail {
     Full,
+    /// Land and the sea have a corner for every other cell. Blocks are never meshed like this.
+    Medium,
     /// Faces merge whatever their shade, and each quad has the mean shade of its faces. The shape is the same, so this
-    /// cannot be told from the full mesh once a cell is about a pixel wide.
+    /// cannot be told from the full mesh once a cell is about a pixel wide. Land and the sea have a corner for every fourth
+    /// cell.
     Coarse,
 }
 
@@ -94,6 +100,7 @@ impl PackedSection {
         match section {
             Section::Blocks(parcel) => Self::of_blocks(build, parcel, light, detail),
             Section::Houses(lot) => Self::of_houses(build, lot, light),
+            Section::Land(parcel) => Self::of_land(build, parcel, light, detail),
         }
     }
 
@@ -109,7 +116,8 @@ impl PackedSection {
         // Many parcels are wholly under the open sky, and their faces then need not look for their light.
         let own_light =
             light.filter(|light| light.evenness(pos.cells().grown(1)) != Evenness::Even(Brightness::OPEN_SKY));
-        let (mut solids, is_on_the_ground) = (SolidPacker { pos, light: own_light, grid: &mut grid }, pos.0.y == 0);
+        let (mut solids, is_on_the_ground) =
+            (SolidPacker { pos, light: own_light, grid: &mut grid }, pos.0.y == 0 && build.sea() == 0);
         if is_on_the_ground {
             solids.light_the_ground();
         }
@@ -130,21 +138,26 @@ impl PackedSection {
             if section.is_cut_short {
                 break;
             }
-            let (appearance, corner) = (Appearance::of(build, block, Setting::Yard), block.at.corner());
-            let room = block.room(catalog);
-            // Glass must be blended from back to front, and instances are drawn model by model.
-            let shared_light = even_light(if pos.cells().encloses(room) { own_light } else { light }, room)
-                .filter(|_| !catalog[block.kind].has_glass());
-            if let Some(light) = shared_light {
-                instancer.add(
-                    appearance,
-                    cluster_of(block.at),
-                    |appearance, packer| appearance.draw(catalog, block.colour, Vec3::ZERO, packer),
-                    |_| Instance::new(corner, block.colour, light),
-                );
+            let (appearance, posture) = (Appearance::of(build, block, Setting::Yard), Posture::of(build, block));
+            let (kind, room) = (&catalog[block.kind], block.room(catalog));
+            // Glass must be blended from back to front, and instances are drawn model by model. A plant sways about its
+            // foot, which only an instance knows.
+            let shared_light = match kind.nature() {
+                Some(_) => Some(light_on(light, block.at.centre(), Vec3::Y * (room.size.y - 1) as f32 / 2.0)),
+                None if kind.has_glass() => None,
+                None => even_light(if pos.cells().encloses(room) { own_light } else { light }, room),
+            };
+            if let (Some(light), &Posture::Sunk(sag)) = (shared_light, &posture) {
+                let draw = |appearance: &Appearance, packer: &mut PolygonPacker| {
+                    let sways = |nature| if nature == Nature::Boulder { QuadStyle::Smooth } else { QuadStyle::Swaying };
+                    packer.rounded = kind.nature().map(sways);
+                    appearance.draw(catalog, block.colour, Vec3::ZERO, packer);
+                };
+                let place = |_| Instance::new(block.at.corner() - Vec3::Y * sag, block.colour, light);
+                instancer.add(appearance, cluster_of(block.at), draw, place);
             } else {
                 polygons.cluster = cluster_of(block.at);
-                appearance.draw(catalog, block.colour, corner, &mut polygons);
+                posture.draw(catalog, block, &appearance, Vec3::ZERO, &mut polygons);
             }
             section.animated.extend(has_sprites(catalog, block).then_some(block));
         }

@@ -27,11 +27,14 @@ pub(super) struct PolygonPacker<'a> {
     pub cluster: IVec3,
     /// The next polygons may be left out in the distance if they are thin and lie wholly in this box.
     pub trim_zone: Option<Bounds>,
+    /// If this is set, the next polygons have this style and are drawn together whichever way they face. A tree's faces
+    /// lean every way, and would otherwise take twenty calls.
+    pub rounded: Option<QuadStyle>,
 }
 
 impl<'a> PolygonPacker<'a> {
     pub(super) fn new(used: Use<'a>) -> Self {
-        Self { used, quads: QuadSorter::default(), cluster: IVec3::ZERO, trim_zone: None }
+        Self { used, quads: QuadSorter::default(), cluster: IVec3::ZERO, trim_zone: None, rounded: None }
     }
 
     pub(super) fn quad_count(&self) -> usize {
@@ -61,6 +64,7 @@ impl<'a> PolygonPacker<'a> {
         let holds_it = |zone: &Bounds| corners.iter().all(|(corner, _)| zone.distance_to(corner.position) == 0.0);
         // For a rectangle this is the shorter side.
         let trim_width = self.trim_zone.filter(holds_it).map(|_| area.length() / longest_edge);
+        let (style, facing) = self.rounded.map_or((style, facing), |style| (style, Sides::all()));
         let placing = Placing { style, facing, sees_the_sky, cluster: self.cluster, trim_width };
 
         if let Some(quad) = corners.as_array::<4>() {

@@ -64,7 +64,7 @@ impl SolidPacker<'_> {
                 // All the faces of a quad have the same shade, so each part of it has that shade too.
                 let ambient = match detail {
                     LevelOfDetail::Full => quad.shade.ambient(quad.side),
-                    LevelOfDetail::Coarse => [greedy::mean_ambient(occupancy, quad); 4],
+                    LevelOfDetail::Medium | LevelOfDetail::Coarse => [greedy::mean_ambient(occupancy, quad); 4],
                 };
                 splitter.split(quad.cells, quad.side, |cells, lights| {
                     let part = GridQuad { cells, side: quad.side, ambient, lights: lights.unwrap_or_default() };

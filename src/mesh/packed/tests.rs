@@ -220,9 +220,9 @@ proptest! {
     }
 
     #[test]
-    fn the_occluders_fill_exactly_the_solid_cells(build in prop_oneof![any_build(), any_town()]) {
+    fn the_occluders_fill_exactly_the_solid_cells(build in prop_oneof![crate::testing::any_build_on_the_lawn(), any_town()]) {
         let packed = sections(&build).into_iter().map(|section| PackedSection::of(&build, section, None, LevelOfDetail::Full));
         let filled: HashSet<_> = packed.flat_map(|section| section.occluders).flat_map(CellBox::cells).collect();
-        prop_assert_eq!(filled, build.solid_cells_in(build.cells()).collect());
+        prop_assert_eq!(filled, build.firm_cells_in(build.cells()).collect());
     }
 }

@@ -7,8 +7,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, UVec3, Vec2, Vec3, Vec4Swizzles};
 
 use crate::catalog::Colour;
+use crate::mesh::land::LandVertex;
 use crate::mesh::lighting::VertexLight;
 use crate::mesh::polygon::{Coating, ShadedCorner};
+use crate::mesh::water::WaterPoint;
 use crate::space::{Cell, Side};
 
 pub(in crate::mesh) trait Vertex: Pod {
@@ -95,22 +97,42 @@ impl FreeVertex {
         // Textures and seams repeat, so whole numbers can be taken off until the least coordinate is just above zero.
         let first_uv = corners.iter().map(uv).fold(Vec2::MAX, Vec2::min).floor();
         let first_seam = corners.iter().map(seam).fold(Vec2::MAX, Vec2::min).floor();
-        let steps = |repeats: Vec2| (repeats * Self::STEPS + 0.5).as_u16vec2().to_array();
 
         let takes_colour = is_shared && coating.has_block_colour;
         let flags = u32::from(coating.is_lamp) << 30 | u32::from(takes_colour) << 31;
-        corners.iter().enumerate().map(move |(index, shaded @ &(corner, ambient))| {
-            let UVec3 { x, y, z } = (corner.normal * 31.0 + 31.5).as_uvec3();
-            Self {
-                position: corner.position.into(),
-                surface: x | y << 6 | z << 12 | coating.texture.min(Self::MAX_TEXTURE) << 18 | flags,
-                colour: if takes_colour { Colour::WHITE.0 } else { coating.colour.0 },
-                ambient,
-                light: light(index),
-                uv: steps(uv(shaded) - first_uv),
-                seam: steps(seam(shaded) - first_seam),
-            }
+        corners.iter().enumerate().map(move |(index, shaded @ &(corner, ambient))| Self {
+            position: corner.position.into(),
+            surface: Self::normal_bits(corner.normal) | coating.texture.min(Self::MAX_TEXTURE) << 18 | flags,
+            colour: if takes_colour { Colour::WHITE.0 } else { coating.colour.0 },
+            ambient,
+            light: light(index),
+            uv: Self::steps(uv(shaded) - first_uv),
+            seam: Self::steps(seam(shaded) - first_seam),
         })
+    }
+
+    /// A vertex of land. It has no texture, and the four bytes of its coordinates are its grass's colour and cover.
+    #[inline]
+    pub(super) fn of_land(LandVertex { point, soil, grass, cover, ambient }: LandVertex, light: VertexLight) -> Self {
+        let (position, surface, Colour([r, g, b])) = (point.position.into(), Self::normal_bits(point.normal), grass);
+        Self { position, surface, colour: soil.0, ambient, light, uv: bytemuck::cast([r, g, b, cover]), seam: [0; 2] }
+    }
+
+    /// A vertex of water. It has no texture, and its coordinates are its murk and one more than its clearance.
+    pub(super) fn of_water(WaterPoint { position, murk, clearance }: WaterPoint, light: VertexLight) -> Self {
+        let (surface, uv) = (Self::normal_bits(Vec3::Y), Self::steps(Vec2::new(murk, clearance + 1.0)));
+        Self { position: position.into(), surface, colour: Colour::WHITE.0, ambient: u8::MAX, light, uv, seam: [0; 2] }
+    }
+
+    #[inline]
+    fn normal_bits(normal: Vec3) -> u32 {
+        let UVec3 { x, y, z } = (normal * 31.0 + 31.5).as_uvec3();
+        x | y << 6 | z << 12
+    }
+
+    #[inline]
+    fn steps(repeats: Vec2) -> [u16; 2] {
+        (repeats * Self::STEPS + 0.5).as_u16vec2().to_array()
     }
 
     #[cfg(test)]

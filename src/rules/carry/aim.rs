@@ -3,7 +3,8 @@
 use glam::{IVec3, Vec3};
 
 use super::{NoPlace, Search};
-use crate::rules::{Hit, REACH, pick_support};
+use crate::build::Block;
+use crate::rules::{Hit, REACH, land, pick_support};
 use crate::space::{CELL, Cell, CellBox, Line, Ray, Side};
 
 /// A block snaps into line with an aimed block of the same size if it is less than this many cells out of line.
@@ -25,17 +26,21 @@ impl Search<'_> {
     /// These are sampled from the ray itself, because a Bresenham line with such large steps would stray far from the
     /// crosshair.
     pub(super) fn lattice_in_sight(self, sight: Ray) -> Option<impl Iterator<Item = Cell> + Clone> {
-        let (near, far, _) = self.clear_span(sight)?;
+        let (near, far, hit) = self.clear_span(sight)?;
+        let aimed = hit.and_then(|hit| hit.block);
         let distances =
             (0..).map(move |step| far - 0.01 - step as f32 * CELL / 2.0).take_while(move |&distance| distance >= near);
-        Some(distances.map(move |distance| self.lattice_place(sight.at(distance))))
+        Some(distances.map(move |distance| self.lattice_place(sight.at(distance), aimed)))
     }
 
     /// The place against whatever `sight` hits within `reach`. Obstacles between the player and that place are ignored.
     pub fn on_surface(self, sight: Ray, reach: f32) -> Result<Cell, NoPlace> {
+        if let Some(at) = self.on_land_or_water(sight, reach) {
+            return Ok(at);
+        }
         let hit = pick_support(self.build, sight, reach).ok_or(NoPlace::Outside)?;
         let at = if self.lattice > 1 {
-            self.lattice_place(sight.at(hit.distance - 0.01))
+            self.lattice_place(sight.at(hit.distance - 0.01), hit.block)
         } else {
             self.place_against(sight, hit)
         };
@@ -52,13 +57,25 @@ impl Search<'_> {
         Some((inside.enter.max(0.0), hit.map_or(far, |hit| hit.distance), hit))
     }
 
-    /// The minimum corner of the lattice cube that contains a point.
-    fn lattice_place(self, point: Vec3) -> Cell {
-        Cell(Cell::containing(point).0.div_euclid(IVec3::splat(self.lattice)) * self.lattice)
+    /// The minimum corner of the lattice cube that contains a point. On land and water houses stand at any height, so the
+    /// storeys are counted from a house that is aimed at. Its foundation counts as its ground floor.
+    pub(super) fn lattice_place(self, point: Vec3, aimed: Option<Block>) -> Cell {
+        let house =
+            aimed.filter(|block| self.build.has_landscape() && self.build.catalog()[block.kind].house().is_some());
+        let floor = house.map_or(IVec3::ZERO, |house| IVec3::Y * house.at.0.y);
+        let mut cell = Cell::containing(point).0 - floor;
+        if house.is_some() {
+            cell.y = cell.y.max(0);
+        }
+        Cell(cell.div_euclid(IVec3::splat(self.lattice)) * self.lattice + floor)
     }
 
     /// The place at which the carried block rests against what `sight` hit.
     fn place_against(self, sight: Ray, hit: Hit) -> Cell {
+        if let Some(land) = hit.block.filter(|block| self.build.is_land(block.at)) {
+            let side = land::open_side(self.build, land.at, sight.direction());
+            return self.resting_on(Some(CellBox::new(land.at, IVec3::ONE)), side, sight.at(hit.distance));
+        }
         let (aimed, point) = (hit.block.map(|block| block.cells(self.build.catalog())), sight.at(hit.distance));
         // A house's roof is above the house's cells, so a hit that is higher than the box counts as a hit on its top.
         let entered = aimed
@@ -109,7 +126,7 @@ impl Search<'_> {
     }
 
     /// The nearest place to `at` at which the whole block is inside the build.
-    fn kept_inside(self, at: Cell) -> Cell {
+    pub(super) fn kept_inside(self, at: Cell) -> Cell {
         Cell(at.0.clamp(IVec3::ZERO, self.build.cells().size - self.size))
     }
 }

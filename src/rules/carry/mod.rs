@@ -5,13 +5,16 @@
 
 mod aim;
 mod grip;
+mod outdoors;
 #[cfg(test)]
 mod tests;
 
 use glam::{IVec3, Vec3};
 pub(crate) use grip::{Eye, Grip, Steady};
+use outdoors::Bearing;
 
 use crate::build::{Build, Group};
+use crate::rules::REACH;
 use crate::space::{Bounds, CELL, Cell, CellBox, Line, PARCEL, Ray};
 
 /// How a carried block finds its place.
@@ -55,19 +58,28 @@ pub struct Search<'a> {
     body: Option<CellBox>,
     /// Places are multiples of this many cells.
     lattice: i32,
+    /// How what is carried goes onto land and water.
+    bearing: Bearing,
 }
 
 impl<'a> Search<'a> {
     /// A search for a free box of `size` cells. Each length is clamped to between 1 and the build's own length.
     pub fn new(build: &'a Build, size: IVec3) -> Self {
-        Self { build, size: size.clamp(IVec3::ONE, build.cells().size), shape: &[], body: None, lattice: 1 }
+        Self {
+            build,
+            size: size.clamp(IVec3::ONE, build.cells().size),
+            shape: &[],
+            body: None,
+            lattice: 1,
+            bearing: Bearing::Built,
+        }
     }
 
     /// A search for a place for a group of any shape. Only the group's shape must be free, so existing blocks may be
     /// inside its bounding box.
     pub fn for_group(build: &'a Build, group: &'a Group) -> Self {
         let shape = if group.shape().len() > 1 { group.shape() } else { &[] };
-        Self { shape, ..Self::new(build, group.size()) }
+        Self { shape, bearing: Bearing::of(build, group), ..Self::new(build, group.size()) }
     }
 
     /// How many cells to the side the search may look for a place. A shape of many boxes gets less leeway, because each
@@ -100,7 +112,7 @@ impl<'a> Search<'a> {
         let corners = [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::X + IVec3::Z].map(|corner| first + corner * step);
         corners
             .into_iter()
-            .filter(|&place| self.fits(place))
+            .filter(|&place| self.fits(place) || (!self.fits(at) && self.can_be_dug_in(place)))
             .min_by_key(|place| place.0.distance_squared(at.0))
             .unwrap_or(at)
     }
@@ -125,6 +137,9 @@ impl<'a> Search<'a> {
     /// The line of places ends where the block rests on what the ray hits. Blocked places at the start of the line do
     /// not count as obstacles, and neither does anything that the block would only brush against.
     pub fn ray_mode(self, sight: Ray) -> Result<Cell, NoPlace> {
+        if let Some(at) = self.on_land_or_water(sight, REACH) {
+            return Ok(at);
+        }
         if self.lattice > 1 {
             return self.first_fit(self.lattice_in_sight(sight).ok_or(NoPlace::Outside)?);
         }

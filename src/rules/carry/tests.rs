@@ -155,7 +155,7 @@ proptest! {
 
     #[test]
     fn ray_mode_agrees_with_a_plain_search(
-        build in any_build(), Cell(size) in cell_in(1..5), (eye, target) in eye_and_target(),
+        build in crate::testing::any_build_on_the_lawn(), Cell(size) in cell_in(1..5), (eye, target) in eye_and_target(),
     ) {
         let (search, sight) = (search(&build, size, eye), Ray::new(eye, target - eye));
         let line = search.line_of_sight(sight).unwrap();

@@ -15,7 +15,7 @@ use stage::Stage;
 
 use crate::build::{Block, Build, Op, Refusal, Transaction};
 use crate::catalog::Hook;
-use crate::rules::weld;
+use crate::rules::{ground, weld};
 use crate::script::{Meter, Sandbox, Script, ScriptError, watched};
 use crate::solver::scramble;
 use crate::space::Side;
@@ -61,8 +61,10 @@ pub(crate) fn follow(transaction: &mut Transaction, used: Option<Block>) -> Resu
 /// If it touches nothing at all, gravity still brings it down.
 fn anchor(transaction: &mut Transaction, block: Block) {
     let (build, cells) = (transaction.build(), block.cells(transaction.build().catalog()));
-    let hangs =
-        block.at.0.y > 0 && cells.volume() > 0 && block.weld.is_none() && build.is_vacant(cells.beside(Side::Down));
+    let hangs = !ground::holds(build, block)
+        && cells.volume() > 0
+        && block.weld.is_none()
+        && build.is_vacant(cells.beside(Side::Down));
     if build.gravity() && build.holds(block) && hangs {
         transaction.replace(block, Block { fixed: true, ..block });
     }

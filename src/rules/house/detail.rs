@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
+use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::site::{Bearing, Site};
@@ -11,7 +12,7 @@ use crate::build::{Block, Build, DetailCause, Op, Transaction};
 use crate::catalog::KindId;
 use crate::catalog::house::{Details, Style};
 use crate::solver::{Problem, Relation, Variants, scramble};
-use crate::space::{Cell, CellBox, covering_boxes};
+use crate::space::{Cell, CellBox, Side, covering_boxes};
 
 const BACKTRACKS: u32 = 200;
 /// When the solver finds no answer, the neighbouring sites are chosen again too, up to this many times.
@@ -21,14 +22,15 @@ const PLAIN: u8 = 0;
 
 /// Brings the details around everything that a transaction has done into line with the rules.
 pub(crate) fn follow(transaction: &mut Transaction) {
-    let build = transaction.build();
-    if !build.has_houses() {
+    if !transaction.build().has_houses() {
         return;
     }
-    let touched =
-        transaction.ops().iter().filter(|op| matches!(op, Op::Add(_) | Op::Remove(_))).filter_map(|op| op.block());
+    if transaction.ops().iter().any(|op| op.shift().is_some_and(|shift| shift != IVec3::ZERO)) {
+        mend_all(transaction);
+    }
+    let build = transaction.build();
     let mut seen = FxHashSet::default();
-    let houses = covering_boxes(touched.map(|block| block.room(build.catalog())))
+    let houses = covering_boxes(transaction.ops().iter().filter_map(|op| op.cells(build)))
         .into_iter()
         .flat_map(|cells| shaped_by(build, cells))
         .filter(|house| seen.insert(house.at));
@@ -43,6 +45,20 @@ pub(crate) fn follow(transaction: &mut Transaction) {
             }
             plan.free_if_broken(site);
         }
+        plan.solve(0)
+    });
+    for (house, details) in changes.collect::<Vec<_>>() {
+        transaction.detail(house, details, DetailCause::Surroundings);
+    }
+}
+
+/// Mends the details that break a rule. Which way a detail on a roof faces depends on its house's place, so any of those
+/// may be in something's way once every block has shifted.
+fn mend_all(transaction: &mut Transaction) {
+    let build = transaction.build();
+    let houses = build.parcels().flat_map(|parcel| starting_in(build, parcel.cells()));
+    let changes = by_kind(build, houses).flat_map(|(mut plan, houses)| {
+        houses.iter().for_each(|house| plan.free_if_broken(Site { at: house.at, side: Side::Up }));
         plan.solve(0)
     });
     for (house, details) in changes.collect::<Vec<_>>() {

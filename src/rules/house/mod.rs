@@ -4,12 +4,15 @@
 //! belong to the edit that chose them.
 
 mod detail;
+mod foundation;
 mod shape;
 mod site;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use detail::{complete, follow, reroll};
+use foundation::Foundation;
+pub(crate) use foundation::{below, over, stands_in_water, waterlines};
 use glam::IVec3;
 use shape::Shape;
 use site::Site;
@@ -79,7 +82,10 @@ pub(crate) fn starting_in(build: &Build, region: CellBox) -> impl Iterator<Item 
 
 /// The houses whose look may depend on what is in a region.
 pub(crate) fn shaped_by(build: &Build, region: CellBox) -> impl Iterator<Item = Block> {
-    build.has_houses().then(|| within(build, region.grown(INFLUENCE))).into_iter().flatten()
+    let mut near = region.grown(INFLUENCE);
+    // A house's foundation goes down to the ground.
+    near.size.y += if build.has_landscape() { foundation::DEEPEST } else { 0 };
+    build.has_houses().then(|| within(build, near)).into_iter().flatten()
 }
 
 /// The house whose roof may reach into `cell`, which must be empty.
@@ -87,18 +93,27 @@ pub(super) fn beneath(build: &Build, cell: Cell) -> Option<Block> {
     build.block_at(cell - IVec3::Y * ROOF_CELLS).filter(|&block| style(build, block).is_some())
 }
 
-/// The collision solids of a house's roof or railings, in world coordinates. A block that is not a house has none.
+/// The collision solids of a house's roof, railings and foundation, in world coordinates. A block that is not a house has none.
 pub(super) fn solids(build: &Build, block: Block) -> impl Iterator<Item = Solid> {
     let (shape, centre) = (style(build, block).map(|_| Shape::of(build, block.at)), cells(block.at).bounds().centre());
-    shape
+    let tops = shape
         .into_iter()
-        .flat_map(move |shape| wings().filter_map(move |(out, along)| shape.top(out, along).solid(out, along, centre)))
+        .flat_map(move |shape| wings().filter_map(move |(out, along)| shape.top(out, along).solid(out, along, centre)));
+    let pieces = foundation_pieces(build, block).into_iter().filter(|piece| piece.is_solid);
+    tops.chain(pieces.map(move |piece| Solid::Box(piece.bounds.shifted(centre))))
 }
 
-/// The roofs and railings that may reach into a region.
+/// The boxes of a house's plinth, quay or stilts, in metres from its centre.
+fn foundation_pieces(build: &Build, house: Block) -> Vec<foundation::Piece> {
+    let found = style(build, house).and_then(|style| Some((style, Foundation::of(build, house.at)?)));
+    found.map(|(style, foundation)| foundation.pieces(build, house, style)).unwrap_or_default()
+}
+
+/// The roofs, railings and foundations that may reach into a region.
 pub(crate) fn solids_in(build: &Build, region: CellBox) -> impl Iterator<Item = Solid> {
     let lowered = CellBox::new(region.min - IVec3::Y * ROOF_CELLS, region.size + IVec3::Y * (ROOF_CELLS - 1));
-    within(build, lowered).flat_map(|house| solids(build, house))
+    let reach = if build.has_landscape() { foundation::reaching(region).union(lowered) } else { lowered };
+    within(build, reach).flat_map(|house| solids(build, house))
 }
 
 /// Sends a house's polygons to `sink`, in metres from its centre. The house need not be in the build yet.
@@ -107,10 +122,11 @@ pub(crate) fn draw(build: &Build, house: Block, sink: &mut Sink) {
     shown_details(build, house).for_each(|(detail, facing)| detail.draw(facing, sink));
 }
 
-/// Sends the polygons of a house's shell and trim to `sink`, as [`draw`] does.
+/// Sends the polygons of a house's shell, trim and foundation to `sink`, as [`draw`] does.
 pub(crate) fn draw_without_details(build: &Build, house: Block, sink: &mut Sink) {
     let Some(style) = style(build, house) else { return };
     Shape::of(build, house.at).wings().for_each(|wing| wing.draw(style, sink));
+    foundation_pieces(build, house).into_iter().for_each(|piece| piece.draw(sink));
 }
 
 /// The details that can be seen on a block, each with the way that it faces. A block that is not a house has none.

@@ -1,10 +1,13 @@
 //! Works out from a house's neighbours which pieces each of its wings has.
 
+use std::cell::OnceCell;
+
 use glam::IVec3;
 
-use super::{SIZE, above, cells, fixture_at, is_clear, starting_at};
+use super::{Foundation, SIZE, above, cells, fixture_at, is_clear, starting_at};
 use crate::build::Build;
 use crate::catalog::house::{Foot, Top, Turn, WALLS, Wing, wings};
+use crate::rules::ground;
 use crate::space::{Cell, CellBox, Side};
 
 /// What is on top of a house.
@@ -35,6 +38,8 @@ pub(super) struct Shape<'a> {
     /// The cover of the house in each place, or `None` where there is no house. The indices are the level (0 for this
     /// house's level, 1 for the level below), then Z + 1, then X + 1.
     covers: [[[Option<Cover>; 3]; 3]; 2],
+    /// Whether each house of this level is on a solid floor, once that has been asked. The indices are Z + 1 and X + 1.
+    floors: [[OnceCell<bool>; 3]; 3],
 }
 
 impl<'a> Shape<'a> {
@@ -48,7 +53,7 @@ impl<'a> Shape<'a> {
         });
         covers[0][1][1] = Some(cover(build, at));
         covers[1][1][1] = covers[1][1][1].map(|_| Cover::House);
-        Self { build, at, covers }
+        Self { build, at, covers, floors: Default::default() }
     }
 
     /// The cover of the house that is `step` houses away, which must be at this level or the level below.
@@ -133,7 +138,7 @@ impl<'a> Shape<'a> {
             };
             let next_at = self.at + next * SIZE;
             let is_alike = [
-                self.is_on_solid_floor(next_at) == self.is_on_solid_floor(self.at)
+                self.is_on_solid_floor(next) == self.is_on_solid_floor(IVec3::ZERO)
                     && self.has_house(next - IVec3::Y) == self.has_house(-IVec3::Y),
                 self.cover(next) == self.cover(IVec3::ZERO),
             ];
@@ -170,15 +175,20 @@ impl<'a> Shape<'a> {
     fn is_railed(&self, out: Side, along: Side) -> bool {
         let edge = self.edge_cells(out, along, SIZE);
         let is_floor = |cell: Cell| {
-            self.build.is_opaque(cell + out.step()) || fixture_at(self.build, cell + out.step() - IVec3::Y).is_some()
+            ground::is_firm(self.build, cell + out.step())
+                || fixture_at(self.build, cell + out.step() - IVec3::Y).is_some()
         };
         let has_drop = self.cover(out.step()) == Some(Cover::Roof) || !edge.into_iter().all(is_floor);
         has_drop && edge.into_iter().all(|cell| is_clear(self.build, CellBox::new(cell, IVec3::new(1, 2, 1))))
     }
 
-    /// Whether the ground or solid blocks are under the whole of a house's floor.
-    fn is_on_solid_floor(&self, house: Cell) -> bool {
-        cells(house).beside(Side::Down).cells().all(|cell| self.build.is_opaque(cell))
+    /// Whether the ground, solid blocks or a foundation are under all of the house that is `step` houses away.
+    fn is_on_solid_floor(&self, step: IVec3) -> bool {
+        let house = self.at + step * SIZE;
+        *self.floors[(step.z + 1) as usize][(step.x + 1) as usize].get_or_init(|| {
+            cells(house).beside(Side::Down).cells().all(|cell| ground::is_firm(self.build, cell))
+                || Foundation::of(self.build, house).is_some()
+        })
     }
 
     /// What is under the wing given by `out` and `along`.
@@ -186,7 +196,7 @@ impl<'a> Shape<'a> {
         if self.has_house(-IVec3::Y) {
             return Foot::House;
         }
-        if self.is_on_solid_floor(self.at) {
+        if self.is_on_solid_floor(IVec3::ZERO) {
             return Foot::Ground;
         }
         let has_room = |house: Cell| {
@@ -215,8 +225,9 @@ impl<'a> Shape<'a> {
         }
         let is_held = WALLS.into_iter().any(|side| supports(side, here));
         let under = |down: i32| self.corner_cell(out, along, -down);
-        let floor = (1..=SIZE + 1).find(|&down| under(down).0.y < 0 || fixture_at(self.build, under(down)).is_some());
-        match floor.filter(|&down| down > 1 && self.build.is_opaque(under(down))) {
+        let floor = (1..=SIZE + 1)
+            .find(|&down| ground::contains(self.build, under(down)) || fixture_at(self.build, under(down)).is_some());
+        match floor.filter(|&down| down > 1 && ground::is_firm(self.build, under(down))) {
             Some(down) if !is_held && !self.has_house(out.step()) && !self.has_house(aside) => Foot::Post(down - 1),
             _ => Foot::Air,
         }

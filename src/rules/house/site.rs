@@ -3,12 +3,13 @@
 
 use glam::{IVec3, Vec3};
 
+use super::foundation::{Foundation, HIGHEST_DOORSTEP, drop_under};
 use super::shape::{Cover, cover};
 use super::{SIZE, above, cells, fixture_at, is_clear, starting_at};
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
 use crate::catalog::house::{Detail, Spot, WALLS, facing_axes};
-use crate::rules::form_of;
+use crate::rules::{form_of, ground, water};
 use crate::solver::scramble;
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
@@ -127,14 +128,21 @@ impl Site {
             let is_low = |solid: &Solid| matches!(solid, Solid::Box(own) if frame.box_to_world(*own).max.y <= self.at.corner().y + CELL / 4.0);
             build.catalog()[block.kind].sprites.is_empty() && form_of(build, block).solids.iter().all(is_low)
         };
+        // A foundation has steps down to land that is a little lower, or else a ledge.
+        let foundation = Foundation::of(build, self.at);
+        let has_floor = |cell: Cell| {
+            ground::is_firm(build, cell - IVec3::Y)
+                || foundation.is_some_and(|own| own.has_a_ledge() || drop_under(build, cell) <= HIGHEST_DOORSTEP)
+        };
         let is_step = |cell: Cell| {
-            build.is_opaque(cell - IVec3::Y)
+            has_floor(cell)
+                && !water::is_wet(build, cell)
                 && fixture_at(build, cell).is_none_or(is_low)
                 && fixture_at(build, cell + IVec3::Y).is_none()
         };
         if doorway.cells().all(is_step) {
             &[Spot::Wall, Spot::Doorstep]
-        } else if self.at.0.y > 0 && is_clear(build, cells(self.at - IVec3::Y).beside(self.side)) {
+        } else if !ground::is_under(build, self.at) && is_clear(build, cells(self.at - IVec3::Y).beside(self.side)) {
             &[Spot::Wall, Spot::Upstairs]
         } else {
             &[Spot::Wall]
@@ -156,7 +164,7 @@ impl Surroundings {
         let cells = |own: Option<CellBox>| own.map(|own| to_world_cells(self.at, self.facing, own));
         let has_room = || {
             cells(detail.takes).is_none_or(|cells| is_clear(build, cells))
-                && cells(detail.shows_in).is_none_or(|cells| !cells.cells().any(|cell| build.is_opaque(cell)))
+                && cells(detail.shows_in).is_none_or(|cells| !cells.cells().any(|cell| ground::is_firm(build, cell)))
         };
         detail.on.is_none_or(|spot| self.spots.contains(&spot) && (self.is_all_clear || has_room()))
     }

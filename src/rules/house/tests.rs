@@ -165,9 +165,12 @@ pub(crate) fn assert_rules_hold(build: &Build) {
             let floor = cells(house.at - IVec3::Y)
                 .beside(out)
                 .cells()
-                .filter(|cell| cell.0.y < house.at.0.y && build.is_opaque(*cell))
+                .filter(|cell| cell.0.y < house.at.0.y && crate::rules::ground::is_firm(build, *cell))
                 .count();
-            assert!(own.on != Some(Spot::Doorstep) || floor >= 2, "{name} has nothing to step onto");
+            assert!(
+                own.on != Some(Spot::Doorstep) || floor >= 2 || Foundation::of(build, house.at).is_some(),
+                "{name} has nothing to step onto"
+            );
             assert!(own.on != Some(Spot::Upstairs) || floor == 0, "{name}");
         }
         for site in Site::all_of(house.at) {

@@ -72,7 +72,7 @@ fn compression(build: &Build, cushion: Block, rise: i32, load_weight: u64) -> u8
         let (mut weight, mut slack) = (0, rise);
         loop {
             match build.block_at(cell) {
-                Some(block) if !block.fixed => {
+                Some(block) if !block.fixed && !catalog[block.kind].is_land() => {
                     let size = block.cells(catalog).size;
                     weight += (u64::from(catalog[block.kind].weight()) * PARTS).div_ceil((size.x * size.z) as u64);
                     cell.0.y = block.at.0.y + size.y;

@@ -5,6 +5,7 @@ use glam::{IVec3, Vec3};
 use super::fall::Falls;
 use crate::build::{Block, Build, Frame, MAX_AT_ONCE, Motion, Objection, Refusal, Transaction};
 use crate::rules::form_of;
+use crate::rules::land::{self, path};
 use crate::space::{CELL, Cell, Ray, Side};
 
 /// How many cells a flat thing may slide when it lands on another.
@@ -21,7 +22,11 @@ pub(super) fn on(build: &Build, block: Block) -> impl Iterator<Item = Block> {
 /// Every flat thing that does not lie on a surface. They are counted first, so a refusal costs no memory.
 pub(super) fn all_in_the_air(build: &Build) -> Result<Vec<Block>, Refusal> {
     let surface_under = |flat: &Block| build.block_at(flat.at - IVec3::Y).map_or(0, |under| top_of(build, under));
-    let in_the_air = || build.flats_in(build.cells()).filter(|flat| surface_under(flat) != flat.at.0.y);
+    let in_the_air = || {
+        build
+            .flats_in(build.cells())
+            .filter(|flat| surface_under(flat) != flat.at.0.y && !path::is_bridge(build, *flat))
+    };
     if in_the_air().nth(MAX_AT_ONCE).is_some() { Err(Refusal::TooManyAtOnce) } else { Ok(in_the_air().collect()) }
 }
 
@@ -46,7 +51,10 @@ pub(super) fn landings(build: &Build, mut flats: Vec<Block>, falls: &Falls) -> V
     flats.dedup();
     let landing = |flat: Block| {
         let (cell, under) = surface(build, flat.at);
-        (flat, cell - IVec3::Y * under.map_or(0, |under| falls.distance(under)))
+        let floor = cell - IVec3::Y * under.map_or(0, |under| falls.distance(under));
+        // A path stops at the surface of water, as a bridge.
+        let mut way_down = (floor.0.y..=flat.at.0.y).rev().map(|y| flat.moved_to(Cell(floor.0.with_y(y))));
+        (flat, way_down.find(|&flat| path::is_bridge(build, flat)).map_or(floor, |bridge| bridge.at))
     };
     flats.into_iter().map(landing).filter(|(flat, cell)| flat.at != *cell).collect()
 }
@@ -73,14 +81,24 @@ fn around(cell: Cell) -> impl Iterator<Item = Cell> {
     (1..=SLIDE).flat_map(ring).map(move |(x, z)| cell + IVec3::new(x, 0, z))
 }
 
-/// How far below its cells a flat thing or a figure is drawn, in metres, so that it does not hover
-/// over paving or a stair.
+/// How far below its cells a block is drawn, in metres, so that it does not hover over paving, a stair or a slope. On a
+/// slope this may be negative.
 pub(crate) fn sag(build: &Build, block: Block) -> f32 {
     let catalog = build.catalog();
+    let on_land = |block: Block| {
+        land::is_followed_by(build, block).then(|| -land::heights_in(build, block.at).into_iter().sum::<f32>() / 4.0)
+    };
     if !catalog[block.kind].is_flat() && !catalog[block.kind].is_figure() {
-        return 0.0;
+        return on_land(block).unwrap_or(0.0);
     }
     let beneath = std::iter::successors(Some(block), |above| build.block_at(above.at - IVec3::Y));
+    let figure =
+        beneath.clone().skip(1).take(TALLEST_FIGURE as usize).take_while(|under| catalog[under.kind].is_figure());
+    if build.has_landscape()
+        && let Some(sag) = on_land(figure.last().unwrap_or(block))
+    {
+        return sag;
+    }
     let floor = beneath.skip(1).take(TALLEST_FIGURE as usize).find(|under| !catalog[under.kind].is_figure());
     floor.filter(|floor| catalog[floor.kind].solid().is_none()).map_or(0.0, |floor| {
         let (frame, top) = (floor.frame(catalog), floor.cells(catalog).bounds().max.y);

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flat;
 use crate::build::{Block, Build, MAX_PIECE, Refusal};
-use crate::rules::weld;
+use crate::rules::{ground, weld};
 use crate::space::{Cell, Side};
 
 /// A block, called the *bearer*, together with everything that is welded to it or that it carries.
@@ -32,7 +32,8 @@ fn is_lintel(build: &Build, block: Block) -> bool {
 }
 
 fn is_movable(build: &Build, block: Block) -> bool {
-    !block.fixed && build.catalog()[block.kind].foreign().is_none()
+    let kind = &build.catalog()[block.kind];
+    !block.fixed && kind.foreign().is_none() && !kind.is_land()
 }
 
 /// Why a piece that rests on a load does not move with it.
@@ -82,7 +83,7 @@ impl Load {
     }
 
     fn hindrance_at(&self, build: &Build, block: Block) -> Option<Hindrance> {
-        if !is_movable(build, block) || block.at.0.y == 0 || is_lintel(build, block) {
+        if !is_movable(build, block) || ground::holds(build, block) || is_lintel(build, block) {
             return Some(Hindrance::Permanent);
         }
         let is_own = |under: &Block| self.has(*under) || (under.weld.is_some() && under.weld == block.weld);

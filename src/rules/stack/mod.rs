@@ -1,6 +1,6 @@
 //! Stacks: how the blocks of a column lie on each other, and which blocks fall after an edit.
 //!
-//! A block is *held* if it is on the ground, lies on a held block, is welded to one, or is `fixed`
+//! A block is *held* if it is land or on the ground, lies on a held block, is welded to one, or is `fixed`
 //! and touches one. What is not held falls, all at once, and sticks to nothing on the way.
 
 mod cushion;
@@ -16,7 +16,9 @@ use glam::IVec3;
 pub(crate) use load::Load;
 
 use crate::build::{Block, Build, Group, Op, Refusal, Transaction};
-use crate::space::{Cell, CellBox, Side};
+use crate::rules::land::path;
+use crate::rules::{ground, house};
+use crate::space::{Cell, CellBox, Side, covering_boxes};
 
 /// Blocks that lie one on another in a column, and the room above them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,7 +77,9 @@ pub(crate) fn settling(build: &Build, group: &Group) -> Settling {
     let is_flat = group.single().is_some_and(|block| build.catalog()[block.kind].is_flat());
     let boxes = || group.shape().iter().map(|cells| cells.shifted(group.cells().min.0));
     let touches = |side| boxes().any(|cells| !build.is_vacant(cells.beside(side)));
-    if !(build.gravity() || is_flat) || group.cells().min.0.y == 0 || touches(Side::Down) {
+    let is_borne = |block: Block| ground::holds(build, block) || path::is_bridge(build, block);
+    let is_on_the_ground = ground::is_under(build, group.cells().min) || group.single().is_some_and(is_borne);
+    if !(build.gravity() || is_flat) || is_on_the_ground || touches(Side::Down) {
         Settling::Rest
     } else if !is_flat && Side::ALL.into_iter().any(touches) {
         Settling::Anchor
@@ -114,6 +118,24 @@ pub(crate) fn settle_all(transaction: &mut Transaction, hanging: Hanging) -> Res
     let_go(transaction, loose, flats, hanging)?;
     let cushions = cushion::lowest(transaction.build());
     cushion::spring(transaction, cushions)
+}
+
+/// Lets fall the bridges and houses that stood in the water which the operations from `start` on have taken away.
+pub(crate) fn follow_water(transaction: &mut Transaction, start: usize) -> Result<(), Refusal> {
+    let (build, ops) = (transaction.build(), &transaction.ops()[start..]);
+    // A block that is put in the sea takes its water away too.
+    let takes_water = |op: &&Op| match op {
+        Op::Add(_) => build.sea() > 0 && build.has_flats(),
+        _ => matches!(op, Op::Pond { is_full: false, .. } | Op::Sea { .. }),
+    };
+    let regions = covering_boxes(ops.iter().filter(takes_water).filter_map(|op| op.cells(build)));
+    let flats = regions.iter().flat_map(|region| build.flats_in(region.grown(1)));
+    let bridges = flats.filter(|flat| build.catalog()[flat.kind].is_path()).collect();
+    let houses = regions.iter().filter(|_| build.gravity()).flat_map(|&region| house::shaped_by(build, region));
+    let loose = support::loose(build, houses)?;
+    let since = transaction.ops().len();
+    let_go(transaction, loose, bridges, Hanging::Falls)?;
+    cushion::spring(transaction, cushion::under(transaction.build(), &transaction.ops()[since..]))
 }
 
 fn fall_after_changes(transaction: &mut Transaction, hanging: Hanging) -> Result<(), Refusal> {

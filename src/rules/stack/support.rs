@@ -11,6 +11,7 @@ use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::{Block, Build, MAX_AT_ONCE, Refusal, set_bits};
+use crate::rules::ground;
 use crate::space::{Cell, CellBox, PARCEL, ParcelPos, Side};
 
 /// The searches may always see this many blocks, and in a large build one block in [`SEARCHED_SHARE`].
@@ -85,10 +86,22 @@ pub(super) fn all_loose(build: &Build) -> Result<Vec<Block>, Refusal> {
     let (catalog, cells) = (build.catalog(), build.cells());
     let mut held = CellSet::within(cells.size);
     let mut queue: VecDeque<_> = build.blocks_in(CellBox::new(cells.min, cells.size.with_y(1))).collect();
-    if catalog.has_placeholders() {
-        queue.extend(build.blocks_in(cells).filter(|block| catalog[block.kind].foreign().is_some()));
-    }
     queue.retain(|block| held.insert(block.at));
+    if build.has_landscape() {
+        // Land is not queued, because there is so much of it. What leans on it is.
+        build.firm_cells_in(cells).filter(|&cell| build.is_land(cell)).for_each(|cell| _ = held.insert(cell));
+        let is_held_by_land = |block: &Block| {
+            let mut touching = build.touching(block.cells(catalog));
+            ground::holds(build, *block) || (block.fixed && touching.any(|other| build.is_land(other.at)))
+        };
+        let others = build.solids_in(cells).chain(build.models_in(cells));
+        queue.extend(others.filter(is_held_by_land).filter(|block| held.insert(block.at)));
+    }
+    if catalog.has_placeholders() {
+        queue.extend(
+            build.blocks_in(cells).filter(|block| catalog[block.kind].foreign().is_some() && held.insert(block.at)),
+        );
+    }
     while let Some(block) = queue.pop_front() {
         leaning_on(build, block).filter(|other| held.insert(other.at)).for_each(|other| queue.push_back(other));
     }
@@ -173,7 +186,7 @@ impl<'a> SupportSearch<'a> {
         *self.node_indices.entry(block.at).or_insert_with(|| {
             // A placeholder for an unknown kind counts as held, because the real block may be large enough to reach a
             // support.
-            let is_held = block.at.0.y == 0 || self.build.catalog()[block.kind].foreign().is_some();
+            let is_held = ground::holds(self.build, block) || self.build.catalog()[block.kind].foreign().is_some();
             self.nodes.push(Node { block, verdict: if is_held { Verdict::Held } else { Verdict::Unknown } });
             self.nodes.len() as u32 - 1
         })

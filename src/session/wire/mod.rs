@@ -6,7 +6,7 @@
 mod records;
 
 use glam::IVec3;
-use records::{BlockRecord, EffectsRecord, HourRecord, KindIndex, KindReader, KindWriter, OpRecord};
+use records::{BlockRecord, CellRecord, EffectsRecord, HourRecord, KindIndex, KindReader, KindWriter, OpRecord};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -14,9 +14,10 @@ use super::ReplicaError;
 use crate::build::{Build, Effects, Hour, Op, Refusal, Transaction};
 use crate::catalog::{Catalog, KindKey, PackedKinds};
 use crate::edit::Change;
+use crate::rules::water;
 
-/// Version 2 has the time of day: in operations, and after a snapshot's record.
-pub(super) const VERSION: u8 = 2;
+/// Version 2 has the time of day: in operations, and after a snapshot's record. Version 3 has water, likewise.
+pub(super) const VERSION: u8 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct SnapshotRecord {
@@ -31,6 +32,13 @@ struct SnapshotRecord {
     named: Vec<KindIndex>,
     /// Each box of equal blocks, as its first block and its count on each axis.
     runs: Vec<(BlockRecord, [u16; 3])>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct WaterRecord {
+    sea: u16,
+    /// A cell in the top layer of each pond.
+    ponds: Vec<CellRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,12 +82,16 @@ pub(super) fn encode_snapshot(build: &Build) -> Vec<u8> {
         named,
         runs,
     };
-    encode(&(record, build.hour.hours()))
+    let ponds = water::ponds(build).into_iter().map(|cell| cell.0.as_i16vec3().into()).collect();
+    encode(&(record, build.hour.hours(), WaterRecord { sea: build.sea(), ponds }))
 }
 
 pub(super) fn decode_snapshot(bytes: &[u8]) -> Result<Build, ReplicaError> {
-    let (record, hour): (SnapshotRecord, HourRecord) =
-        if bytes.first() == Some(&1) { (decode(bytes)?, Hour::default().hours()) } else { decode(bytes)? };
+    let (record, hour, water): (SnapshotRecord, HourRecord, WaterRecord) = match bytes.first() {
+        Some(1) => (decode(bytes)?, Hour::default().hours(), WaterRecord::default()),
+        Some(2) => decode(bytes).map(|(record, hour)| (record, hour, WaterRecord::default()))?,
+        _ => decode(bytes)?,
+    };
     let mut catalog = Catalog::built_in();
     for kind in record.definitions.unpack().map_err(ReplicaError::Damaged)? {
         catalog.add(kind).map_err(Refusal::from)?;
@@ -98,6 +110,10 @@ pub(super) fn decode_snapshot(bytes: &[u8]) -> Result<Build, ReplicaError> {
     }
     (build.gravity, build.seed, build.last_weld) = (record.gravity, record.seed, record.last_weld);
     build.hour = records::hour(hour)?;
+    let mut transaction = Transaction::new(&mut build);
+    transaction.set_sea(water.sea)?;
+    water.ponds.into_iter().try_for_each(|cell| water::fill(&mut transaction, records::cell(cell)))?;
+    transaction.commit();
     Ok(build)
 }
 
@@ -110,8 +126,8 @@ pub(super) fn encode_change(change: &Change, effects: &Effects, build: &Build) -
     encode(&ChangeRecord { last_weld: build.last_weld, definitions, kinds: writer.into_keys(), named, ops, effects })
 }
 
-/// Applies a change whole, or leaves the build as it was. A knight's step may change nothing but blocks.
-pub(super) fn apply_change(build: &mut Build, bytes: &[u8], is_knights_step: bool) -> Result<Change, ReplicaError> {
+/// Applies a change whole, or leaves the build as it was.
+pub(super) fn apply_change(build: &mut Build, bytes: &[u8]) -> Result<Change, ReplicaError> {
     let record: ChangeRecord = decode(bytes)?;
     let mut transaction = Transaction::new(build);
     for kind in record.definitions.unpack().map_err(ReplicaError::Damaged)? {
@@ -122,11 +138,7 @@ pub(super) fn apply_change(build: &mut Build, bytes: &[u8], is_knights_step: boo
         transaction.name(reader.kind(index)?);
     }
     for op in record.ops {
-        let op = reader.op(op, transaction.build())?;
-        if is_knights_step && op.block().is_none() {
-            return Err(damaged("a knight's step changes more than blocks"));
-        }
-        transaction.replay_checked(op)?;
+        transaction.replay_checked(reader.op(op, transaction.build())?)?;
     }
     check_versions(&transaction, !record.named.is_empty())?;
     transaction.effects = reader.effects(record.effects, transaction.build())?;

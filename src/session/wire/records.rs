@@ -15,7 +15,7 @@ use crate::space::{Cell, Orientation, Side};
 pub(super) struct KindIndex(u16);
 
 /// A cell. Sixteen bits are enough for any build, and no sum of such numbers can overflow.
-type CellRecord = [i16; 3];
+pub(super) type CellRecord = [i16; 3];
 
 /// An index into [`Side::ALL`].
 type SideRecord = u8;
@@ -48,6 +48,8 @@ pub(super) enum OpRecord {
     Gravity(bool),
     Resize(SideRecord, i32),
     Hour { from: HourRecord, to: HourRecord },
+    Sea { from: u16, to: u16 },
+    Pond { cell: CellRecord, is_full: bool },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +59,7 @@ enum LeftoverRecord {
     Gravity,
     Kind(KindIndex),
     Hour,
+    Sea,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -120,6 +123,8 @@ impl<'a> KindWriter<'a> {
             Op::Gravity(on) => OpRecord::Gravity(on),
             Op::Hour { from, to } => OpRecord::Hour { from: from.hours(), to: to.hours() },
             Op::Resize(side, layers) => OpRecord::Resize(side as u8, layers),
+            Op::Sea { from, to } => OpRecord::Sea { from, to },
+            Op::Pond { cell, is_full } => OpRecord::Pond { cell: cell.0.as_i16vec3().into(), is_full },
         }
     }
 
@@ -141,6 +146,7 @@ impl<'a> KindWriter<'a> {
             Leftover::Size(side) => LeftoverRecord::Size(side as u8),
             Leftover::Gravity => LeftoverRecord::Gravity,
             Leftover::Hour => LeftoverRecord::Hour,
+            Leftover::Sea => LeftoverRecord::Sea,
             Leftover::Kind(id) => LeftoverRecord::Kind(self.kind(id)),
         }
     }
@@ -150,7 +156,7 @@ impl<'a> KindWriter<'a> {
 /// still not fit the build.
 pub(super) struct KindReader(Vec<KindId>);
 
-fn cell(record: CellRecord) -> Cell {
+pub(super) fn cell(record: CellRecord) -> Cell {
     Cell(IVec3::from(record.map(i32::from)))
 }
 
@@ -202,6 +208,8 @@ impl KindReader {
             OpRecord::Gravity(on) => Op::Gravity(on),
             OpRecord::Hour { from, to } => Op::Hour { from: hour(from)?, to: hour(to)? },
             OpRecord::Resize(record, layers) => Op::Resize(side(record)?, layers),
+            OpRecord::Sea { from, to } => Op::Sea { from, to },
+            OpRecord::Pond { cell: record, is_full } => Op::Pond { cell: cell(record), is_full },
         })
     }
 
@@ -212,6 +220,7 @@ impl KindReader {
             LeftoverRecord::Size(record) => side(record).map(Leftover::Size),
             LeftoverRecord::Gravity => Ok(Leftover::Gravity),
             LeftoverRecord::Hour => Ok(Leftover::Hour),
+            LeftoverRecord::Sea => Ok(Leftover::Sea),
             LeftoverRecord::Kind(index) => self.kind(index).map(Leftover::Kind),
         };
         Ok(Effects {

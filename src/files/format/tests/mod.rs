@@ -150,7 +150,7 @@ proptest! {
             build = editor.build().clone();
         }
         let view = Some(SavedView { feet: Vec3::new(yaw, 0.5, 3.0), yaw, pitch: yaw / 2.0, flying: gravity });
-        let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()] }, name, fallen: 0 };
+        let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()] }, name, ..Document::default() };
         let loaded = read(&saved.to_ron().unwrap());
         prop_assert_eq!(blocks(&loaded), blocks(&saved));
         prop_assert_eq!(loaded.to_ron(), saved.to_ron());
@@ -167,4 +167,36 @@ proptest! {
             prop_assert_eq!(read(&document.to_ron().unwrap()).build.count(), document.build.count());
         }
     }
+}
+
+#[test]
+fn only_a_build_that_uses_land_or_water_is_version_2() {
+    let version = |fields: &str| {
+        let document = Document::from_ron(&format!("(version: 2, {fields})"), &Packs::default()).unwrap();
+        document.to_ron().unwrap().contains("version: 2")
+    };
+    let tub = r#"(kind: "voxel", at: (0, 0, 1)), (kind: "voxel", at: (2, 0, 1)),
+        (kind: "voxel", at: (1, 0, 0)), (kind: "voxel", at: (1, 0, 2))"#;
+    assert!(!version(&format!("sea: 0, ponds: [], blocks: [{tub}]")));
+    assert!(version(&format!("ponds: [(at: (1, 0, 1))], blocks: [{tub}]")) && version("sea: 1, blocks: []"));
+    assert!(["earth", "oak", "path"].iter().all(|name| version(&format!("blocks: [(kind: {name:?}, at: (0, 0, 0))]"))));
+}
+
+#[test]
+fn a_pond_that_is_not_held_is_left_dry_with_a_warning_and_too_high_a_sea_is_an_error() {
+    let document = Document::from_ron("(version: 2, ponds: [(at: (0, 3, 5))], blocks: [])", &Packs::default()).unwrap();
+    assert_eq!(document.warnings(), ["the pond at (0, 3, 5) is dry, because the water would spill at (0, 3, 5)"]);
+    let error = Document::from_ron("(version: 2, sea: 33, blocks: [])", &Packs::default()).unwrap_err();
+    assert!(error.to_string().contains("`sea`: the sea cannot be higher than the build"), "{error}");
+}
+
+#[test]
+fn placeholders_in_a_version_1_build_keep_a_name_that_a_built_in_kind_has_since_taken() {
+    let text = r#"(version: 1, blocks: [(kind: "oak", at: (1, 0, 1)), (kind: "voxel", at: (1, 1, 1))])"#;
+    let mut document = Document::from_ron(text, &Packs::default()).unwrap();
+    assert_eq!((document.build.count(), document.missing_kinds().count()), (2, 1));
+
+    document.build.replay(crate::build::Op::Sea { from: 0, to: 1 });
+    let again = Document::from_ron(&document.to_ron().unwrap(), &Packs::default()).unwrap();
+    assert_eq!((again.to_ron().unwrap(), again.missing_kinds().count()), (document.to_ron().unwrap(), 1));
 }

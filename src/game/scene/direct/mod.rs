@@ -62,12 +62,12 @@ struct Phases<'w> {
 
 fn draw(
     world: &World,
-    camera: ViewQuery<(&ExtractedView, &ViewTarget, &ViewDepthTexture, Option<&UiCameraView>)>,
+    camera: ViewQuery<(&ExtractedCamera, &ExtractedView, &ViewTarget, &ViewDepthTexture, Option<&UiCameraView>)>,
     Phases { opaque, masked, blended, flat }: Phases,
     overlay: Res<Overlay>,
     mut context: RenderContext,
 ) -> Result {
-    let (entity, (view, target, depth, ui)) = (camera.entity(), camera.into_inner());
+    let (entity, (camera, view, target, depth, ui)) = (camera.entity(), camera.into_inner());
     // The window's format is not known in its first frame.
     if target.out_texture_view_format() != Some(view.target_format) {
         return Ok(());
@@ -85,7 +85,8 @@ fn draw(
         draw_the_ui(&mut context, RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })?;
     }
 
-    let (key, window) = (&view.retained_view_entity, || target.out_texture_color_attachment(None));
+    let clear = if let ClearColorConfig::Custom(colour) = camera.clear_color { Some(colour.into()) } else { None };
+    let (key, window) = (&view.retained_view_entity, || target.out_texture_color_attachment(clear));
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
         color_attachments: &[window()],
         depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Discard)),

@@ -3,8 +3,8 @@
 use std::any::TypeId;
 
 use bevy::ecs::query::ROQueryItem;
-use bevy::ecs::system::SystemParamItem;
 use bevy::ecs::system::lifetimeless::{Read, SRes};
+use bevy::ecs::system::{SystemParam, SystemParamItem};
 use bevy::pbr::{MaterialBindGroupAllocators, MeshViewBindGroup, PreparedMaterial};
 use bevy::prelude::*;
 use bevy::render::erased_render_asset::ErasedRenderAssets;
@@ -24,19 +24,18 @@ pub(super) fn set_up(renderer: &mut SubApp) {
     renderer.init_resource::<SmallViewBindGroup>().add_systems(Render, bind);
 }
 
-/// See [`small_view_layout`]. There is none at the high preset, which uses Bevy's.
+/// See [`small_view_layout`]. The high preset uses it only for the reflection.
 #[derive(Resource, Default)]
-pub(super) struct SmallViewBindGroup(Option<BindGroup>);
+pub(super) struct SmallViewBindGroup(pub Option<BindGroup>);
 
 fn bind_the_view(
-    lists: Res<DrawLists>,
     views: Res<ViewUniforms>,
     globals: Res<GlobalsBuffer>,
     cache: Res<PipelineCache>,
     device: Res<RenderDevice>,
     mut small: ResMut<SmallViewBindGroup>,
 ) {
-    let buffers = views.uniforms.binding().zip(globals.buffer.binding()).filter(|_| !lists.is_high);
+    let buffers = views.uniforms.binding().zip(globals.buffer.binding());
     small.0 = buffers.map(|(view, time)| {
         let entries = BindGroupEntries::with_indices(((VIEW_BINDINGS.0, view), (VIEW_BINDINGS.1, time)));
         device.create_bind_group("view for quads", &cache.get_bind_group_layout(&small_view_layout()), &entries)
@@ -46,7 +45,7 @@ fn bind_the_view(
 pub(super) struct SetViewBindGroup;
 
 impl<P: PhaseItem> RenderCommand<P> for SetViewBindGroup {
-    type Param = SRes<SmallViewBindGroup>;
+    type Param = (SRes<SmallViewBindGroup>, SRes<DrawLists>);
     type ViewQuery = (Read<MeshViewBindGroup>, Read<ViewUniformOffset>);
     type ItemQuery = ();
 
@@ -54,10 +53,10 @@ impl<P: PhaseItem> RenderCommand<P> for SetViewBindGroup {
         _: &P,
         (whole, view): ROQueryItem<'w, '_, Self::ViewQuery>,
         _: Option<()>,
-        small: SystemParamItem<'w, '_, Self::Param>,
+        (small, lists): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
-        match &small.into_inner().0 {
+        match small.into_inner().0.as_ref().filter(|_| !lists.is_high) {
             Some(small) => pass.set_bind_group(0, small, &[view.offset]),
             None => pass.set_bind_group(0, &whole.main, &whole.main_offsets),
         }
@@ -65,11 +64,24 @@ impl<P: PhaseItem> RenderCommand<P> for SetViewBindGroup {
     }
 }
 
+#[derive(SystemParam)]
+pub(super) struct MaterialBindGroups<'w> {
+    materials: Res<'w, ErasedRenderAssets<PreparedMaterial>>,
+    allocators: Res<'w, MaterialBindGroupAllocators>,
+}
+
+impl<'w> MaterialBindGroups<'w> {
+    /// A material's bind group, once it is ready.
+    pub(super) fn get(self, material: AssetId<Surface>) -> Option<&'w BindGroup> {
+        let slab = self.materials.get(material)?.binding.group;
+        self.allocators.into_inner().get(&TypeId::of::<Surface>())?.get(slab)?.bind_group()
+    }
+}
+
 pub(super) struct SetSurfaceBindGroup;
 
 impl<P: PhaseItem> RenderCommand<P> for SetSurfaceBindGroup {
-    type Param =
-        (Option<SRes<DrawLists>>, SRes<ErasedRenderAssets<PreparedMaterial>>, SRes<MaterialBindGroupAllocators>);
+    type Param = (Option<SRes<DrawLists>>, MaterialBindGroups<'static>);
     type ViewQuery = ();
     type ItemQuery = ();
 
@@ -77,13 +89,12 @@ impl<P: PhaseItem> RenderCommand<P> for SetSurfaceBindGroup {
         _: &P,
         _: (),
         _: Option<()>,
-        (lists, materials, allocators): SystemParamItem<'w, '_, Self::Param>,
+        (lists, materials): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
-        let material = lists.and_then(|lists| materials.get(lists.material)).map(|material| material.binding.group);
-        let slab =
-            allocators.into_inner().get(&TypeId::of::<Surface>()).zip(material).and_then(|(all, own)| all.get(own));
-        let Some(bind_group) = slab.and_then(|slab| slab.bind_group()) else { return RenderCommandResult::Skip };
+        let Some(bind_group) = lists.and_then(|lists| materials.get(lists.material)) else {
+            return RenderCommandResult::Skip;
+        };
         pass.set_bind_group(MATERIAL_GROUP, bind_group, &[]);
         RenderCommandResult::Success
     }

@@ -2,8 +2,8 @@
 
 use bevy::core_pipeline::core_3d::{Opaque3d, Transparent3d};
 use bevy::ecs::query::ROQueryItem;
-use bevy::ecs::system::SystemParamItem;
-use bevy::ecs::system::lifetimeless::{Read, SRes};
+use bevy::ecs::system::lifetimeless::Read;
+use bevy::ecs::system::{SystemParam, SystemParamItem};
 use bevy::pbr::{LightEntity, SetPrepassViewBindGroup, Shadow};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -48,7 +48,7 @@ pub(super) enum Part {
 pub(super) struct SharedBuffers {
     /// The corners of the triangles of [`MAX_QUADS`] quads.
     indices: Buffer,
-    /// The instances of the camera's list, and then those of each cascade's.
+    /// The instances of the camera's list, then those of each cascade's, and last those of the reflection's.
     instances: Vec<Buffer>,
 }
 
@@ -64,23 +64,15 @@ fn make_indices(mut commands: Commands, device: Res<RenderDevice>) {
 }
 
 fn upload_instances(lists: Res<DrawLists>, device: Res<RenderDevice>, mut shared: ResMut<SharedBuffers>) {
-    let all = [&lists.camera].into_iter().chain(&lists.cascades);
+    let all = [&lists.camera].into_iter().chain(&lists.cascades).chain(lists.reflection.as_ref().map(|own| &own.list));
     shared.instances =
         all.map(|list| buffer(&device, BufferUsages::VERTEX, bytemuck::cast_slice(&list.instances))).collect();
 }
 
-type DrawParam = (
-    SRes<DrawLists>,
-    SRes<ChosenPipelines>,
-    SRes<PipelineCache>,
-    SRes<SharedBuffers>,
-    SRes<RenderAssets<GpuShaderBuffer>>,
-);
-
 pub(super) struct DrawPart;
 
 impl<P: PhaseItem> RenderCommand<P> for DrawPart {
-    type Param = DrawParam;
+    type Param = Drawer<'static>;
     type ViewQuery = ();
     type ItemQuery = Read<Part>;
 
@@ -88,9 +80,10 @@ impl<P: PhaseItem> RenderCommand<P> for DrawPart {
         _: &P,
         _: (),
         part: Option<&Part>,
-        (lists, chosen, cache, shared, vertices): SystemParamItem<'w, '_, Self::Param>,
+        drawer: SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
+        let lists = &drawer.lists;
         let draws = match part {
             Some(Part::Solid) => lists.camera.solid_draws(),
             Some(&Part::Only(style)) => lists.camera.draws_of(style),
@@ -99,15 +92,14 @@ impl<P: PhaseItem> RenderCommand<P> for DrawPart {
             }
             None => return RenderCommandResult::Skip,
         };
-        let (cache, shared, vertices) = (cache.into_inner(), shared.into_inner(), vertices.into_inner());
-        Drawer { pipelines: &chosen.picture, cache, shared, vertices }.draw(draws, 0, pass)
+        drawer.draw(draws, &drawer.chosen.picture, 0, pass)
     }
 }
 
 pub(super) struct DrawCascade;
 
 impl RenderCommand<Shadow> for DrawCascade {
-    type Param = DrawParam;
+    type Param = Drawer<'static>;
     type ViewQuery = Read<LightEntity>;
     type ItemQuery = ();
 
@@ -115,40 +107,58 @@ impl RenderCommand<Shadow> for DrawCascade {
         _: &Shadow,
         light: ROQueryItem<'w, '_, Self::ViewQuery>,
         _: Option<()>,
-        (lists, chosen, cache, shared, vertices): SystemParamItem<'w, '_, Self::Param>,
+        drawer: SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
         let &LightEntity::Directional { cascade_index, .. } = light else { return RenderCommandResult::Skip };
-        let Some(list) = lists.cascades.get(cascade_index) else { return RenderCommandResult::Skip };
-        let (cache, shared, vertices) = (cache.into_inner(), shared.into_inner(), vertices.into_inner());
-        Drawer { pipelines: &chosen.shadow, cache, shared, vertices }.draw(&list.draws, 1 + cascade_index, pass)
+        let Some(list) = drawer.lists.cascades.get(cascade_index) else { return RenderCommandResult::Skip };
+        drawer.draw(&list.draws, &drawer.chosen.shadow, 1 + cascade_index, pass)
     }
 }
 
-struct Drawer<'a, 'w> {
-    pipelines: &'a HashMap<Shading, CachedRenderPipelineId>,
-    cache: &'w PipelineCache,
-    shared: &'w SharedBuffers,
-    vertices: &'w RenderAssets<GpuShaderBuffer>,
+/// All that it takes to make draws, once the bind groups are set.
+#[derive(SystemParam)]
+pub(super) struct Drawer<'w> {
+    pub lists: Res<'w, DrawLists>,
+    chosen: Res<'w, ChosenPipelines>,
+    cache: Res<'w, PipelineCache>,
+    shared: Res<'w, SharedBuffers>,
+    vertices: Res<'w, RenderAssets<GpuShaderBuffer>>,
 }
 
-impl<'w> Drawer<'_, 'w> {
+impl<'w> Drawer<'w> {
+    pub(super) fn draw_reflection<'pass>(&self, pass: &mut TrackedRenderPass<'pass>)
+    where
+        'w: 'pass,
+    {
+        if let Some(reflection) = &self.lists.reflection {
+            self.draw(&reflection.list.draws, &self.chosen.reflection, 1 + self.lists.cascades.len(), pass);
+        }
+    }
+
     /// Makes some of a list's draws. `index` is the place of that list's instances in [`SharedBuffers::instances`].
-    fn draw(
+    fn draw<'pass>(
         &self,
         draws: &[Draw<VertexBuffer>],
+        pipelines: &HashMap<Shading, CachedRenderPipelineId>,
         index: usize,
-        pass: &mut TrackedRenderPass<'w>,
-    ) -> RenderCommandResult {
-        let Some(instances) = self.shared.instances.get(index) else { return RenderCommandResult::Skip };
-        pass.set_index_buffer(self.shared.indices.slice(..), IndexFormat::Uint16);
+        pass: &mut TrackedRenderPass<'pass>,
+    ) -> RenderCommandResult
+    where
+        'w: 'pass,
+    {
+        // The pass borrows these for longer than `self` is borrowed.
+        let (cache, shared) = (Res::clone(&self.cache).into_inner(), Res::clone(&self.shared).into_inner());
+        let buffers = Res::clone(&self.vertices).into_inner();
+        let Some(instances) = shared.instances.get(index) else { return RenderCommandResult::Skip };
+        pass.set_index_buffer(shared.indices.slice(..), IndexFormat::Uint16);
         pass.set_vertex_buffer(1, instances.slice(..));
         for draws in draws.chunk_by(|a, b| a.shading == b.shading) {
-            let pipeline = self.pipelines.get(&draws[0].shading).and_then(|&id| self.cache.get_render_pipeline(id));
+            let pipeline = pipelines.get(&draws[0].shading).and_then(|&id| cache.get_render_pipeline(id));
             let Some(pipeline) = pipeline else { continue };
             pass.set_render_pipeline(pipeline);
             for draws in draws.chunk_by(|a, b| a.buffer == b.buffer) {
-                let Some(vertices) = self.vertices.get(&draws[0].buffer) else { continue };
+                let Some(vertices) = buffers.get(&draws[0].buffer) else { continue };
                 pass.set_vertex_buffer(0, vertices.buffer.slice(..));
                 for Draw { quads, instances, .. } in draws {
                     for first in quads.clone().step_by(MAX_QUADS as usize) {

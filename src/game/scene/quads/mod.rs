@@ -1,12 +1,14 @@
 //! Draws the build's packed quads.
 //!
 //! The build has no entities. In the main world the library makes a [`DrawList`] for the camera, and at the high preset
-//! one for each of the sun's shadow maps. In the render world a few items of Bevy's phases each draw part of a list.
+//! one for each of the sun's shadow maps and one for the water's reflection. In the render world a few items of Bevy's
+//! phases each draw part of a list.
 
 mod bindings;
 mod commands;
 mod pipelines;
 mod queue;
+mod reflection;
 
 use std::sync::Arc;
 
@@ -15,7 +17,11 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
 
+pub(super) use reflection::Mirror;
+use reflection::Reflection;
+
 use super::daylight::Daylight;
+use super::sea::SeaSurface;
 use super::sections::{Meshes, VertexBuffer};
 use super::surface::{Role, Surface, Surfaces};
 use super::view::SceneView;
@@ -28,14 +34,18 @@ pub(super) fn plugin(app: &mut App) {
     let has_changed = resource_changed::<SceneView>
         .or_eager(resource_changed::<Meshes>)
         .or_eager(resource_changed::<Daylight>)
+        .or_eager(resource_changed::<SeaSurface>)
         .or_eager(resource_changed::<Preset>);
     let list_shadow_casters = list_shadow_casters.after(SimulationLightSystems::UpdateDirectionalLightCascades);
-    app.add_systems(PostUpdate, (list_what_is_visible.run_if(has_changed), list_shadow_casters).chain());
+    let list_for_the_camera = (list_what_is_visible, reflection::find_the_mirror, reflection::list_what_is_reflected);
+    app.init_resource::<Mirror>();
+    app.add_systems(PostUpdate, (list_for_the_camera.chain().run_if(has_changed), list_shadow_casters).chain());
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         pipelines::set_up(renderer);
         bindings::set_up(renderer);
         commands::set_up(renderer);
         queue::set_up(renderer);
+        reflection::set_up(renderer);
     }
 }
 
@@ -45,6 +55,8 @@ pub(crate) struct DrawLists {
     pub camera: Arc<DrawList<VertexBuffer>>,
     /// There is one for each cascade of the sun's shadows, and none at the low preset.
     cascades: Vec<Arc<DrawList<VertexBuffer>>>,
+    /// There is none at the low preset, nor while no water is in sight.
+    reflection: Option<Reflection>,
     /// The material whose light and textures the quads use.
     material: AssetId<Surface>,
     pub(super) is_high: bool,
@@ -61,8 +73,8 @@ fn list_what_is_visible(
 ) {
     let Some(build) = sections.build() else { return };
     lists.camera = Arc::new(meshes.0.visible(build, &view.0, daylight.to_sun));
-    // Every material has the same light and textures.
-    (lists.material, lists.is_high) = (surfaces.get(Role::Bare).id(), preset.0 == Graphics::High);
+    // Every material has the same light and textures, and this one has the reflection too.
+    (lists.material, lists.is_high) = (surfaces.get(Role::Sea).id(), preset.0 == Graphics::High);
 }
 
 fn list_shadow_casters(

@@ -1,4 +1,5 @@
-//! The render pipelines for packed quads: one for each [`Shading`], and one for each vertex format's shadows.
+//! The render pipelines for packed quads: one for each [`Shading`], one for each style's reflection, and one
+//! for each vertex format's shadows.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
@@ -10,15 +11,16 @@ use bevy::prelude::*;
 use bevy::render::globals::GlobalsUniform;
 use bevy::render::render_resource::binding_types::uniform_buffer;
 use bevy::render::render_resource::{
-    AsBindGroup, BindGroupLayoutDescriptor, BindGroupLayoutEntries, CachedRenderPipelineId, CompareFunction,
-    DepthStencilState, Face, PipelineCache, PrimitiveState, RenderPipelineDescriptor, ShaderStages,
+    AsBindGroup, BindGroupLayoutDescriptor, BindGroupLayoutEntries, BlendState, CachedRenderPipelineId,
+    CompareFunction, DepthStencilState, Face, PipelineCache, PrimitiveState, RenderPipelineDescriptor, ShaderStages,
     SpecializedMeshPipeline, VertexFormat, VertexState, VertexStepMode,
 };
 use bevy::render::renderer::RenderDevice;
 use bevy::render::view::ViewUniform;
 use bevy::shader::ShaderDefVal;
 
-use crate::game::scene::surface::{BLOCKS, CASTER, GROUND, Surface};
+use super::reflection;
+use crate::game::scene::surface::{BLOCKS, CASTER, GROUND, Surface, WATER};
 use crate::mesh::{FreeVertex, GridVertex, Instance, QuadStyle, Shading};
 
 /// The bind group of the material. The view's comes before it.
@@ -33,6 +35,7 @@ pub(super) fn set_up(renderer: &mut SubApp) {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Purpose {
     Picture { view: MeshPipelineKey, shading: Shading, is_high: bool },
+    Reflection { view: MeshPipelineKey, style: QuadStyle },
     Shadow { is_on_the_grid: bool },
 }
 
@@ -56,6 +59,7 @@ impl Pipelines<'_> {
         }
         let id = self.cache.queue_render_pipeline(match purpose {
             Purpose::Picture { view, shading, is_high } => self.describe_picture(view, shading, is_high)?,
+            Purpose::Reflection { view, style } => self.describe_reflection(view, style)?,
             Purpose::Shadow { is_on_the_grid } => self.describe_shadow(is_on_the_grid),
         });
         self.known.0.insert(purpose, id);
@@ -81,6 +85,9 @@ impl Pipelines<'_> {
 
         let (shader, style_defs): (_, &[_]) = match shading.style {
             QuadStyle::Plain | QuadStyle::Smooth => (BLOCKS, &[]),
+            QuadStyle::Swaying => (BLOCKS, &["SWAYING"]),
+            QuadStyle::Land => (BLOCKS, &["LAND"]),
+            QuadStyle::Water => (WATER, &[]),
             QuadStyle::Seamed => (BLOCKS, &["SEAMED"]),
             QuadStyle::Textured | QuadStyle::Translucent => (BLOCKS, &["SEAMED", "TEXTURED"]),
             QuadStyle::Cutout => (BLOCKS, &["SEAMED", "TEXTURED", "CUTOUT"]),
@@ -96,6 +103,21 @@ impl Pipelines<'_> {
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(defs);
             fragment.shader = shader;
+            // Water is blended, but it also keeps the open sea from being drawn under it.
+            for target in fragment.targets.iter_mut().flatten().filter(|_| shading.style == QuadStyle::Water) {
+                target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            }
+        }
+        Ok(descriptor)
+    }
+
+    fn describe_reflection(&self, view: MeshPipelineKey, style: QuadStyle) -> Result<RenderPipelineDescriptor> {
+        let mut descriptor = self.describe_picture(view, Shading { style, is_sunless: true }, false)?;
+        (descriptor.multisample, descriptor.primitive.cull_mode) = (default(), Some(Face::Front));
+        descriptor.vertex.shader_defs.push("MIRRORED".into());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.push("MIRRORED".into());
+            fragment.targets = vec![Some(reflection::FORMAT.into())];
         }
         Ok(descriptor)
     }

@@ -34,6 +34,7 @@ pub(super) fn set_up(renderer: &mut SubApp) {
 pub(super) struct ChosenPipelines {
     pub picture: HashMap<Shading, CachedRenderPipelineId>,
     pub shadow: HashMap<Shading, CachedRenderPipelineId>,
+    pub reflection: HashMap<Shading, CachedRenderPipelineId>,
 }
 
 /// The entities that the phase items belong to.
@@ -41,15 +42,18 @@ pub(super) struct ChosenPipelines {
 struct Parts {
     solid: Entity,
     /// Each of these is drawn in its turn among the other blended surfaces.
-    layered: [(Entity, BlendedLayer); 2],
+    layered: [(Entity, BlendedLayer); 3],
     /// There is one for each draw of glass in the frame that has had the most.
     glass: Vec<Entity>,
 }
 
 impl FromWorld for Parts {
     fn from_world(world: &mut World) -> Self {
-        let layered =
-            [(QuadStyle::LitGround, BlendedLayer::LitGround), (QuadStyle::GroundShade, BlendedLayer::GroundShade)];
+        let layered = [
+            (QuadStyle::LitGround, BlendedLayer::LitGround),
+            (QuadStyle::GroundShade, BlendedLayer::GroundShade),
+            (QuadStyle::Water, BlendedLayer::Water),
+        ];
         let solid = world.spawn(Part::Solid).id();
         Self {
             solid,
@@ -79,6 +83,10 @@ fn choose_pipelines(
     let is_drawn = |shading: &Shading| lists.camera.draws.binary_search_by_key(shading, |draw| draw.shading).is_ok();
     for shading in Shading::all().filter(|shading| is_in_a_window || is_drawn(shading)) {
         chosen.picture.insert(shading, pipelines.get(Purpose::Picture { view, shading, is_high: lists.is_high })?);
+    }
+    for draw in lists.reflection.iter().flat_map(|own| own.list.draws.chunk_by(|a, b| a.shading == b.shading)) {
+        let shading = draw[0].shading;
+        chosen.reflection.insert(shading, pipelines.get(Purpose::Reflection { view, style: shading.style })?);
     }
     for shading in Shading::all().filter(|_| lists.is_high) {
         chosen

@@ -46,7 +46,9 @@ impl SceneChanges<'_, '_> {
         let edits = self.edits.read().map(|changed| &changed.0);
         let mut changes: Vec<_> = edits.chain(self.lifts.read().map(|changed| &changed.0)).collect();
         let previews = self.previews.read().map(|changed| &changed.0);
-        let (small, large): (Vec<_>, Vec<_>) = previews.partition(|change| change.ops().len() <= MAX_OPS_COMPARED);
+        let (small, large): (Vec<_>, Vec<_>) = previews.partition(|change| {
+            change.ops().len() <= MAX_OPS_COMPARED && !change.ops().iter().any(|op| op.moves_water())
+        });
         changes.extend(large);
         let has_shifted = changes.iter().any(|change| change.shift().is_some_and(|shift| shift != IVec3::ZERO));
         let before = before.filter(|_| !is_another_build && !has_shifted)?;
@@ -75,7 +77,8 @@ fn compare(before: &Build, now: &Build, changes: &[&Change], others: impl Iterat
     let blocks = changes.iter().flat_map(|change| change.added().chain(change.removed()));
     let differing: Vec<_> = blocks.chain(others).filter(differs).collect();
     let houses = ops.filter_map(|op| if let Op::Detail(house, ..) = op { Some(house) } else { None });
-    sections_showing(now, &differing)
+    // The preview that has just gone may have had the build's only land.
+    sections_showing(if before.has_landscape() && !now.has_landscape() { before } else { now }, &differing)
         .into_iter()
         .chain(houses.map(|house| Section::Houses(LotPos::of(house.at))))
         .collect()

@@ -149,7 +149,8 @@ fn mesh_changes(light: Res<SceneLight>, mut sections: ResMut<Sections>, mut to: 
     let Some(build) = sections.build().cloned() else { return };
     let changed = std::mem::take(&mut sections.changed);
     let parcels = changed.iter().filter(|section| matches!(section, Section::Blocks(_))).count();
-    let is_small = parcels <= PARCELS_AT_ONCE && changed.len() <= SECTIONS_AT_ONCE;
+    let land = changed.iter().filter(|section| matches!(section, Section::Land(_))).count();
+    let is_small = parcels.max(land) <= PARCELS_AT_ONCE && changed.len() <= SECTIONS_AT_ONCE;
     for section in changed {
         sections.meshing.remove(&section);
         sections.queue.request(section);

@@ -1,9 +1,10 @@
 // Draws blocks and scenery. As much as possible is computed per vertex, because without a GPU every instruction per
 // pixel lowers the frame rate.
 //
-// The vertices are the build's packed ones, or those of a LOOSE mesh that can move, or those of BARE scenery.
+// The vertices are the build's packed ones, or those of a LOOSE mesh that can move, or those of BARE scenery. With
+// MIRRORED they are drawn upside down under the water, for its reflection, and have no shadows.
 
-#import bevy_pbr::mesh_view_bindings::view
+#import bevy_pbr::mesh_view_bindings::{view, globals}
 #ifdef LOOSE
 #import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
 #endif
@@ -30,7 +31,7 @@ struct MeshVertex {
 // With multisampling, a pixel's centre may lie outside a thin face. Colours are taken at the centroid, or they would sparkle.
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
-    // The colour in shadow. It includes the haze, unless the haze must be added after a seam or a texture.
+    // The colour in shadow. It includes the haze, unless the haze must be added after a seam, a texture or grass.
     @location(0) @interpolate(perspective, centroid) lit: vec3<f32>,
 #ifdef SHADOWED
     @location(1) @interpolate(perspective, centroid) sunlit: vec3<f32>,
@@ -43,6 +44,15 @@ struct Fragment {
     @location(4) uv_and_seam: vec4<f32>,
     // The haze is in `rgb`, and the texture's layer in `a`.
     @location(5) @interpolate(perspective, centroid) haze_and_layer: vec4<f32>,
+#endif
+#ifdef LAND
+    // The soil's colour and the grass's cover, then the grass's colour and the haziness, and the horizon's colour.
+    @location(4) @interpolate(perspective, centroid) soil: vec4<f32>,
+    @location(5) @interpolate(perspective, centroid) grass: vec4<f32>,
+    @location(7) @interpolate(flat) horizon: vec3<f32>,
+#endif
+#ifdef MIRRORED
+    @location(6) above_the_water: f32,
 #endif
 }
 
@@ -70,13 +80,36 @@ fn vertex(in: MeshVertex) -> Fragment {
 #else
 @vertex
 fn vertex(in: PackedVertex) -> Fragment {
-    return shade(unpack(in));
+    var point = unpack(in);
+#ifdef SWAYING
+    // A plant is an instance, so its vertices are measured from its foot. Gusts pass over the land.
+    let phase = globals.time * vec2(1.3, 0.83) + dot(in.instance_offset.xz, vec2(0.31, 0.23)) + 0.4 * in.position.xz;
+    let height = max(in.position.y, 0.0);
+    let lean = sin(phase) * (lighting.motion * 0.16 * height / (height + 2.5));
+    point.world += vec3(lean.x + 0.4 * lean.y, 0.0, 0.6 * lean.y);
+#endif
+#ifdef LAND
+    let grass = unpack4x8unorm(in.uv);
+    let soil = point.colour;
+    point.colour = vec3(1.0);
+    var out = shade(point);
+    out.soil = vec4(linear(soil), grass.a);
+    out.grass = vec4(linear(grass.rgb), out.grass.a);
+    return out;
+#else
+    return shade(point);
+#endif
 }
 #endif
 
 fn shade(point: Point) -> Fragment {
     var out: Fragment;
+#ifdef MIRRORED
+    out.above_the_water = point.world.y - lighting.mirror_height;
+    out.clip = view.clip_from_world * vec4(point.world - vec3(0.0, 2.0 * out.above_the_water, 0.0), 1.0);
+#else
     out.clip = view.clip_from_world * vec4(point.world, 1.0);
+#endif
     let haziness = haze(out.clip.w - LOOKING_DOWN * view.world_position.y, lighting.yard.x);
     let lamp = point.lamp * smoothstep(0.1, 0.35, lighting.day.night);
     let albedo = linear(point.colour) * (mix(0.42, 1.0, point.openness) * (1.0 - lamp) * (1.0 - haziness));
@@ -95,11 +128,16 @@ fn shade(point: Point) -> Fragment {
 #endif
 #else ifdef BARE
     out.lit += albedo * sunlight(point.normal, OPEN_SKY);
+#else ifdef MIRRORED
+    out.lit += albedo * sunlight(point.normal, point.light);
 #endif
 
 #ifdef SEAMED
     out.uv_and_seam = vec4(point.uv, point.seam);
     out.haze_and_layer = vec4(lighting.day.horizon * haziness, f32(i32(point.layer)) + 0.5);
+#else ifdef LAND
+    out.grass.a = haziness;
+    out.horizon = lighting.day.horizon;
 #else
     out.lit += lighting.day.horizon * haziness;
 #endif
@@ -136,6 +174,9 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     colour += in.sunlit * sun_reach(in.on_shadow_map, vec3(0.0), in.clip.xy);
 #endif
 #endif
+#ifdef LAND
+    colour = colour * mix(in.soil.rgb, in.grass.rgb, saturate(14.0 * in.soil.a - 6.5)) + in.horizon * in.grass.a;
+#endif
 #ifdef TEXTURED
     let texel = sample(in.uv_and_seam.xy, i32(in.haze_and_layer.a));
     colour *= linear(texel.rgb);
@@ -149,6 +190,11 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         discard;
     }
     alpha = 1.0;
+#endif
+#ifdef MIRRORED
+    if in.above_the_water < 0.0 {
+        discard;
+    }
 #endif
 #ifdef GHOST
     alpha *= 0.42;

@@ -101,7 +101,7 @@ fn grass(at: vec2<f32>, half_yard: vec2<f32>, distance: f32, has_chalk: f32) -> 
     let line = saturate(1.2 - abs(fract(at * 2.0 + 0.5) - 0.5) * 0.5 * sharpness) * min(0.016 * sharpness, vec2(1.0));
     let grid = max(line.x, line.y) * clamp(0.3 - distance / 70.0, 0.0, 0.3);
     let chalk = max(grid, saturate(0.5 + max(outside.x, outside.y)));
-    let meadow = mix(saturate(0.5 + max(beyond.x, beyond.y) / 14.0), saturate(0.5 + max(past_border.x, past_border.y)), has_chalk);
+    let meadow = mix(saturate(max(beyond.x, beyond.y) / 14.0), saturate(0.5 + max(past_border.x, past_border.y)), has_chalk);
     return mix(mix(LAWN, CHALK, chalk * has_chalk), MEADOW, meadow);
 }
 

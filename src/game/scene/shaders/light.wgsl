@@ -25,7 +25,8 @@ struct Lighting {
     chalk: f32,
     shadow_map_from_world: mat4x4<f32>,
     shadow_texel: f32,
-    flicker: f32,
+    motion: f32,
+    mirror_height: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
@@ -56,7 +57,7 @@ fn skylight(normal: vec3<f32>) -> vec3<f32> {
 fn ambient(world: vec3<f32>, normal: vec3<f32>, light: vec4<f32>) -> vec3<f32> {
     // Only the part of the light that is as red as a flame flickers, so a window's light is steady.
     let waves = abs(fract((globals.time + 0.05 * (world.x + world.z)) * vec2(1.4, 3.7)) - 0.5);
-    let flicker = lighting.flicker * (dot(waves, vec2(1.5, 1.0)) - 0.625) * max(light.r - 2.0 * light.g, 0.0);
+    let flicker = lighting.motion * (dot(waves, vec2(1.5, 1.0)) - 0.625) * max(light.r - 2.0 * light.g, 0.0);
     let dazzle = DAZZLE * light.a * (1.0 - lighting.day.night);
     let lamps = (light.rgb + flicker * vec3(1.0, 0.35, 0.05)) * LAMP_STRENGTH * (1.0 - dazzle);
     // Light indoors has no direction, so each side is made a little different for its edges to show.

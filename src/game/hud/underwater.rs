@@ -1,0 +1,30 @@
+//! Tints the picture while the eye is under water.
+
+use bevy::prelude::*;
+
+use crate::game::camera::Viewpoint;
+use crate::game::session::CurrentBuild;
+use crate::game::step::Step;
+use crate::game::ui::widgets::*;
+use crate::rules::water;
+use crate::space::Cell;
+
+const TINT: Color = Color::srgba(0.05, 0.36, 0.48, 0.72);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn).add_systems(Update, show.in_set(Step::Show));
+}
+
+#[derive(Component)]
+struct Tint;
+
+fn spawn(mut commands: Commands) {
+    commands.spawn((Tint, InPhotoMode, centred(), BackgroundColor(TINT), GlobalZIndex(-1), Visibility::Hidden));
+}
+
+fn show(build: Res<CurrentBuild>, viewpoint: Res<Viewpoint>, mut tint: Single<&mut Visibility, With<Tint>>) {
+    let eye = viewpoint.eye.position;
+    tint.set_if_neq(shown_if(
+        water::surface_over(&build, Cell::containing(eye)).is_some_and(|surface| eye.y < surface),
+    ));
+}

@@ -1,0 +1,49 @@
+//! A strip above the hints that shows all that a tool can do, and which of it is chosen.
+
+use bevy::prelude::*;
+
+use crate::game::screen::Screen;
+use crate::game::step::Step;
+use crate::game::ui::widgets::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Modes>().add_systems(Startup, spawn).add_systems(Update, show.in_set(Step::Show));
+}
+
+/// This frame's modes, which a tool sets in [`Step::Advise`]. There are none at the start of a frame.
+#[derive(Resource, Default, Clone, PartialEq)]
+pub(super) struct Modes {
+    pub names: Vec<&'static str>,
+    pub chosen: usize,
+}
+
+/// The strip, with the modes that it shows.
+#[derive(Component, Default, PartialEq)]
+struct Strip(Modes);
+
+fn spawn(mut commands: Commands) {
+    let (node, pickable) = centred();
+    let place = Node { justify_content: JustifyContent::End, padding: UiRect::bottom(px(120)), ..node };
+    commands.spawn((place, pickable, children![(Strip::default(), chips())]));
+}
+
+fn show(
+    mut commands: Commands,
+    screen: Res<State<Screen>>,
+    mut modes: ResMut<Modes>,
+    strip: Single<(Entity, &mut Strip)>,
+) {
+    let (entity, mut strip) = strip.into_inner();
+    let wanted = Some(std::mem::take(&mut *modes)).filter(|_| *screen == Screen::Scene).unwrap_or_default();
+    if strip.set_if_neq(Strip(wanted)) {
+        commands.entity(entity).despawn_children().with_children(|row| {
+            for (index, &name) in strip.0.names.iter().enumerate() {
+                if index == strip.0.chosen {
+                    row.spawn(chip(bold(name, 15.0, INK))).insert(BackgroundColor(GOLD));
+                } else {
+                    row.spawn(chip(text(name, 15.0, PAPER)));
+                }
+            }
+        });
+    }
+}
