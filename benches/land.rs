@@ -21,16 +21,20 @@ use criterion::{Criterion, criterion_group, criterion_main};
 const AMOUNT: f32 = 0.3;
 const STEPS_IN_A_STROKE: u64 = 10;
 
-/// Raises and lowers the land where four parcels meet, which is the most that a brush can touch. Each step is the edit,
-/// the light, every mesh that has changed, and the obstacles of every patch of colliders under the brush.
+/// The middle of a parcel, and the corner where four meet, which is the most that a brush can touch. Each is measured in
+/// metres from the middle of the build.
+const PLACES: [(&str, f32); 2] = [("in one parcel", 8.0), ("across four parcels", 0.0)];
+
+/// Raises and lowers the land. Each step is the edit, the light, every mesh that has changed, and the obstacles of
+/// every patch of colliders under the brush.
 fn brush(criterion: &mut Criterion) {
-    for parcels in [4, 16] {
+    for (parcels, (place, offset)) in [4, 16].into_iter().flat_map(|parcels| PLACES.map(|place| (parcels, place))) {
         let mut editor = Editor::new(Landscape::Island.generate(IVec3::new(parcels, 1, parcels), 3).unwrap());
         let (mut light, earth) = (Light::of(editor.build()), editor.build().catalog().find("earth").unwrap());
-        let sight = Ray::new(editor.build().cells().bounds().centre().with_y(20.0), Vec3::NEG_Y);
+        let sight = Ray::new((editor.build().cells().bounds().centre() + offset).with_y(20.0), Vec3::NEG_Y);
         let centre = sight.at(pick(editor.build(), sight, 30.0).unwrap().distance);
         let (mut stroke, mut steps) = (Stroke::new(Sculpting::Raise, earth), 0);
-        criterion.bench_function(&format!("brush step of 4 m/{parcels} × {parcels} parcels"), |bencher| {
+        criterion.bench_function(&format!("brush step of 4 m {place}/{parcels} × {parcels} parcels"), |bencher| {
             bencher.iter(|| {
                 steps += 1;
                 if steps % STEPS_IN_A_STROKE == 0 {

@@ -168,8 +168,8 @@ impl Parcel {
             .flat_map(move |(y, z)| set_bits(row(self, y, z) & run).map(move |x| IVec3::new(x, y as i32, z as i32)))
     }
 
-    /// The blocks in the cells of `piece` that `row` selects. `piece` is this parcel's part of `region`, and `origin` is the
-    /// parcel's. A block is given only at the first of its cells that is in the region.
+    /// The blocks in the cells of `piece` that `row` selects. `piece` is this parcel's part of `region`, and `origin`
+    /// is the parcel's. A block is given only at the first of its cells that is in the region.
     pub(super) fn blocks_in(
         &self,
         piece: CellBox,

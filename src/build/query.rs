@@ -107,8 +107,8 @@ impl Build {
         self.blocks.among(region, Parcel::models)
     }
 
-    /// For each column of a region, by Z and then X, the height just above its highest land or solid block there. That is
-    /// 0 if it has none.
+    /// For each column of a region, by Z and then X, the height just above its highest land or solid block there. That
+    /// is 0 if it has none.
     pub(crate) fn firm_heights(&self, region: CellBox) -> Vec<i32> {
         let mut heights = vec![0; (region.size.x * region.size.z) as usize];
         // Lower parcels come first, so higher ones overwrite them.

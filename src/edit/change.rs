@@ -135,8 +135,8 @@ impl Change {
 
     /// The sections whose meshes may have changed, given the build as the change left it.
     ///
-    /// After a change of size or of the sea these are all that had anything to draw before or have now. Some may lie outside
-    /// the build, and their meshes are empty.
+    /// After a change of size or of the sea these are all that had anything to draw before or have now. Some may lie
+    /// outside the build, and their meshes are empty.
     pub fn dirty_sections(&self, build: &Build) -> impl Iterator<Item = Section> + use<> {
         self.footprint(build).sections.clone().into_iter()
     }

@@ -60,7 +60,8 @@ pub(super) struct Difference {
     pub hours: Option<(Hour, Hour)>,
     /// The sea's level before and after, if it ends up different.
     pub seas: Option<(u16, u16)>,
-    /// The cells that end up filled with a pond (`true`) or drained of one, in the order in which they were first touched.
+    /// The cells that end up filled with a pond (`true`) or drained of one, in the order in which they were first
+    /// touched.
     pub ponds: Vec<(Cell, bool)>,
     /// For each name that ends up standing for another kind, the kind before and the kind after.
     pub renames: Vec<(KindId, KindId)>,

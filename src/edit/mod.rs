@@ -95,8 +95,8 @@ pub enum Edit {
     FillPond(Cell),
     /// Drains the pond that a cell is in.
     DrainPond(Cell),
-    /// Does an edit as part of the author's latest undo step, so that a stroke of many edits is undone at once. One that
-    /// changes the build's size or kinds still takes a step of its own.
+    /// Does an edit as part of the author's latest undo step, so that a stroke of many edits is undone at once. One
+    /// that changes the build's size or kinds still takes a step of its own.
     Continued(Box<Edit>),
 }
 

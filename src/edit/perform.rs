@@ -1,4 +1,5 @@
-//! Applies an edit to a build: its own steps, then gravity and water, hooks, gravity and water again, and houses' details.
+//! Applies an edit to a build: its own steps, then gravity and water, hooks, gravity and water again, and houses'
+//! details.
 
 use std::collections::BTreeSet;
 

@@ -1,8 +1,8 @@
 //! How much of the sky and of lamps reaches each cell.
 //!
 //! Light is derived from a build and never saved. A cell with nothing opaque above it has the whole sky. From such
-//! cells, and from every fire and lamp, light spreads through open cells and fades with each step, so that it goes round
-//! corners but never through a wall. It reaches 8 m at most.
+//! cells, and from every fire and lamp, light spreads through open cells and fades with each step, so that it goes
+//! round corners but never through a wall. It reaches 8 m at most.
 //!
 //! ```
 //! use blockyard::edit::{Edit, Editor};
@@ -43,7 +43,8 @@ use crate::space::{Cell, CellBox};
 /// How many lamps' cells are changed in one flood. This bounds the memory that a flood takes.
 const LAMPS_AT_ONCE: usize = 256;
 
-/// If a change and all that lies under it have more cells than this, it is quicker to begin again than to take light back.
+/// If a change and all that lies under it have more cells than this, it is quicker to begin again than to take light
+/// back.
 const MAX_CELLS_UPDATED: u64 = 2_000_000;
 
 /// The light at one place, in linear units from 0 to 1.
@@ -106,7 +107,8 @@ impl Light {
             return vec![old_extent.union(self.grid.extent())];
         };
         let (old, old_grid) = (std::mem::replace(&mut self.build, build.clone()), self.grid.clone());
-        // Each flood leaves the light consistent, so taking the parcels one at a time bounds the memory of a large edit.
+        // Each flood leaves the light consistent, so taking the parcels one at a time bounds the memory of a large
+        // edit.
         for regions in differences.chunk_by(|a, b| a.min.parcel() == b.min.parcel()) {
             let flipped = self.opaque_cells.flipped(build, regions, |cell| self.grid.get(cell).is_none());
             Flood::new(&mut self.grid, &self.lamps).flip(&flipped);

@@ -1,8 +1,9 @@
 //! Which cells stop light.
 //!
-//! Land does, and every cell of a solid block. A cell of a model does if the model's opaque faces hide nearly all of the cell when
-//! it is seen along one of the axes. So a wall, a roof and a shut door stop light, and a fence, a pane and an open door
-//! do not, with no field in any pack to say so. A figure never stops light, so that walking changes no light.
+//! Land does, and every cell of a solid block. A cell of a model does if the model's opaque faces hide nearly all of
+//! the cell when it is seen along one of the axes. So a wall, a roof and a shut door stop light, and a fence, a pane
+//! and an open door do not, with no field in any pack to say so. A figure never stops light, so that walking changes no
+//! light.
 
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -9,17 +9,18 @@ use crate::build::{Block, Build};
 use crate::catalog::{Colour, Corner, Kind, Soil};
 use crate::rules::land::{LandMesh, LandPoint, LandShape, path};
 use crate::rules::{ground, water};
+use crate::solver::scramble;
 use crate::space::{CELL, Cell, CellBox, PARCEL, ParcelPos};
 
 /// The colour of the lawn, which the foot of a hill must match. `ground.wgsl` has the same in linear light.
 pub(super) const LAWN: Colour = Colour::hex(0x9cb872);
 /// Grass is a blend of these, in broad patches.
-const GRASSES: [Colour; 2] = [Colour::hex(0x7ca95e), Colour::hex(0xa9c06c)];
-const SEA_BED: Colour = Colour::hex(0x8fd6c0);
-const SAND: Colour = Colour::hex(0xe6d3a3);
+const GRASSES: [Mix; 2] = [Mix::of(Colour::hex(0x7ca95e)), Mix::of(Colour::hex(0xa9c06c))];
+const SEA_BED: Mix = Mix::of(Colour::hex(0x8fd6c0));
+const SAND: Mix = Mix::of(Colour::hex(0xe6d3a3));
 /// The layers of a cliff alternate between these.
-const STRATA: [Colour; 2] = [Colour::hex(0x939692), Colour::hex(0xb9b6a8)];
-const TRODDEN: Colour = Colour::hex(0xb9a27c);
+const STRATA: [Mix; 2] = [Mix::of(Colour::hex(0x8f918b)), Mix::of(Colour::hex(0xc9c2ae))];
+const TRODDEN: Mix = Mix::of(Colour::hex(0xb9a27c));
 
 /// A corner of the land as it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +29,8 @@ pub(super) struct LandVertex {
     /// The colour of the bare soil, and of the grass that may cover it.
     pub soil: Colour,
     pub grass: Colour,
-    /// There is grass wherever a blend of the corners' covers is over a half. So its edge is sharp, and is not held to the
-    /// edges of the quads.
+    /// There is grass wherever a blend of the corners' covers is over a half. So its edge is sharp, and is not held to
+    /// the edges of the quads.
     pub cover: u8,
     /// How much ambient light its surroundings let through.
     pub ambient: u8,
@@ -67,7 +68,7 @@ impl PaintedLand {
         for index in triangles.flatten().map(|index| index as usize) {
             let index = *added[index].get_or_insert_with(|| {
                 let LandVertex { point, soil, grass, cover, ambient } = self.vertices[index];
-                let colour = blend(soil, grass, 3.0 * f32::from(cover) / 255.0 - 1.0);
+                let colour = Mix::of(soil).with(Mix::of(grass), 3.0 * f32::from(cover) / 255.0 - 1.0).colour();
                 buffers.shaded_vertex((Corner::plain(point.position - origin, point.normal), ambient), colour);
                 buffers.positions.len() as u32 - 1
             });
@@ -114,10 +115,26 @@ fn merged(points: &[LandPoint], quads: Vec<[u32; 4]>, width: i32) -> (Vec<LandPo
     (members.iter().filter_map(middle).collect(), quads.collect())
 }
 
-/// A blend of two colours, with `share` of the second.
-pub(super) fn blend(first: Colour, second: Colour, share: f32) -> Colour {
-    let [first, second] = [first, second].map(|colour| Vec3::from(colour.0.map(f32::from)));
-    Colour((first.lerp(second, share.clamp(0.0, 1.0)) + 0.5).as_u8vec3().into())
+/// An sRGB colour that is being mixed, with channels from 0 to 255.
+#[derive(Clone, Copy)]
+pub(super) struct Mix(Vec3);
+
+impl Mix {
+    #[inline]
+    pub(super) const fn of(Colour([red, green, blue]): Colour) -> Self {
+        Self(Vec3::new(red as f32, green as f32, blue as f32))
+    }
+
+    /// This colour with a share of another, which is kept from 0 to 1.
+    #[inline]
+    pub(super) fn with(self, other: Self, share: f32) -> Self {
+        Self(self.0 + (other.0 - self.0) * share.clamp(0.0, 1.0))
+    }
+
+    #[inline]
+    pub(super) fn colour(self) -> Colour {
+        Colour((self.0 + 0.5).as_u8vec3().into())
+    }
 }
 
 /// The colour of a block as a voxel. Earth has the grass that it would grow.
@@ -161,40 +178,41 @@ impl<'a> Painter<'a> {
         let block = self.build.block_at(corner + IVec3::new(octant & 1, octant >> 2, octant >> 1 & 1) - IVec3::ONE);
         let kind = block.map(|block| &self.build.catalog()[block.kind]);
         let (soil, own) =
-            (kind.and_then(Kind::soil).unwrap_or(Soil::Earth), block.map_or(TRODDEN, |block| block.colour));
-        let is_painted = kind.is_some_and(|kind| kind.colour() != own);
+            (kind.and_then(Kind::soil).unwrap_or(Soil::Earth), block.map_or(TRODDEN, |own| Mix::of(own.colour)));
+        let is_painted = kind.zip(block).is_some_and(|(kind, block)| kind.colour() != block.colour);
 
-        let noise = |x: f32, y: f32| self.patches.get_noise_2d(x, y);
-        let (patch, tuft) = (noise(position.x, position.z), noise(6.0 * position.x, 6.0 * position.z));
-        let cliff = blend(STRATA[0], STRATA[1], 0.5 + noise(9.0 * position.y, 1.5 * (position.x + position.z)));
-        let (beach, paving) = (self.beach(corner, position) + 0.2 * tuft, self.paving(corner));
-        let sand = |sand: Colour| blend(sand, cliff, (0.72 - normal.y) / 0.1);
+        // Each of these is from −1 to 1. A tuft belongs to a column, so that both corners of a step agree on it.
+        let random = |at: IVec3| (scramble(at.dot(IVec3::new(1, 1 << 10, 1 << 20)) as u64) >> 56) as f32 / 127.5 - 1.0;
+        let (patch, tuft) = (self.patches.get_noise_2d(position.x, position.z), random(corner.0.with_y(0)));
+        let cliff = STRATA[0].with(STRATA[1], 0.55 + 0.45 * random(corner.0 / IVec3::new(9, 1, 9)) + 0.15 * tuft);
+        let (beach, paving) = (self.beach(corner, position) + 0.1 * tuft, self.paving(corner));
+        let sand = |sand: Mix| sand.with(cliff, (0.72 - normal.y) / 0.1);
         let bare = match soil {
             _ if is_painted => own,
             Soil::Sand => sand(own),
-            Soil::Rock => blend(own, cliff, 0.6),
-            Soil::Earth => blend(blend(own, cliff, (0.93 - normal.y) / 0.1), sand(SAND), 2.5 * beach),
+            Soil::Rock => own.with(cliff, 0.6),
+            Soil::Earth => own.with(cliff, (0.93 - normal.y) / 0.1).with(sand(SAND), 2.5 * beach),
         };
         // Each of these is a half where the grass ends.
-        let gentleness = 0.5 + (normal.y - 0.74) / 0.3 + 0.15 * tuft;
+        let gentleness = 0.5 + (normal.y - 0.74) / 0.3 + 0.08 * tuft;
         let grows_grass = soil == Soil::Earth && !is_painted && self.sees_the_sky(corner);
         let cover = if grows_grass { gentleness.min(1.0 - beach).min(1.0 - paving + 0.1 * tuft) } else { 0.0 };
         // The foot of a hill has the lawn's colour.
-        let grass = blend(LAWN, blend(GRASSES[0], GRASSES[1], 0.5 + 0.5 * patch + 0.12 * tuft), position.y / 1.2);
-        let hollowness = ((density - 0.58) * 3.0).clamp(0.0, 0.7);
+        let grass = Mix::of(LAWN).with(GRASSES[0].with(GRASSES[1], 0.5 + 0.5 * patch + 0.06 * tuft), position.y / 1.2);
+        let hollowness = ((density - 0.53) * 3.0).clamp(0.0, 0.7);
         LandVertex {
             point,
-            soil: self.under_the_sea(blend(bare, TRODDEN, 3.0 * paving), position),
-            grass,
+            soil: self.under_the_sea(bare.with(TRODDEN, 3.0 * paving), position).colour(),
+            grass: grass.colour(),
             cover: (255.0 * cover) as u8,
             ambient: (255.0 * (1.0 - hollowness) * if touches_a_block { 0.62 } else { 1.0 }) as u8,
         }
     }
 
     /// The sea's bed fades into the colour of deep water, so that nothing is missed where it is not drawn.
-    fn under_the_sea(&self, colour: Colour, position: Vec3) -> Colour {
+    fn under_the_sea(&self, colour: Mix, position: Vec3) -> Mix {
         let depth = (water::surface_height(self.build.sea().into()) - position.y) / OPAQUE_DEPTH;
-        blend(blend(colour, SEA_BED, 3.0 * depth), WATER, 1.5 * depth - 0.5)
+        colour.with(SEA_BED, 3.0 * depth).with(Mix::of(WATER), 1.5 * depth - 0.5)
     }
 
     /// How much earth is a beach for being near water. The grass ends at a half.
@@ -258,8 +276,8 @@ mod tests {
         let [meadow, cave, cliff, beach] =
             [[11.0, 4.0, 6.0], [5.5, 4.0, 3.0], [8.0, 3.0, 10.0], [8.0, 1.5, 12.5]].map(vertex_near);
         assert_eq!([meadow, cave, cliff, beach].map(|vertex| vertex.cover > 127), [true, false, false, false]);
-        assert_eq!(beach.soil, SAND);
-        assert!(cliff.soil.0[0].abs_diff(cliff.soil.0[2]) < 20, "a cliff is grey: {}", cliff.soil);
+        assert_eq!(beach.soil, SAND.colour());
+        assert!(cliff.soil.0[0].abs_diff(cliff.soil.0[2]) < 30, "a cliff is grey: {}", cliff.soil);
     }
 
     proptest! {

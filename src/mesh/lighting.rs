@@ -1,7 +1,7 @@
 //! Gives vertices their light.
 //!
-//! Light is stored in the vertices, so that it costs nothing for each pixel. A large quad is therefore split wherever the
-//! light on it is not a straight blend of the light at its corners.
+//! Light is stored in the vertices, so that it costs nothing for each pixel. A large quad is therefore split wherever
+//! the light on it is not a straight blend of the light at its corners.
 
 use std::ops::Range;
 

@@ -106,7 +106,8 @@ impl SectionMesh {
         }
     }
 
-    /// Plain triangles cannot blend, so water is opaque and has the colour of its depth. The sea ends at the build's edge.
+    /// Plain triangles cannot blend, so water is opaque and has the colour of its depth. The sea ends at the build's
+    /// edge.
     fn of_land(build: &Build, pos: ParcelPos) -> Self {
         let (mut mesh, origin) = (Self::default(), pos.origin().corner());
         PaintedLand::of(build, pos, 1).add_to(&mut mesh.passes[Opacity::Opaque], origin);

@@ -12,8 +12,8 @@ use crate::catalog::{Catalog, Colour, Corner, Face, Opacity};
 use crate::rules::joins;
 use crate::space::{CELL, Cell, CellBox, Side, Sides};
 
-/// All that decides the polygons of a block in a build, apart from its place, its colour and its posture. Blocks with equal
-/// appearances can share a mesh.
+/// All that decides the polygons of a block in a build, apart from its place, its colour and its posture. Blocks with
+/// equal appearances can share a mesh.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Appearance {
     /// The block at cell (0, 0, 0), with nothing that cannot be seen.

@@ -1,7 +1,7 @@
 //! The sun's shadows without a GPU: a picture of the build's depth as the sun sees it.
 //!
-//! Drawing the whole build from the sun in every frame is too slow in software. This map is drawn once, and after an edit
-//! only where the edit is.
+//! Drawing the whole build from the sun in every frame is too slow in software. This map is drawn once, and after an
+//! edit only where the edit is.
 
 use glam::{Affine3A, IVec2, IVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;

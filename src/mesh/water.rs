@@ -6,7 +6,7 @@ use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 use super::Buffers;
-use super::land::blend;
+use super::land::Mix;
 use crate::build::Build;
 use crate::catalog::{Colour, Corner};
 use crate::rules::land::LandShape;
@@ -28,8 +28,8 @@ pub(super) struct WaterPoint {
     pub position: Vec3,
     /// From 0 at the shore to 1 where the bed cannot be seen.
     pub murk: f32,
-    /// From 0 at the shore or a wall to 1 where the foam ends. It goes on to −1 under the land, and to 3 out in the open,
-    /// so that it blends truly across a quad that the shore cuts.
+    /// From 0 at the shore or a wall to 1 where the foam ends. It goes on to −1 under the land, and to 3 out in the
+    /// open, so that it blends truly across a quad that the shore cuts.
     pub clearance: f32,
 }
 
@@ -52,7 +52,7 @@ pub(super) struct WaterQuad {
 pub(super) fn quads(build: &Build, pos: ParcelPos, coarseness: i32) -> Vec<WaterQuad> {
     let (mut quads, origin) = (Vec::new(), pos.origin().0.xz());
     let sea = i32::from(build.sea());
-    if sea > 0 && (sea - 1) / PARCEL == pos.0.y {
+    if sea > 0 && (sea - 1) / PARCEL == pos.0.y && !is_all_inland(build, pos, sea) {
         let mut sounder = Sounder::new(build, pos, sea, OPAQUE_DEPTH.min(water::surface_height(sea) - 0.01));
         let steps = (0..PARCEL).step_by(coarseness as usize);
         for first in steps.clone().flat_map(|z| steps.clone().map(move |x| origin + IVec2::new(x, z))) {
@@ -79,6 +79,14 @@ pub(super) fn quads(build: &Build, pos: ParcelPos, coarseness: i32) -> Vec<Water
         }
     }
     quads
+}
+
+/// Whether land fills a parcel, and a cell all round it, from the sea's top layer to two cells above.
+fn is_all_inland(build: &Build, pos: ParcelPos, sea: i32) -> bool {
+    let cells = CellBox::new(Cell(pos.origin().0.with_y(sea)), pos.cells().size.with_y(1)).grown(1);
+    let mut rows = vec![0; (cells.size.y * cells.size.z) as usize];
+    build.read_rows(cells, |parcel| &parcel.land, &mut rows);
+    rows.iter().all(|row| row.count_ones() == cells.size.x as u32)
 }
 
 /// The corners of a square, anticlockwise as seen from above.
@@ -166,7 +174,9 @@ pub(super) fn add_to(quads: &[WaterQuad], buffers: &mut Buffers, origin: Vec3) {
     for quad in quads {
         let first = buffers.positions.len() as u32;
         for WaterPoint { position, murk, clearance } in quad.corners {
-            let colour = blend(Colour::WHITE, blend(SHALLOWS, WATER, murk), 0.55 + clearance.max(0.0));
+            let colour = Mix::of(Colour::WHITE)
+                .with(Mix::of(SHALLOWS).with(Mix::of(WATER), murk), 0.55 + clearance.max(0.0))
+                .colour();
             buffers.vertex(Corner::plain(position - origin, Vec3::Y), colour);
         }
         buffers.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));

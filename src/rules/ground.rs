@@ -31,8 +31,8 @@ pub(crate) fn holds(build: &Build, block: Block) -> bool {
         || (kind.house().is_some() && house::stands_in_water(build, block.at))
 }
 
-/// The cell on top of the ground in the column of `near`: above it if it is in the ground, and otherwise at or below it.
-/// So a search that starts in a cave finds the cave's floor. Blocks other than land are ignored.
+/// The cell on top of the ground in the column of `near`: above it if it is in the ground, and otherwise at or below
+/// it. So a search that starts in a cave finds the cave's floor. Blocks other than land are ignored.
 pub(crate) fn surface(build: &Build, near: Cell) -> Cell {
     let mut cell = Cell(near.0.with_y(near.0.y.clamp(0, build.cells().size.y)));
     while contains(build, cell) {

@@ -13,7 +13,9 @@ fn version_1() -> PathBuf {
 #[test]
 fn a_version_1_build_opens_whole() {
     let home = tempfile::tempdir().unwrap();
-    let expected: serde_json::Value = include_str!("../frozen/v1/build.json").parse().unwrap();
+    let mut expected: serde_json::Value = include_str!("../frozen/v1/build.json").parse().unwrap();
+    // Later releases may add keys.
+    expected["water"] = 0.into();
     let weightless = include_str!("../frozen/v1/build.ron").replace("gravity: true", "gravity: false");
     std::fs::write(home.path().join("build.ron"), &weightless).unwrap();
     assert_eq!(crate::info(home.path(), "build.ron"), expected);
@@ -75,4 +77,17 @@ fn a_version_2_build_opens_whole_and_is_version_1_again_without_its_hour() {
     editor.apply(Edit::Hour(Hour::default())).unwrap();
     document.build = editor.into_build();
     assert_eq!(document.to_ron().unwrap(), text.replace("version: 2", "version: 1").replace("    hour: 18.5,\n", ""));
+}
+
+#[test]
+fn a_version_2_build_of_land_and_water_opens_whole() {
+    let text = include_str!("../frozen/v2/shore.ron");
+    let document = Document::from_ron(text, &Packs::default()).unwrap();
+    assert_eq!(document.warnings().len(), 1, "only the pine is unknown");
+    assert_eq!(document.to_ron().unwrap(), text);
+
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("shore.ron"), text).unwrap();
+    let info = crate::info(home.path(), "shore.ron");
+    assert_eq!([&info["blocks"], &info["cells"], &info["water"]], [643, 713, 1706]);
 }

@@ -146,3 +146,14 @@ fn a_journal_with_version_2_changes_gives_its_time_of_day_and_the_one_that_was_u
     assert_eq!((damage, build.hour().to_string(), past.undone), (None, "18:30".to_owned(), 1));
     assert_eq!(past.rewound(build).hour(), crate::build::Hour::default());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_journal_with_land_and_water_gives_a_drained_pond_and_two_strokes_of_which_one_was_undone() {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v2/shore.journal");
+    let format::Contents { build, past, damage, .. } = format::read(&sample).unwrap();
+    assert_eq!((damage, past.steps.len(), past.undone), (None, 3, 1));
+    assert!(build.sea() == 2 && !build.has_ponds() && build.count() > 643);
+    let first = past.rewound(build);
+    assert_eq!((first.count(), crate::rules::water::count(&first)), (643, 1706));
+}

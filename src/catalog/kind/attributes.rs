@@ -103,8 +103,8 @@ pub(super) fn is_rigid(spec: &KindSpec) -> bool {
     spec.elasticity == 0 && !spec.figure && spec.climbs.is_none()
 }
 
-/// Whether a kind keeps water out: it cannot be walked through, and its own boxes fill two fifths of its cells. So glass
-/// and a garden wall do, and a fence and a table do not.
+/// Whether a kind keeps water out: it cannot be walked through, and its own boxes fill two fifths of its cells. So
+/// glass and a garden wall do, and a fence and a table do not.
 pub(super) fn holds_water(spec: &KindSpec, model: &Model, size: IVec3) -> bool {
     let volume = |size: IVec3| size.as_i64vec3().element_product();
     let is_bulky = match model {

@@ -36,8 +36,9 @@ pub(crate) struct Sample {
 }
 
 /// The builds that come with the game. A new player starts in the first of them.
-pub(crate) const SAMPLES: [Sample; 4] = [
+pub(crate) const SAMPLES: [Sample; 5] = [
     Sample { name: "Starter yard", text: include_str!("../../../assets/builds/starter.ron") },
+    Sample { name: "Harbour", text: include_str!("../../../assets/builds/harbour.ron") },
     Sample { name: "Village", text: include_str!("../../../assets/builds/village.ron") },
     Sample { name: "Garden", text: include_str!("../../../assets/builds/garden.ron") },
     Sample { name: "Castle", text: include_str!("../../../assets/builds/castle.ron") },

@@ -1,4 +1,5 @@
-//! Turns a build into a scene. Each occupied cell becomes a voxel of its block's colour, and so does each cell of water.
+//! Turns a build into a scene. Each occupied cell becomes a voxel of its block's colour, and so does each cell of
+//! water.
 
 use std::io;
 

@@ -19,12 +19,11 @@ pub(super) fn plugin(app: &mut App) {
 struct Tint;
 
 fn spawn(mut commands: Commands) {
-    commands.spawn((Tint, InPhotoMode, centred(), BackgroundColor(TINT), GlobalZIndex(-1), Visibility::Hidden));
+    commands.spawn((Tint, PartOfTheScene, centred(), BackgroundColor(TINT), GlobalZIndex(-1)));
 }
 
-fn show(build: Res<CurrentBuild>, viewpoint: Res<Viewpoint>, mut tint: Single<&mut Visibility, With<Tint>>) {
+fn show(build: Res<CurrentBuild>, viewpoint: Res<Viewpoint>, tint: Single<&mut Node, With<Tint>>) {
     let eye = viewpoint.eye.position;
-    tint.set_if_neq(shown_if(
-        water::surface_over(&build, Cell::containing(eye)).is_some_and(|surface| eye.y < surface),
-    ));
+    let is_under_water = water::surface_over(&build, Cell::containing(eye)).is_some_and(|surface| eye.y < surface);
+    display_if(tint.into_inner(), is_under_water);
 }

@@ -29,7 +29,8 @@ const SMOOTHING_RATE: f32 = 16.0;
 const STEEPEST_SLOPE: f32 = 50_f32.to_radians();
 /// The sideways distances, in metres, at which a blocked player looks for a way past.
 const SIDESTEPS: [f32; 2] = [0.08, 0.19];
-/// The player swims in water that is deeper than the first of these, in metres, and floats with their feet at the second.
+/// The player swims in water that is deeper than the first of these, in metres, and floats with their feet at the
+/// second.
 const WADING_DEPTH: f32 = 1.0;
 const FLOATING_DEPTH: f32 = 1.2;
 /// How quickly water slows the player down.
@@ -146,6 +147,17 @@ fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
     clear.map_or(level, |shift| slide(level, shift.clamp_length_max(across.length() / 2.0)))
 }
 
+/// The place from which a swimmer who is `depth` metres deep can climb straight up onto the bank ahead. It is a little
+/// way back if they have got under the lip of a quay or a deck.
+fn way_out(feet: Vec3, direction: Vec3, depth: f32, slide: impl Slide) -> Option<Vec3> {
+    let ahead = direction.with_y(0.0).normalize_or_zero();
+    let leads_out = |&start: &Vec3| {
+        let raised = slide(start, Vec3::Y * (depth + HIGHEST_BANK));
+        depth > -HIGHEST_BANK && (slide(raised, ahead * 0.4) - feet).dot(ahead) > 0.24
+    };
+    [feet, slide(feet, ahead * -0.1)].into_iter().find(leads_out)
+}
+
 impl Body {
     /// Advances the body by `seconds`. It moves horizontally and then vertically, so that hitting a wall can be told
     /// from hitting a floor.
@@ -176,16 +188,13 @@ impl Body {
         if !self.flying {
             let pushing =
                 intent.direction.with_y(0.0) != Vec3::ZERO && moved.with_y(0.0).length() < 0.7 * across.length();
-            let can_climb_out = |depth: f32| {
-                let raised = slide(self.feet, Vec3::Y * (depth + HIGHEST_BANK));
-                let onwards = intent.direction.with_y(0.0).normalize_or_zero() * 0.3;
-                depth > -HIGHEST_BANK && (slide(raised, onwards) - raised).dot(onwards) > 0.8 * onwards.length_squared()
-            };
+            let is_at_a_bank = pushing && (swimming_depth.is_some() || !was_grounded);
+            let way_out =
+                depth.filter(|_| is_at_a_bank).and_then(|depth| way_out(self.feet, intent.direction, depth, slide));
+            self.feet = way_out.unwrap_or(self.feet);
             self.velocity.y = match swimming_depth {
                 _ if intent.at_ladder && (pushing || intent.jump) => CLIMB,
-                _ if pushing && (swimming_depth.is_some() || !was_grounded) && depth.is_some_and(can_climb_out) => {
-                    CLIMB
-                }
+                _ if way_out.is_some() => CLIMB,
                 Some(depth) => {
                     let wanted =
                         if intent.direction.y < 0.0 { -SWIM } else { (4.0 * (depth - FLOATING_DEPTH)).min(SWIM) };

@@ -64,10 +64,12 @@ fn show_keys(
     }
 }
 
+type HudRoot = (Without<ChildOf>, Without<PartOfTheScene>);
+
 fn hide_hud(
     screen: Res<State<Screen>>,
     shots: Query<(), With<Screenshot>>,
-    mut roots: Query<(&mut Node, Has<InPhotoMode>), Without<ChildOf>>,
+    mut roots: Query<(&mut Node, Has<InPhotoMode>), HudRoot>,
 ) {
     for (node, is_kept) in &mut roots {
         display_if(node, *screen != Screen::Photo || (is_kept && shots.is_empty()));

@@ -85,8 +85,8 @@ fn show_new_shadows(
 ) {
     let Some(new) = shadows.follower.poll(Duration::ZERO, update).flatten() else { return };
     let Some((_, any_surface)) = surfaces.iter().next() else { return };
-    // Changing a material makes Bevy look at all its meshes again. So while the map keeps its frame, and with it its size,
-    // only the image's contents are replaced.
+    // Changing a material makes Bevy look at all its meshes again. So while the map keeps its frame, and with it its
+    // size, only the image's contents are replaced.
     if any_surface.lighting.shadow_map_from_world == new.map_from_world {
         images.insert(&any_surface.shadow_map, new.image).expect("a material holds the image");
     } else {

@@ -120,6 +120,22 @@ fn a_gamepad_lays_a_wall_and_builds_from_the_orbit_view() {
 }
 
 #[test]
+fn a_gamepad_raises_and_lowers_land_and_starts_on_an_island() {
+    let mut pad = Pad::connected();
+    let stroke = |pad: &mut Pad, frames| {
+        pad.set(RightTrigger2, 1.0).game.frames(frames);
+        pad.set(RightTrigger2, 0.0).game.build().count()
+    };
+    let raised = stroke(pad.press(Select).choose("Land"), 30);
+    assert!(stroke(pad.press(West), 10) < raised);
+    assert_eq!(pad.press(DPadLeft).game.build().count(), raised);
+    assert_eq!(pad.press(DPadLeft).game.build().count(), 0);
+
+    pad.press(Start).choose("New…").choose("Island").choose("Roll the dice").choose("Start").game.wait_for_disk();
+    assert!(pad.game.frames(5).build().sea() > 0);
+}
+
+#[test]
 fn a_gamepad_alone_names_saves_deletes_and_changes_settings() {
     let mut pad = Pad::connected();
     pad.press(Start)
@@ -147,6 +163,7 @@ fn every_screen_of_the_menu_can_be_entered_and_left_with_a_gamepad() {
         ("Export…", "Cancel"),
         ("Grow the yard…", "Done"),
         ("Time of day…", "Done"),
+        ("Sea level…", "Done"),
         ("Controls", "Done"),
         ("Builds…", "Close"),
     ] {

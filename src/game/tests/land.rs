@@ -76,7 +76,8 @@ fn plants_and_a_path_are_drawn_in_strokes() {
     let planted = game.take("Plants").look_at([3.0, 1.5, 4.0]).press_for(40).build().count();
     assert!(planted > land + 1);
     game.take("Path").drag([9.0, 0.5, 7.0], [12.0, 2.0, 2.0]).frames(6).let_go();
-    assert!(game.build().flats_in(game.build().cells()).count() > 20);
+    let heights: Vec<_> = game.build().flats_in(game.build().cells()).map(|stone| stone.at.0.y).collect();
+    assert!(heights.len() > 6 && heights.iter().any(|&height| height != heights[0]), "{heights:?}");
     assert_eq!([game.shortcut(KeyZ).build().count(), game.shortcut(KeyZ).build().count()], [planted, land]);
 }
 

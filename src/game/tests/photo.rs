@@ -31,6 +31,13 @@ fn the_camera_flies_through_blocks_while_the_player_stays_and_nothing_is_built()
 }
 
 #[test]
+fn a_picture_that_is_taken_under_water_keeps_its_tint() {
+    let mut game = Game::with_file("(version: 2, sea: 12, view: (at: (8.0, 1.0, 9.0), flying: true), blocks: [])");
+    game.key(KeyP).send_click(MouseButton::Left).frames(1);
+    assert_eq!((game.count::<Screenshot>(), game.parts_of_the_hud()), (1, 1));
+}
+
+#[test]
 fn the_wheel_goes_from_dawn_to_night_and_the_hour_is_kept_for_next_time() {
     let mut game = Game::orbiting("");
     assert!(game.key(KeyP).wheel(-100.0).frames(1).shows("time: 6:00"));

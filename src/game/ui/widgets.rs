@@ -111,6 +111,10 @@ pub(crate) fn card(width: f32, contents: impl Bundle) -> impl Bundle {
 #[derive(Component)]
 pub(crate) struct InPhotoMode;
 
+/// Marks a root of the UI that belongs to the scene, and so is in the pictures that photo mode takes.
+#[derive(Component)]
+pub(crate) struct PartOfTheScene;
+
 /// Marks the root of what a screen shows.
 #[derive(Component)]
 pub(crate) struct Overlay;

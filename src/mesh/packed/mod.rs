@@ -29,7 +29,7 @@ use super::{
     Appearance, MAX_VERTICES, Occupancy, Posture, Setting, adorned_solids_of, draw_cracks, has_sprites, models_of,
     shifted,
 };
-use crate::build::{Block, Build};
+use crate::build::{Block, Build, Rows};
 use crate::catalog::Nature;
 use crate::catalog::house::Layer;
 use crate::light::{Brightness, Evenness, LightGrid};
@@ -47,8 +47,8 @@ pub(crate) enum LevelOfDetail {
     /// Land and the sea have a corner for every other cell. Blocks are never meshed like this.
     Medium,
     /// Faces merge whatever their shade, and each quad has the mean shade of its faces. The shape is the same, so this
-    /// cannot be told from the full mesh once a cell is about a pixel wide. Land and the sea have a corner for every fourth
-    /// cell.
+    /// cannot be told from the full mesh once a cell is about a pixel wide. Land and the sea have a corner for every
+    /// fourth cell.
     Coarse,
 }
 
@@ -113,20 +113,23 @@ impl PackedSection {
     fn of_blocks(build: &Build, pos: ParcelPos, light: Option<&LightGrid>, detail: LevelOfDetail) -> Self {
         let (mut section, catalog) = (Self::default(), build.catalog());
         let (mut grid, mut polygons) = (QuadSorter::default(), PolygonPacker::new(Use::InPlace(light)));
-        // Many parcels are wholly under the open sky, and their faces then need not look for their light.
-        let own_light =
-            light.filter(|light| light.evenness(pos.cells().grown(1)) != Evenness::Even(Brightness::OPEN_SKY));
-        let (mut solids, is_on_the_ground) =
-            (SolidPacker { pos, light: own_light, grid: &mut grid }, pos.0.y == 0 && build.sea() == 0);
+        let is_on_the_ground = pos.0.y == 0 && build.sea() == 0;
+        let with_solids = build.parcel(pos).filter(|parcel| parcel.opaque != Rows::default());
+        // Many parcels are wholly under the open sky, and their faces then need not look for their light. Finding that
+        // out is not worth the time for a few plants.
+        let has_faces = is_on_the_ground || with_solids.is_some() || !build.has_landscape();
+        let own_light = light
+            .filter(|light| !has_faces || light.evenness(pos.cells().grown(1)) != Evenness::Even(Brightness::OPEN_SKY));
+        let mut solids = SolidPacker { pos, light: own_light, grid: &mut grid };
         if is_on_the_ground {
             solids.light_the_ground();
         }
-        if build.parcel(pos).is_some() || (is_on_the_ground && build.cells().contains(pos.origin())) {
+        if with_solids.is_some() || (is_on_the_ground && build.cells().contains(pos.origin())) {
             let occupancy = Occupancy::around(build, pos, Setting::Yard);
             if is_on_the_ground {
                 solids.shade_the_ground(build, &occupancy);
             }
-            if let Some(parcel) = build.parcel(pos) {
+            if let Some(parcel) = with_solids {
                 solids.add_faces(catalog, parcel, &occupancy, detail, &mut polygons);
                 section.occluders = occluders::occluders(build, parcel, pos);
             }

@@ -196,10 +196,13 @@ proptest! {
             packed.sort_by_cached_key(|triangle| (1e4 * across(triangle)) as i64);
             let plain = plain_triangles(&build, section);
             prop_assert_eq!(packed.len(), plain.len());
+            // Packed land keeps its soil and its grass apart for the shader to blend, so only its shape is compared.
+            let is_land = matches!(section, Section::Land(_));
             for triangle in plain {
                 let first = packed.partition_point(|other| across(other) < across(&triangle) - 1e-3);
                 let mut near = packed[first..].iter().take_while(|other| across(other) < across(&triangle) + 1e-3);
-                prop_assert!(near.any(|other| are_alike(other, &triangle)), "{:?}", triangle);
+                let colour_of = |other: &Triangle| if is_land { triangle.0 } else { other.0 };
+                prop_assert!(near.any(|other| are_alike(&(colour_of(other), other.1), &triangle)), "{:?}", triangle);
             }
         }
     }

@@ -57,8 +57,8 @@ impl Search<'_> {
         Some((inside.enter.max(0.0), hit.map_or(far, |hit| hit.distance), hit))
     }
 
-    /// The minimum corner of the lattice cube that contains a point. On land and water houses stand at any height, so the
-    /// storeys are counted from a house that is aimed at. Its foundation counts as its ground floor.
+    /// The minimum corner of the lattice cube that contains a point. On land and water houses stand at any height, so
+    /// the storeys are counted from a house that is aimed at. Its foundation counts as its ground floor.
     pub(super) fn lattice_place(self, point: Vec3, aimed: Option<Block>) -> Cell {
         let house =
             aimed.filter(|block| self.build.has_landscape() && self.build.catalog()[block.kind].house().is_some());

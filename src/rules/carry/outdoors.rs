@@ -77,8 +77,8 @@ impl Search<'_> {
         self.can_be_dug_in(at).then_some(at)
     }
 
-    /// The place for a house around a point whose ground or quay is at the height `floor`. It is high enough for the land
-    /// to be level with one of its walls, unless it has a neighbour whose storeys it must line up with.
+    /// The place for a house around a point whose ground or quay is at the height `floor`. It is high enough for the
+    /// land to be level with one of its walls, unless it has a neighbour whose storeys it must line up with.
     fn site_for_a_house(self, point: Vec3, floor: i32) -> Cell {
         let at = Cell(self.lattice_place(point, None).0.with_y(floor));
         let footprint = CellBox::new(at, self.size.with_y(1));

@@ -70,7 +70,8 @@ fn anchor(transaction: &mut Transaction, block: Block) {
     }
 }
 
-/// The hooks to call: in the order of [`Hook`], and for each hook by height, then from north to south, then from west to east.
+/// The hooks to call: in the order of [`Hook`], and for each hook by height, then from north to south, then from west
+/// to east.
 fn calls(build: &Build, ops: &[Op], used: Option<Block>) -> Vec<(Hook, Block)> {
     let catalog = build.catalog();
     let is_scripted = |block: &Block| catalog[block.kind].has_hooks();

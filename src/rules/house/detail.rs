@@ -52,8 +52,8 @@ pub(crate) fn follow(transaction: &mut Transaction) {
     }
 }
 
-/// Mends the details that break a rule. Which way a detail on a roof faces depends on its house's place, so any of those
-/// may be in something's way once every block has shifted.
+/// Mends the details that break a rule. Which way a detail on a roof faces depends on its house's place, so any of
+/// those may be in something's way once every block has shifted.
 fn mend_all(transaction: &mut Transaction) {
     let build = transaction.build();
     let houses = build.parcels().flat_map(|parcel| starting_in(build, parcel.cells()));

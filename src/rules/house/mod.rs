@@ -93,7 +93,8 @@ pub(super) fn beneath(build: &Build, cell: Cell) -> Option<Block> {
     build.block_at(cell - IVec3::Y * ROOF_CELLS).filter(|&block| style(build, block).is_some())
 }
 
-/// The collision solids of a house's roof, railings and foundation, in world coordinates. A block that is not a house has none.
+/// The collision solids of a house's roof, railings and foundation, in world coordinates. A block that is not a house
+/// has none.
 pub(super) fn solids(build: &Build, block: Block) -> impl Iterator<Item = Solid> {
     let (shape, centre) = (style(build, block).map(|_| Shape::of(build, block.at)), cells(block.at).bounds().centre());
     let tops = shape

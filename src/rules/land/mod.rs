@@ -47,16 +47,16 @@ pub(crate) fn set_down(build: &Build, block: Block) -> Block {
     })
 }
 
-/// How many metres the ground is above the floor of a cell that lies on it, at each corner of that floor. The index is 1
-/// for the east, plus 2 for the south.
+/// How many metres the ground is above the floor of a cell that lies on it, at each corner of that floor. The index is
+/// 1 for the east, plus 2 for the south.
 pub(crate) fn heights_in(build: &Build, cell: Cell) -> [f32; 4] {
     let shape = LandShape::around(build, CellBox::new(cell - IVec3::Y, IVec3::ONE));
     let corners = [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::X + IVec3::Z];
     corners.map(|step| shape.point(cell + step).position.y - cell.corner().y)
 }
 
-/// The cell beside a cell of land in which a block rests against it: above it if that is open, and otherwise on the open
-/// side that best faces someone who looks along `sight`.
+/// The cell beside a cell of land in which a block rests against it: above it if that is open, and otherwise on the
+/// open side that best faces someone who looks along `sight`.
 pub(crate) fn open_side(build: &Build, land: Cell, sight: glam::Vec3) -> Side {
     let open = Side::ALL.into_iter().filter(|side| !ground::is_firm(build, land + side.step()));
     let score = |side: &Side| if *side == Side::Up { 2.0 } else { -side.normal().dot(sight) };

@@ -1,25 +1,18 @@
 //! The smooth surface of the land, which is what is drawn, aimed at and walked on.
 //!
 //! It is a *constrained surface net*. It has a quad for each face between land and anything else, so it is closed
-//! whatever the cells are. Each corner of the grid that such faces meet at is then moved towards the place where a blurred
-//! copy of the land is half dense, but by less than a cell. A corner's place depends only on the cells around it, so
-//! every quad that has that corner agrees on it, whichever parcel the quad is in.
+//! whatever the cells are. Each corner of the grid that such faces meet at is then moved towards the place where a
+//! blurred copy of the land is half dense, but by less than a cell. A corner's place depends only on the cells around
+//! it, so every quad that has that corner agrees on it, whichever parcel the quad is in.
 
-use std::sync::LazyLock;
-
-use glam::{IVec2, IVec3, Vec3};
+use glam::{IVec3, Vec3};
 
 use super::is_followed_by;
-use crate::build::{Build, set_bits};
+use crate::build::{Block, Build, Parcel, Rows, set_bits};
 use crate::space::{CELL, Cell, CellBox, PARCEL, Ray, Side};
 
-/// The blur across the ground, as each cell's weight and that weight's slope. It is this wide so that the steps of a
-/// gentle hill do not show.
-const ACROSS: [(i32, i32); 8] = [(1, -3), (2, -2), (3, -1), (3, 0), (3, 0), (3, 1), (2, 2), (1, 3)];
-/// The blur up and down.
+/// The blur up and down, as each cell's weight and that weight's slope.
 const UPWARDS: [(i32, i32); 6] = [(1, -3), (2, -1), (2, 0), (2, 0), (2, 1), (1, 3)];
-/// The sum of all the weights.
-const FULL: f32 = 18.0 * 18.0 * 10.0;
 /// How many cells the blur reaches from a corner.
 const REACH: IVec3 = IVec3::new(4, 3, 4);
 /// How many cells a corner may move. It may go further on gentle ground, so that both corners of a step can meet.
@@ -28,10 +21,39 @@ const MAX_GENTLE_MOVE: f32 = 0.7;
 /// Corners are placed in this many parts of a cell, so that those that meet are exactly equal.
 const PARTS: f32 = 16.0;
 
-/// The weighted sum of each row of eight bits, and the sum by the weights' slopes.
-static ROW_SUMS: LazyLock<[IVec2; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|bits| set_bits(bits as u32).map(|bit| IVec2::from(ACROSS[bit as usize])).sum())
-});
+/// How many cells the wide blur may move a corner from where the narrow one puts it.
+const MAX_SMOOTHING: f32 = 0.24;
+
+/// The wide blur hides the steps of a gentle hill. It would also flatten a peak, which the narrow one keeps.
+const WIDE: Blur<8> = Blur::new([(1, -3), (2, -2), (3, -1), (3, 0), (3, 0), (3, 1), (2, 2), (1, 3)]);
+const NARROW: Blur<4> = Blur::new([(1, -4), (3, -2), (3, 2), (1, 4)]);
+
+/// A blur across the ground that is `WIDTH` cells wide, along both X and Z.
+struct Blur<const WIDTH: usize> {
+    /// Each cell's weight, and twice that weight's slope.
+    weights: [(i32, i32); WIDTH],
+    /// The sums of those two for each row of cells, by the row's bits.
+    row_sums: [(i32, i32); 256],
+}
+
+impl<const WIDTH: usize> Blur<WIDTH> {
+    const fn new(weights: [(i32, i32); WIDTH]) -> Self {
+        let (mut row_sums, mut index) = ([(0, 0); 256], 0);
+        while index < 256 * WIDTH {
+            let (row, cell) = (index / WIDTH, index % WIDTH);
+            if row >> cell & 1 == 1 {
+                row_sums[row] = (row_sums[row].0 + weights[cell].0, row_sums[row].1 + weights[cell].1);
+            }
+            index += 1;
+        }
+        Self { weights, row_sums }
+    }
+
+    /// The sum of the weights of all the cells around a corner.
+    fn total(&self) -> f32 {
+        (self.row_sums[255].0.pow(2) * UPWARDS.iter().map(|(weight, _)| weight).sum::<i32>()) as f32
+    }
+}
 
 /// A corner of the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,20 +132,30 @@ impl LandShape {
     pub(crate) fn around(build: &Build, region: CellBox) -> Self {
         let cells = if region.min.0.y == 0 { region.union(region.beside(Side::Down)) } else { region };
         let read = CellBox::new(cells.min - REACH, cells.size + 2 * REACH);
-        let rows = vec![0; (read.size.y * read.size.z) as usize];
-        let mut shape = Self { cells, read, land: rows.clone(), rigid: rows };
-        build.read_rows(read, |parcel| &parcel.land, &mut shape.land);
-        build.read_rows(read, |parcel| &parcel.opaque, &mut shape.rigid);
-        shape.rigid.iter_mut().zip(&shape.land).for_each(|(rigid, land)| *rigid &= !land);
-        let near = cells.grown(1);
-        let is_rigid = |block: &_| !is_followed_by(build, *block);
-        for block in build.models_in(near).filter(is_rigid).filter(|block| !build.catalog()[block.kind].is_figure()) {
-            for cell in block.cells(build.catalog()).intersection(near).into_iter().flat_map(CellBox::cells) {
-                let index = shape.row_index(cell.0.y, cell.0.z);
-                shape.rigid[index] |= 1 << (cell.0.x - read.min.0.x);
+        let rows_of = |mask: fn(&Parcel) -> &Rows| {
+            let mut rows = vec![0; (read.size.y * read.size.z) as usize];
+            build.read_rows(read, mask, &mut rows);
+            rows
+        };
+        let (land, mut rigid) = (rows_of(|parcel| &parcel.land), rows_of(|parcel| &parcel.occupied));
+        let is_rigid = |block: Block| !build.catalog()[block.kind].is_figure() && !is_followed_by(build, block);
+        let rows = (read.min.0.y..read.end().y).flat_map(|y| (read.min.0.z..read.end().z).map(move |z| (y, z)));
+        for ((rigid, land), (y, z)) in rigid.iter_mut().zip(&land).zip(rows) {
+            *rigid &= !land;
+            let mut unvisited = *rigid;
+            while unvisited != 0 {
+                let cell = Cell::new(read.min.0.x + unvisited.trailing_zeros() as i32, y, z);
+                // Only the cells that touch the region's corners are ever looked at.
+                if cells.grown(1).contains(cell)
+                    && !build.is_opaque(cell)
+                    && !build.block_at(cell).is_some_and(is_rigid)
+                {
+                    *rigid ^= 1 << unvisited.trailing_zeros();
+                }
+                unvisited &= unvisited - 1;
             }
         }
-        shape
+        Self { cells, read, land, rigid }
     }
 
     #[inline]
@@ -153,45 +185,51 @@ impl LandShape {
     }
 
     /// The density of the blurred land at a corner, and its gradient for each cell of distance.
-    #[inline]
-    fn blurred(&self, corner: Cell) -> (f32, Vec3) {
-        let (first, sums) = (corner.0 - REACH, &*ROW_SUMS);
-        let shift = first.x - self.read.min.0.x;
+    #[inline(always)]
+    fn blurred<const WIDTH: usize>(&self, Cell(corner): Cell, blur: &Blur<WIDTH>) -> (f32, Vec3) {
+        let reach = WIDTH as i32 / 2;
+        let shift = corner.x - reach - self.read.min.0.x;
         let (mut density, mut east, mut up, mut south) = (0, 0, 0, 0);
-        for (y, (weight, slope)) in (first.y..).zip(UPWARDS) {
-            let start = self.row_index(y, first.z);
+        for (y, (weight, slope)) in (corner.y - REACH.y..).zip(UPWARDS) {
+            let start = self.row_index(y, corner.z - reach);
             let (mut layer, mut layer_east, mut layer_south) = (0, 0, 0);
-            for (row, (weight, slope)) in self.land[start..start + ACROSS.len()].iter().zip(&ACROSS) {
-                let sum = sums[usize::from((row >> shift) as u8)];
-                layer += weight * sum.x;
-                layer_east += weight * sum.y;
-                layer_south += slope * sum.x;
+            for (row, (weight, slope)) in self.land[start..start + WIDTH].iter().zip(&blur.weights) {
+                let (sum, slopes) = blur.row_sums[usize::from((row >> shift) as u8)];
+                layer += weight * sum;
+                layer_east += weight * slopes;
+                layer_south += slope * sum;
             }
             density += weight * layer;
             east += weight * layer_east;
             up += slope * layer;
             south += weight * layer_south;
         }
-        (density as f32 / FULL, IVec3::new(east, up, south).as_vec3() / (2.0 * FULL))
+        (density as f32 / blur.total(), IVec3::new(east, up, south).as_vec3() / (2.0 * blur.total()))
     }
 
     /// Where a corner of the region's cells is on the surface. Ground must meet something else there.
     pub(crate) fn point(&self, corner: Cell) -> LandPoint {
-        let (ground, blocks, (density, gradient)) =
-            (self.ground_at(corner), self.blocks_at(corner), self.blurred(corner));
+        let (ground, blocks) = (self.ground_at(corner), self.blocks_at(corner));
         let excess = |positive: u8| (ground & !positive).count_ones() as f32 - (ground & positive).count_ones() as f32;
         let sharp_normal = Vec3::new(excess(0xaa), excess(0xf0), excess(0xcc)).normalize_or_zero();
-        // In the middle of a thin wall the blurred land has no slope, and the nearest cells decide.
-        let downhill = 0.004 * sharp_normal - gradient;
-        let normal = downhill.normalize_or(Vec3::Y);
-        let wanted = (density - 0.5) / downhill.length().max(0.01);
+        // This gives the way out of the land, and how far along that way the blurred land is half dense.
+        let measure = |(density, gradient): (f32, Vec3)| {
+            // In the middle of a thin wall the blurred land has no slope, and the nearest cells decide.
+            let outwards = 0.004 * sharp_normal - gradient;
+            (outwards.normalize_or(Vec3::Y), (density - 0.5) / outwards.length().max(0.01))
+        };
+        let (density, gradient) = self.blurred(corner, &WIDE);
+        let ((normal, wide), (narrow_normal, narrow)) =
+            (measure((density, gradient)), measure(self.blurred(corner, &NARROW)));
+        let wanted = wide.clamp(narrow - MAX_SMOOTHING, narrow + MAX_SMOOTHING);
+        let normal = (normal + narrow_normal * (wide - wanted).abs().min(1.0)).normalize_or(Vec3::Y);
 
         // On gentle ground a corner moves only up or down, so that the two corners of a step end in one place.
         let gentleness = ((normal.y - 0.72) / 0.15).clamp(0.0, 1.0);
         let direction = normal.lerp(Vec3::Y / normal.y.max(0.5), gentleness);
         let limit = Vec3::splat(MAX_MOVE).with_y(MAX_MOVE + gentleness * (MAX_GENTLE_MOVE - MAX_MOVE));
-        // A thin wall or a narrow hole is no slope, and smoothing would make it vanish. A hill's peak is as narrow, but it
-        // has land to sink into.
+        // A thin wall or a narrow hole is no slope, and smoothing would make it vanish. A hill's peak is as narrow, but
+        // it has land to sink into.
         let thinness = (((density - 0.5).abs() - 0.25) / 0.05).clamp(0.0, 1.0);
         let is_on_deep_land =
             self.ground_at(corner - IVec3::Y) & 0x0f != 0 && self.ground_at(corner + IVec3::Y) >> 4 != 0x0f;
@@ -205,12 +243,15 @@ impl LandShape {
         if corner.0.y == 0 {
             offset.y = offset.y.max(0.0);
         }
+        // A cast is much quicker than `round`, and does the same to numbers that are made positive.
+        let nearest_part = (offset * PARTS + PARTS + 0.5).as_ivec3().as_vec3() - PARTS;
         LandPoint {
             corner,
-            position: corner.corner() + (offset * PARTS).round() * (CELL / PARTS),
+            position: corner.corner() + nearest_part * (CELL / PARTS),
             // What could not be smoothed away is lit as the bump that it is.
             normal: (normal + sharp_normal * (wanted.abs() - 0.65).clamp(0.0, 1.0)).normalize_or(Vec3::Y),
-            density,
+            // It is taken where the corner ends up, so that both corners of a step have the same.
+            density: density + gradient.dot(offset),
             touches_a_block: blocks != 0,
         }
     }

@@ -14,8 +14,8 @@ use crate::rules::{body, house, joins, knight, pick};
 use crate::space::{CELL, Ray, Sides};
 use crate::testing::{assert_valid, block, cell_in, editor_of, kind, roomy, seeded};
 
-/// Heaps, holes and caves around the place where all eight parcels of a roomy build meet and on the lawn under it, with a
-/// few blocks among them.
+/// Heaps, holes and caves around the place where all eight parcels of a roomy build meet and on the lawn under it, with
+/// a few blocks among them.
 pub(crate) fn any_land() -> impl Strategy<Value = Build> {
     let ball = (cell_in(26..38), any::<bool>(), 1..6_i32, 0..4_u8);
     (prop::collection::vec(ball, 2..10), prop::collection::vec(cell_in(26..38), 0..6)).prop_map(|(balls, blocks)| {

@@ -28,7 +28,8 @@ struct MeshVertex {
 #endif
 }
 
-// With multisampling, a pixel's centre may lie outside a thin face. Colours are taken at the centroid, or they would sparkle.
+// With multisampling, a pixel's centre may lie outside a thin face. Colours are taken at the centroid, or they would
+// sparkle.
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
     // The colour in shadow. It includes the haze, unless the haze must be added after a seam, a texture or grass.

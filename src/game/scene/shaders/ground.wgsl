@@ -1,11 +1,12 @@
-// The ground. Without a GPU every instruction per pixel counts, so it is drawn in layers that each do only what they must:
+// The ground. Without a GPU every instruction per pixel counts, so it is drawn in layers that each do only what they
+// must:
 //
 //   LIT       where it has lamp light, or less than the whole sky
 //   SHADOWED  where the sun may not reach it
 //   neither   the open ground, at the low preset
 //
-// With FLATTEN, any mesh is pressed onto the ground along the sun's rays and drawn as ground in shadow. At the low preset
-// that is the shadow of what the shadow map lacks: the scenery, and all that moves.
+// With FLATTEN, any mesh is pressed onto the ground along the sun's rays and drawn as ground in shadow. At the low
+// preset that is the shadow of what the shadow map lacks: the scenery, and all that moves.
 //
 // The low preset's fragments read no uniforms, which are slow without a GPU.
 
@@ -67,9 +68,9 @@ fn vertex(in: MeshVertex) -> Fragment {
 #ifdef LIT
     let light = point.light;
 #else ifdef FLATTEN
-    // The light where the shadow falls is not known, so that on the mesh stands in for it. The lamps are doubled, because
-    // a shadow that is too bright is not drawn, and one that is too dark would put out their light. Where no sky
-    // reaches there is no sun either, so the shadow is made too bright to show.
+    // The light where the shadow falls is not known, so that on the mesh stands in for it. The lamps are doubled,
+    // because a shadow that is too bright is not drawn, and one that is too dark would put out their light. Where no
+    // sky reaches there is no sun either, so the shadow is made too bright to show.
     let on_mesh = unpack4x8unorm(get_tag(in.instance));
     let light = vec4(2.0 * on_mesh.rgb + (1.0 - min(on_mesh.a * 32.0, 1.0)), on_mesh.a);
 #else

@@ -35,7 +35,8 @@ struct Lighting {
 
 // Each metre of the eye's height takes this much off the distance used for haze, so a view from above stays clear.
 const LOOKING_DOWN: f32 = 1.7;
-// The light of a place out of doors and far from any lamp. The lamps' colour is in `rgb`, and the share of the sky in `a`.
+// The light of a place out of doors and far from any lamp. The lamps' colour is in `rgb`, and the share of the sky in
+// `a`.
 const OPEN_SKY: vec4<f32> = vec4(0.0, 0.0, 0.0, 1.0);
 // The light of a closed room, which is enough to build by. `daylight.rs` has the same numbers, and those of the lamps.
 const GLOOM: vec3<f32> = vec3(0.075, 0.08, 0.105);

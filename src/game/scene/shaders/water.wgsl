@@ -3,8 +3,8 @@
 //   FREE_VERTEX  the build's own quads, where the water is shallow, foams, or has lamp light. They are blended.
 //   OPEN_SEA     one opaque sheet out to the horizon, just under those.
 //
-// With GLINTS it draws the streaks of lamps instead. The low preset's fragments read no uniforms, which are slow without
-// a GPU.
+// With GLINTS it draws the streaks of lamps instead. The low preset's fragments read no uniforms, which are slow
+// without a GPU.
 #import bevy_pbr::mesh_view_bindings::{view, globals}
 #import blockyard::packed::{PackedVertex, unpack}
 #import blockyard::light::{LOOKING_DOWN, OPEN_SKY, ambient, haze, lighting, sun_reach, sunlight}
@@ -82,12 +82,14 @@ fn waves(phase: vec2<f32>) -> vec2<f32> {
     return ramp * (1.5 - 0.5 * ramp * ramp);
 }
 
-// Which way the surface leans at a place. A slow swell bends the small ripples, so that they do not repeat.
-fn ripples(at: vec2<f32>, time: f32) -> vec2<f32> {
+// Which way the surface leans at a place, and in `z` whether a thin, bright crest is there. A slow swell bends the
+// small ripples, so that they do not repeat.
+fn ripples(at: vec2<f32>, time: f32) -> vec3<f32> {
     let swell = waves(vec2(0.071 * at.x + 0.043 * at.y, 0.089 * at.y - 0.037 * at.x) + time * vec2(0.05, 0.037));
     let chop = waves(vec2(0.27 * at.x - 0.16 * at.y, 0.13 * at.x + 0.31 * at.y) + 0.3 * swell.yx + time * vec2(0.11, -0.09));
     let fine = waves(vec2(0.83 * at.x + 0.41 * at.y, 0.97 * at.y - 0.29 * at.x) + 0.33 * chop.yx + time * vec2(-0.23, 0.19));
-    return 0.25 * swell + 0.4 * chop + 0.35 * fine;
+    let crest = saturate(22.0 * fine.y + 2.2 * (chop.x + 0.5 * swell.y + 0.5 * fine.x) - 23.3);
+    return vec3(0.25 * swell + 0.4 * chop + 0.35 * fine, crest);
 }
 
 @fragment
@@ -128,14 +130,12 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     var colour = mix(SHALLOWS, DEEP, in.uv.x * (2.0 - in.uv.x)) * light;
     var alpha = mix(0.3, 1.0, in.uv.x);
 #endif
-    // Thin, bright crests run along some of the ripples.
-    let crest = saturate(1.0 - 11.0 * abs(slope.x - 0.42)) * saturate(4.0 * slope.y - 0.6);
-    colour = colour * (1.0 + 0.12 * slope.y) + light * (0.13 * crest);
+    colour = colour * (1.0 + 0.12 * slope.y) + light * (0.11 * slope.z);
     // The colour is premultiplied by its alpha from here on.
     colour = mix(colour * alpha, reflected, strength);
     alpha = mix(alpha, 1.0, strength);
     let off_the_sun = bounced - in.to_sun;
-    colour += sun * (saturate(1.0 - 30.0 * dot(off_the_sun, off_the_sun)) * (0.14 + 2.0 * crest));
+    colour += sun * (saturate(1.0 - 30.0 * dot(off_the_sun, off_the_sun)) * (0.1 + 1.6 * slope.z));
 #ifndef OPEN_SEA
     // One line of foam clings to the shore, and another washes in towards it.
     let clearance = in.uv.y + 0.14 * lean.x;
