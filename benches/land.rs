@@ -21,8 +21,8 @@ use criterion::{Criterion, criterion_group, criterion_main};
 const AMOUNT: f32 = 0.3;
 const STEPS_IN_A_STROKE: u64 = 10;
 
-/// The middle of a parcel, and the corner where four meet, which is the most that a brush can touch. Each is measured in
-/// metres from the middle of the build.
+/// The middle of a parcel, and the corner where four meet, which is the most that a brush can touch. Each is measured
+/// in metres from the middle of the build.
 const PLACES: [(&str, f32); 2] = [("in one parcel", 8.0), ("across four parcels", 0.0)];
 
 /// Raises and lowers the land. Each step is the edit, the light, every mesh that has changed, and the obstacles of

@@ -122,7 +122,7 @@ pub enum Refusal {
     #[error("the sea cannot be higher than the build, which is {0} cells high")]
     SeaTooHigh(i32),
     /// The cell that a pond was to be filled from is taken, is in the sea, or is outside the build.
-    #[error("there is no hollow above the sea at {0}")]
+    #[error("a pond cannot be at {0}, which is taken, in the sea or outside the build")]
     NoHollow(Cell),
     /// A pond would run out through this cell.
     #[error("the water would spill at {0}")]

@@ -111,7 +111,8 @@ fn pond_tops(build: &Build, pos: ParcelPos) -> BTreeMap<i32, FxHashSet<IVec2>> {
 }
 
 /// Measures the water at the corners of one parcel's columns.
-struct Sounder {
+struct Sounder<'a> {
+    build: &'a Build,
     shape: LandShape,
     quays: Vec<Bounds>,
     origin: IVec2,
@@ -121,14 +122,15 @@ struct Sounder {
     known: Vec<Option<WaterPoint>>,
 }
 
-impl Sounder {
+impl<'a> Sounder<'a> {
     /// How many cells down the bed is looked for.
     const DEEPEST: i32 = (OPAQUE_DEPTH / CELL) as i32 + 1;
 
-    fn new(build: &Build, pos: ParcelPos, level: i32, opaque_depth: f32) -> Self {
+    fn new(build: &'a Build, pos: ParcelPos, level: i32, opaque_depth: f32) -> Self {
         let (origin, bottom) = (pos.origin().0, (level - Self::DEEPEST).max(0));
         let cells = CellBox::new(Cell(origin.with_y(bottom)), IVec3::new(PARCEL, level + 1 - bottom, PARCEL));
         Self {
+            build,
             shape: LandShape::around(build, cells),
             quays: house::waterlines(build, cells).collect(),
             origin: origin.xz(),
@@ -158,9 +160,13 @@ impl Sounder {
         };
         let corners = (0..=Self::DEEPEST.min(self.level)).map(|down| top - IVec3::Y * down);
         let depth = corners.into_iter().find_map(bed_at).map_or(OPAQUE_DEPTH, |bed| position.y - bed);
-        let to_a_wall = match self.shape.blocks_at(top) & under {
-            0 => self.quays.iter().map(|quay| quay.distance_to(position.with_y(quay.min.y))).fold(f32::MAX, f32::min),
-            _ => 0.0,
+        // Water passes through the likes of a fence, and makes no foam there.
+        let is_wall = |cell: Cell| !self.build.is_land(cell) && !water::can_flow_into(self.build, cell);
+        let around = CellBox::new(top - IVec3::ONE, IVec3::new(2, 1, 2));
+        let to_a_wall = if self.shape.blocks_at(top) & under != 0 && around.cells().any(is_wall) {
+            0.0
+        } else {
+            self.quays.iter().map(|quay| quay.distance_to(position.with_y(quay.min.y))).fold(f32::MAX, f32::min)
         };
         let to_a_wall = if to_a_wall > FOAM_WIDTH { f32::MAX } else { 0.1 + to_a_wall };
         let murk = (depth / self.opaque_depth).clamp(0.0, 1.0);
@@ -180,5 +186,23 @@ pub(super) fn add_to(quads: &[WaterQuad], buffers: &mut Buffers, origin: Vec3) {
             buffers.vertex(Corner::plain(position - origin, Vec3::Y), colour);
         }
         buffers.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::edit::Edit;
+    use crate::testing::editor_of;
+
+    #[test]
+    fn there_is_foam_around_a_cube_but_none_around_what_water_passes_through() {
+        let has_foam = |kind: &str| {
+            let mut editor = editor_of(false, &format!(r#"(kind: "{kind}", at: (8, 5, 8))"#));
+            editor.apply(Edit::Sea(6)).unwrap();
+            let quads = quads(editor.build(), ParcelPos::default(), 1);
+            quads.iter().flat_map(|quad| quad.corners).any(|corner| corner.clearance < 1.0)
+        };
+        assert_eq!(["cube", "fence", "fire"].map(has_foam), [true, false, false]);
     }
 }

@@ -105,3 +105,16 @@ fn glass_tints_a_fire_that_is_behind_it_and_not_one_that_is_before_it() {
     let (behind_glass, before_glass) = (reddest(17), reddest(10));
     assert!(before_glass > 250.0 && behind_glass < before_glass - 10.0, "{behind_glass} and {before_glass}");
 }
+
+#[test]
+#[ignore = "needs Vulkan; scripts/test installs it and runs this"]
+fn the_sea_reflects_the_sky_at_both_presets_and_a_wall_only_at_high() {
+    let view_and_sea = "(at: (8.0, 3.0, 15.0), yaw: 0.0, pitch: 0.0, flying: true), sea: 6";
+    let red_wall = r##"(kind: "voxel", at: (12, 0, 14), repeat: (8, 16, 1), colour: "#ff0000")"##;
+    for (preset, reflects_the_wall) in [("low", false), ("high", true)] {
+        let pixels = picture(preset, 12.0, view_and_sea, &[red_wall]);
+        let [far, near, before_the_wall] = [(10, 63), (10, 100), (80, 100)].map(|(x, y)| pixels[y * SIZE[0] + x]);
+        assert!(far.x > near.x + 50.0, "{preset}: {far} at the horizon and {near} nearby");
+        assert_eq!(before_the_wall.x > near.x + 40.0, reflects_the_wall, "{preset}: {before_the_wall} and {near}");
+    }
+}

@@ -155,5 +155,5 @@ fn a_journal_with_land_and_water_gives_a_drained_pond_and_two_strokes_of_which_o
     assert_eq!((damage, past.steps.len(), past.undone), (None, 3, 1));
     assert!(build.sea() == 2 && !build.has_ponds() && build.count() > 643);
     let first = past.rewound(build);
-    assert_eq!((first.count(), crate::rules::water::count(&first)), (643, 1706));
+    assert_eq!((first.count(), crate::rules::water::volume(&first)), (643, 1706));
 }

@@ -15,6 +15,8 @@ use crate::rules::land::Landscape;
 use crate::solver::scramble;
 
 const TILE: f32 = 148.0;
+/// Without this, the layout makes room for a picture at its full height.
+const TILE_HEIGHT: f32 = 118.0;
 /// The dice give seeds below this, which are short enough to tell a friend.
 const SEEDS: u64 = 10_000;
 
@@ -51,7 +53,13 @@ fn spawn(mut commands: Commands, new: Res<NewPlot>) {
     let tile = |landscape: Landscape| {
         let choose = move |_: On<Activate>, mut new: ResMut<NewPlot>| new.plot = new.with(landscape);
         let picture = (Offers(landscape), framed_picture(Subject::Plot(new.with(landscape)), TILE - 12.0));
-        let node = Node { width: px(TILE), ..padded(column(2.0), 6.0, 6.0) };
+        let node = Node {
+            width: px(TILE),
+            height: px(TILE_HEIGHT),
+            min_width: px(0),
+            overflow: Overflow::clip(),
+            ..padded(column(2.0), 6.0, 6.0)
+        };
         let contents = children![picture, bold(landscape.name(), 15.0, INK)];
         (Name::new(landscape.name()), Offers(landscape), Look::Plain, node, observe(choose), contents)
     };
@@ -87,7 +95,7 @@ fn spawn(mut commands: Commands, new: Res<NewPlot>) {
     let contents = children![
         title("New build"),
         (
-            Node { align_items: AlignItems::Stretch, ..wrapping(8.0) },
+            Node { align_items: AlignItems::Stretch, ..row(8.0) },
             Children::spawn(SpawnIter(Landscape::ALL.map(tile).into_iter()))
         ),
         (Node { align_items: AlignItems::Stretch, ..row(24.0) }, children![sizes, (half(), dice)]),

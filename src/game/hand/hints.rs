@@ -8,6 +8,8 @@ use crate::catalog::Catalog;
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::{Action, Cue};
 use crate::game::player::{OfPlayer, View};
+use crate::game::scene::Outlines;
+use crate::game::screen::Screen;
 use crate::game::session::CurrentBuild;
 use crate::rules::carry::Mode;
 use crate::rules::knight::legs_of;
@@ -15,7 +17,7 @@ use crate::rules::stack::Settling;
 use crate::space::CELL;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, advise.in_set(HintSource::Hand));
+    app.add_systems(Update, (advise, show_the_edge.run_if(in_state(Screen::Scene))).in_set(HintSource::Hand));
 }
 
 fn for_block(block: Block, build: &Build) -> Vec<Hint> {
@@ -95,4 +97,14 @@ fn advise(
     }
     let verb = aim.usable.and_then(|block| catalog[block.kind].verb(block.state));
     hints.extend(verb.or(aim.knight.map(|_| "give orders")).map(|verb| Hint::key(Action::Use, verb)));
+}
+
+/// The sea shows no edge until the player tries to build beyond it.
+fn show_the_edge(player: OfPlayer<(&Hand, &ActiveTool, &Aim, &View)>, build: Res<CurrentBuild>, mut lines: Outlines) {
+    let (hand, tool, aim, view) = *player;
+    let is_outside = |point: Vec3| build.cells().bounds().distance_to(point.with_y(0.0)) > 0.0;
+    let is_building = hand.held.is_some() || tool.0 != BARE_HAND;
+    if build.sea() > 0 && is_building && aim.surface.map_or(view.is_orbiting(), is_outside) {
+        lines.edge_on_the_sea(&build);
+    }
 }

@@ -10,7 +10,7 @@ pub(crate) use self::colliders::{NeedsColliders, compound};
 use crate::files::SavedView;
 use crate::game::input::{Action, Bindings, Controls};
 use crate::game::notice::Notice;
-use crate::game::player::{Body, OfPlayer, jetty_height};
+use crate::game::player::{Body, JETTY, OfPlayer, View, jetty_height};
 use crate::game::screen::Screen;
 use crate::game::session::{BuildOpened, BuildResized, CurrentBuild, StandingBuild};
 use crate::game::step::Step;
@@ -32,7 +32,8 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (PhysicsSet::SyncBackend, PhysicsSet::StepSimulation, PhysicsSet::Writeback).in_set(Step::Move),
     );
-    let before_physics = (arrive, shift_with_the_blocks, step_out_of_blocks, colliders::make_nearby).chain();
+    let before_physics =
+        (rise_with_the_jetty, arrive, shift_with_the_blocks, step_out_of_blocks, colliders::make_nearby).chain();
     let after_physics = (look, walk::walk).chain().run_if(not(in_state(Screen::Photo))).in_set(BodyMovement);
     app.add_systems(
         Update,
@@ -44,6 +45,26 @@ pub(super) fn plugin(app: &mut App) {
 /// After these systems, bodies are where they will be for this frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BodyMovement;
+
+/// Whoever stands at the workshop stays on its floor when the sea rises.
+fn rise_with_the_jetty(build: Res<CurrentBuild>, mut floor: Local<f32>, mut players: Query<(&mut Body, &mut View)>) {
+    let old_floor = std::mem::replace(&mut *floor, jetty_height(&build).unwrap_or(0.0));
+    if *floor <= old_floor {
+        return;
+    }
+    let lift = |feet: &mut Vec3| {
+        if JETTY.contains(feet.xz()) && (old_floor - 0.1..*floor).contains(&feet.y) {
+            // The jetty's collider follows a frame later, so they are put a little above it.
+            feet.y = *floor + 0.3;
+        }
+    };
+    for (mut body, mut view) in &mut players {
+        lift(&mut body.feet);
+        if let View::Orbit(orbit) = &mut *view {
+            lift(&mut orbit.return_to);
+        }
+    }
+}
 
 fn arrive(mut opened: MessageReader<BuildOpened>, build: Res<CurrentBuild>, mut body: OfPlayer<&mut Body>) {
     if let Some(BuildOpened(pose)) = opened.read().last() {

@@ -74,6 +74,9 @@ pub(crate) fn roaming_room(build: &Build) -> Bounds {
     Bounds::new(room.min.with_y(0.0), room.max)
 }
 
+/// The jetty as it is seen from above, in metres along X and Z.
+pub(crate) const JETTY: Rect = Rect { min: Vec2::new(-1.0, -8.6), max: Vec2::new(17.0, 0.0) };
+
 /// The height in metres of the jetty that the workshop stands on, if the build has a sea.
 pub(crate) fn jetty_height(build: &Build) -> Option<f32> {
     (build.sea() > 0).then(|| water::surface_height(build.sea().into()) + 0.45)

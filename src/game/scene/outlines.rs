@@ -91,6 +91,13 @@ impl Outlines<'_, '_> {
         self.seen_through.linestrip(points, colour);
     }
 
+    /// Draws the edge of the build on its sea, which hides the white line on the ground.
+    pub(crate) fn edge_on_the_sea(&mut self, build: &Build) {
+        let (bounds, height) = (build.cells().bounds(), water::surface_height(build.sea().into()) + 0.05);
+        let place = Isometry3d::new(bounds.centre().with_y(height), Quat::from_rotation_x(FRAC_PI_2));
+        self.seen.rect(place, bounds.size().xz(), Color::WHITE);
+    }
+
     /// Draws a circle that lies on the land, or on the water over it.
     pub(crate) fn ring(&mut self, build: &Build, centre: Vec3, radius: f32, colour: Color) {
         const POINTS: u8 = 48;

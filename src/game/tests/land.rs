@@ -75,7 +75,7 @@ fn plants_and_a_path_are_drawn_in_strokes() {
     let land = game.build().count();
     let planted = game.take("Plants").look_at([3.0, 1.5, 4.0]).press_for(40).build().count();
     assert!(planted > land + 1);
-    game.take("Path").drag([9.0, 0.5, 7.0], [12.0, 2.0, 2.0]).frames(6).let_go();
+    game.take("Path").drag([9.0, 0.5, 7.0], [11.0, 1.2, 4.0]).frames(6).let_go();
     let heights: Vec<_> = game.build().flats_in(game.build().cells()).map(|stone| stone.at.0.y).collect();
     assert!(heights.len() > 6 && heights.iter().any(|&height| height != heights[0]), "{heights:?}");
     assert_eq!([game.shortcut(KeyZ).build().count(), game.shortcut(KeyZ).build().count()], [planted, land]);
@@ -155,4 +155,27 @@ fn new_starts_on_the_dry_land_of_an_island_or_on_the_jetty_of_an_open_sea() {
         assert_eq!((game.build().size(), game.build().count() > 0), (IVec3::new(3, 1, 4), landscape == "Island"));
         assert!(game.feet().y > water::surface_height(game.build().sea().into()) && game.has_workshop());
     }
+}
+
+#[test]
+fn a_player_on_the_jetty_rises_with_it() {
+    let mut game = Game::with_file("(version: 2, sea: 6, blocks: [])");
+    let before = game.frames(20).feet().y;
+    game.key(Escape).choose("Sea level…").choose("Higher").choose("Higher").choose("Higher").choose("Done").frames(60);
+    let rise = (game.build().sea() - 6) as f32 * crate::space::CELL;
+    assert!(rise > 1.0 && (game.feet().y - before - rise).abs() < 0.1, "{}", game.feet());
+}
+
+#[test]
+fn a_click_on_a_tools_mode_chooses_it() {
+    let mut game = Game::orbiting("");
+    assert!(game.take("Land").frames(2).choose("Smooth").shows("hold to smooth"));
+}
+
+#[test]
+fn a_house_that_is_aimed_at_a_cliff_is_dug_into_it() {
+    let mut game = Game::with(r#"(kind: "rock", at: (0, 0, 0), repeat: (32, 14, 10))"#);
+    game.key(Digit5).look_at([8.0, 3.0, 5.0]).click().frames(5);
+    let houses = Vec::from_iter(game.placed().into_iter().filter(|(kind, _)| kind == "house"));
+    assert!(matches!(houses[..], [(_, at)] if at[1] > 4), "{houses:?}");
 }

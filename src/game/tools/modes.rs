@@ -7,7 +7,8 @@ use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Modes>().add_systems(Startup, spawn).add_systems(Update, show.in_set(Step::Show));
+    app.add_message::<ModeClicked>().init_resource::<Modes>();
+    app.add_systems(Startup, spawn).add_systems(Update, show.in_set(Step::Show));
 }
 
 /// This frame's modes, which a tool sets in [`Step::Advise`]. There are none at the start of a frame.
@@ -16,6 +17,10 @@ pub(super) struct Modes {
     pub names: Vec<&'static str>,
     pub chosen: usize,
 }
+
+/// The player has clicked the mode that has this index.
+#[derive(Message, Clone)]
+pub(super) struct ModeClicked(pub usize);
 
 /// The strip, with the modes that it shows.
 #[derive(Component, Default, PartialEq)]
@@ -38,11 +43,9 @@ fn show(
     if strip.set_if_neq(Strip(wanted)) {
         commands.entity(entity).despawn_children().with_children(|row| {
             for (index, &name) in strip.0.names.iter().enumerate() {
-                if index == strip.0.chosen {
-                    row.spawn(chip(bold(name, 15.0, INK))).insert(BackgroundColor(GOLD));
-                } else {
-                    row.spawn(chip(text(name, 15.0, PAPER)));
-                }
+                let look = if index == strip.0.chosen { Look::Chosen } else { Look::Paper };
+                let node = Node { border_radius: BorderRadius::all(px(8)), ..padded(column(0.0), 8.0, 4.0) };
+                row.spawn((Name::new(name), look, node, sends(ModeClicked(index)), children![bold(name, 15.0, INK)]));
             }
         });
     }

@@ -6,6 +6,7 @@ use super::lettering::{stroke, write};
 use super::{Appearance, Control};
 use crate::catalog::{Colour, Corner, Paint, cuboid};
 use crate::game::colours::PALETTE;
+use crate::game::player::JETTY;
 use crate::rules::carry::Mode;
 
 use crate::mesh::Buffers;
@@ -62,7 +63,7 @@ impl Layout {
 
     /// Adds a deck of planks under everything, on piles that go down `height` metres to the bed.
     fn jetty(&mut self, height: f32) {
-        let (west, east, back) = (-1.0, 17.0, -5.6);
+        let (west, east, back) = (JETTY.min.x, JETTY.max.x, JETTY.min.y + JETTY_FRONT);
         self.frame.push(between([west, -0.2, back], [east, 0.0, JETTY_FRONT]));
         for plank in 0..(east - west) as u8 {
             let x = west + f32::from(plank);

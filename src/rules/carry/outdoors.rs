@@ -57,8 +57,12 @@ impl Search<'_> {
                     return self.beside_a_house(sight, hit.distance, block);
                 }
                 Some(block) if !self.build.is_land(block.at) || self.bearing != Bearing::Built => return None,
-                Some(land) if land::open_side(self.build, land.at, sight.direction()) != Side::Up => return None,
-                Some(land) => (hit.distance, land.at.0.y + 1),
+                Some(land) => match land::open_side(self.build, land.at, sight.direction()) {
+                    Side::Down => return None,
+                    // A house is dug into a cliff too, where any other block goes against it.
+                    side if side == Side::Up || self.lattice > 1 => (hit.distance, land.at.0.y + 1),
+                    _ => return None,
+                },
             },
             (None, None) => return None,
         };

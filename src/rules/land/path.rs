@@ -83,7 +83,8 @@ fn steps(block: Block, [north_west, north_east, south_west, south_east]: [f32; 4
     (rise([from, to]) > STEEP).then(|| vec![tread(0), tread(1)])
 }
 
-/// Two planks, with a rail wherever water is beside them, and on every third cell a pile.
+/// Two planks, with a rail wherever water is beside them. Each length of rail has a post, and every third post is a
+/// pile.
 fn bridge(build: &Build, at: Cell) -> Vec<Piece> {
     let is_open = |side: &Side| !is_at(build, at + side.step()) && water::is_wet(build, at + side.step() - IVec3::Y);
     let open: Vec<_> = WALLS.into_iter().filter(is_open).collect();
@@ -99,13 +100,9 @@ fn bridge(build: &Build, at: Cell) -> Vec<Piece> {
         let (out, along) = (side.normal(), side.turned_about(Side::Up).normal());
         let [low, high] = [RAIL - 0.05, RAIL].map(|height| Vec3::Y * (DECK + height));
         pieces.push(piece(out * 0.2 - along * CELL / 2.0 + low, out * 0.25 + along * CELL / 2.0 + high, PLANKS[1]));
-        if (at.0.x + at.0.z) % 3 == 0 {
-            pieces.push(piece(
-                out * 0.18 - along * 0.045 - Vec3::Y * PILE,
-                out * 0.27 + along * 0.045 + 1.1 * high,
-                TIMBER,
-            ));
-        }
+        let (foot, top, half) = if (at.0.x + at.0.z) % 3 == 0 { (-PILE, 1.1 * high, 0.045) } else { (DECK, low, 0.02) };
+        let corner = (out + along) * half;
+        pieces.push(piece(out * 0.225 - corner + Vec3::Y * foot, out * 0.225 + corner + top, TIMBER));
     }
     pieces
 }

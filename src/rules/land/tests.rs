@@ -269,7 +269,8 @@ fn a_path_lies_on_gentle_land_and_grows_steps_and_a_bridge() {
         (stone.at.0.y, path::pieces(editor.build(), stone).map_or(0, |pieces| pieces.len()))
     };
     let (mut gentle, steep) = (pave(4), pave(1));
-    assert_eq!([pieces_at(&gentle, 18), pieces_at(&steep, 8), pieces_at(&gentle, 1)], [(6, 0), (10, 2), (5, 4)]);
+    // A cell of a bridge has two planks, and on each side a rail with its post.
+    assert_eq!([pieces_at(&gentle, 18), pieces_at(&steep, 8), pieces_at(&gentle, 1)], [(6, 0), (10, 2), (5, 6)]);
     assert!(
         obstacles(gentle.build(), gentle.build().cells()).contains(&Obstacle::Box(path::deck(Cell::new(1, 5, 16))))
     );

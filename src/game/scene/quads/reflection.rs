@@ -75,7 +75,7 @@ pub(super) fn list_what_is_reflected(
     lists.reflection = height.map(|height| {
         let (picture, depth) = old.map(|old| (old.picture, old.depth)).unwrap_or_else(|| {
             let [picture, depth] = [FORMAT, CORE_3D_DEPTH_FORMAT].map(|format| images.add(attachment(size, format)));
-            if let Some(mut sea) = materials.get_mut(&surfaces.get(Role::Sea)) {
+            if let Some(mut sea) = materials.get_mut(surfaces.get(Role::Sea)) {
                 sea.reflection = Some(picture.clone());
             }
             (picture, depth)

@@ -123,7 +123,12 @@ fn shade(point: Point) -> Fragment {
 
 #ifdef SHADOWED
     out.sunlit = albedo * sunlight(point.normal, point.light);
+#ifdef SWAYING
+    // A plant's shadow does not sway with it, so it looks from nearer the sun, or it would be striped by its own.
+    out.on_shadow_map = shadow_point(point.world + 0.4 * lighting.day.to_sun, point.normal);
+#else
     out.on_shadow_map = shadow_point(point.world, point.normal);
+#endif
 #ifdef HIGH
     out.normal = point.normal;
 #endif

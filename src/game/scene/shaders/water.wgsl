@@ -116,7 +116,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let shadow = 1.0 - sun_reach(world, UP, in.clip.xy);
     light -= 0.75 * shadow * sun * in.to_sun.y;
     sun *= 1.0 - shadow;
-    let wobble = vec2(0.07, 0.1) * slope * min(nearness, 0.15);
+    let wobble = vec2(0.07, 0.1) * slope.xy * min(nearness, 0.15);
     let image = textureSampleLevel(reflection, reflection_sampler, in.clip.xy / view.viewport.zw + wobble, 0.0);
     let shown = f32(abs(world.y - lighting.mirror_height) < 0.1);
     reflected = reflected * (1.0 - image.a * shown) + image.rgb * shown;

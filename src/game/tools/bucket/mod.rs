@@ -23,6 +23,9 @@ const BUCKET: Tool = Tool {
     actions: &[Action::Click, Action::Remove, Action::Use],
 };
 
+/// Water that would spill further off than this many metres is on open ground, where a mark would be no help.
+const FURTHEST_MARK: f32 = 16.0;
+
 pub(super) fn plugin(app: &mut App) {
     let systems = (pour.in_set(Step::UseTool), advise.in_set(HintSource::Tool));
     app.add_tool(BUCKET).add_systems(Update, systems.run_if(using(&[BUCKET])));
@@ -70,6 +73,9 @@ fn advise(
     let filling = cell_to_fill(&aim, &build).inspect(|&cell| preview.show(Edit::FillPond(cell), 1));
     hints.push(match (filling, preview.verdict()) {
         (Err(advice), _) => Hint::remark(advice),
+        (_, Some(Err(Refusal::Spills(gap)))) if gap.centre().distance(aim.point) > FURTHEST_MARK => {
+            Hint::remark("the water would run away here; dig a hollow with the Land tool")
+        }
         (_, Some(Err(Refusal::Spills(gap)))) => {
             outlines.through_walls(CellBox::new(*gap, IVec3::ONE).bounds(), REFUSED);
             outlines.trail([aim.point, gap.centre()].into_iter(), REFUSED);

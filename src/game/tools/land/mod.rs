@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::modes::Modes;
+use super::modes::{ModeClicked, Modes};
 use super::stroke::HeldStroke;
 use super::{AddTool, ToolUse, using};
 use crate::catalog::Soil;
@@ -68,7 +68,15 @@ impl LandBrush {
     }
 }
 
-fn sculpt(mut tool: ToolUse, mut held: HeldStroke, mut brush: OfPlayer<&mut LandBrush>) {
+fn sculpt(
+    mut tool: ToolUse,
+    mut held: HeldStroke,
+    mut clicks: MessageReader<ModeClicked>,
+    mut brush: OfPlayer<&mut LandBrush>,
+) {
+    if let Some(&ModeClicked(mode)) = clicks.read().last() {
+        brush.mode = mode % MODES.len();
+    }
     let actions = tool.actions(LAND);
     for action in &actions {
         match action {

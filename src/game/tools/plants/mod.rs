@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::modes::Modes;
+use super::modes::{ModeClicked, Modes};
 use super::stroke::HeldStroke;
 use super::{AddTool, ToolUse, using};
 use crate::build::Group;
@@ -52,7 +52,15 @@ struct PlantBrush {
     handfuls: u64,
 }
 
-fn sow(mut tool: ToolUse, mut held: HeldStroke, mut brush: OfPlayer<&mut PlantBrush>) {
+fn sow(
+    mut tool: ToolUse,
+    mut held: HeldStroke,
+    mut clicks: MessageReader<ModeClicked>,
+    mut brush: OfPlayer<&mut PlantBrush>,
+) {
+    if let Some(&ModeClicked(mode)) = clicks.read().last() {
+        brush.mode = mode % MODES.len();
+    }
     let actions = tool.actions(PLANTS);
     for action in &actions {
         match action {
