@@ -62,6 +62,10 @@ impl Build {
         self.sea
     }
 
+    pub(crate) fn has_water(&self) -> bool {
+        self.sea > 0 || self.has_ponds()
+    }
+
     pub(crate) fn has_ponds(&self) -> bool {
         !self.ponds.0.is_empty()
     }

@@ -88,8 +88,7 @@ pub(crate) fn write_with_access(path: &Path, bytes: &[u8], access: Access) -> Re
 }
 
 /// Writes a file atomically like [`write_atomically`], and keeps the old contents beside it with `.bak` added to the
-/// name.
-/// `access` is for a new file. One that exists keeps its own permissions.
+/// name. `access` is for a new file. One that exists keeps its own permissions.
 pub(super) fn write_with_backup(path: &Path, bytes: &[u8], access: Access) -> Result<(), FileError> {
     write(path, bytes, if path.exists() { Access::Usual } else { access }, true)
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Buffers, OPAQUE_DEPTH, WATER};
 use crate::build::{Block, Build};
 use crate::catalog::{Colour, Corner, Kind, Soil};
-use crate::rules::land::{LandMesh, LandPoint, LandShape, path};
+use crate::rules::land::{LandMesh, LandPoint, LandShape, path, triangles_of};
 use crate::rules::{ground, water};
 use crate::solver::scramble;
 use crate::space::{CELL, Cell, CellBox, PARCEL, ParcelPos};
@@ -75,10 +75,6 @@ impl PaintedLand {
             buffers.indices.push(index);
         }
     }
-}
-
-fn triangles_of([a, b, c, d]: [u32; 4]) -> [[u32; 3]; 2] {
-    [[a, b, c], [a, c, d]]
 }
 
 fn has_area(points: &[LandPoint], triangle: [u32; 3]) -> bool {
@@ -220,8 +216,8 @@ impl<'a> Painter<'a> {
         let near = CellBox::new(corner - IVec3::ONE, IVec3::splat(2));
         if self.build.has_ponds() && near.cells().any(|cell| self.build.is_pond(cell)) {
             1.0
-        } else if self.build.sea() > 0 {
-            (1.4 - (position.y - water::surface_height(self.build.sea().into())) / (1.2 * CELL)).max(0.0)
+        } else if let Some(sea) = water::sea_surface(self.build) {
+            (1.4 - (position.y - sea) / (1.2 * CELL)).max(0.0)
         } else {
             0.0
         }

@@ -11,7 +11,7 @@ use super::collision::merged;
 use crate::build::{Block, Build};
 use crate::catalog::{Colour, Corner, NATURE_REACH, Opacity};
 use crate::edit::regions_showing;
-use crate::rules::land::LandMesh;
+use crate::rules::land::{LandMesh, triangles_of};
 use crate::rules::{drawn_frame, form_of, house};
 use crate::space::{Bounds, Cell, CellBox, Side};
 
@@ -201,8 +201,7 @@ impl ShadowMap {
         for quad in &land.quads {
             let sunk =
                 |index: u32| land.points[index as usize].position - land.points[index as usize].normal * LAND_BIAS;
-            let [a, b, c, d] = quad.corners.map(sunk);
-            [[a, b, c], [a, c, d]].into_iter().for_each(|triangle| self.draw_polygon(triangle, area));
+            triangles_of(quad.corners.map(sunk)).into_iter().for_each(|triangle| self.draw_polygon(triangle, area));
         }
     }
 

@@ -22,7 +22,7 @@ pub(crate) fn thumbnail(build: &Build, size: UVec2) -> Vec<[u8; 4]> {
     let subject = subject.unwrap_or(build.cells().beside(Side::Down)).bounds();
     let margin = 0.4 + subject.size().max_element() / 40.0;
     // With a sea, the slab is water, and its top is just under the water that is meshed.
-    let floor = sea.map_or(0.0, |_| water::surface_height(build.sea().into()) - 0.05);
+    let floor = water::sea_surface(build).map_or(0.0, |surface| surface - 0.05);
     let lawn = Bounds::new((subject.min - margin).with_y(-margin / 2.0), (subject.max + margin).with_y(floor));
     // The points that must be in view are raised to include roofs, which stand above the build's box. They are also
     // pulled towards the middle, because the top corners of the box are mostly empty.

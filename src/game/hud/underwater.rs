@@ -7,7 +7,6 @@ use crate::game::session::CurrentBuild;
 use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 use crate::rules::water;
-use crate::space::Cell;
 
 const TINT: Color = Color::srgba(0.05, 0.36, 0.48, 0.72);
 
@@ -23,7 +22,6 @@ fn spawn(mut commands: Commands) {
 }
 
 fn show(build: Res<CurrentBuild>, viewpoint: Res<Viewpoint>, tint: Single<&mut Node, With<Tint>>) {
-    let eye = viewpoint.eye.position;
-    let is_under_water = water::surface_over(&build, Cell::containing(eye)).is_some_and(|surface| eye.y < surface);
+    let is_under_water = water::surface_above(&build, viewpoint.eye.position).is_some();
     display_if(tint.into_inner(), is_under_water);
 }

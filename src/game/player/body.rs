@@ -79,5 +79,5 @@ pub(crate) const JETTY: Rect = Rect { min: Vec2::new(-1.0, -8.6), max: Vec2::new
 
 /// The height in metres of the jetty that the workshop stands on, if the build has a sea.
 pub(crate) fn jetty_height(build: &Build) -> Option<f32> {
-    (build.sea() > 0).then(|| water::surface_height(build.sea().into()) + 0.45)
+    water::sea_surface(build).map(|surface| surface + 0.45)
 }

@@ -90,8 +90,7 @@ fn scatter(
                 .map_or(Vec3::ZERO, |away| away.normalize_or_zero() * 5.0);
             let paint = form_of(&build, block).faces.first().map_or(Paint::default(), |face| face.paint);
             let floats = catalog[block.kind].material() == Material::Wood;
-            let is_near_water = build.sea() > 0 || build.has_ponds();
-            spawn(block, paint, size, if floats && is_near_water { 9.0 } else { 2.4 } + off.x, &|chip| {
+            spawn(block, paint, size, if floats && build.has_water() { 9.0 } else { 2.4 } + off.x, &|chip| {
                 chip.insert((
                     Buoyancy::new(floats),
                     NeedsColliders,

@@ -42,7 +42,7 @@ fn update(light: Option<Light>, build: Arc<Build>) -> (Light, NewLight) {
         }
     };
     let grid = Arc::new(light.grid().clone());
-    let lamps = if build.sea() > 0 || build.has_ponds() { Lamp::gather(light.lamps()) } else { Vec::new() };
+    let lamps = if build.has_water() { Lamp::gather(light.lamps()) } else { Vec::new() };
     (light, NewLight { grid, changed, lamps })
 }
 

@@ -104,7 +104,7 @@ impl Outlines<'_, '_> {
         let point = |step: u8| {
             let level = centre + Quat::from_rotation_y(TAU * f32::from(step) / f32::from(POINTS)) * Vec3::X * radius;
             let cell = ground::surface(build, Cell::containing(level));
-            let on_land = || cell.corner().y + land::heights_in(build, cell).into_iter().sum::<f32>() / 4.0;
+            let on_land = || cell.corner().y + land::height_in(build, cell);
             level.with_y(water::surface_over(build, cell).unwrap_or_else(on_land))
         };
         self.trail((0..=POINTS).map(point), colour);

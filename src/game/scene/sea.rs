@@ -7,7 +7,7 @@ use super::view::SceneView;
 use crate::game::session::CurrentBuild;
 use crate::game::step::Step;
 use crate::mesh::WATER;
-use crate::rules::water::surface_height;
+use crate::rules::water::sea_surface;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SeaSurface>();
@@ -23,7 +23,7 @@ pub(super) struct SeaSurface(pub Option<f32>);
 pub(super) struct Bed;
 
 fn follow_the_build(build: Res<CurrentBuild>, mut surface: ResMut<SeaSurface>) {
-    surface.set_if_neq(SeaSurface((build.sea() > 0).then(|| surface_height(build.sea().into()))));
+    surface.set_if_neq(SeaSurface(sea_surface(&build)));
 }
 
 /// From above the water, the ground under the sea is not drawn. Whatever the shallows show beyond the land is then the

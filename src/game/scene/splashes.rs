@@ -6,14 +6,14 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::Velocity;
 
 use super::{Finish, MeshSpawner};
-use crate::build::{Block, Build, Frame, Op};
+use crate::build::{Block, Frame, Op};
 use crate::catalog::{Colour, Paint, cuboid};
 use crate::game::player::Body;
 use crate::game::preferences::motion_is_welcome;
 use crate::game::session::{BuildChanged, CurrentBuild, Transient};
 use crate::game::step::Step;
 use crate::rules::water;
-use crate::space::{Bounds, Cell, Orientation, Side};
+use crate::space::{Bounds, Orientation, Side};
 
 /// The most drops that are in the air at once, and the number in one splash.
 const MAX_DROPS: usize = 60;
@@ -58,13 +58,6 @@ struct Droplet {
     surface: f32,
 }
 
-/// The point of the surface that is above a point in water.
-fn surface_above(build: &Build, point: Vec3) -> Option<Vec3> {
-    water::surface_over(build, Cell::containing(point))
-        .filter(|&height| height > point.y)
-        .map(|height| point.with_y(height))
-}
-
 fn splash_players(
     build: Res<CurrentBuild>,
     bodies: Query<(Entity, &Body)>,
@@ -73,7 +66,7 @@ fn splash_players(
 ) {
     let before = std::mem::take(&mut *in_water);
     for (entity, body) in &bodies {
-        let Some(at) = surface_above(&build, body.feet) else { continue };
+        let Some(at) = water::surface_above(&build, body.feet) else { continue };
         in_water.push(entity);
         if !before.contains(&entity) && body.velocity.y < -SPLASHING_SPEED {
             splashes.write(Splashed { at, width: 1.0 });
@@ -87,17 +80,17 @@ fn splash_edits(
     build: Res<CurrentBuild>,
     mut splashes: MessageWriter<Splashed>,
 ) {
-    for BuildChanged(change) in changes.read().filter(|_| build.sea() > 0 || build.has_ponds()) {
+    for BuildChanged(change) in changes.read().filter(|_| build.has_water()) {
         let splash = |op: &Op| match *op {
             Op::Pond { cell, is_full: true } => {
-                Some(Splashed { at: surface_above(&build, cell.corner())?, width: 1.0 })
+                Some(Splashed { at: water::surface_above(&build, cell.corner())?, width: 1.0 })
             }
             Op::Add(block) if build.catalog().get(block.kind).is_some_and(|kind| !kind.is_land()) => {
                 let bounds = block.room(build.catalog()).bounds();
                 // A house in water is a little above it, on its quay.
                 let beside = bounds.min.with_y(bounds.min.y - f32::from(build.catalog()[block.kind].house().is_some()))
                     - Vec3::X * 0.1;
-                let height = surface_above(&build, beside)?.y;
+                let height = water::surface_above(&build, beside)?.y;
                 Some(Splashed { at: bounds.centre().with_y(height), width: bounds.size().x + 0.5 })
             }
             _ => None,
@@ -113,7 +106,7 @@ fn float(
     mut splashes: MessageWriter<Splashed>,
 ) {
     for (mut chip, transform, mut velocity) in &mut chips {
-        let surface = surface_above(&build, transform.translation - Vec3::Y * 0.1);
+        let surface = water::surface_above(&build, transform.translation - Vec3::Y * 0.1);
         let was_in_water = std::mem::replace(&mut chip.is_in_water, surface.is_some());
         let Some(at) = surface else { continue };
         if !was_in_water && velocity.linear.y < -SPLASHING_SPEED {

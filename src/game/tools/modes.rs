@@ -1,7 +1,10 @@
 //! A strip above the hints that shows all that a tool can do, and which of it is chosen.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use crate::game::hints::Hint;
+use crate::game::input::Action;
 use crate::game::screen::Screen;
 use crate::game::step::Step;
 use crate::game::ui::widgets::*;
@@ -20,7 +23,29 @@ pub(super) struct Modes {
 
 /// The player has clicked the mode that has this index.
 #[derive(Message, Clone)]
-pub(super) struct ModeClicked(pub usize);
+pub(super) struct ModeClicked(usize);
+
+/// Lets the player choose among a tool's modes, by a click on the strip or with the actions that [`hints`] names.
+#[derive(SystemParam)]
+pub(super) struct ModeChoice<'w, 's> {
+    clicks: MessageReader<'w, 's, ModeClicked>,
+}
+
+impl ModeChoice<'_, '_> {
+    /// Which of `count` modes is chosen after this frame's input, if `chosen` was before it.
+    pub(super) fn after(&mut self, actions: &[Action], chosen: usize, count: usize) -> usize {
+        let clicked = self.clicks.read().last().map_or(chosen, |&ModeClicked(mode)| mode % count);
+        actions.iter().fold(clicked, |mode, action| match action {
+            Action::Use => (mode + 1) % count,
+            Action::Remove => (mode + count - 1) % count,
+            _ => mode,
+        })
+    }
+}
+
+pub(super) fn hints() -> [Hint; 2] {
+    [Hint::key(Action::Use, "next"), Hint::key(Action::Remove, "previous")]
+}
 
 /// The strip, with the modes that it shows.
 #[derive(Component, Default, PartialEq)]

@@ -11,7 +11,7 @@ pub(crate) mod tests;
 pub use generate::Landscape;
 use glam::IVec3;
 pub use sculpt::{Earthworks, Sculpting, Stroke};
-pub(crate) use surface::{LandMesh, LandPoint, LandShape};
+pub(crate) use surface::{LandMesh, LandPoint, LandShape, triangles_of};
 
 use super::{ground, water};
 use crate::build::{Block, Build};
@@ -29,12 +29,15 @@ pub(crate) fn kind_of(build: &Build, soil: Soil) -> Option<KindId> {
 /// Whether a block takes the shape of the land that it stands on. Under any other block, the land is level.
 pub(crate) fn is_followed_by(build: &Build, block: Block) -> bool {
     let kind = &build.catalog()[block.kind];
-    // What is stacked on a fence or a wall would be left in the air.
-    let is_bare = || build.is_vacant(block.cells(build.catalog()).beside(Side::Up));
     build.has_landscape()
         && kind.can_follow_land()
         && ground::is_under(build, block.at)
-        && (kind.is_flat() || kind.is_figure() || kind.nature().is_some() || is_bare())
+        && (kind.is_flat() || kind.is_figure() || kind.nature().is_some() || is_bare(build, block))
+}
+
+/// Whether nothing is stacked on a block, which would be left in the air if the block moved with the land.
+fn is_bare(build: &Build, block: Block) -> bool {
+    build.is_vacant(block.cells(build.catalog()).beside(Side::Up))
 }
 
 /// The block moved up or down onto the ground. A path stays on top of water.
@@ -53,6 +56,11 @@ pub(crate) fn heights_in(build: &Build, cell: Cell) -> [f32; 4] {
     let shape = LandShape::around(build, CellBox::new(cell - IVec3::Y, IVec3::ONE));
     let corners = [IVec3::ZERO, IVec3::X, IVec3::Z, IVec3::X + IVec3::Z];
     corners.map(|step| shape.point(cell + step).position.y - cell.corner().y)
+}
+
+/// The mean of a cell's [`heights_in`].
+pub(crate) fn height_in(build: &Build, cell: Cell) -> f32 {
+    heights_in(build, cell).into_iter().sum::<f32>() / 4.0
 }
 
 /// The cell beside a cell of land in which a block rests against it: above it if that is open, and otherwise on the

@@ -32,8 +32,7 @@ pub(crate) fn is_at(build: &Build, cell: Cell) -> bool {
 }
 
 /// The blocks like `path` that pave a strip from one point to another, wherever nothing lies or stands yet. The strip
-/// is
-/// `width` cells wide, and follows the ground or the water over it.
+/// is `width` cells wide, and follows the ground or the water over it.
 pub(crate) fn paving(build: &Build, path: Block, [from, to]: [Vec3; 2], width: i32) -> Vec<Block> {
     let first_cell = |point: Vec3| Cell::snap(point - vec3(1.0, 0.0, 1.0) * width as f32 * CELL / 2.0);
     let line = Line::new(first_cell(from), first_cell(to)).face_to_face();

@@ -3,11 +3,11 @@
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::is_followed_by;
+use super::{is_bare, is_followed_by};
 use crate::build::{Block, Build, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::KindId;
 use crate::rules::ground;
-use crate::space::{CELL, Cell, CellBox, Side};
+use crate::space::{CELL, Cell, CellBox};
 
 /// Cells of land to dig away and to fill. Cells that hold other blocks, or are outside the build, are skipped. Plants,
 /// fences and flat things rise and sink with the land under them.
@@ -54,8 +54,7 @@ fn riders(build: &Build, cell: Cell) -> [Option<Block>; 2] {
         let kind = &build.catalog()[block.kind];
         block.at == cell && kind.can_follow_land() && !kind.is_figure() && block.weld.is_none()
     };
-    let is_bare = |block: &Block| build.is_vacant(block.cells(build.catalog()).beside(Side::Up));
-    [build.block_at(cell).filter(rides).filter(is_bare), build.flat_at(cell)]
+    [build.block_at(cell).filter(rides).filter(|&block| is_bare(build, block)), build.flat_at(cell)]
 }
 
 fn dig(transaction: &mut Transaction, cell: Cell) -> Result<(), Refusal> {

@@ -70,10 +70,15 @@ pub(crate) struct LandPoint {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LandQuad {
-    /// Indices of points, anticlockwise as seen from outside. It is drawn as the triangles 0, 1, 2 and 0, 2, 3.
+    /// Indices of points, anticlockwise as seen from outside.
     pub corners: [u32; 4],
     /// The cell that it is a face of. That is under the build where the foot of a hill lifts the lawn.
     pub cell: Cell,
+}
+
+/// The two triangles that a quad of land is drawn, shadowed, aimed at and walked on as.
+pub(crate) fn triangles_of<Corner: Copy>([a, b, c, d]: [Corner; 4]) -> [[Corner; 3]; 2] {
+    [[a, b, c], [a, c, d]]
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -102,8 +107,8 @@ impl LandMesh {
     /// Each triangle that has any area, with the cell that it belongs to.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = ([Vec3; 3], Cell)> {
         let halves = self.quads.iter().flat_map(|quad| {
-            let [a, b, c, d] = quad.corners.map(|index| self.points[index as usize].position);
-            [([a, b, c], quad.cell), ([a, c, d], quad.cell)]
+            let corners = quad.corners.map(|index| self.points[index as usize].position);
+            triangles_of(corners).map(|triangle| (triangle, quad.cell))
         });
         halves.filter(|([a, b, c], _)| (b - a).cross(c - a) != Vec3::ZERO)
     }

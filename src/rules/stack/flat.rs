@@ -85,9 +85,7 @@ fn around(cell: Cell) -> impl Iterator<Item = Cell> {
 /// slope this may be negative.
 pub(crate) fn sag(build: &Build, block: Block) -> f32 {
     let catalog = build.catalog();
-    let on_land = |block: Block| {
-        land::is_followed_by(build, block).then(|| -land::heights_in(build, block.at).into_iter().sum::<f32>() / 4.0)
-    };
+    let on_land = |block: Block| land::is_followed_by(build, block).then(|| -land::height_in(build, block.at));
     if !catalog[block.kind].is_flat() && !catalog[block.kind].is_figure() {
         return on_land(block).unwrap_or(0.0);
     }

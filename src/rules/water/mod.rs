@@ -20,6 +20,11 @@ pub(crate) fn surface_height(level: i32) -> f32 {
     level as f32 * CELL - FREEBOARD
 }
 
+/// The height in metres of the sea's surface, if there is a sea.
+pub(crate) fn sea_surface(build: &Build) -> Option<f32> {
+    (build.sea() > 0).then(|| surface_height(build.sea().into()))
+}
+
 /// Whether water can be in a cell: it is above the lawn, and empty or holds something like a fence or a reed.
 pub(crate) fn can_flow_into(build: &Build, cell: Cell) -> bool {
     cell.0.y >= 0 && build.block_at(cell).is_none_or(|block| !build.catalog()[block.kind].holds_water())
@@ -47,6 +52,11 @@ pub(crate) fn above(build: &Build, cell: Cell) -> Cell {
 /// The height in metres of the surface of the water that a cell is in.
 pub(crate) fn surface_over(build: &Build, cell: Cell) -> Option<f32> {
     is_wet(build, cell).then(|| surface_height(above(build, cell).0.y))
+}
+
+/// The point of the surface that is above a point, if that point is under water.
+pub(crate) fn surface_above(build: &Build, point: Vec3) -> Option<Vec3> {
+    surface_over(build, Cell::containing(point)).filter(|&height| height > point.y).map(|height| point.with_y(height))
 }
 
 /// The build's layer of cells in which the sea's surface is.
@@ -103,7 +113,7 @@ fn douse(transaction: &mut Transaction, blocks: Vec<Block>) {
 /// Puts out every fire that is under water.
 pub(crate) fn douse_all(transaction: &mut Transaction) {
     let build = transaction.build();
-    if build.sea() > 0 || build.has_ponds() {
+    if build.has_water() {
         douse(transaction, build.blocks_of(Kind::may_give_light).collect());
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::modes::{ModeClicked, Modes};
+use super::modes::{self, ModeChoice, Modes};
 use super::stroke::HeldStroke;
 use super::{AddTool, ToolUse, using};
 use crate::catalog::Soil;
@@ -68,20 +68,11 @@ impl LandBrush {
     }
 }
 
-fn sculpt(
-    mut tool: ToolUse,
-    mut held: HeldStroke,
-    mut clicks: MessageReader<ModeClicked>,
-    mut brush: OfPlayer<&mut LandBrush>,
-) {
-    if let Some(&ModeClicked(mode)) = clicks.read().last() {
-        brush.mode = mode % MODES.len();
-    }
+fn sculpt(mut tool: ToolUse, mut held: HeldStroke, mut choice: ModeChoice, mut brush: OfPlayer<&mut LandBrush>) {
     let actions = tool.actions(LAND);
+    brush.mode = choice.after(&actions, brush.mode, MODES.len());
     for action in &actions {
         match action {
-            Action::Use => brush.mode = (brush.mode + 1) % MODES.len(),
-            Action::Remove => brush.mode = (brush.mode + MODES.len() - 1) % MODES.len(),
             Action::Turn => brush.size = (brush.size + 1) % RADII.len(),
             Action::Tip => brush.soil = (brush.soil + 1) % SOILS.len(),
             _ => {}
@@ -126,10 +117,9 @@ fn advise(
         outlines.ring(&build, point, brush.radius() / 2.0, CHOSEN.with_alpha(0.4));
     }
     *modes = Modes { names: MODES.map(|(name, ..)| name).into(), chosen: brush.mode };
+    hints.push(Hint::key(Action::Click, MODES[brush.mode].1));
+    hints.extend(modes::hints());
     hints.extend([
-        Hint::key(Action::Click, MODES[brush.mode].1),
-        Hint::key(Action::Use, "next"),
-        Hint::key(Action::Remove, "previous"),
         Hint::key(Action::Turn, format!("size: {:.1} m", 2.0 * brush.radius())),
         Hint::key(Action::Tip, format!("soil: {}", SOILS[brush.soil].0)),
     ]);

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::modes::{ModeClicked, Modes};
+use super::modes::{self, ModeChoice, Modes};
 use super::stroke::HeldStroke;
 use super::{AddTool, ToolUse, using};
 use crate::build::Group;
@@ -52,24 +52,11 @@ struct PlantBrush {
     handfuls: u64,
 }
 
-fn sow(
-    mut tool: ToolUse,
-    mut held: HeldStroke,
-    mut clicks: MessageReader<ModeClicked>,
-    mut brush: OfPlayer<&mut PlantBrush>,
-) {
-    if let Some(&ModeClicked(mode)) = clicks.read().last() {
-        brush.mode = mode % MODES.len();
-    }
+fn sow(mut tool: ToolUse, mut held: HeldStroke, mut choice: ModeChoice, mut brush: OfPlayer<&mut PlantBrush>) {
     let actions = tool.actions(PLANTS);
-    for action in &actions {
-        match action {
-            Action::Use => brush.mode = (brush.mode + 1) % MODES.len(),
-            Action::Remove => brush.mode = (brush.mode + MODES.len() - 1) % MODES.len(),
-            Action::Turn => brush.size = (brush.size + 1) % RADII.len(),
-            _ => {}
-        }
-    }
+    brush.mode = choice.after(&actions, brush.mode, MODES.len());
+    let turns = actions.iter().filter(|&&action| action == Action::Turn).count();
+    brush.size = (brush.size + turns) % RADII.len();
     let Some((due, point)) = held.advance(&actions).zip(tool.aim.surface) else { return };
     let (build, radius, nature) = (&**tool.build, RADII[brush.size], MODES[brush.mode].1);
     brush.handfuls += 1;
@@ -104,10 +91,7 @@ fn advise(
     *modes = Modes { names: MODES.map(|(name, _)| name).into(), chosen: brush.mode };
     let work =
         if nature.is_none() { "clear plants and rocks".to_owned() } else { format!("scatter {}", name.to_lowercase()) };
-    hints.extend([
-        Hint::key(Action::Click, format!("hold to {work}")),
-        Hint::key(Action::Use, "next"),
-        Hint::key(Action::Remove, "previous"),
-        Hint::key(Action::Turn, format!("size: {} m", 2.0 * radius)),
-    ]);
+    hints.push(Hint::key(Action::Click, format!("hold to {work}")));
+    hints.extend(modes::hints());
+    hints.push(Hint::key(Action::Turn, format!("size: {} m", 2.0 * radius)));
 }
