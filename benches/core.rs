@@ -9,10 +9,9 @@ use blockyard::build::{Block, Build};
 use blockyard::catalog::Colour;
 use blockyard::edit::{Edit, Editor, Layout, Shape};
 use blockyard::files::{Document, Packs};
-use blockyard::glam::IVec3;
 use blockyard::light::Light;
 use blockyard::mesh::SectionMesh;
-use blockyard::space::{Cell, CellBox, ParcelPos, Section};
+use blockyard::space::{Cell, ParcelPos, Section};
 use criterion::{Criterion, criterion_group, criterion_main};
 use scenes::{hills, load, town};
 
@@ -35,27 +34,6 @@ fn meshing(c: &mut Criterion) {
             b.iter(|| SectionMesh::of(&build, Section::Blocks(ParcelPos::default())))
         });
     }
-}
-
-fn houses(c: &mut Criterion) {
-    let mut editor = Editor::new(town());
-    assert_eq!(editor.build().count(), 2000);
-    // In turn, each of the houses around a corner where four parcels meet.
-    let houses: Vec<_> = editor.build().blocks_in(CellBox::new(Cell::new(52, 0, 52), IVec3::new(24, 12, 24))).collect();
-    let mut next = houses.iter().cycle();
-    let mesh_after = |editor: &mut Editor, edit: Edit| {
-        let change = editor.apply(edit).unwrap();
-        change
-            .dirty_sections(editor.build())
-            .for_each(|section| drop(black_box(SectionMesh::of(editor.build(), section))));
-    };
-    let mut removed: Option<Block> = None;
-    c.bench_function("houses/one edit among 2000, with its meshing", |b| {
-        b.iter(|| match removed.take() {
-            None => mesh_after(&mut editor, Edit::Remove(*removed.insert(*next.next().unwrap()))),
-            Some(old) => mesh_after(&mut editor, Edit::Place(Block::new(old.kind, old.at, old.colour))),
-        });
-    });
 }
 
 fn lighting(c: &mut Criterion) {
@@ -186,5 +164,5 @@ fn loading(c: &mut Criterion) {
     group.bench_function(format!("write {blocks} blocks"), |b| b.iter(|| document.to_ron()));
 }
 
-criterion_group!(benches, editing, meshing, houses, lighting, stacks, filling, hooks, model, loading);
+criterion_group!(benches, editing, meshing, lighting, stacks, filling, hooks, model, loading);
 criterion_main!(benches);

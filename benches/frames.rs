@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::WindowEvent;
 use bevy_rapier3d::prelude::Collider;
-use blockyard::bench::{blocks_drawn, game};
+use blockyard::bench::{blocks_drawn, game, townsfolk_about};
 use blockyard::files::{Document, Packs};
 
 const FRAME: Duration = Duration::from_micros(16_667);
@@ -143,8 +143,26 @@ fn walking_and_editing() {
     report("a frame with an edit", edits);
 }
 
+/// Frames over a town of 2,000 houses, with its 300 townsfolk and without them.
+fn townsfolk() {
+    for are_shown in [false, true] {
+        let home = tempfile::tempdir().unwrap();
+        let (file, text) = (home.path().join("town.ron"), Document::new(scenes::town()).to_ron().unwrap());
+        let view = "view: (at: (41.0, 12.0, 72.0), pitch: -25.0, flying: true), blocks:";
+        std::fs::write(&file, text.replacen("blocks:", view, 1)).unwrap();
+        std::fs::write(home.path().join("settings.ron"), format!("(version: 1, townsfolk: {are_shown})")).unwrap();
+        let mut game = Game::open(home.path(), &file);
+        while townsfolk_about(&game.app).is_none() {
+            game.app.update();
+        }
+        let times = (0..2000).map(|_| game.frame()).collect();
+        report(&format!("a frame with {} townsfolk out of doors", townsfolk_about(&game.app).unwrap_or(0)), times);
+    }
+}
+
 fn main() {
     if std::env::args().any(|argument| argument == "--bench") {
+        townsfolk();
         one_edit();
         walking_and_editing();
     }

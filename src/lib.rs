@@ -51,6 +51,8 @@ pub mod light;
 
 pub mod mesh;
 
+mod life;
+
 pub mod files;
 
 pub mod session;

@@ -7,13 +7,16 @@ use crate::noise::{patches, ramp, random, smooth};
 /// Gives the colour at a point of the unit square.
 type Draw = fn(Vec2) -> Vec4;
 
-pub(crate) const ALL: [(&str, Draw); 11] = [
+pub(crate) const ALL: [(&str, Draw); 14] = [
     ("wood", wood),
     ("boards", boards),
     ("bark", bark),
     ("stone", stone),
     ("brick", brick),
     ("tiles", tiles),
+    ("slates", slates),
+    ("thatch", thatch),
+    ("glazing", glazing),
     ("metal", metal),
     ("glass", glass),
     ("leaves", leaves),
@@ -68,6 +71,26 @@ fn tiles(point: Vec2) -> Vec4 {
     let within = at.fract_gl() - Vec2::new(0.5, 0.35);
     let rim = (within.with_y(within.y.max(0.0)) / Vec2::new(0.5, 0.65)).length();
     grey((0.82 + 0.06 * tone + 0.16 * at.y.fract()) * (1.0 - 0.22 * ramp(0.82, 1.0, rim)))
+}
+
+fn slates(point: Vec2) -> Vec4 {
+    let (at, tone) = bond(point, Vec2::new(4.0, 6.0));
+    let (joint, lap) = (ramp(0.02, 0.07, from_line(at.x)), ramp(0.0, 0.3, at.y.fract()));
+    grey((0.86 + 0.13 * tone) * (0.84 + 0.16 * joint) * (0.76 + 0.24 * lap))
+}
+
+/// Courses of straw, each of which shades the top of the one below.
+fn thatch(at: Vec2) -> Vec4 {
+    let course = (at.y * 3.0 + 0.12 * smooth(at, [14, 1], 31)).rem_euclid(1.0);
+    grey(
+        (0.93 + 0.06 * smooth(at, [30, 3], 32) + 0.02 * smooth(at, [4, 2], 33))
+            * (0.83 + 0.17 * ramp(0.0, 0.45, course)),
+    )
+}
+
+/// The glass of a house's windows.
+fn glazing(at: Vec2) -> Vec4 {
+    Vec3::ONE.extend(0.5 + 0.08 * ramp(0.2, 0.1, from_line(at.x + at.y)))
 }
 
 fn metal(at: Vec2) -> Vec4 {

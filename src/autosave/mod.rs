@@ -88,7 +88,7 @@ impl Autosaver {
         let Opened { document, path, recovered, .. } = opened;
         let pose = SharedPose(Arc::new(Mutex::new(document.pose.clone())));
         let mut journal = None;
-        let session = SoloSession::start(std::mem::take(&mut document.build), &past, |revision| {
+        let session = SoloSession::start(std::mem::take(&mut document.build), &past, &document.orders, |revision| {
             let subject =
                 SavedFile { name: document.name.clone(), path: path.clone(), saved: (!*recovered).then_some(revision) };
             journal.insert(SharedJournal::new(home.clone(), subject, pose.clone(), revision)).clone()
@@ -117,7 +117,10 @@ impl Autosaver {
     pub(crate) fn document(&self) -> Result<(Document, Revision), FileError> {
         let file = self.file();
         let state = self.session.state().map_err(|stopped| FileError::because(&file.path, stopped))?;
-        Ok((Document { name: file.name, pose: self.pose.get(), ..Document::new(state.build) }, state.revision))
+        Ok((
+            Document { name: file.name, pose: self.pose.get(), orders: state.orders, ..Document::new(state.build) },
+            state.revision,
+        ))
     }
 
     /// Saves the build under a name and at a path, which it then keeps. The result may hold a remark for the player.

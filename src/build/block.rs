@@ -6,7 +6,7 @@ use glam::{IVec3, Mat3, Vec3};
 
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, Colour, KindId, State};
-use crate::space::{Bounds, Cell, CellBox, Orientation};
+use crate::space::{Bounds, Cell, CellBox, Orientation, Sides};
 
 /// A kind at a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,10 @@ pub struct Block {
     pub fixed: bool,
     /// The windows, doors and chimneys that the solver chose, if this is a house.
     pub(crate) details: Details,
+    /// The walls of a house whose details the player chose, and the solver must keep.
+    pub(crate) pinned: Sides,
+    /// The sides of a house that have a partition when another house is joined there.
+    pub(crate) partitions: Sides,
     /// The number of the welded piece that it belongs to.
     pub(crate) weld: Option<Weld>,
     /// How many blows it has taken.
@@ -48,6 +52,8 @@ impl Block {
             state: State::default(),
             fixed: false,
             details: Details::default(),
+            pinned: Sides::empty(),
+            partitions: Sides::empty(),
             weld: None,
             cracks: 0,
             squashed: 0,
@@ -85,11 +91,14 @@ impl Block {
             // Plain boxes that are turned alike are meshed and saved as one.
             orientation: if kind.is_featureless() { self.orientation } else { self.orientation.then(by) },
             details: kind.house().map_or(self.details, |style| style.transformed(self.details, by)),
+            pinned: by.sides(self.pinned),
+            partitions: by.sides(self.partitions),
             ..self
         }
     }
 
-    /// The same block without what the rules may have given it: an anchor, details, a weld, cracks or a squash.
+    /// The same block without what the rules may have given it: an anchor, details, pins, partitions, a weld, cracks
+    /// or a squash.
     pub(crate) fn pristine(self) -> Self {
         Self { orientation: self.orientation, state: self.state, ..Self::new(self.kind, self.at, self.colour) }
     }

@@ -48,13 +48,18 @@ impl Build {
         if self.count() + repeat.as_u64vec3().element_product() > MAX_BLOCKS {
             return Err(Refusal::TooManyBlocks);
         }
-        if !self.layer(kind).is_vacant(region)
-            && let Some(old) = self.layer(kind).within(region).next()
-        {
+        if let Some(old) = self.first_clash(kind, region) {
             let new = Pattern::of(block, size).block_over(Cell(old.at.0.max(block.at.0)));
             return Err(Objection::Overlaps(NamedBlock::new(old, catalog)).to(new, catalog));
         }
         Ok(())
+    }
+
+    /// A block in a region with which a block of this kind may not share a cell. Nearly always there is none.
+    #[inline]
+    fn first_clash(&self, kind: &Kind, region: CellBox) -> Option<Block> {
+        let is_vacant = if kind.is_flat() { self.flats.is_vacant(region) } else { self.is_vacant(region) };
+        if is_vacant { None } else { self.clashes(kind, region).next() }
     }
 
     /// Checks that the new size is allowed, and that any layers to be removed are empty.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Block, Build, Refusal};
+use super::{Block, Build, Layer, Refusal};
 use crate::catalog::{KindId, MAX_PIXELS, PACKS_OF_PIXELS};
 use crate::space::Side;
 
@@ -15,7 +15,9 @@ const HEADER_BYTES: u64 = 1 << 20;
 type OptionalField = (&'static str, fn(&Block) -> bool);
 
 /// The optional fields that any block can have in its line of the file.
-const OPTIONAL_FIELDS: [OptionalField; 7] = [
+const OPTIONAL_FIELDS: [OptionalField; 9] = [
+    (", pinned: [East, West, North, South]", |block| !block.pinned.is_empty()),
+    (", partitions: [East, West, North, South]", |block| !block.partitions.is_empty()),
     (", up: PosX", |block| block.orientation.up() != Side::Up),
     (", turns: 3", |block| block.orientation.turns() > 0),
     (", mirrored: true", |block| block.orientation.is_mirrored()),
@@ -72,7 +74,7 @@ impl Build {
             catalog.entry_bytes(block.kind) + optional.map(|(text, _)| text.len() as u64).sum::<u64>()
         };
         let mut bytes = catalog.bytes_to_embed(&embedded) as f64;
-        for (pattern, cells) in self.blocks.pattern_uses().chain(self.flats.pattern_uses()) {
+        for (pattern, cells) in self.layers().into_iter().flat_map(Layer::pattern_uses) {
             // A block may lie in several parcels, so each of its cells counts for a share of its line.
             bytes += line(&pattern.block) as f64 * f64::from(*cells) / f64::from(pattern.size.element_product());
         }

@@ -1,4 +1,4 @@
-//! A box of parcels. A build has one layer for its blocks, and another for its flat things.
+//! A box of parcels. A build has one layer for its houses, one for its flat things, and one for all other blocks.
 
 use std::sync::Arc;
 
@@ -6,8 +6,52 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::parcel::{Row, Substance};
-use super::{Block, Parcel, Pattern};
+use super::{Block, Build, Parcel, Pattern};
+use crate::catalog::{Catalog, Kind};
 use crate::space::{Cell, CellBox, LotPos, PARCEL, ParcelPos};
+
+/// Which layer holds a block. The blocks of one layer never share a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum LayerName {
+    /// An *object* is a block that is neither a house nor flat.
+    Objects,
+    Houses,
+    Flats,
+}
+
+impl LayerName {
+    #[inline]
+    pub(crate) fn of(kind: &Kind) -> Self {
+        match kind.house() {
+            Some(_) => Self::Houses,
+            None if kind.is_flat() => Self::Flats,
+            None => Self::Objects,
+        }
+    }
+}
+
+/// Where a block is: its layer, and the cell of its minimum corner. No two blocks of a build have the same place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    pub cell: Cell,
+    pub layer: LayerName,
+}
+
+impl Place {
+    #[inline]
+    pub(crate) fn of(block: Block, catalog: &Catalog) -> Self {
+        Self { cell: block.at, layer: LayerName::of(&catalog[block.kind]) }
+    }
+
+    pub(crate) fn shifted(self, by: IVec3) -> Self {
+        Self { cell: self.cell + by, ..self }
+    }
+
+    /// The block whose minimum corner is here.
+    pub(crate) fn occupant(self, build: &Build) -> Option<Block> {
+        build.layer(self.layer).at(self.cell).filter(|block| block.at == self.cell)
+    }
+}
 
 /// A grid of parcels. A clone shares each parcel with the original until either of them changes that parcel.
 #[derive(Clone, Debug)]
@@ -86,6 +130,12 @@ impl Layer {
     #[inline]
     pub(super) fn at(&self, cell: Cell) -> Option<Block> {
         Some(self.parcel(cell.parcel())?.pattern_at(cell.local())?.block_over(cell))
+    }
+
+    #[inline]
+    pub(super) fn is_opaque(&self, cell: Cell) -> bool {
+        let at = cell.local().as_usizevec3();
+        self.parcel(cell.parcel()).is_some_and(|parcel| parcel.opaque[at.y][at.z] >> at.x & 1 == 1)
     }
 
     /// Whether none of the cells is occupied. Cells outside the layer count as vacant.

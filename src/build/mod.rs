@@ -8,6 +8,7 @@ mod check;
 mod file_limits;
 mod group;
 mod hour;
+mod indoors;
 mod layer;
 mod op;
 mod parcel;
@@ -28,6 +29,7 @@ use glam::IVec3;
 pub use group::Group;
 pub use hour::Hour;
 use layer::Layer;
+pub(crate) use layer::{LayerName, Place};
 pub use op::Leftover;
 pub(crate) use op::{DetailCause, Effects, Motion, NewKinds, Op};
 use parcel::Substance;
@@ -50,13 +52,14 @@ pub(crate) const MAX_PIECE: usize = 4096;
 /// The most cells in one pond. Opening a cell beside a pond looks at all of it.
 pub(crate) const MAX_POND: usize = 500_000;
 
-/// Blocks that never overlap, with the kinds that they may be.
+/// Blocks, with the kinds that they may be. No two share a cell, except that a block may be inside a house.
 ///
 /// A clone shares its parcels until either changes them, so a snapshot for another thread is cheap.
 #[derive(Clone, Debug)]
 pub struct Build {
     catalog: Arc<Catalog>,
-    blocks: Layer,
+    objects: Layer,
+    houses: Layer,
     flats: Layer,
     sea: u16,
     ponds: Ponds,
@@ -68,6 +71,8 @@ pub struct Build {
     /// The random choices of houses' details and of hooks are made from this.
     pub(crate) seed: u64,
     pub(crate) file_limits: FileLimits,
+    /// In a copy that is only looked at, the height of the floor above which houses are cut away.
+    pub(crate) cutaway: Option<i32>,
 }
 
 /// One empty parcel, with the built-in kinds.
@@ -95,9 +100,24 @@ impl Build {
     }
 
     fn empty(size: IVec3, catalog: Arc<Catalog>) -> Self {
-        let (blocks, flats) = (Layer::new(size), Layer::new(size));
-        let (ponds, census, hour, file_limits) = Default::default();
-        Self { catalog, blocks, flats, sea: 0, ponds, census, last_weld: 0, gravity: false, hour, seed: 0, file_limits }
+        let [objects, houses, flats] = std::array::repeat(Layer::new(size));
+        let (ponds, census, hour, file_limits, cutaway) = Default::default();
+        let (sea, last_weld, gravity, seed) = (0, 0, false, 0);
+        Self {
+            catalog,
+            objects,
+            houses,
+            flats,
+            sea,
+            ponds,
+            census,
+            last_weld,
+            gravity,
+            hour,
+            seed,
+            file_limits,
+            cutaway,
+        }
     }
 
     /// The kinds that blocks here may be.
@@ -111,12 +131,12 @@ impl Build {
 
     /// The size in parcels.
     pub fn size(&self) -> IVec3 {
-        self.blocks.size
+        self.objects.size
     }
 
     /// All the cells in which blocks may be.
     pub fn cells(&self) -> CellBox {
-        self.blocks.cells()
+        self.objects.cells()
     }
 
     /// Whether blocks fall.
@@ -202,7 +222,8 @@ impl Build {
             Op::Rename { to, .. } => self.catalog_mut().name(to),
             Op::Resize(side, layers) => {
                 let (size, shift) = (self.size() + side.step().abs() * layers, op.shift().unwrap_or_default());
-                [&mut self.blocks, &mut self.flats].into_iter().for_each(|layer| layer.resize(size, shift));
+                let layers = [&mut self.objects, &mut self.houses, &mut self.flats];
+                layers.into_iter().for_each(|layer| layer.resize(size, shift));
                 self.ponds.shift(shift);
             }
             Op::Gravity(on) => self.gravity = on,
@@ -218,15 +239,35 @@ impl Build {
     fn fill(&mut self, block: Block, repeat: IVec3) {
         let (kind, size) = (&self.catalog[block.kind], block.room(&self.catalog).size);
         self.census.add(block, kind, repeat.element_product().into());
-        let layer = if kind.is_flat() { &mut self.flats } else { &mut self.blocks };
-        layer.fill(CellBox::new(block.at, size * repeat), Pattern::of(block, size), Substance::of(kind));
+        let (layer, substance) = (LayerName::of(kind), Substance::of(kind));
+        self.layer_mut(layer).fill(CellBox::new(block.at, size * repeat), Pattern::of(block, size), substance);
     }
 
     /// Removes `repeat` equal blocks that lie side by side. They must all be there.
     pub(crate) fn remove_run(&mut self, block: Block, repeat: IVec3) {
         let (kind, size) = (&self.catalog[block.kind], block.room(&self.catalog).size);
         self.census.add(block, kind, (-repeat.element_product()).into());
-        let layer = if kind.is_flat() { &mut self.flats } else { &mut self.blocks };
-        layer.clear(CellBox::new(block.at, size * repeat));
+        self.layer_mut(LayerName::of(kind)).clear(CellBox::new(block.at, size * repeat));
+    }
+
+    #[inline]
+    fn layer(&self, name: LayerName) -> &Layer {
+        match name {
+            LayerName::Objects => &self.objects,
+            LayerName::Houses => &self.houses,
+            LayerName::Flats => &self.flats,
+        }
+    }
+
+    fn layer_mut(&mut self, name: LayerName) -> &mut Layer {
+        match name {
+            LayerName::Objects => &mut self.objects,
+            LayerName::Houses => &mut self.houses,
+            LayerName::Flats => &mut self.flats,
+        }
+    }
+
+    fn layers(&self) -> [&Layer; 3] {
+        [&self.objects, &self.houses, &self.flats]
     }
 }

@@ -139,6 +139,18 @@ pub enum Refusal {
     /// Earthworks were to add blocks of the kind with this name.
     #[error("a {0} is not land")]
     NotLand(String),
+    /// Only the outside walls of a house can be pinned.
+    #[error("that is not an outside wall of a house")]
+    NotAWall,
+    /// No door of the house's style suits the wall.
+    #[error("a door needs level ground or a terrace in front of it, or open air for a balcony")]
+    NoPlaceForADoor,
+    /// No window of the house's style suits the wall.
+    #[error("something is in the way of a window there")]
+    NoPlaceForAWindow,
+    /// A partition goes only between two houses that are side by side.
+    #[error("a partition goes between two houses that are side by side")]
+    NoRoomBeyond,
 }
 
 /// A block, and the rule that objects to it.

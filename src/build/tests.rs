@@ -79,7 +79,7 @@ proptest! {
     fn a_region_lists_each_block_in_it_once(build in any_build(), min in cell_in(26..34), Cell(size) in cell_in(1..9)) {
         let region = CellBox::new(min, size);
         let listed: Vec<_> = build.blocks_in(region).collect();
-        let expected: HashSet<_> = region.cells().filter_map(|cell| build.block_at(cell)).collect();
+        let expected: HashSet<_> = region.cells().flat_map(|cell| [build.block_at(cell), build.house_at(cell)]).flatten().collect();
         prop_assert_eq!(listed.len(), expected.len());
         prop_assert_eq!(build.is_free(region), expected.is_empty());
         prop_assert_eq!(listed.into_iter().collect::<HashSet<_>>(), expected);

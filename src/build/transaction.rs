@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Block, Build, DetailCause, Effects, Hour, Motion, NewKinds, Op, Refusal, Weld};
+use super::{Block, Build, DetailCause, Effects, Hour, Motion, NewKinds, Op, Place, Refusal, Weld};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, Kind, KindId};
 use crate::space::{Cell, Side};
@@ -236,10 +236,11 @@ impl<'a> Transaction<'a> {
 
     /// Keeps all that was done.
     pub(crate) fn commit(mut self) -> Committed {
-        // Since it moved, a house may have got other details, and a cushion another height.
-        if self.build.has_houses() || self.build.has_elastic_blocks() {
+        // Since it moved, a house may have got other details, a cushion another height, and a flame wet.
+        if self.build.has_houses() || self.build.has_elastic_blocks() || self.build.has_water() {
             for motion in &mut self.effects.motions {
-                motion.block = self.build.find(motion.block).unwrap_or(motion.block);
+                let now = Place::of(motion.block, self.build.catalog()).occupant(self.build);
+                motion.block = now.filter(|now| now.kind == motion.block.kind).unwrap_or(motion.block);
             }
         }
         let added = self.original_catalog.take().map(|original| self.build.catalog.entries_from(original.len()));

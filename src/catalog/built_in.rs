@@ -11,15 +11,19 @@ use crate::text;
 
 pub(super) static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/pack");
 
-/// The text of the built-in `pack.ron`.
-pub(super) fn text() -> &'static str {
-    FILES.get_file("pack.ron").and_then(|file| file.contents_utf8()).unwrap_or_default()
+/// The file that has the first release's kinds, and the landscape.
+pub(super) const FIRST_FILE: &str = "pack.ron";
+/// Files whose kinds' names were free for players to use in the first release.
+pub(super) const LATER_FILES: [&str; 2] = ["styles.ron", "furniture.ron"];
+
+pub(super) fn text(file: &str) -> &'static str {
+    FILES.get_file(file).and_then(|file| file.contents_utf8()).unwrap_or_default()
 }
 
 /// The built-in house style, which supplies the defaults for every other house style.
 pub(super) fn default_house() -> &'static HouseSpec {
     static HOUSE: LazyLock<HouseSpec> = LazyLock::new(|| {
-        let file: PackFile = text::parse(text()).expect("the built-in pack is valid");
+        let file: PackFile = text::parse(text(FIRST_FILE)).expect("the built-in pack is valid");
         file.kinds.into_iter().find_map(|kind| kind.house).unwrap_or_default()
     });
     &HOUSE

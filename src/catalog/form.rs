@@ -4,7 +4,33 @@ use glam::{Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
 
 use super::Colour;
-use crate::space::{Bounds, Ray, Side};
+use crate::space::{Bounds, Ray, Side, Sides};
+
+/// How a block joins its neighbours, in its own directions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Joins {
+    pub sides: Sides,
+    /// For a piece of roof, the sides whose corner on the right, as seen from outside, has pieces all round it.
+    pub corners: Sides,
+}
+
+impl Joins {
+    /// Whether the corner between two sides has pieces all round it.
+    pub(super) fn has_corner(self, first: Side, second: Side) -> bool {
+        self.corners.has(if first.turned_about(Side::Up) == second { first } else { second })
+    }
+
+    /// A number that tells the forms of one kind apart. A roof joins only sideways, so its corners follow four bits.
+    pub(super) fn index(self) -> usize {
+        usize::from(self.sides.bits()) + 16 * usize::from(self.corners.bits())
+    }
+}
+
+impl From<Sides> for Joins {
+    fn from(sides: Sides) -> Self {
+        Self { sides, corners: Sides::empty() }
+    }
+}
 
 /// The model of a kind in one state, with one set of joins.
 #[derive(Clone, Debug, Default)]
@@ -119,12 +145,12 @@ impl Solid {
         (enter >= 0.0).then_some(enter)
     }
 
-    /// Whether the solid reaches into `other`. The caller must already know that the block's box does, because a hull
-    /// is tested mainly against its own planes, which is not exact.
+    /// Whether the solid reaches into `other`. A hull is tested against its own planes and its bounding box, which may
+    /// find an overlap where an edge only just misses.
     pub(crate) fn overlaps(&self, other: Bounds) -> bool {
         match self {
             Self::Box(bounds) => bounds.overlaps(other),
-            Self::Hull { points, .. } if points.iter().all(|point| point.y <= other.min.y) => false,
+            Self::Hull { points, .. } if !Bounds::of_points(points.iter().copied()).overlaps(other) => false,
             Self::Hull { planes, .. } => planes.iter().all(|plane| {
                 let normal = plane.truncate();
                 normal.dot(other.centre()) - normal.abs().dot(other.size() / 2.0) < plane.w

@@ -23,7 +23,7 @@ type ReadFile<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pack {
     pub kinds: Vec<Arc<Kind>>,
-    /// What the top level of its script printed.
+    /// What the top level of its script printed, and warnings about its kinds.
     pub messages: Vec<String>,
 }
 
@@ -40,7 +40,19 @@ impl Pack {
         let mut read = |name: &str| {
             built_in::FILES.get_file(name).map_or_else(|| no_files(name), |file| Ok(file.contents().to_vec()))
         };
-        Self::parse_from("built-in", built_in::text(), &Origin::BuiltIn, &mut read).expect("the built-in pack is valid")
+        let mut parse = |file: &str| {
+            Self::parse_from("built-in", built_in::text(file), &Origin::BuiltIn, &mut read)
+                .expect("the built-in pack is valid")
+                .kinds
+        };
+        let mut kinds = parse(built_in::FIRST_FILE);
+        // The fields that these kinds have gained since the first release change nothing in a file.
+        kinds.iter_mut().map(Arc::make_mut).for_each(|kind| kind.needs_version_2 = kind.is_implied_by_version_2());
+        for mut kind in built_in::LATER_FILES.into_iter().flat_map(parse) {
+            Arc::make_mut(&mut kind).needs_version_2 = true;
+            kinds.push(kind);
+        }
+        Self { kinds, messages: Vec::new() }
     }
 
     /// Reads the text of the pack with this name. `read` supplies the pictures and the script that it names.
@@ -71,14 +83,19 @@ impl Pack {
 
         let compiled = check_hooks(&kinds, |name| functions.contains(name))
             .and_then(|()| Self::compile(&kinds, origin, script.as_ref(), read, &mut PictureDecoder::default()));
-        compiled.map(|pack| Self { messages, ..pack }).map_err(|InvalidKind { index, clue, cause }| {
-            if let Some((script, place)) = script.zip(index.checked_sub(written)) {
-                return Fault::new(None, script.error(lines[place], cause));
-            }
-            let spans = text::parse::<Spans>(text).ok();
-            let start = spans.and_then(|spans| text::line_of(text, spans.kinds.get(index)?));
-            Fault::new(start.zip(clue).and_then(|(start, clue)| text::line_with(text, start, &clue)).or(start), cause)
-        })
+        compiled.map(|pack| Self { messages: [messages, pack.messages].concat(), ..pack }).map_err(
+            |InvalidKind { index, clue, cause }| {
+                if let Some((script, place)) = script.zip(index.checked_sub(written)) {
+                    return Fault::new(None, script.error(lines[place], cause));
+                }
+                let spans = text::parse::<Spans>(text).ok();
+                let start = spans.and_then(|spans| text::line_of(text, spans.kinds.get(index)?));
+                Fault::new(
+                    start.zip(clue).and_then(|(start, clue)| text::line_with(text, start, &clue)).or(start),
+                    cause,
+                )
+            },
+        )
     }
 
     pub(super) fn compile(
@@ -108,7 +125,7 @@ impl Pack {
             kind.script = script.cloned();
             kinds.push(Arc::new(kind));
         }
-        Ok(Self { kinds, messages: Vec::new() })
+        Ok(Self { messages: kinds.iter().flat_map(|kind| kind.warnings()).collect(), kinds })
     }
 }
 

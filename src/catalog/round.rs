@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::schema::Shape;
-use super::{Corner, Face, Form, Paint, cuboid, side_uv};
+use super::{Corner, Face, Form, Joins, Paint, cuboid, side_uv};
 use crate::space::{Bounds, CELL, Side};
 
 /// How many faces go once around a round shape.
@@ -14,7 +14,7 @@ const SEGMENTS: u32 = 20;
 const RINGS: u32 = 10;
 
 /// The form of a shape that fills a box of `size` metres.
-pub(super) fn form(shape: Shape, size: Vec3, paint: Paint) -> Form {
+pub(super) fn form(shape: Shape, size: Vec3, paint: Paint, joins: Joins) -> Form {
     let half = size / 2.0;
     let mut faces = Vec::new();
     match shape {
@@ -34,8 +34,21 @@ pub(super) fn form(shape: Shape, size: Vec3, paint: Paint) -> Form {
             faces.extend(lathe(&profile, half, paint));
         }
         Shape::Wedge => faces.extend(wedge(size, paint)),
+        Shape::Roof => return super::roof::form(size, paint, joins),
+        Shape::Spiral => return super::spiral::form(size, paint),
     }
     Form::convex(faces)
+}
+
+/// The upper half of an ellipsoid, which stands on the floor of a box and fills it.
+pub(super) fn dome(bounds: Bounds, paint: Paint) -> Vec<Face> {
+    let profile = [0.0, 1.0, 2.0, 3.0, 4.0].map(|ring| Vec2::from_angle(PI * ring / 8.0)).map(|point| (point, point));
+    let mut faces = lathe(&profile, bounds.size() * Vec3::new(0.5, 1.0, 0.5), paint);
+    faces
+        .iter_mut()
+        .flat_map(|face| &mut face.corners)
+        .for_each(|corner| corner.position += bounds.centre().with_y(bounds.min.y));
+    faces
 }
 
 /// The horizontal unit vector from the Y axis to the start of a segment.

@@ -83,6 +83,12 @@ pub(super) struct KindSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub path: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub seats: Vec<Triple>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stall: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub door: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub unlisted: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub verb: Option<String>,
@@ -106,6 +112,30 @@ pub(crate) enum Hook {
 }
 
 impl KindSpec {
+    /// Whether it has a field or a value that the first release did not know.
+    pub(super) fn needs_version_2(&self) -> bool {
+        let has_a_newer_style = self.house.as_ref().is_some_and(|house| {
+            let HouseSpec { roof, trim, stone, bare, details, .. } = house.clone();
+            details.iter().any(|detail| detail.door.is_some() || !detail.domes.is_empty())
+                || *house != HouseSpec { roof, trim, stone, bare, details, ..HouseSpec::default() }
+        });
+        let is_outdoors = self.land.is_some() || self.nature.is_some() || self.path;
+        let is_used_by_townsfolk = self.stall || self.door || !self.seats.is_empty();
+        has_a_newer_style
+            || is_outdoors
+            || is_used_by_townsfolk
+            || matches!(self.shape, Some(Shape::Roof | Shape::Spiral))
+    }
+
+    /// How many different [`Joins`](super::Joins) a block of this kind can have.
+    pub(super) fn ways_to_join(&self) -> usize {
+        match self.shape {
+            Some(Shape::Roof) => 256,
+            _ if self.joins.is_some() => 64,
+            _ => 1,
+        }
+    }
+
     /// The names of its functions, in the order of [`Hook`].
     pub(super) fn hooks(&self) -> [Option<&str>; 4] {
         [&self.on_remove, &self.on_place, &self.on_use, &self.on_neighbour].map(Option::as_deref)
@@ -158,6 +188,8 @@ pub(super) enum Shape {
     Cone,
     Sphere,
     Wedge,
+    Roof,
+    Spiral,
 }
 
 /// The sides, in the order of [`crate::space::Side::ALL`].
@@ -268,6 +300,54 @@ pub(super) struct HouseSpec {
     pub bare: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub details: Vec<DetailSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ridge: Option<u8>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub eaves: Eaves,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spire: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub jetty: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frame: Vec<BoxSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parapet: Vec<BoxSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rooms: Option<RoomsSpec>,
+}
+
+/// How a pitched roof ends over a wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Eaves {
+    #[default]
+    Thin,
+    /// Deep and rounded, as thatch is.
+    Thick,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Rooms", deny_unknown_fields)]
+pub(super) struct RoomsSpec {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub walls: Option<PaintSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub floor: Option<PaintSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ceiling: Option<PaintSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub beams: Option<PaintSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub curtains: Option<PaintSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lining: Vec<BoxSpec>,
+}
+
+/// A rectangle on a wall.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Door", deny_unknown_fields)]
+pub(super) struct DoorSpec {
+    pub from: (i32, i32),
+    pub to: (i32, i32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -318,4 +398,8 @@ pub(super) struct DetailSpec {
     pub slopes: Vec<BoxSpec>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub gables: Vec<BoxSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub domes: Vec<BoxSpec>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub door: Option<DoorSpec>,
 }

@@ -29,8 +29,14 @@ pub(super) fn put_down(
             added.push(part);
         }
     }
+    check_walls(transaction.build(), &added)?;
     knight::anchor_ceiling(transaction, &added);
     stack::settle(transaction, Hanging::Anchors)
+}
+
+/// This comes after all the blocks have been added, because a bed may lie across two houses that come with it.
+fn check_walls(build: &Build, added: &[Block]) -> Result<(), Refusal> {
+    added.iter().filter(|_| build.has_houses()).try_for_each(|&block| build.check_walls(block))
 }
 
 /// Puts copies down. Their pieces get numbers of their own.
@@ -67,7 +73,7 @@ pub(super) fn carry(transaction: &mut Transaction, from: &Group, to: &Group) -> 
     place(transaction, to)
 }
 
-/// Moves a block, and the rest of its piece as if they were one.
+/// Moves a block, and the rest of its piece and a house's contents, as if they were one.
 pub(super) fn carry_piece(transaction: &mut Transaction, from: Block, to: Block) -> Result<(), Refusal> {
     let (build, catalog) = (transaction.build(), transaction.build().catalog());
     let old = found(build, from)?;
@@ -75,7 +81,8 @@ pub(super) fn carry_piece(transaction: &mut Transaction, from: Block, to: Block)
     if from == to {
         return Ok(());
     }
-    let Some(piece) = Group::new(weld::piece(build, old), catalog).filter(|_| old.weld.is_some()) else {
+    let whole = build.with_contents(weld::piece(build, old));
+    let Some(piece) = Group::new(whole, catalog).filter(|piece| piece.single().is_none()) else {
         return carry(transaction, &Group::of(old, catalog), &Group::of(Block { weld: None, ..to }, catalog));
     };
     let turned = piece.transformed(from.orientation.inverse().then(to.orientation), catalog)?;
@@ -100,8 +107,11 @@ pub(super) fn paint(transaction: &mut Transaction, group: &Group, colour: Option
 pub(super) fn replace(transaction: &mut Transaction, group: &Group, new: Block) -> Result<(), Refusal> {
     let before = transaction.build().clone();
     let (catalog, kind) = (before.catalog(), before.catalog().get(new.kind).ok_or(Refusal::NoSuchKind)?);
+    kind.house().map(|_| before.kind_of(new)).transpose()?;
     let mut blocks = group.blocks().map(|block| found(&before, block)).collect::<Result<Vec<_>, _>>()?;
     blocks.retain(|block| catalog[block.kind].is_flat() == kind.is_flat());
+    // A house that changes its style keeps its contents, even if they were chosen with it.
+    blocks.retain(|&block| kind.house().is_none() || !before.is_indoors(block));
     blocks.sort_unstable_by_key(|block| (block.at.0.y, block.at.0.z, block.at.0.x));
     blocks.iter().try_for_each(|&block| transaction.remove(block))?;
 
@@ -114,14 +124,17 @@ pub(super) fn replace(transaction: &mut Transaction, group: &Group, new: Block) 
         let orientation = if keeps_turn && !kind.is_featureless() { old.orientation } else { new.orientation };
         let same =
             Block { at: old.at, orientation, fixed: old.fixed, weld: old.weld.filter(|_| kind.is_weldable()), ..new };
-        if same.room(catalog) == old.room(catalog) && kind.parts().is_empty() {
+        if catalog[old.kind].house().is_some() && kind.house().is_some() {
+            transaction.add(house::restyled(catalog, old, same))?
+        } else if same.room(catalog) == old.room(catalog) && kind.parts().is_empty() {
             transaction.add(same)?
         } else {
             others.push(old)
         }
     }
+    let is_taken = |cell| if kind.is_flat() { before.flat_at(cell) } else { before.block_at(cell) }.is_some();
     for block in others.iter().flat_map(|old| old.room(catalog).cells()).map(|cell| new.moved_to(cell)) {
-        let was_taken = || block.room(catalog).cells().all(|cell| before.alike_at(kind, cell).is_some());
+        let was_taken = || block.room(catalog).cells().all(is_taken);
         if transaction.build().has_room_for(block) && was_taken() {
             before.parts_of(block)?.into_iter().try_for_each(|part| transaction.add(part))?;
         }

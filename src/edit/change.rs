@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::difference::Difference;
 use crate::build::{Block, Build, Committed, Effects, Leftover, NewKinds, Op, Transaction};
+use crate::catalog::house::SIZE;
 use crate::catalog::{Kind, KindId};
 use crate::rules::stack::TALLEST_FIGURE;
 use crate::rules::{house, land, water};
@@ -40,7 +41,7 @@ impl Eq for Contents {}
 #[derive(Debug)]
 pub(crate) struct Footprint {
     pub sections: Vec<Section>,
-    /// Boxes that cover every block that was added or removed, and all water that came or went.
+    /// Boxes that cover every block that was added or removed or got other details, and all water that came or went.
     pub boxes: Vec<CellBox>,
 }
 
@@ -143,7 +144,7 @@ impl Change {
 
     pub(crate) fn footprint(&self, build: &Build) -> &Footprint {
         self.0.footprint.get_or_init(|| {
-            let boxes = covering_boxes(self.ops().iter().filter_map(|op| op.cells(build)));
+            let mut boxes = covering_boxes(self.ops().iter().filter_map(|op| op.cells(build)));
             let has_moved_the_sea = self.ops().iter().any(|op| matches!(op, Op::Sea { .. }));
             let mut sections = FxHashSet::default();
             if self.shift().is_some() || has_moved_the_sea {
@@ -152,8 +153,10 @@ impl Change {
                 sections.extend(sections_of(&before).into_iter().chain(sections_of(build)));
             } else {
                 sections.extend(lots_of(build, self.ops().iter().filter_map(|op| op.block())));
+                sections.extend(sections_detailed_by(build, self.ops()));
                 sections.extend(boxes.iter().flat_map(|&cells| sections_around(build, cells)));
             }
+            boxes.extend(covering_boxes(detailed_by(self.ops())));
             Box::new(Footprint { sections: sections.into_iter().collect(), boxes })
         })
     }
@@ -189,6 +192,19 @@ pub(crate) fn sections_showing(build: &Build, blocks: &[Block]) -> FxHashSet<Sec
     lots_of(build, blocks.iter().copied()).chain(around).collect()
 }
 
+/// The cells of each house that some operations give other details.
+fn detailed_by(ops: &[Op]) -> impl Iterator<Item = CellBox> {
+    ops.iter().filter_map(|op| {
+        if let Op::Detail(house, ..) = op { Some(CellBox::new(house.at, IVec3::splat(SIZE))) } else { None }
+    })
+}
+
+/// The sections whose look depends on the details that some operations change. Stairs and hatches keep clear of
+/// details, so these include the sections of the houses around.
+pub(crate) fn sections_detailed_by(build: &Build, ops: &[Op]) -> impl Iterator<Item = Section> {
+    lots_of(build, detailed_by(ops).flat_map(|cells| house::within(build, cells.grown(1))))
+}
+
 /// The section of each of these blocks that is a house.
 fn lots_of(build: &Build, blocks: impl Iterator<Item = Block>) -> impl Iterator<Item = Section> {
     let houses = blocks.filter(|block| build.catalog()[block.kind].house().is_some());
@@ -207,8 +223,11 @@ fn sections_around(build: &Build, region: CellBox) -> impl Iterator<Item = Secti
 
 /// The cells whose look or collision depends on what is in a region.
 pub(crate) fn regions_showing(build: &Build, region: CellBox) -> impl Iterator<Item = CellBox> {
-    let own_roof = CellBox::new(region.min, region.size + IVec3::Y * house::above(region.min).size.y);
-    let roofs = house::shaped_by(build, region).map(|house| house::above(house.at)).chain([own_roof]);
+    // The region may have held a house that has gone.
+    let own = house::reach(region.min).union(house::reach(Cell(region.end() - SIZE)));
+    let roofs = house::shaped_by(build, region)
+        .map(|house| house::reach(house.at))
+        .chain((region.size.min_element() >= SIZE).then_some(own));
     let foundations =
         house::shaped_by(build, region).filter(|_| build.has_landscape()).map(|house| house::below(house.at));
     let own_foundation = build.has_landscape().then(|| region.union(house::below(region.min)));

@@ -7,7 +7,8 @@
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::difference::{Difference, Place};
+use super::difference::Difference;
+use crate::build::Place;
 use crate::space::Side;
 
 /// A part of a build that a step can change. A place is measured from where the build's corner was at the start,

@@ -3,32 +3,9 @@
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use crate::build::{Block, Build, DetailCause, Hour, Op};
+use crate::build::{Block, DetailCause, Hour, Op, Place};
 use crate::catalog::{Catalog, KindId};
 use crate::space::{Cell, Side};
-
-/// Where a block is: the cell of its minimum corner, which one block and one flat thing can share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Place {
-    pub cell: Cell,
-    pub is_flat: bool,
-}
-
-impl Place {
-    pub(super) fn of(block: Block, catalog: &Catalog) -> Self {
-        Self { cell: block.at, is_flat: catalog[block.kind].is_flat() }
-    }
-
-    pub(super) fn shifted(self, by: IVec3) -> Self {
-        Self { cell: self.cell + by, ..self }
-    }
-
-    /// The block whose minimum corner is here.
-    pub(super) fn occupant(self, build: &Build) -> Option<Block> {
-        let found = if self.is_flat { build.flat_at(self.cell) } else { build.block_at(self.cell) };
-        found.filter(|block| block.at == self.cell)
-    }
-}
 
 /// What became of one place.
 #[derive(Clone, Copy, Debug)]

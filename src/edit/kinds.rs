@@ -10,6 +10,7 @@ use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, Kind, KindId};
 use crate::rules::weld;
+use crate::space::Sides;
 
 impl Edit {
     /// The edit that gives a build the kinds of another build's blocks. Once it has been applied,
@@ -40,11 +41,22 @@ impl Group {
     }
 }
 
-/// Adds the kinds whose names the build lacks.
-pub(super) fn add(transaction: &mut Transaction, kinds: Vec<Arc<Kind>>) -> Result<(), Refusal> {
+/// Adds the kinds whose names the build lacks. A newer built-in kind gives up its name to one of them, unless the build
+/// uses it or history `remembers` it.
+pub(super) fn add(
+    transaction: &mut Transaction,
+    kinds: Vec<Arc<Kind>>,
+    remembers: &dyn Fn() -> BTreeSet<KindId>,
+) -> Result<(), Refusal> {
     for kind in kinds {
-        let catalog = transaction.build().catalog();
-        match catalog.find(kind.name()) {
+        let (build, catalog) = (transaction.build(), transaction.build().catalog());
+        let gives_way = |own: &KindId| {
+            kind.is_custom()
+                && catalog[*own].is_a_newcomer()
+                && !build.kinds_in_use().contains(own)
+                && !remembers().contains(own)
+        };
+        match catalog.find(kind.name()).filter(|own| !gives_way(own)) {
             Some(own) if catalog[own].size() == kind.size() => {}
             Some(_) => return Err(Refusal::OtherSize(kind.name().to_owned())),
             None => {
@@ -121,6 +133,8 @@ fn translated(block: Block, old: &Kind, kind: KindId, new: &Kind) -> Block {
         kind,
         state: old.state_name(block.state).and_then(|name| new.state(name)).unwrap_or_default(),
         details: details.unwrap_or_default(),
+        pinned: details.map_or_else(Sides::empty, |_| block.pinned),
+        partitions: details.map_or_else(Sides::empty, |_| block.partitions),
         weld: block.weld.filter(|_| new.is_weldable()),
         squashed: block.squashed.min(new.elasticity()),
         ..block

@@ -101,7 +101,13 @@ impl Layout {
             let lowest = blocks.iter().filter(|block| block.at.0.y == bottom);
             blocks.extend(lowest.flat_map(|&block| plinth_under(build, block)).collect::<Vec<_>>());
         }
-        Some(blocks.into_iter().filter(|&block| build.can_make_room_for(block)).collect::<Vec<_>>())
+        // A layout that begins out of doors stops at houses' walls and does not fill their rooms, and the other way round.
+        let is_house = build.catalog()[first.kind].house().is_some();
+        let belongs = |block: Block| match is_house {
+            true => build.is_unbuilt(block.room(build.catalog())),
+            false => build.is_indoors(block) == build.is_indoors(first),
+        };
+        Some(blocks.into_iter().filter(|&block| build.can_make_room_for(block) && belongs(block)).collect::<Vec<_>>())
             .filter(|blocks| !blocks.is_empty())
             .ok_or(Refusal::NoRoom)
     }

@@ -20,7 +20,7 @@ mod timeline;
 use std::sync::Arc;
 
 pub use change::Change;
-pub(crate) use change::{regions_showing, sections_of, sections_showing};
+pub(crate) use change::{regions_showing, sections_detailed_by, sections_of, sections_showing};
 pub use editor::Editor;
 pub use history::Revision;
 pub use layout::{Layout, Shape};
@@ -31,6 +31,7 @@ pub(crate) use timeline::{Direction, HistoryId, Timeline};
 
 use crate::build::{Block, Group, Hour};
 use crate::catalog::{Colour, Kind};
+pub use crate::rules::house::Pin;
 use crate::rules::land::Earthworks;
 use crate::space::{Cell, Side};
 
@@ -45,7 +46,8 @@ pub enum Edit {
     Place(Block),
     /// Takes a block away, with all that is welded to it.
     Remove(Block),
-    /// Replaces the first block with the second. They may share cells. What is welded to it goes along.
+    /// Replaces the first block with the second. They may share cells. What is welded to it goes along,
+    /// and so do a house's contents.
     Move(Block, Block),
     /// Takes a block to its next state: opens a door, puts out a fire. A house gets other details, and
     /// a bomb goes off.
@@ -61,7 +63,8 @@ pub enum Edit {
     /// Gives some blocks a colour. With `None`, each block gets its kind's own colour.
     Paint(Group, Option<Colour>),
     /// Replaces the group's blocks with blocks like this one. A block of the same size is replaced one for
-    /// one, and the cells of the others are filled with as many as fit.
+    /// one, and the cells of the others are filled with as many as fit. A house that is replaced by a house of another
+    /// style keeps its contents, doors, pins and partitions.
     Replace(Group, Block),
     /// Adds a layer of parcels on any side but below. To the west or the north, every block's place
     /// changes by a parcel.
@@ -98,6 +101,10 @@ pub enum Edit {
     /// Does an edit as part of the author's latest undo step, so that a stroke of many edits is undone at once. One
     /// that changes the build's size or kinds still takes a step of its own.
     Continued(Box<Edit>),
+    /// Pins the detail on one wall of a house. With `None`, the wall is left to the solver again.
+    Pin(Block, Side, Option<Pin>),
+    /// Puts up (`true`) or takes down the partition on one side of a house, between it and the next.
+    Partition(Block, Side, bool),
 }
 
 impl Edit {

@@ -1,4 +1,5 @@
-//! Ways to choose many blocks at once. Each takes welded pieces whole, and the flat things on them.
+//! Ways to choose many blocks at once. Each takes welded pieces whole, the flat things on them, and the contents of
+//! houses.
 
 use glam::IVec3;
 use rustc_hash::FxHashSet;
@@ -8,10 +9,12 @@ use crate::rules::weld::piece;
 use crate::space::{CellBox, Side};
 
 fn within_the_limit(blocks: Vec<Block>, build: &Build) -> Result<Option<Group>, Refusal> {
+    let blocks = build.with_contents(blocks);
     if blocks.len() > MAX_AT_ONCE { Err(Refusal::TooManyAtOnce) } else { Ok(Group::new(blocks, build.catalog())) }
 }
 
-/// All that reaches into a box, if anything does. Land is chosen only if the box holds nothing else.
+/// All that reaches into a box, if anything does. Land is chosen only if the box holds nothing else, and a
+/// house only if the box reaches out of its room or holds nothing else.
 pub fn in_box(build: &Build, cells: CellBox) -> Result<Option<Group>, Refusal> {
     let on_top = build.flats_in(cells.beside(Side::Up)).filter(|flat| build.block_at(flat.at - IVec3::Y).is_some());
     let mut blocks: Vec<_> =
@@ -20,11 +23,17 @@ pub fn in_box(build: &Build, cells: CellBox) -> Result<Option<Group>, Refusal> {
     if blocks.len() <= MAX_AT_ONCE && !blocks.iter().all(is_land) {
         blocks.retain(|block| !is_land(block));
     }
+    let is_house = |block: &Block| build.catalog()[block.kind].house().is_some();
+    let is_part_of_a_room = build.is_in_one_room(cells)
+        && !build.houses_in(cells).any(|house| cells.encloses(house.cells(build.catalog())));
+    if is_part_of_a_room && !blocks.iter().all(is_house) {
+        blocks.retain(|block| !is_house(block));
+    }
     let (mut seen, mut outside) = (FxHashSet::default(), Vec::new());
     for &block in blocks.iter().filter(|block| block.weld.is_some()) {
-        if !seen.contains(&block.at) {
+        if !seen.contains(&block) {
             let piece = piece(build, block);
-            seen.extend(piece.iter().map(|block| block.at));
+            seen.extend(piece.iter().copied());
             outside
                 .extend(piece.into_iter().filter(|block| block.cells(build.catalog()).intersection(cells).is_none()));
         }
@@ -41,7 +50,10 @@ pub fn connected(build: &Build, block: Block) -> Result<Option<Group>, Refusal> 
     while let Some(&block) = blocks.get(followed).filter(|_| blocks.len() <= MAX_AT_ONCE) {
         let (room, found) = (block.room(catalog), blocks.len());
         if !catalog[block.kind].is_flat() {
-            let is_alike = |other: &Block| catalog[other.kind].is_land() == catalog[start.kind].is_land();
+            let is_alike = |other: &Block| {
+                catalog[other.kind].is_land() == catalog[start.kind].is_land()
+                    && build.is_indoors(*other) == build.is_indoors(start)
+            };
             blocks.extend(left.touching(room).filter(is_alike).chain(left.flats_in(room.beside(Side::Up))));
         } else if catalog[start.kind].is_flat() {
             blocks.extend(

@@ -26,8 +26,9 @@ pub use packs::Packs;
 pub(crate) use settings::{Graphics, NumericSetting, Settings};
 pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Plot, Preview, SAMPLES, Sample, file_stem};
 
-use crate::build::{Build, MAX_FILE_BYTES, Refusal};
+use crate::build::{Block, Build, MAX_FILE_BYTES, Refusal};
 use crate::catalog::Catalog;
+use crate::rules::knight::Order;
 use crate::space::Cell;
 use crate::text;
 
@@ -54,6 +55,9 @@ pub struct Document {
     pub build: Build,
     /// What the player calls it. This is only ever text, and may be empty.
     pub name: String,
+    /// The legs of each knight that has orders, with those orders. A session is given them as
+    /// [`Command::Order`](crate::session::Command::Order)s.
+    pub orders: Vec<(Block, Order)>,
     pub(crate) pose: Pose,
     /// How many blocks gravity moved as the file was read.
     pub(crate) fallen: usize,

@@ -37,6 +37,10 @@ pub(crate) struct Settings {
     /// Whether looking up and down is inverted.
     pub invert: bool,
     pub reduced_motion: bool,
+    /// Whether townsfolk, boats, birds and smoke are shown. It is written only if they are not, so that the first
+    /// release can still read the file.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub townsfolk: bool,
     /// Whether the guide has yet to be finished or dismissed.
     pub guide: bool,
     /// The inputs of each action that the player has rebound. The names of actions and inputs are plain text here, and
@@ -77,6 +81,7 @@ impl Default for Settings {
             sensitivity: 100,
             invert: false,
             reduced_motion: false,
+            townsfolk: true,
             guide: true,
             bindings: BTreeMap::new(),
         }

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::scene::Sections;
 use super::session::CurrentBuild;
+use super::townsfolk::Town;
 use super::{Start, without_a_screen};
 use crate::files::{FileError, Home};
 
@@ -18,4 +19,10 @@ pub fn game(home: &Path, file: &Path) -> Result<App, FileError> {
 pub fn blocks_drawn(app: &App) -> Option<u64> {
     let world = app.world();
     (world.resource::<Sections>().pending() == 0).then(|| world.resource::<CurrentBuild>().count())
+}
+
+/// How many of the townsfolk are out of doors, once their routes are planned.
+pub fn townsfolk_about(app: &App) -> Option<usize> {
+    let town = app.world().resource::<Town>();
+    (!town.is_planning()).then(|| town.life.people().count())
 }

@@ -52,6 +52,8 @@ mod tools;
 
 mod clock;
 
+mod townsfolk;
+
 // Everything around the building.
 mod progress;
 
@@ -119,7 +121,7 @@ impl Start {
             (step::plugin, screen::plugin, notice::plugin, preferences::plugin, session::plugin),
             (input::plugin, ui::plugin, hints::plugin),
             (movement::plugin, camera::plugin, scene::plugin, hand::plugin, packs::plugin, hotbar::plugin),
-            (colours::plugin, workshop::plugin, saving::plugin, tools::plugin, clock::plugin),
+            (colours::plugin, workshop::plugin, saving::plugin, tools::plugin, clock::plugin, townsfolk::plugin),
             (progress::plugin, builds::plugin, settings::plugin, guide::plugin, menu::plugin, photo::plugin),
             (hud::plugin, sound::plugin, window::plugin),
         ));

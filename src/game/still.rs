@@ -84,7 +84,7 @@ pub(crate) fn render(
     // The first frame waits for the light, so that nothing is meshed twice.
     app.insert_resource(WaitInFrame(Duration::from_secs(600)));
     app.insert_resource(DirectionalLightShadowMap { size: 4096 });
-    session::start(app.world_mut(), SoloSession::start(document.build, &Past::default(), |_| ()), document.pose);
+    session::start(app.world_mut(), SoloSession::start(document.build, &Past::default(), &[], |_| ()), document.pose);
     app.insert_resource(PhotoSetup { hour, ..default() });
     engine::run_systems_in_turn(&mut app);
     app.finish();

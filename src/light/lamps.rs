@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::levels::Levels;
 use super::opacity::OpaqueCells;
+use super::rooms::lamps_in;
 use crate::build::{Block, Build};
 use crate::catalog::house::facing_axes;
 use crate::catalog::{Colour, Face, Kind};
@@ -13,6 +14,8 @@ use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
 /// The light of a house's windows, whose own colour is that of their glass by day.
 const WINDOW_LIGHT: Colour = Colour::hex(0x96703e);
+/// The share of a lamp's light that its house's windows pass on.
+const THROUGH_A_WINDOW: f32 = 0.7;
 /// A linear colour is counted in this many parts. Whole numbers let a lamp be taken out of a sum exactly.
 const PARTS: f32 = 4096.0;
 
@@ -59,7 +62,8 @@ impl Lamps {
         for (build, sign) in [(old, -1), (new, 1)] {
             let affected = regions.iter().flat_map(|&region| {
                 let around = region.grown(1);
-                build.blocks_in(around).chain(build.flats_in(around)).chain(house::shaped_by(build, region))
+                let houses = house::shaped_by(build, region);
+                build.blocks_in(around).chain(build.flats_in(around)).chain(houses)
             });
             let shining: FxHashSet<_> = affected.filter(|block| build.catalog()[block.kind].may_give_light()).collect();
             for block in shining {
@@ -92,13 +96,26 @@ impl Lamps {
     }
 }
 
-/// The cells that one block lights, each with the brightest colour that the block gives there.
+/// The colours in which a block shines.
+pub(super) fn colours_of(build: &Build, block: Block) -> impl Iterator<Item = Colour> {
+    let glows = build.catalog()[block.kind].sprites.iter().filter_map(move |sprite| sprite.clip(block.state).glow);
+    let lamps = form_of(build, block).faces.iter().filter(|face| face.paint.lamp);
+    glows.chain(lamps.map(move |face| face.paint.colour.unwrap_or(block.colour)))
+}
+
+/// The cells that one block lights, each with the brightest colour that the block gives there. A block that is indoors
+/// lights only its room, and its house's windows.
 fn lamps_of(build: &Build, block: Block, opaque_cells: &mut OpaqueCells) -> FxHashMap<Cell, IVec3> {
     let (kind, room, frame) = (&build.catalog()[block.kind], block.room(build.catalog()), block.frame(build.catalog()));
     let mut lamps = FxHashMap::<Cell, IVec3>::default();
-    let mut add = |cell: Cell, colour: Colour| {
+    if build.house_at(block.at).is_some_and(|house| house != block)
+        || (kind.house().is_some() && build.is_cut_open(block))
+    {
+        return lamps;
+    }
+    let mut add = |cell: Cell, colour: Vec3| {
         let brightest = lamps.entry(cell).or_default();
-        *brightest = brightest.max((colour.linear() * PARTS).round().as_ivec3());
+        *brightest = brightest.max((colour * PARTS).round().as_ivec3());
     };
 
     // A block's light begins past its own opaque cells, or a lantern would shut in its flame.
@@ -117,18 +134,21 @@ fn lamps_of(build: &Build, block: Block, opaque_cells: &mut OpaqueCells) -> FxHa
         let centre = frame.to_world(sprite.centre).clamp(room.bounds().min, room.bounds().max);
         let touched = CellBox::covering(Bounds::around(centre, Vec3::splat(1e-2))).intersection(room);
         for cell in touched.into_iter().flat_map(CellBox::cells) {
-            Side::ALL.into_iter().for_each(|side| add(emerge(cell, side), colour));
+            Side::ALL.into_iter().for_each(|side| add(emerge(cell, side), colour.linear()));
         }
     }
     for face in form_of(build, block).faces.iter().filter(|face| face.paint.lamp) {
         let (cells, side) = cells_before(face, |point| frame.to_world(point));
-        cells.cells().for_each(|cell| add(emerge(cell, side), face.paint.colour.unwrap_or(block.colour)));
+        cells.cells().for_each(|cell| add(emerge(cell, side), face.paint.colour.unwrap_or(block.colour).linear()));
     }
-    for (detail, facing) in house::shown_details(build, block) {
+    let indoors = kind.house().into_iter().flat_map(|_| lamps_in(build, block));
+    let window_light =
+        indoors.fold(WINDOW_LIGHT.linear(), |light, (_, lamp)| light.max(lamp.truncate() * THROUGH_A_WINDOW));
+    for (detail, facing, _) in house::shown_details(build, block) {
         let axes = facing_axes(facing);
         for face in detail.faces.iter().filter(|face| face.paint.lamp) {
             let (cells, side) = cells_before(face, |point| axes * point + frame.centre);
-            cells.cells().for_each(|cell| add(emerge(cell, side), WINDOW_LIGHT));
+            cells.cells().for_each(|cell| add(emerge(cell, side), window_light));
         }
     }
     lamps.retain(|_, colour| *colour != IVec3::ZERO);

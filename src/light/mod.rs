@@ -2,7 +2,8 @@
 //!
 //! Light is derived from a build and never saved. A cell with nothing opaque above it has the whole sky. From such
 //! cells, and from every fire and lamp, light spreads through open cells and fades with each step, so that it goes
-//! round corners but never through a wall. It reaches 8 m at most.
+//! round corners but never through a wall. It reaches 8 m at most. A room of a house is lit by its own windows,
+//! doors and lamps, which reach 4 m.
 //!
 //! ```
 //! use blockyard::edit::{Edit, Editor};
@@ -28,6 +29,7 @@ mod grid;
 mod lamps;
 mod levels;
 mod opacity;
+mod rooms;
 #[cfg(test)]
 mod tests;
 
@@ -36,8 +38,10 @@ use glam::{Vec3, Vec4};
 pub(crate) use grid::{Evenness, LightGrid};
 use lamps::Lamps;
 use opacity::OpaqueCells;
+pub(crate) use rooms::{ROOM_REACH, RoomLight};
 
 use crate::build::Build;
+use crate::catalog::house::SIZE;
 use crate::space::{Cell, CellBox};
 
 /// How many lamps' cells are changed in one flood. This bounds the memory that a flood takes.
@@ -100,6 +104,14 @@ impl Light {
     /// Any build gives the right result. For one that differs from the last by some edits, undos or redos, the cost
     /// follows what those touched, unless they changed the build's size or millions of cells.
     pub fn update(&mut self, build: &Build) -> Vec<CellBox> {
+        let with_rooms =
+            |cells: CellBox| if build.has_houses_in(cells.grown(1)) { cells.grown(ROOM_REACH + SIZE) } else { cells };
+        self.update_sources(build).into_iter().map(with_rooms).collect()
+    }
+
+    /// Does what [`Self::update`] does, but the boxes cover only the cells out of doors whose light has changed, and the
+    /// houses in which anything has. The rooms around those may be lit differently too.
+    pub(crate) fn update_sources(&mut self, build: &Build) -> Vec<CellBox> {
         let shadow = |cells: &CellBox| CellBox::new(cells.min, cells.size.with_y(cells.end().y)).volume();
         let is_small = |differences: &Vec<CellBox>| differences.iter().map(shadow).sum::<u64>() <= MAX_CELLS_UPDATED;
         let Some(differences) = build.differences_from(&self.build).filter(is_small) else {
@@ -117,18 +129,25 @@ impl Light {
             let dimmed = self.lamps.apply(changes);
             Flood::new(&mut self.grid, &self.lamps).relight(&dimmed, changes.iter().map(|change| change.cell));
         }
-        self.grid.differences_from(&old_grid)
+        let indoors = differences.into_iter().filter(|&cells| old.has_houses_in(cells) || build.has_houses_in(cells));
+        self.grid.differences_from(&old_grid).into_iter().chain(indoors).collect()
     }
 
     /// The light in a cell, or `None` if the cell stops light or is underground.
     pub fn at(&self, cell: Cell) -> Option<Brightness> {
-        self.grid.at(cell)
+        let room = self.room_at(cell).filter(|_| !self.build.is_filled(cell));
+        room.map(|room| room.at(cell.centre())).or_else(|| self.grid.at(cell))
+    }
+
+    fn room_at(&self, cell: Cell) -> Option<RoomLight> {
+        self.build.house_at(cell).map(|house| RoomLight::of(&self.build, Some(&self.grid), house))
     }
 
     /// The light at a point, blended smoothly from the eight nearest cells. A cell that a wall hides from the point
     /// has no part in it. For the light on a surface, ask half a cell in front of the surface.
     pub fn sample(&self, point: Vec3) -> Brightness {
-        self.grid.sample(point).unwrap_or_default()
+        let indoors = self.room_at(Cell::containing(point)).map(|room| room.at(point));
+        indoors.or_else(|| self.grid.sample(point)).unwrap_or_default()
     }
 
     /// Each cell that gives light, with that light's linear colour, in no set order.

@@ -10,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::build::{Block, Build};
-use crate::catalog::{Face, Form, Kind, KindId, Opacity, State};
-use crate::rules::joins;
-use crate::space::{Bounds, CELL, Cell, CellBox, Side, Sides};
+use crate::catalog::{Face, Form, Joins, Kind, KindId, Opacity, State};
+use crate::rules::own_joins;
+use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
 /// A cell is looked through at this many points each way.
 const SAMPLES: u32 = 8;
@@ -20,7 +20,7 @@ const SAMPLES: u32 = 8;
 const HIDDEN_ENOUGH: u32 = 52;
 
 /// All that decides a block's form: its kind, its state, the sides of its own on which it joins, and its squash.
-type FormKey = (KindId, State, Sides, u8);
+type FormKey = (KindId, State, Joins, u8);
 
 /// Finds opaque cells, and remembers those of each form that it has seen.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,10 @@ pub(super) struct OpaqueCells {
 impl OpaqueCells {
     /// Visits each opaque cell of a region.
     pub(super) fn for_each_in(&mut self, build: &Build, region: CellBox, mut visit: impl FnMut(Cell)) {
-        build.firm_cells_in(region).for_each(&mut visit);
+        let is_drawn = |&cell: &Cell| {
+            build.cutaway.is_none() || build.house_at(cell).is_none_or(|house| !build.is_cut_away(house))
+        };
+        build.firm_cells_in(region).filter(is_drawn).for_each(&mut visit);
         for model in build.models_in(region) {
             self.of_model(build, model).filter(|&cell| region.contains(cell)).for_each(&mut visit);
         }
@@ -40,7 +43,7 @@ impl OpaqueCells {
 
     /// The opaque cells of a block that is not solid.
     pub(super) fn of_model(&mut self, build: &Build, block: Block) -> impl Iterator<Item = Cell> {
-        let (kind, joined) = (&build.catalog()[block.kind], block.orientation.inverse().sides(joins(build, block)));
+        let (kind, joined) = (&build.catalog()[block.kind], own_joins(build, block));
         let centres = self.by_form.entry((block.kind, block.state, joined, block.squashed)).or_insert_with(|| {
             let size = (kind.room() - glam::IVec3::Y * i32::from(block.squashed)).as_vec3() * CELL;
             let is_exempt = kind.is_figure() || kind.is_flat() || kind.nature().is_some();

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use crate::build::{Build, Rows, bit_run};
 use crate::catalog::Solid;
-use crate::catalog::house::ROOF_CELLS;
+use crate::catalog::house::SPIRE_CELLS;
 use crate::rules::land::{self, LandMesh, path};
 use crate::rules::{form_of, house};
 use crate::space::{Bounds, Cell, CellBox};
@@ -23,11 +23,11 @@ pub enum Obstacle {
 
 /// Everything in a region that a body bumps into, apart from the ground at height 0.
 ///
-/// Solid blocks are cut to the region and merged into few boxes. A model or a roof that reaches into the region is
-/// given whole. Land is given as the very triangles that are drawn for its cells.
+/// Solid blocks are cut to the region and merged into few boxes. A model or a part of a house that reaches into the region is
+/// given whole. Houses are hollow, and their doors are open. Land is given as the very triangles that are drawn for its cells.
 pub fn obstacles(build: &Build, region: CellBox) -> Vec<Obstacle> {
     let mut obstacles = Vec::new();
-    let Some(region) = region.intersection(build.cells().grown(ROOF_CELLS.max(land::INFLUENCE))) else {
+    let Some(region) = region.intersection(build.cells().grown(SPIRE_CELLS.max(land::INFLUENCE))) else {
         return obstacles;
     };
     for (pos, piece) in region.pieces() {

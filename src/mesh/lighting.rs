@@ -4,12 +4,13 @@
 //! the light on it is not a straight blend of the light at its corners.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use glam::{IVec2, IVec3, Vec3, Vec4};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::Build;
-use crate::light::{Brightness, Evenness, LightGrid};
+use crate::light::{Brightness, Evenness, LightGrid, ROOM_REACH, RoomLight};
 use crate::rules::house;
 use crate::space::{CELL, Cell, CellBox, LotPos, ParcelPos, Section, Side};
 
@@ -37,6 +38,31 @@ pub(super) fn light_on(light: Option<&LightGrid>, point: Vec3, normal: Vec3) -> 
         // A face may lie deep in its own model's opaque cells, as a stair's lowest tread does.
         vertex_light(in_front(0.5).or_else(|| in_front(1.25)).unwrap_or_default())
     })
+}
+
+/// The light of the rooms that one section's blocks are in. Each room's is worked out when it is first needed.
+pub(super) struct RoomLights<'a> {
+    build: &'a Build,
+    outdoors: Option<&'a LightGrid>,
+    known: FxHashMap<Cell, Rc<RoomLight>>,
+}
+
+impl<'a> RoomLights<'a> {
+    pub(super) fn new(build: &'a Build, outdoors: Option<&'a LightGrid>) -> Self {
+        Self { build, outdoors, known: FxHashMap::default() }
+    }
+
+    /// The light of the room that a cell is in, if it is in a house.
+    #[inline]
+    pub(super) fn at(&mut self, cell: Cell) -> Option<Rc<RoomLight>> {
+        let house = self.build.house_at(cell)?;
+        Some(
+            self.known
+                .entry(house.at)
+                .or_insert_with(|| Rc::new(RoomLight::of(self.build, self.outdoors, house)))
+                .clone(),
+        )
+    }
 }
 
 /// The light at a quad's corners. The index is 1 for the far end of the first axis of the quad's plane, plus 2 for the
@@ -177,7 +203,13 @@ pub(crate) fn sections_lit_by(
         let reaching_in =
             [Side::West, Side::North, Side::Down].into_iter().flat_map(|side| build.models_in(near.beside(side)));
         parcels.extend(near.parcels().chain(reaching_in.map(|model| model.at.parcel())));
-        sections.extend(house::shaped_by(build, near).map(|house| Section::Houses(LotPos::of(house.at))));
+        let beside = IVec3::new(1, 0, 1) * (ROOM_REACH - 1);
+        let rooms = build.houses_in(CellBox::new(near.min - beside, near.size + 2 * beside));
+        for house in house::shaped_by(build, near).chain(rooms) {
+            let own = house.cells(build.catalog());
+            sections.insert(Section::Houses(LotPos::of(house.at)));
+            parcels.extend(build.objects_in(own).chain(build.flats_in(own)).map(|block| block.at.parcel()));
+        }
     }
     let with_land = parcels.iter().filter(|pos| build.has_landscape() && (0..build.size().y).contains(&pos.0.y));
     sections.extend(with_land.copied().map(Section::Land));

@@ -69,7 +69,7 @@ pub(crate) use water::{OPAQUE_DEPTH, WATER};
 use crate::build::{Block, Build, Frame};
 use crate::catalog::{Catalog, Corner, Face, Opacity};
 use crate::rules::{drawn_frame, form_of, ground, house};
-use crate::space::{LotPos, ParcelPos, Section};
+use crate::space::{Bounds, Cell, LotPos, ParcelPos, Section, Side};
 
 /// The triangles of one section, in metres from its origin.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -101,7 +101,7 @@ impl SectionMesh {
     fn in_setting(build: &Build, section: Section, setting: Setting) -> Self {
         match section {
             Section::Blocks(parcel) => Self::of_blocks(build, parcel, setting),
-            Section::Houses(lot) => Self::of_houses(build, lot),
+            Section::Houses(lot) => Self::of_houses(build, lot, setting),
             Section::Land(parcel) => Self::of_land(build, parcel),
         }
     }
@@ -117,11 +117,17 @@ impl SectionMesh {
         mesh
     }
 
-    fn of_houses(build: &Build, lot: LotPos) -> Self {
+    fn of_houses(build: &Build, lot: LotPos, setting: Setting) -> Self {
         let mut mesh = Self::default();
         for block in house::starting_in(build, lot.cells()) {
             let centre = block.frame(build.catalog()).centre - lot.cells().min.corner();
             draw_house(build, block, centre, &mut mesh.passes);
+            // The ground hides a house's underside, except in a model by itself.
+            if setting == Setting::Alone && block.at.0.y == 0 {
+                let underside = Bounds::around(centre, block.cells(build.catalog()).bounds().size()).face(Side::Down);
+                mesh.passes
+                    .add(&underside.map(|at| (Corner::plain(at, Vec3::NEG_Y), u8::MAX)), Coating::plain(block.colour));
+            }
         }
         mesh
     }
@@ -133,7 +139,7 @@ impl SectionMesh {
             let merged = greedy::quads(&Occupancy::around(build, pos, setting), parcel, corners);
             let buffers = &mut mesh.passes[Opacity::Opaque];
             buffers.reserve(merged.len());
-            quads::for_each_painted(&merged, catalog, parcel, pos, |quad, paint| {
+            quads::for_each_painted(&merged, build, parcel, pos, |quad, paint| {
                 buffers.quad(paint.corners(quad.cells, quad.shade.ambient(quad.side)), paint.coating);
             });
         }
@@ -189,7 +195,7 @@ pub fn sections(build: &Build) -> Vec<Section> {
 fn models_of(build: &Build, pos: ParcelPos) -> impl Iterator<Item = Block> {
     let has_models = build.parcel(pos).is_some_and(|parcel| parcel.occupied != parcel.opaque);
     let models = has_models.then(|| build.models_in(pos.cells())).into_iter().flatten();
-    let flats = build.flats_in(pos.cells()).filter(|flat| !ground::is_firm(build, flat.at));
+    let flats = build.flats_in(pos.cells()).filter(|flat| !ground::is_filled(build, flat.at));
     models.filter(move |block| block.at.parcel() == pos).chain(flats)
 }
 
@@ -201,6 +207,11 @@ fn adorned_solids_of(build: &Build, pos: ParcelPos) -> impl Iterator<Item = Bloc
     let has_any = build.parcel(pos).is_some_and(|parcel| parcel.patterns().any(|pattern| is_adorned(&pattern.block)));
     let blocks = has_any.then(|| build.blocks_in(pos.cells())).into_iter().flatten();
     blocks.filter(move |block| block.at.parcel() == pos && is_adorned(block))
+}
+
+/// Whether one side of a cell is against the inside of a house's wall, floor or ceiling, and so cannot be seen.
+fn is_walled_in(build: &Build, cell: Cell, side: Side) -> bool {
+    build.house_at(cell).is_some_and(|house| !build.is_cut_open(house)) && build.wall_beside(cell, side).is_some()
 }
 
 fn has_sprites(catalog: &Catalog, block: Block) -> bool {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use glam::{BVec3, IVec3, Vec3};
 use smallvec::{SmallVec, smallvec};
 
-use super::Setting;
 use super::polygon::{Coating, PolygonSink};
-use crate::build::{Block, Build, Frame};
-use crate::catalog::{Catalog, Colour, Corner, Face, Opacity};
-use crate::rules::joins;
+use super::{Setting, is_walled_in};
+use crate::build::{Block, Build, Frame, LayerName};
+use crate::catalog::{Catalog, Colour, Corner, Face, Joins, Opacity};
+use crate::rules::own_joins;
 use crate::space::{CELL, Cell, CellBox, Side, Sides};
 
 /// All that decides the polygons of a block in a build, apart from its place, its colour and its posture. Blocks with
@@ -18,8 +18,8 @@ use crate::space::{CELL, Cell, CellBox, Side, Sides};
 pub(super) struct Appearance {
     /// The block at cell (0, 0, 0), with nothing that cannot be seen.
     block: Block,
-    /// These and the next two are sides of the block's own.
-    joined: Sides,
+    /// These and the next two are in the block's own directions.
+    joined: Joins,
     /// The sides that are wholly against solid blocks or the ground.
     covered: Sides,
     /// The sides on which a block of glass meets another like it. Glass has no face between two such blocks.
@@ -34,13 +34,20 @@ impl Appearance {
         let is_nature = build.catalog()[block.kind].nature().is_some();
         let neighbours = if is_nature { Neighbours::none(room) } else { Neighbours::around(build, room) };
         let mut covered = neighbours.covered_sides();
+        // A face on the outside of a house's wall would show through it.
+        if build.is_indoors(block) {
+            covered |= Side::ALL
+                .into_iter()
+                .filter(|&side| room.beside(side).cells().all(|cell| is_walled_in(build, cell - side.step(), side)))
+                .collect();
+        }
         if setting == Setting::Alone && room.min.0.y == 0 {
             covered -= Sides::DOWN;
         }
         let glassy_sides = if build.catalog()[block.kind].has_glass() { Sides::all() } else { Sides::empty() };
         Self {
             block: Block { at: Cell::default(), colour: Colour::WHITE, fixed: false, weld: None, ..block },
-            joined: to_own.sides(joins(build, block)),
+            joined: own_joins(build, block),
             covered: to_own.sides(covered),
             twinned: to_own.sides(glassy_sides.each().filter(|&side| has_twin_beside(build, block, side)).collect()),
             neighbours,
@@ -85,7 +92,11 @@ impl Neighbours {
 
     fn around(build: &Build, room: CellBox) -> Self {
         let mut neighbours = Self::none(room);
-        build.read_rows(room.grown(1), |parcel| &parcel.opaque, &mut neighbours.rows);
+        if build.has_houses_in(room) {
+            build.read_rows_of(LayerName::Objects, room.grown(1), |parcel| &parcel.opaque, &mut neighbours.rows);
+        } else {
+            build.read_rows(room.grown(1), |parcel| &parcel.opaque, &mut neighbours.rows);
+        }
         neighbours
     }
 

@@ -3,8 +3,9 @@
 use glam::{IVec3, Vec2, Vec3};
 
 use super::greedy::Quad;
+use super::is_walled_in;
 use super::polygon::{Coating, ShadedCorner};
-use crate::build::{Block, Parcel};
+use crate::build::{Block, Build, Parcel};
 use crate::catalog::{Catalog, Colour, Corner, side_uv};
 use crate::space::{Bounds, CELL, Cell, CellBox, ParcelPos, Side};
 
@@ -21,9 +22,6 @@ pub(super) struct SidePaint {
     steps: [Vec2; 3],
     /// The size in cells of the rectangle that the seam outlines, or zero for no seam.
     seam: Vec2,
-    /// Whether the blocks are houses. A house hides and shades its neighbours like any box, but it has its own mesh, so
-    /// only its underside on the ground is drawn from quads.
-    is_house: bool,
 }
 
 impl SidePaint {
@@ -41,7 +39,6 @@ impl SidePaint {
             origin: side_uv(own_side, frame.to_own(pos.origin().corner()) / CELL + size / 2.0),
             steps: Vec3::AXES.map(|axis| side_uv(own_side, frame.direction_to_own(axis) / CELL)),
             seam: if kind.size() == IVec3::ONE { Vec2::ZERO } else { side_uv(own_side, size).abs() },
-            is_house: kind.house().is_some(),
         }
     }
 
@@ -62,11 +59,12 @@ impl SidePaint {
     }
 }
 
-/// Visits each of a parcel's quads that is to be drawn, with its paint.
+/// Visits each of a parcel's quads, with its paint. One that reaches into a house is visited cell by cell, without the
+/// faces that are against the house's walls.
 #[inline]
 pub(super) fn for_each_painted(
     quads: &[Quad],
-    catalog: &Catalog,
+    build: &Build,
     parcel: &Parcel,
     pos: ParcelPos,
     mut visit: impl FnMut(&Quad, &SidePaint),
@@ -76,10 +74,14 @@ pub(super) fn for_each_painted(
         let known = &mut paints[usize::from(quad.place)];
         known.take_if(|paint| paint.side != quad.side);
         let paint = known.get_or_insert_with(|| {
-            SidePaint::of(parcel.pattern(quad.place).block_over(pos.origin()), quad.side, catalog, pos)
+            SidePaint::of(parcel.pattern(quad.place).block_over(pos.origin()), quad.side, build.catalog(), pos)
         });
-        if !paint.is_house || (quad.side, quad.cells.min.0.y, pos.0.y) == (Side::Down, 0, 0) {
+        if !build.has_houses_in(quad.cells.shifted(pos.origin().0)) {
             visit(quad, paint);
+            continue;
+        }
+        for cell in quad.cells.cells().filter(|cell| !is_walled_in(build, pos.origin() + cell.0, quad.side)) {
+            visit(&Quad { cells: CellBox::new(cell, IVec3::ONE), ..*quad }, paint);
         }
     }
 }

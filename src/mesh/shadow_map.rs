@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::Buffers;
 use super::collision::merged;
 use crate::build::{Block, Build};
+use crate::catalog::house::{Layer, draw_faces};
 use crate::catalog::{Colour, Corner, NATURE_REACH, Opacity};
 use crate::edit::regions_showing;
 use crate::rules::land::{LandMesh, triangles_of};
@@ -163,12 +164,11 @@ impl ShadowMap {
         let catalog = build.catalog();
         let is_seen = |map: &Self, cells: CellBox| map.area_of(cells).intersection(area).is_some();
         for pos in build.parcels() {
-            let Some(parcel) = build.parcel(pos) else { continue };
             // A model belongs to the parcel of its minimum corner, and may reach a whole parcel further.
             if !is_seen(self, CellBox::new(pos.origin(), 2 * pos.cells().size).grown(HOUSE_REACH)) {
                 continue;
             }
-            if is_seen(self, pos.cells()) {
+            if let Some(parcel) = build.parcel(pos).filter(|_| is_seen(self, pos.cells())) {
                 for solid in merged(parcel.opaque, pos.cells().shifted(-pos.origin().0)) {
                     let bounds = solid.shifted(pos.origin().0).bounds();
                     let lit = [0, 1, 2].map(|axis| Side::along(axis, self.to_sun[axis] > 0.0));
@@ -185,13 +185,26 @@ impl ShadowMap {
             }
             for house in house::starting_in(build, pos.cells()) {
                 if is_seen(self, house.room(catalog).grown(HOUSE_REACH)) {
-                    let centre = house.frame(catalog).centre;
-                    house::draw(build, house, &mut |_, corners, _| {
-                        if corners[0].0.normal.dot(self.to_sun) > 0.0 {
-                            self.draw_polygon(corners.iter().map(|(corner, _)| centre + corner.position), area);
-                        }
-                    });
+                    self.draw_house(build, house, area);
                 }
+            }
+        }
+    }
+
+    /// The sun shines in at a house's windows. Its floor and the backs of its far walls must then stop that light.
+    fn draw_house(&mut self, build: &Build, house: Block, area: Area) {
+        let Some(room) = house::room(build, house).filter(|_| !build.is_cut_away(house)) else { return };
+        let (bounds, to_sun) = (house.cells(build.catalog()).bounds(), self.to_sun);
+        self.draw_polygon(bounds.shifted(Vec3::NEG_Y * 0.02).face(Side::Down), area);
+        let mut draw = |layer, corners: &[(Corner, u8)], offset: Vec3| {
+            if layer == Layer::Shell || corners[0].0.normal.dot(to_sun) > 0.0 {
+                self.draw_polygon(corners.iter().map(|(corner, _)| bounds.centre() + offset + corner.position), area);
+            }
+        };
+        house::draw_pierced(build, house, &room, &mut |layer, corners, _| draw(layer, corners, Vec3::ZERO));
+        for (detail, facing, offset) in house::shown_details(build, house).filter(|_| !build.is_cut_open(house)) {
+            for faces in [&detail.surround, &detail.leaf] {
+                draw_faces(faces, facing, &mut |layer, corners, _| draw(layer, corners, offset));
             }
         }
     }

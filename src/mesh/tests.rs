@@ -12,20 +12,20 @@ type Faces = HashMap<(Cell, Side), [u8; 4]>;
 
 /// The slow, obvious mesher: one face a cell, each asking its neighbours.
 fn naive_faces(build: &Build) -> Faces {
-    let solid = build.blocks().filter(|block| build.catalog()[block.kind].solid().is_some());
+    let solid = build.objects_in(build.cells()).filter(|block| build.catalog()[block.kind].solid().is_some());
     let faces = solid
         .flat_map(|block| block.cells(build.catalog()).cells())
         .flat_map(|cell| Side::ALL.map(|side| (cell, side)));
     let lights = |(cell, side): (Cell, Side)| {
         side.winding().map(|far| {
             let [u, v] = [0, 1].map(|i| Side::along(side.plane()[i], far[i]).step());
-            match [u, v, u + v].map(|offset| u8::from(build.is_opaque(cell + side.step() + offset))) {
+            match [u, v, u + v].map(|offset| u8::from(build.is_filled(cell + side.step() + offset))) {
                 [1, 1, _] => 0,
                 [a, b, c] => 255 - 85 * (a + b + c),
             }
         })
     };
-    faces.filter(|&(cell, side)| !build.is_opaque(cell + side.step())).map(|face| (face, lights(face))).collect()
+    faces.filter(|&(cell, side)| !build.is_filled(cell + side.step())).map(|face| (face, lights(face))).collect()
 }
 
 fn greedy_faces(build: &Build) -> Faces {

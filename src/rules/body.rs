@@ -4,11 +4,15 @@ use glam::{IVec3, Vec3};
 
 use super::land::LandMesh;
 use super::{form_of, ground, house};
-use crate::build::{Block, Build};
+use crate::build::Build;
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
-/// The size of the player's box, in metres.
-pub(crate) const SIZE: Vec3 = Vec3::new(0.6, 1.7, 0.6);
+/// The size of the player's box, in metres. The player is the size of the townsfolk, for whom a house's doors and
+/// windows are made.
+pub(crate) const SIZE: Vec3 = Vec3::new(0.5, 1.3, 0.5);
+pub(crate) const EYE_HEIGHT: f32 = 1.2;
+/// The heights by which the player tries to step up, in turn. The highest would bump their head on a door's lintel.
+pub(crate) const STEP_HEIGHTS: [f32; 3] = [0.17, 0.3, CELL + 0.03];
 /// How many metres the body may reach into a block and still count as only touching the block.
 const TOUCH_TOLERANCE: f32 = 0.04;
 /// Every place within this many cells is tried in a search for a free place. Further out, only the six straight
@@ -20,21 +24,25 @@ pub(crate) fn standing_at(feet: Vec3) -> Bounds {
     Bounds::around(feet + Vec3::Y * SIZE.y / 2.0, SIZE)
 }
 
-/// Whether a player at `feet` is above the ground and clear of the shapes of all blocks and roofs.
+/// Whether a player at `feet` is above the ground and clear of the shapes of all blocks and houses.
 pub(crate) fn fits(build: &Build, feet: Vec3) -> bool {
     let body = standing_at(feet).grown(-TOUCH_TOLERANCE);
-    let is_in_the_way = |block: Block| {
-        let (kind, own) = (&build.catalog()[block.kind], || block.frame(build.catalog()).box_to_own(body));
-        !kind.is_passable() && !kind.is_land() && form_of(build, block).solids.iter().any(|solid| solid.overlaps(own()))
-    };
     let cells = CellBox::covering(body);
     // The corners of the land's surface are closer together than the body is wide.
     let is_in_the_land = ground::contains(build, Cell::containing(body.centre()))
         || LandMesh::of(build, cells.grown(1)).points.iter().any(|point| body.distance_to(point.position) == 0.0);
     body.min.y >= 0.0
         && !is_in_the_land
-        && !build.blocks_in(cells).any(is_in_the_way)
+        && !meets_an_object(build, body)
         && !house::solids_in(build, cells).any(|solid| solid.overlaps(body))
+}
+
+/// Whether a box reaches into the shape of any block that stops a player, other than land and houses.
+pub(crate) fn meets_an_object(build: &Build, bounds: Bounds) -> bool {
+    build.objects_in(CellBox::covering(bounds)).any(|block| {
+        let (kind, own) = (&build.catalog()[block.kind], || block.frame(build.catalog()).box_to_own(bounds));
+        !kind.is_passable() && !kind.is_land() && form_of(build, block).solids.iter().any(|solid| solid.overlaps(own()))
+    })
 }
 
 /// Whether the player is at a ladder, or anything else that can be climbed.

@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::house;
+use super::{house, walking};
 use crate::build::{Block, Build};
 use crate::space::{Cell, CellBox};
 
@@ -16,12 +16,18 @@ pub(crate) fn is_firm(build: &Build, cell: Cell) -> bool {
     build.is_opaque(cell) || build.is_land(cell)
 }
 
+/// Whether a cell is ground or part of a solid block other than a house, and so hides a flat thing that lies there.
+pub(crate) fn is_filled(build: &Build, cell: Cell) -> bool {
+    build.is_filled(cell) || build.is_land(cell)
+}
+
 /// Whether the ground is directly under a cell.
 pub(crate) fn is_under(build: &Build, cell: Cell) -> bool {
     contains(build, cell - IVec3::Y)
 }
 
-/// Whether a block can never fall: it is land, it stands on the ground, or it is a house whose quay does.
+/// Whether a block can never fall: it is land, it stands on the ground, it is a house whose quay does, or it is a
+/// figure on a quay or a bridge.
 pub(crate) fn holds(build: &Build, block: Block) -> bool {
     let kind = &build.catalog()[block.kind];
     let footprint = || CellBox::new(block.at, block.room(build.catalog()).size.with_y(1));
@@ -29,6 +35,7 @@ pub(crate) fn holds(build: &Build, block: Block) -> bool {
         || is_under(build, block.at)
         || (build.has_landscape() && footprint().cells().any(|cell| is_under(build, cell)))
         || (kind.house().is_some() && house::stands_in_water(build, block.at))
+        || (kind.is_figure() && walking::has_deck(build, block.at))
 }
 
 /// The cell on top of the ground in the column of `near`: above it if it is in the ground, and otherwise at or below

@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use super::{ground, land};
 use crate::build::{Block, Build};
-use crate::catalog::{Form, house};
+use crate::catalog::{Form, Joins};
 use crate::space::{Cell, CellBox, Side, Sides};
 
 /// The sides, in world directions, on which a block joins its neighbours. The block need not be in the build yet.
@@ -15,10 +15,7 @@ use crate::space::{Cell, CellBox, Side, Sides};
 /// fences also join up and down a slope.
 pub fn joins(build: &Build, block: Block) -> Sides {
     if build.catalog()[block.kind].house().is_some() {
-        let is_house_at = |at: Cell| {
-            build.block_at(at).is_some_and(|other| other.at == at && build.catalog()[other.kind].house().is_some())
-        };
-        return Side::ALL.into_iter().filter(|side| is_house_at(block.at + side.step() * house::SIZE)).collect();
+        return Side::ALL.into_iter().filter(|&side| build.house_beside(block, side).is_some()).collect();
     }
     let joinable = block.orientation.sides(build.catalog()[block.kind].joining_sides());
     joinable.each().filter(|&side| joins_on(build, block, side) || joins_on_a_slope(build, block, side)).collect()
@@ -26,11 +23,24 @@ pub fn joins(build: &Build, block: Block) -> Sides {
 
 /// The form that a block has, given its state, how far it is squashed, and its joins to its neighbours.
 pub(crate) fn form_of(build: &Build, block: Block) -> &Form {
-    build.catalog()[block.kind].form(
-        block.state,
-        block.orientation.inverse().sides(joins(build, block)),
-        block.squashed,
-    )
+    build.catalog()[block.kind].form(block.state, own_joins(build, block), block.squashed)
+}
+
+/// How a block joins its neighbours, in its own directions.
+pub(crate) fn own_joins(build: &Build, block: Block) -> Joins {
+    let (kind, sides) = (&build.catalog()[block.kind], block.orientation.inverse().sides(joins(build, block)));
+    // A corner is surrounded if the pieces on its two sides both join the fourth. All four then agree on it.
+    let is_surrounded = |own: &Side| {
+        let pair = [*own, own.turned_about(Side::Up)];
+        let [a, b] = pair.map(|side| block.orientation.side(side));
+        let leads_on = |first: Side, then: Side| {
+            build
+                .object_at(block.cells(build.catalog()).beside(first).min)
+                .is_some_and(|next| joins_on(build, next, then))
+        };
+        pair.iter().all(|&side| sides.has(side)) && leads_on(a, b) && leads_on(b, a)
+    };
+    Joins { sides, corners: if kind.is_roof() { sides.each().filter(is_surrounded).collect() } else { Sides::empty() } }
 }
 
 /// Whether a block joins whatever is on one of the sides on which it is able to join.
@@ -41,12 +51,13 @@ fn joins_on(build: &Build, block: Block, side: Side) -> bool {
     if side == Side::Down && ground::contains(build, layer.min) {
         return kind.reaches_for_ground();
     }
-    let Some(first) = build.alike_at(kind, layer.min) else { return false };
+    let met = |cell: Cell| if kind.is_flat() { build.flat_at(cell) } else { build.facing(cell - side.step(), side) };
+    let Some(first) = met(layer.min) else { return false };
     let (theirs, their_sides) = (&catalog[first.kind], catalog[first.kind].joining_sides());
     if their_sides.is_empty() {
         let is_reached =
             |other: Block| catalog[other.kind].joining_sides().is_empty() && kind.reaches_for(&catalog[other.kind]);
-        return layer.cells().all(|cell| build.alike_at(kind, cell).is_some_and(is_reached));
+        return layer.cells().all(|cell| met(cell).is_some_and(is_reached));
     }
     // A neighbour whose face coincides with the block's is in every cell of the layer.
     first.orientation.sides(their_sides).has(side.opposite())

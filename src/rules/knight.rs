@@ -4,16 +4,26 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::stack::{Load, TALLEST_FIGURE};
-use super::{ground, water};
+use super::walking;
 use crate::build::{Block, Build, Objection, Refusal, Transaction};
 use crate::space::{Cell, CellBox, Orientation, Side};
 
-const WAYS: [Side; 4] = [Side::East, Side::West, Side::North, Side::South];
+/// What a knight is to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// Walk until its legs are in this cell.
+    GoTo(Cell),
+    /// Stroll about until it gets another order.
+    Wander,
+    /// Stay where it is.
+    Halt,
+}
 
 /// The legs of the figure that a block is part of.
 pub fn legs_of(build: &Build, part: Block) -> Option<Block> {
     let catalog = build.catalog();
-    let beneath = std::iter::successors(build.find(part), |above| build.block_at(above.at - IVec3::Y));
+    let beneath = std::iter::successors(build.find(part), |above| build.facing(above.at, Side::Down));
     let mut figure = beneath.take(TALLEST_FIGURE as usize).take_while(|block| catalog[block.kind].is_figure());
     figure.find(|block| catalog[block.kind].climbs().is_some())
 }
@@ -58,20 +68,17 @@ impl<'a> Knight<'a> {
     /// for the whole load.
     fn can_stand(&self, cell: Cell) -> bool {
         let (catalog, offset) = (self.build.catalog(), cell.0 - self.legs.at.0);
-        let is_footing = |under: Block| catalog[under.kind].is_footing() && !self.load.has(under);
         let is_in = |cells: CellBox| {
             self.blocks().iter().any(|block| block.room(catalog).shifted(offset).intersection(cells).is_some())
         };
-        (ground::is_under(self.build, cell) || self.build.block_at(cell - IVec3::Y).is_some_and(is_footing))
-            && !water::is_wet(self.build, cell + IVec3::Y)
+        walking::has_footing(self.build, cell, |under| self.load.has(under))
             && self.load.fits(self.build, offset)
             && !self.avoided.iter().copied().any(is_in)
     }
 
     /// Where one step from a cell can lead.
     pub(crate) fn steps(&self, from: Cell) -> impl Iterator<Item = Cell> {
-        let heights = move |side: Side| (-self.climbs..=self.climbs).map(move |rise| from + side.step().with_y(rise));
-        WAYS.into_iter().flat_map(heights).filter(|&cell| self.can_stand(cell))
+        walking::steps(self.build, from, self.climbs, |cell| self.can_stand(cell), |_| true).into_iter()
     }
 
     /// Those of the steps that can still be taken when a cushion at either end has given way.
@@ -81,7 +88,10 @@ impl<'a> Knight<'a> {
             under.map_or(0, |under| i32::from(self.build.catalog()[under.kind].elasticity() - under.squashed))
         };
         let own = give(from);
-        self.steps(from).filter(move |&to| (to.0.y - from.0.y + own).max(from.0.y - to.0.y + give(to)) <= self.climbs)
+        self.steps(from).filter(move |&to| {
+            let (rise, theirs) = (to.0.y - from.0.y, give(to));
+            own + theirs == 0 || (rise + own).max(theirs - rise) <= self.climbs
+        })
     }
 
     /// The shortest way to `goal`. The search runs from both ends, so that it stops soon if either end is shut in.
@@ -130,20 +140,25 @@ impl Search {
     }
 }
 
-/// Moves legs and their load from the top of one stack to the top of the next. Figures turn to face that way.
+/// Moves legs and their load from the top of one stack to the top of the next. Figures turn to face that way, and
+/// a door that they go through is left open.
 pub(crate) fn step(transaction: &mut Transaction, legs: Block, to: Cell) -> Result<(), Refusal> {
     let (knight, catalog) = (Knight::on(transaction.build(), legs)?, transaction.build().catalog());
     if !knight.steps(legs.at).any(|cell| cell == to) {
         return Err(Objection::CannotStep.to(legs, catalog));
     }
     let offset = to.0 - legs.at.0;
-    let faces_onwards = |turned: &Orientation| turned.side(Side::South).step() == offset.with_y(0);
+    let way = Side::facing(offset.with_y(0).as_vec3());
+    let faces_onwards = |turned: &Orientation| turned.side(Side::South) == way;
+    let door = walking::door_ahead(transaction.build(), legs.at, way).filter(|_| offset.with_y(0) == 2 * way.step());
+    let opened = door.and_then(|door| Some((door, Block { state: catalog[door.kind].open_state()?, ..door })));
     let facing = (0..4).map(|turns| Orientation::new(Side::Up, turns)).find(faces_onwards).unwrap_or_default();
     let moved = |&block: &Block| {
         let orientation = if catalog[block.kind].is_figure() { facing } else { block.orientation };
         (block, Block { at: block.at + offset, orientation, fixed: false, ..block })
     };
     let moves: Vec<_> = knight.blocks().iter().map(moved).collect();
+    opened.into_iter().for_each(|(shut, open)| transaction.replace(shut, open));
     transaction.shift(&moves);
     anchor_ceiling(transaction, &moves.into_iter().map(|(_, block)| block).collect::<Vec<_>>());
     Ok(())
@@ -158,7 +173,9 @@ pub(crate) fn anchor_ceiling(transaction: &mut Transaction, arrived: &[Block]) {
         return;
     }
     let own: rustc_hash::FxHashSet<_> = arrived.iter().collect();
-    let above = arrived.iter().flat_map(|block| build.beside(block.cells(build.catalog()), Side::Up));
+    let above = arrived
+        .iter()
+        .flat_map(|block| build.contacts(*block, Side::Up).filter(|above| build.house_at(block.at) != Some(*above)));
     let is_ceiling = |block: &Block| {
         let kind = &build.catalog()[block.kind];
         !own.contains(block) && !kind.is_figure() && !kind.is_land() && kind.foreign().is_none()

@@ -11,11 +11,12 @@ pub mod knight;
 pub mod land;
 mod pick;
 pub mod stack;
+pub(crate) mod walking;
 pub mod water;
 pub mod weld;
 
-pub(crate) use join::form_of;
 pub use join::joins;
+pub(crate) use join::{form_of, own_joins};
 pub use pick::{Hit, pick};
 pub(crate) use pick::{pick_support, pick_usable};
 pub(crate) use stack::drawn_frame;

@@ -39,7 +39,7 @@ fn pick_among(build: &Build, ray: Ray, reach: f32, flats: bool) -> Option<Hit> {
     let to_ground = -ray.origin().y / ray.direction().y;
     let mut nearest = (0.0..=reach).contains(&to_ground).then_some(Hit { block: None, distance: to_ground });
     nearest = onto_land(build, ray, nearest.map_or(reach, |hit| hit.distance)).or(nearest);
-    let mut last = None;
+    let (mut last, mut last_house) = (None, None);
     for crossing in ray.walk(reach) {
         // A large block can be hit beyond the cell in which it was found, so a hit ends the walk
         // only once the walk has passed it.
@@ -49,15 +49,16 @@ fn pick_among(build: &Build, ray: Ray, reach: f32, flats: bool) -> Option<Hit> {
         // What lies on a slope may be drawn down in the land's own cell.
         let is_land = build.is_land(crossing.cell);
         let cell = if is_land { crossing.cell + IVec3::Y } else { crossing.cell };
-        let found = build.block_at(cell).filter(|_| !build.is_land(cell));
-        let found = found.or_else(|| house::beneath(build, cell)).or_else(|| house::over(build, cell));
-        if found.is_none() && !flats {
+        let found = build.object_at(cell).filter(|_| !build.is_land(cell));
+        let house = build.house_at(cell).or_else(|| house::beneath(build, cell)).or_else(|| house::over(build, cell));
+        if found.is_none() && house.is_none() && !flats {
             continue;
         }
         let fresh = found.filter(|&block| last.replace(block) != Some(block));
-        let flat = flats.then(|| build.flat_at(cell).filter(|_| !ground::is_firm(build, cell))).flatten();
+        let house = house.filter(|&house| last_house.replace(house) != Some(house));
+        let flat = flats.then(|| build.flat_at(cell).filter(|_| !ground::is_filled(build, cell))).flatten();
         let sunk = found.into_iter().flat_map(|block| sunk_into(build, block, cell, flats));
-        for block in fresh.into_iter().chain(flat).chain(sunk) {
+        for block in house.into_iter().chain(fresh).chain(flat).chain(sunk) {
             if let Some(distance) = distance_to(build, block, ray)
                 && distance <= nearest.map_or(reach, |hit| hit.distance)
             {
@@ -93,19 +94,21 @@ fn sunk_into(build: &Build, model: Block, cell: Cell, flats: bool) -> impl Itera
     tops.flat_map(move |cell| figure(cell).into_iter().chain(build.flat_at(cell).filter(|_| flats)))
 }
 
-/// The first block that can be used and whose cells the ray enters within `reach`, whatever its shape.
+/// The first block other than a house that can be used and whose cells the ray enters within `reach`, whatever its shape.
 pub(crate) fn pick_usable(build: &Build, ray: Ray, reach: f32) -> Option<Block> {
-    let mut crossed = ray.walk(reach).filter_map(|crossing| build.block_at(crossing.cell));
+    let mut crossed = ray.walk(reach).filter_map(|crossing| build.object_at(crossing.cell));
     crossed.find(|block| build.catalog()[block.kind].verb(block.state).is_some())
 }
 
 fn distance_to(build: &Build, block: Block, ray: Ray) -> Option<f32> {
+    if build.catalog()[block.kind].house().is_some() {
+        return house::hit(build, block, ray);
+    }
     let frame = drawn_frame(build, block);
     let own = Ray::new(frame.to_own(ray.origin()), frame.direction_to_own(ray.direction()));
     let solids = form_of(build, block).solids.iter().map(|solid| solid.hit(own));
     let sprites = build.catalog()[block.kind].sprites.iter().map(|sprite| Solid::Box(sprite.target()).hit(own));
-    let roof = house::solids(build, block).map(|solid| solid.hit(ray));
-    solids.chain(sprites).chain(roof).flatten().min_by(f32::total_cmp)
+    solids.chain(sprites).flatten().min_by(f32::total_cmp)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use crate::build::{Block, Build, MAX_PIECE, NamedBlock, Objection, Refusal, Transaction, Weld};
+use crate::build::{Block, Build, MAX_PIECE, NamedBlock, Objection, Place, Refusal, Transaction, Weld};
 
 /// The blocks of a block's piece, starting with itself. A block that is not welded is a piece alone.
 pub fn piece(build: &Build, block: Block) -> Vec<Block> {
@@ -17,7 +17,7 @@ pub(crate) fn walk(build: &Build, start: Block) -> impl Iterator<Item = Block> {
     std::iter::successors(Some(start), move |&last| {
         start.weld?;
         let welded = build.touching(last.cells(build.catalog())).filter(|other| other.weld == start.weld);
-        welded.filter(|other| other.at != start.at && seen.insert(other.at)).for_each(|other| queue.push_back(other));
+        welded.filter(|other| *other != start && seen.insert(*other)).for_each(|other| queue.push_back(other));
         queue.pop_front()
     })
 }
@@ -30,10 +30,10 @@ pub(crate) fn joinable(build: &Build, first: Block, second: Block) -> Result<Vec
         return Err(Objection::NotWeldable.to(unfit, catalog));
     }
     let mut blocks = piece(build, first);
-    let own: FxHashSet<_> = blocks.iter().map(|block| block.at).collect();
-    if !own.contains(&second.at) {
+    let own: FxHashSet<_> = blocks.iter().copied().collect();
+    if !own.contains(&second) {
         let others = piece(build, second);
-        if !others.iter().flat_map(|block| build.touching(block.cells(catalog))).any(|block| own.contains(&block.at)) {
+        if !others.iter().flat_map(|block| build.touching(block.cells(catalog))).any(|block| own.contains(&block)) {
             return Err(Objection::DoesNotTouch(NamedBlock::new(first, catalog)).to(second, catalog));
         }
         blocks.extend(others);
@@ -64,14 +64,14 @@ fn number(transaction: &mut Transaction, blocks: &[Block], weld: Option<Weld>) {
 pub(crate) fn tell_apart(transaction: &mut Transaction, blocks: Vec<Block>) -> Result<(), Refusal> {
     let (mut seen, mut numbers) = (FxHashSet::default(), FxHashSet::default());
     for block in blocks {
-        if block.weld.is_none() || seen.contains(&block.at) {
+        if block.weld.is_none() || seen.contains(&Place::of(block, transaction.build().catalog())) {
             continue;
         }
         let piece = piece(transaction.build(), block);
         if piece.len() > MAX_PIECE {
             return Err(Refusal::PieceTooLarge);
         }
-        seen.extend(piece.iter().map(|block| block.at));
+        seen.extend(piece.iter().map(|&block| Place::of(block, transaction.build().catalog())));
         // A placeholder's entry is saved as it was read.
         let is_known = piece.iter().all(|block| transaction.build().catalog()[block.kind].foreign().is_none());
         if is_known && (piece.len() == 1 || !numbers.insert(block.weld)) {

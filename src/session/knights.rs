@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::AuthorId;
 use crate::build::{Block, Build, Refusal};
 use crate::edit::Change;
-use crate::rules::knight::Knight;
+use crate::rules::knight::{Knight, Order};
 use crate::solver::scramble;
 use crate::space::{Cell, CellBox, Side};
 
@@ -17,18 +17,6 @@ pub const PACE: Duration = Duration::from_millis(340);
 const MAX_SETBACKS: u32 = 24;
 /// Finding no way at all counts as this many more.
 const SETBACKS_WITHOUT_A_WAY: u32 = 3;
-
-/// What a knight is to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Order {
-    /// Walk until its legs are in this cell.
-    GoTo(Cell),
-    /// Stroll about until it gets another order.
-    Wander,
-    /// Stay where it is.
-    Halt,
-}
 
 /// The knights that have orders.
 #[derive(Debug, Default)]
@@ -81,8 +69,8 @@ impl Knights {
         self.0.retain(|walker| walker.author != author);
     }
 
-    pub(super) fn legs(&self) -> impl Iterator<Item = Block> {
-        self.0.iter().map(|walker| walker.legs)
+    pub(super) fn orders(&self) -> impl Iterator<Item = (Block, Order)> {
+        self.0.iter().map(|walker| (walker.legs, walker.goal.map_or(Order::Wander, Order::GoTo)))
     }
 
     pub(super) fn time_to_next_turn(&self) -> Option<Duration> {

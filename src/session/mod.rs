@@ -42,8 +42,8 @@ mod wire;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+pub use knights::PACE;
 use knights::{Knights, Move};
-pub use knights::{Order, PACE};
 pub(crate) use log::{Cause, LogEntry, Replay};
 pub use replica::{Replica, ReplicaError};
 pub use request::{Answer, AuthorId, Command, Event, Request, RequestId};
@@ -51,6 +51,7 @@ pub(crate) use thread::{Recorder, SessionReader, SessionState, SessionThread, So
 
 use crate::build::{Block, Build, Refusal};
 use crate::edit::{Change, Direction, Edit, Past, Revision, Timeline};
+pub use crate::rules::knight::Order;
 use crate::space::CellBox;
 pub use crate::task::{Activity, Progress};
 
@@ -218,7 +219,14 @@ impl Session {
 
     /// The legs of each knight that has orders.
     pub fn walking_knights(&self) -> impl Iterator<Item = Block> {
-        self.knights.legs()
+        self.orders().map(|(legs, _)| legs)
+    }
+
+    /// The legs of each knight that has orders, with those orders. See [`Document::orders`].
+    ///
+    /// [`Document::orders`]: crate::files::Document::orders
+    pub fn orders(&self) -> impl Iterator<Item = (Block, Order)> {
+        self.knights.orders()
     }
 
     /// The build as bytes from which a [`Replica`] makes an exact copy, with every kind and picture.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
-use super::{Answer, AuthorId, Cause, Command, Event, Progress, Request, Session};
+use super::{Answer, AuthorId, Cause, Command, Event, Order, Progress, Request, Session};
 use crate::build::{Block, Build};
 use crate::edit::{Change, Past, Revision};
 use crate::space::CellBox;
@@ -47,8 +47,17 @@ pub(crate) struct SoloSession {
 
 impl SoloSession {
     /// `make_recorder` is given the revision at which the session starts.
-    pub(crate) fn start<R: Recorder>(build: Build, past: &Past, make_recorder: impl FnOnce(Revision) -> R) -> Self {
-        let (session, author) = Session::resume(build, past);
+    pub(crate) fn start<R: Recorder>(
+        build: Build,
+        past: &Past,
+        orders: &[(Block, Order)],
+        make_recorder: impl FnOnce(Revision) -> R,
+    ) -> Self {
+        let (mut session, author) = Session::resume(build, past);
+        for &(legs, order) in orders {
+            // A knight that cannot be given its order any more stands still, which loses nothing else.
+            _ = session.knights.order(session.timeline.build(), author, legs, order);
+        }
         let state = SessionState::of(&session);
         Self { thread: SessionThread::spawn(session, author, make_recorder(state.revision)), author, state }
     }
@@ -60,7 +69,7 @@ pub(crate) struct SessionState {
     /// This shares its parcels with the session's own build until the session changes them.
     pub build: Build,
     pub revision: Revision,
-    pub walking_knights: Vec<Block>,
+    pub orders: Vec<(Block, Order)>,
     pub time_to_next_step: Option<Duration>,
 }
 
@@ -69,7 +78,7 @@ impl SessionState {
         Self {
             build: session.build().clone(),
             revision: session.revision(),
-            walking_knights: session.walking_knights().collect(),
+            orders: session.orders().collect(),
             time_to_next_step: session.time_to_next_step(),
         }
     }

@@ -24,6 +24,13 @@ impl Bounds {
         Self::new(centre - size / 2.0, centre + size / 2.0)
     }
 
+    /// The smallest box that holds some points, of which there must be at least one.
+    pub(crate) fn of_points(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points
+            .into_iter()
+            .fold(Self { min: Vec3::MAX, max: Vec3::MIN }, |all, point| all.union(Self { min: point, max: point }))
+    }
+
     /// The point at the middle of the box.
     pub fn centre(self) -> Vec3 {
         self.min.midpoint(self.max)

@@ -6,9 +6,10 @@ use glam::IVec3;
 use strum::IntoEnumIterator;
 
 use super::{Dice, custom};
-use crate::build::{Block, Build, Group, Hour, Transaction};
+use crate::build::{Block, Build, Group, Hour, LayerName, Transaction};
 use crate::catalog::Colour;
-use crate::edit::{Edit, EditDiscriminants, Layout, Mirror, Shape, selection};
+use crate::catalog::house::WALLS;
+use crate::edit::{Edit, EditDiscriminants, Layout, Mirror, Pin, Shape, selection};
 use crate::files::{Document, Packs};
 use crate::rules::knight::Knight;
 use crate::rules::land::{Earthworks, Sculpting, Stroke};
@@ -17,9 +18,9 @@ use crate::rules::{house, water};
 use crate::session::{Command, Order};
 use crate::space::{Cell, CellBox, Orientation, Side};
 
-const KINDS: [&str; 21] = [
+const KINDS: [&str; 24] = [
     "voxel", "voxel", "voxel", "cube", "bar", "plank", "fence", "door", "house", "house", "cushion", "coin", "knight",
-    "bomb", "glass", "sapling", "crate", "urn", "earth", "path", "torch",
+    "bomb", "glass", "sapling", "coffer", "urn", "earth", "path", "torch", "keep", "bed", "lantern",
 ];
 
 /// A random edit that has a fair chance of being applied to the build.
@@ -65,11 +66,11 @@ pub(crate) fn any_edit(dice: &mut Dice, build: &Build) -> Edit {
             Edit::Step(legs, to)
         }
         EditDiscriminants::UpdateKinds => {
-            let spec = format!(r#"(name: "crate", size: ({}, 1, 1), texture: "crate.png")"#, 1 + dice.below(3));
+            let spec = format!(r#"(name: "coffer", size: ({}, 1, 1), texture: "coffer.png")"#, 1 + dice.below(3));
             Edit::UpdateKinds(vec![custom(&spec)])
         }
         EditDiscriminants::AddKinds => {
-            Edit::AddKinds(vec![custom(r#"(name: "urn")"#), custom(r#"(name: "crate", size: (2, 1, 1))"#)])
+            Edit::AddKinds(vec![custom(r#"(name: "urn")"#), custom(r#"(name: "coffer", size: (2, 1, 1))"#)])
         }
         EditDiscriminants::Mirrored => {
             Edit::Mirrored(Mirror::east_west(2 * old.at.0.x), Box::new(any_edit(dice, build)))
@@ -90,9 +91,27 @@ pub(crate) fn any_edit(dice: &mut Dice, build: &Build) -> Edit {
             dry.next().map_or_else(|| Edit::Batch(basin(Cell(new.at.0.with_y(0)))), Edit::FillPond)
         }
         EditDiscriminants::DrainPond => Edit::DrainPond(build.pond_cells_in(build.cells()).next().unwrap_or(old.at)),
+        EditDiscriminants::Pin => {
+            let pin = dice.pick(&[Some(Pin::Door), Some(Pin::Window), Some(Pin::Blank), None]);
+            Edit::Pin(build.houses_in(build.cells()).last().unwrap_or(old), dice.pick(&WALLS), pin)
+        }
+        EditDiscriminants::Partition => {
+            let sides = build.houses_in(build.cells()).flat_map(|house| WALLS.map(|side| (house, side)));
+            let joined = sides.filter(|&(house, side)| build.house_beside(house, side).is_some()).last();
+            joined.map_or_else(
+                || two_rooms(new.at),
+                |(house, side)| Edit::Partition(house, side, !house.partitions.has(side)),
+            )
+        }
         EditDiscriminants::Continued => Edit::Continued(Box::new(any_edit(dice, build))),
         EditDiscriminants::Batch => Edit::Batch((0..2 + dice.below(2)).map(|_| any_edit(dice, build)).collect()),
     }
+}
+
+/// The edit that builds two houses with a partition between them.
+fn two_rooms(near: Cell) -> Edit {
+    let [first, second] = [0, 4].map(|x| super::block("house", (near.0 / 4 * 4 + IVec3::X * x).into()));
+    Edit::Batch(vec![Edit::Place(first), Edit::Place(second), Edit::Partition(first, Side::East, true)])
 }
 
 /// The edits that heap a bank of earth around two cells, and fill them with a pond.
@@ -138,8 +157,9 @@ pub(crate) fn assert_valid(build: &Build) {
     let (catalog, mut taken) = (build.catalog(), HashSet::new());
     for block in build.blocks() {
         let (kind, room): (_, CellBox) = (build.kind_of(block).unwrap(), block.room(catalog));
-        let is_alone = |cell| taken.insert((cell, kind.is_flat())) && build.alike_at(kind, cell) == Some(block);
+        let is_alone = |cell| taken.insert((cell, LayerName::of(kind))) && build.alike_at(kind, cell) == Some(block);
         assert!(build.cells().encloses(room) && room.cells().all(is_alone), "{block:?} overlaps");
+        assert!(build.in_the_way_of(block).eq([block]), "{block:?} is land in a house");
         assert!(catalog.is_current(block.kind), "{block:?} is of an outdated kind");
     }
     assert_eq!(build.blocks().count() as u64, build.count());

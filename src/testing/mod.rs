@@ -16,6 +16,8 @@ use crate::edit::Editor;
 use crate::files::{Document, Packs};
 use crate::space::{Cell, Orientation, Side};
 
+pub(crate) const STYLES: [&str; 5] = ["house", "timber-house", "slate-house", "adobe-house", "keep"];
+
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(0xb10c), failure_persistence: None, ..ProptestConfig::default() }
 }
@@ -121,11 +123,11 @@ pub(crate) fn detailed(mut build: Build) -> Build {
     build
 }
 
-/// A house near the ground where four parcels meet, usually on the lattice.
+/// A house of any style near the ground where four parcels meet, usually on the lattice.
 pub(crate) fn any_house() -> impl Strategy<Value = Block> {
     let off = prop_oneof![9 => Just(Cell::default()), 1 => cell_in(0..4)];
-    (6..10, prop_oneof![0..1, 0..3], 6..10, off)
-        .prop_map(|(x, y, z, off)| block("house", (IVec3::new(x, y, z) * 4 + off.0).into()))
+    (6..10, prop_oneof![0..1, 0..3], 6..10, off, prop_oneof![Just(0), 0..STYLES.len()])
+        .prop_map(|(x, y, z, off, style)| block(STYLES[style], (IVec3::new(x, y, z) * 4 + off.0).into()))
 }
 
 /// A crowd of houses, with small things among them and on them.

@@ -91,3 +91,12 @@ fn a_version_2_build_of_land_and_water_opens_whole() {
     let info = crate::info(home.path(), "shore.ron");
     assert_eq!([&info["blocks"], &info["cells"], &info["water"]], [643, 713, 1706]);
 }
+
+#[test]
+fn a_version_2_build_of_furnished_houses_opens_whole() {
+    let text = include_str!("../frozen/v2/lived-in.ron");
+    let document = Document::from_ron(text, &Packs::default()).unwrap();
+    assert_eq!(document.warnings(), [""; 0]);
+    assert_eq!((document.build.count(), document.orders.len()), (18, 2));
+    assert_eq!(document.to_ron().unwrap(), text);
+}

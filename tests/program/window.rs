@@ -14,7 +14,7 @@ fn a_block_placed_in_the_window_is_drawn_and_saved() {
     ["click 1 key 1", "click 1 key q", "key ctrl+s"].into_iter().for_each(|input| desktop.xdotool(input));
     desktop.until("the build is saved", || home.join("yard.ron").exists());
     let saved = crate::info(home, "yard.ron");
-    assert_eq!((&saved["kinds"], &saved["list"][0]["at"]), (&json!({"cube": 1}), &json!([15, 0, 4])));
+    assert_eq!((&saved["kinds"], &saved["list"][0]["at"]), (&json!({"cube": 1}), &json!([15, 0, 7])));
     desktop.until(
         "the cube is drawn",
         || matches!(desktop.colour_in_the_middle("key F2"), [r, g, b] if r > g + 50 && r > b + 50),

@@ -157,3 +157,16 @@ fn a_journal_with_land_and_water_gives_a_drained_pond_and_two_strokes_of_which_o
     let first = past.rewound(build);
     assert_eq!((first.count(), crate::rules::water::volume(&first)), (643, 1706));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_journal_with_rooms_gives_a_new_pin_a_partition_that_was_taken_down_and_a_stool_that_was_undone() {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v2/lived-in.journal");
+    let format::Contents { build, past, damage, .. } = format::read(&sample).unwrap();
+    assert_eq!((damage, past.steps.len(), past.undone, build.count()), (None, 3, 1, 18));
+    let choices = |build: &Build| {
+        let house = build.house_at(crate::space::Cell::new(4, 0, 4)).unwrap();
+        (house.pinned.each().count(), house.partitions.each().count())
+    };
+    assert_eq!([choices(&build), choices(&past.rewound(build))], [(3, 0), (2, 1)]);
+}

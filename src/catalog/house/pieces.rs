@@ -7,36 +7,21 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Mat3, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Mat3, Vec2, Vec3, vec2, vec3};
 use smallvec::SmallVec;
 
-use super::Style;
-use crate::catalog::{Corner, Paint, Solid, side_uv};
+use super::pen::{LIT, Layer, Pen, Sink};
+use super::{Eaves, Style, WALLS};
+use crate::catalog::{Paint, Solid};
 use crate::space::{Bounds, CELL, Side};
 
-/// The heights that a point of a roof can have, in metres above the walls: at an eave, at the ridge over a single row
-/// of houses, and in the middle of a wider roof.
-const ROOF_LEVELS: [f32; 3] = [0.0, 0.96, 1.2];
+/// The height of a point of a roof, in centimetres above the walls. It is 0 at an eave.
+pub(crate) type RoofHeight = u8;
+
 /// The height of a terrace's railing, in metres.
 const RAILING_HEIGHT: f32 = 0.5;
 /// How far trim stands out from a wall that has a block against it, in metres. This is just enough to be seen.
 const FLUSH: f32 = 0.006;
-/// The ambient light of a corner that nothing shades.
-const LIT: u8 = u8::MAX;
-
-/// What a polygon is part of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layer {
-    /// The closed surface of walls, roofs, terraces and undersides.
-    Shell,
-    /// Mouldings, eaves, railings and supports, which are added to the shell.
-    Trim,
-    /// A detail that the solver chose, such as a window or a chimney.
-    Detail,
-}
-
-/// A callback that receives a house's convex polygons. Each corner comes with its ambient light.
-pub(crate) type Sink<'a> = dyn FnMut(Layer, &[(Corner, u8)], Paint) + 'a;
 
 /// How a wall continues at its corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,9 +39,8 @@ pub(crate) enum Turn {
 pub(crate) enum Top {
     /// Another house stands on top, so nothing is drawn.
     House,
-    /// A sloping roof. The numbers are indices into `ROOF_LEVELS` for the points over the house's centre, the wall's
-    /// middle and the corner.
-    Roof([usize; 3]),
+    /// A sloping roof. The heights are those over the house's centre, the wall's middle and the corner.
+    Roof([RoofHeight; 3]),
     /// A flat top, with or without a railing.
     Terrace { railed: bool },
 }
@@ -91,9 +75,11 @@ pub(crate) struct Wing {
     pub along: Side,
     /// How the wall continues at its corner, or `None` if a house or solid blocks hide the wall.
     pub wall: Option<Turn>,
-    /// How far up the wall a lower neighbour's roof reaches, as indices into `ROOF_LEVELS` for the wall's middle and
-    /// its corner.
-    pub buried: [usize; 2],
+    /// How far up the wall a lower neighbour's roof reaches, at the wall's middle and at its corner.
+    pub buried: [RoofHeight; 2],
+    /// How many metres a jetty brings the wall forward, and whether it does the same to the next wall.
+    pub jetty: f32,
+    pub is_jetty_continued: bool,
     /// Whether the cells in front of the wall's foot, and in front of its top, are empty so that trim can reach into
     /// them.
     pub clear: [bool; 2],
@@ -108,25 +94,26 @@ pub(crate) struct Wing {
 
 impl Wing {
     /// A wing of a house that stands on the ground with nothing around it.
-    pub(super) fn alone(out: Side, along: Side) -> Self {
+    pub(super) fn alone(out: Side, along: Side, style: &Style) -> Self {
         let (clear, continued) = ([true; 2], [true; 2]);
         Self {
             out,
             along,
             wall: Some(Turn::Outer),
             buried: [0; 2],
+            jetty: 0.0,
+            is_jetty_continued: false,
             clear,
             continued,
             crests: [false, true, false],
-            top: Top::Roof([1, 0, 0]),
+            top: style.ridge.map_or(Top::Terrace { railed: true }, |ridge| Top::Roof([ridge, 0, 0])),
             foot: Foot::Ground,
         }
     }
 
     /// Sends all of the wing's polygons to `sink`, in metres from the house's centre.
     pub(crate) fn draw(&self, style: &Style, sink: &mut Sink) {
-        let axes = axes(self.out, self.along);
-        let mut pen = Pen { axes, mirrored: axes.determinant() < 0.0, sink };
+        let mut pen = Pen::new(axes(self.out, self.along), Layer::Trim, sink);
         if let Some(turn) = self.wall {
             self.draw_wall(turn, style, &mut pen);
         }
@@ -152,7 +139,7 @@ impl Wing {
 
     /// Draws the wing's half of a wall, the bands of trim at its foot and its top, and the trim at an outside corner.
     fn draw_wall(&self, turn: Turn, style: &Style, pen: &mut Pen) {
-        let [middle, corner] = self.buried.map(|level| ROOF_LEVELS[level] - 1.0);
+        let [middle, corner] = self.buried.map(|height| metres(height) - 1.0);
         let has_eave = matches!(self.top, Top::Roof(_)) && self.clear[1];
         let (low, high) =
             (if self.foot == Foot::Ground || self.buried[0] > 0 { 205 } else { LIT }, if has_eave { 190 } else { LIT });
@@ -185,6 +172,10 @@ impl Wing {
                 1,
                 style.trim,
             ),
+            Top::Roof(_) if has_eave && style.eaves == Eaves::Thick => {
+                let profile = [(1.0, 0.84), (1.26, 0.76), (1.33, 0.8), (1.33, 0.87), (1.25, 0.94), (1.0, 1.0)];
+                band(&profile.map(Vec2::from), 1, style.roof)
+            }
             Top::Roof(_) if has_eave => {
                 band(&[vec2(1.0, 0.8), vec2(1.2, 0.83), vec2(1.2, 0.89)], 1, style.trim);
                 pen.eave(turn, !self.continued[1], style);
@@ -193,18 +184,50 @@ impl Wing {
                 band(&[vec2(1.0, 0.8), vec2(out(0.08, 1), 0.9), vec2(out(0.08, 1), 1.0), vec2(1.0, 1.0)], 1, style.trim)
             }
         }
+        let (face, top) = (1.0 + self.jetty, if has_eave && self.jetty > 0.0 { 0.84 } else { 1.0 });
+        if self.jetty > 0.0 {
+            pen.jetty(face, top, turn, !self.is_jetty_continued, style);
+        }
         if turn == Turn::Outer {
-            let edge = 1.0 + FLUSH / 2.0;
+            let (edge, top) = (face + FLUSH / 2.0, top.min(0.9));
+            let end = if self.is_jetty_continued { edge } else { edge - self.jetty };
             pen.unshaded(
-                &[vec3(edge, -1.0, 0.87), vec3(edge, 0.9, 0.87), vec3(edge, 0.9, edge), vec3(edge, -1.0, edge)],
+                &[vec3(edge, -1.0, 0.87), vec3(edge, top, 0.87), vec3(edge, top, end), vec3(edge, -1.0, end)],
                 style.trim,
             );
         }
+        for part in &style.frame {
+            // The frame lies just behind the paint of doors and windows, and its thicker parts need room to stand out.
+            let Bounds { min, max } = part.bounds.shifted(Vec3::X * (self.jetty - 0.012));
+            if max.x < face + 0.04 {
+                pen.beam(min, max.with_y(max.y.min(top)), &[Side::East], part.paint);
+            } else if self.clear[usize::from(min.y > 0.0)] {
+                pen.beam(min, max, &[Side::East, Side::North, Side::South, Side::Up, Side::Down], part.paint);
+            }
+        }
+    }
+
+    /// The boxes of the arch, bracket or post under the wing that a player bumps into, in metres from the house's
+    /// centre.
+    pub(crate) fn supports(out: Side, along: Side, foot: Foot) -> impl Iterator<Item = Bounds> {
+        let under = |x: f32, y: f32, [near, far]: [f32; 2]| (vec3(x, y, near), vec3(1.0, -1.0, far));
+        let (whole, strut) = ([0.0, 1.0], [0.74, 0.88]);
+        let boxes = match foot {
+            Foot::Arch { .. } => vec![under(0.88, -1.98, whole), under(0.68, -1.45, whole), under(0.35, -1.18, whole)],
+            Foot::Bracket => vec![under(0.7, -1.75, strut), under(0.3, -1.35, strut)],
+            Foot::Post(cells) => vec![under(0.8, -1.0 - cells as f32 * CELL, [0.8, 0.97])],
+            Foot::House | Foot::Ground | Foot::Air => Vec::new(),
+        };
+        boxes.into_iter().map(move |(from, to)| Bounds::new(axes(out, along) * from, axes(out, along) * to))
     }
 }
 
+pub(super) fn metres(height: RoofHeight) -> f32 {
+    f32::from(height) / 100.0
+}
+
 /// The rotation, which may include a mirror, from a wing's own frame to the house's frame.
-fn axes(out: Side, along: Side) -> Mat3 {
+pub(super) fn axes(out: Side, along: Side) -> Mat3 {
     Mat3::from_cols(out.normal(), Vec3::Y, along.normal())
 }
 
@@ -230,45 +253,13 @@ impl Top {
 }
 
 /// The points of a wing's roof over the house's centre, the wall's middle and the corner.
-fn roof_points(levels: [usize; 3]) -> [Vec3; 3] {
-    let [centre, middle, corner] = levels.map(|level| 1.0 + ROOF_LEVELS[level]);
+pub(super) fn roof_points(levels: [RoofHeight; 3]) -> [Vec3; 3] {
+    let [centre, middle, corner] = levels.map(|level| 1.0 + metres(level));
     [vec3(0.0, centre, 0.0), vec3(1.0, middle, 0.0), vec3(1.0, corner, 1.0)]
 }
 
-/// Takes polygons in a wing's own frame, and sends them to the sink in the house's frame. A polygon's points must be in
-/// anticlockwise order as seen from outside.
-struct Pen<'a, 'b> {
-    axes: Mat3,
-    mirrored: bool,
-    sink: &'a mut Sink<'b>,
-}
-
+/// The pieces of a wing, in the wing's own frame.
 impl Pen<'_, '_> {
-    /// Draws a polygon whose points each have their own ambient light.
-    fn shaded(&mut self, layer: Layer, points: &[(Vec3, u8)], paint: Paint) {
-        let normal = self.axes * (points[1].0 - points[0].0).cross(points[2].0 - points[0].0).normalize();
-        // On a slope, the texture's rows are horizontal and its V coordinate increases downhill.
-        let downhill = normal.with_y(0.0).try_normalize().filter(|_| normal.y > 0.3);
-        let corner = |&(own, light): &(Vec3, u8)| {
-            let position = self.axes * own;
-            let uv = match downhill {
-                Some(down) => vec2(position.dot(down.cross(Vec3::Y)), position.dot(down) * 1.25) / (2.0 * CELL),
-                None => side_uv(Side::facing(normal), position / CELL),
-            };
-            (Corner { position, normal, uv, seam: Vec4::ZERO }, light)
-        };
-        let mut corners: SmallVec<[_; 8]> = points.iter().map(corner).collect();
-        if self.mirrored {
-            corners.reverse();
-        }
-        (self.sink)(layer, &corners, paint);
-    }
-
-    /// Draws a polygon of trim with full ambient light.
-    fn unshaded(&mut self, points: &[Vec3], paint: Paint) {
-        self.shaded(Layer::Trim, &points.iter().map(|&point| (point, LIT)).collect::<SmallVec<[_; 8]>>(), paint);
-    }
-
     /// Extrudes a convex profile, given from the bottom up, along the wall. At the corner the extrusion is mitred to
     /// meet the next wall's, or is cut square and closed if `capped` is set.
     fn sweep(&mut self, profile: &[Vec2], turn: Turn, capped: bool, paint: Paint) {
@@ -290,13 +281,22 @@ impl Pen<'_, '_> {
         }
     }
 
+    /// Draws a wall that stands forward of the one below it, up to the height `top`, on the ends of its floor's joists.
+    fn jetty(&mut self, face: f32, top: f32, turn: Turn, capped: bool, style: &Style) {
+        self.sweep(&[vec2(1.0, -1.0), vec2(face, -1.0), vec2(face, top), vec2(1.0, top)], turn, capped, style.wall);
+        for z in [0.2, 0.7] {
+            let sides = [Side::East, Side::North, Side::South, Side::Down];
+            self.beam(vec3(1.0, -1.12, z), vec3(face, -1.0, z + 0.1), &sides, style.trim);
+        }
+    }
+
     /// Draws the lowest row of tiles, which flares out over the wall.
     fn eave(&mut self, turn: Turn, capped: bool, style: &Style) {
         self.sweep(&[vec2(1.2, 0.89), vec2(1.0, 1.0)], turn, capped, style.roof);
     }
 
     /// Draws the wing's triangle of roof. The levels of its points make it part of a slope, a hip or a valley.
-    fn roof(&mut self, levels: [usize; 3], crests: [bool; 3], style: &Style) {
+    fn roof(&mut self, levels: [RoofHeight; 3], crests: [bool; 3], style: &Style) {
         let [centre, middle, corner] = roof_points(levels);
         self.shaded(Layer::Shell, &[(centre, LIT), (corner, LIT), (middle, LIT)], style.roof);
 
@@ -314,7 +314,11 @@ impl Pen<'_, '_> {
             &[(vec3(0.0, 1.0, 0.0), LIT), (vec3(1.0, 1.0, 1.0), 225), (vec3(1.0, 1.0, 0.0), 225)],
             style.stone,
         );
-        if railed {
+        if railed && !style.parapet.is_empty() {
+            for part in &style.parapet {
+                self.beam(part.bounds.min, part.bounds.max, &Side::ALL[..Side::Down as usize], part.paint);
+            }
+        } else if railed {
             let top = 1.0 + RAILING_HEIGHT;
             self.beam(
                 vec3(0.92, top - 0.06, 0.0),
@@ -329,7 +333,7 @@ impl Pen<'_, '_> {
                 style.trim,
             );
             for z in [0.11, 0.38, 0.65] {
-                self.beam(vec3(0.94, 1.0, z), vec3(0.98, top - 0.06, z + 0.05), &super::WALLS, style.trim);
+                self.beam(vec3(0.94, 1.0, z), vec3(0.98, top - 0.06, z + 0.05), &WALLS, style.trim);
             }
         }
     }
@@ -381,12 +385,5 @@ impl Pen<'_, '_> {
             &[Side::East, Side::West],
             style.trim,
         );
-    }
-
-    /// Draws the given sides of the box between two corners.
-    fn beam(&mut self, from: Vec3, to: Vec3, sides: &[Side], paint: Paint) {
-        for &side in sides {
-            self.unshaded(&Bounds::new(from, to).face(side), paint);
-        }
     }
 }

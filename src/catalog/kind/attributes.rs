@@ -2,17 +2,18 @@
 
 use std::borrow::Cow;
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 
 use super::{FLAT, Kind, KindError, Model};
-use crate::catalog::boxes::SIXTEENTHS;
-use crate::catalog::schema::{Blast, BoxSpec, KindSpec, Material};
-use crate::catalog::{Paint, nature};
+use crate::catalog::boxes::{SIXTEENTHS, metres};
+use crate::catalog::schema::{Blast, BoxSpec, KindSpec, Material, Shape, Triple};
+use crate::catalog::{Paint, State, nature};
 use crate::text::folded;
 
 /// The toughness of wood, which is what the plain shapes are made of.
 const USUAL_TOUGHNESS: u8 = 3;
 const MAX_RADIUS: u8 = 16;
+const MAX_SEATS: usize = 16;
 const MAX_CLIMB: u8 = 16;
 
 impl Kind {
@@ -31,13 +32,9 @@ impl Kind {
         self.spec.firmness.unwrap_or(self.size.element_product() as u32)
     }
 
-    /// Whether a knight will stand on it. It will not on a fence, a fire or a roof.
+    /// Whether a knight will stand on it. It will not on a fence or a fire.
     pub(crate) fn is_footing(&self) -> bool {
-        !self.spec.upright
-            && !self.spec.passable
-            && self.house().is_none()
-            && !self.is_figure()
-            && self.nature().is_none()
+        !self.spec.upright && !self.spec.passable && !self.is_figure() && self.nature().is_none()
     }
 
     /// Whether it can be welded. The blocks of a piece must keep touching, which flat and elastic ones do not, and
@@ -66,9 +63,47 @@ impl Kind {
         self.holds_water
     }
 
-    /// Whether it has a field that the first release did not know.
+    /// Whether the first release could not read it: it has a newer field, or is a built-in kind that came later.
     pub(crate) fn needs_version_2(&self) -> bool {
+        self.needs_version_2
+    }
+
+    /// Whether it is a built-in kind whose name was free for players to use in the first release.
+    pub(crate) fn is_a_newcomer(&self) -> bool {
+        self.is_built_in() && self.needs_version_2
+    }
+
+    /// Whether its name always means the built-in kind in a file of version 2, as those of the landscape do.
+    pub(crate) fn is_implied_by_version_2(&self) -> bool {
         self.is_landscape() || self.is_path()
+    }
+
+    /// Whether it is a piece of roof, whose corners join as well as its sides.
+    pub(crate) fn is_roof(&self) -> bool {
+        self.spec.shape == Some(Shape::Roof)
+    }
+
+    /// The middle of the top of each of its seats, in metres from a block's centre. A sitter faces the block's south.
+    pub(crate) fn seats(&self) -> impl Iterator<Item = Vec3> {
+        self.spec.seats.iter().map(|&seat| metres(seat.into(), self.room()))
+    }
+
+    /// Whether townsfolk stop at its south side to look at what it sells.
+    pub(crate) fn is_stall(&self) -> bool {
+        self.spec.stall
+    }
+
+    /// If it is a door, the state in which somebody can go through it between its north and its south.
+    pub(crate) fn open_state(&self) -> Option<State> {
+        self.states().nth(1).map(|(state, _)| state).filter(|_| self.spec.door)
+    }
+
+    /// What its author should know, though it is valid.
+    pub(in crate::catalog) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.house()
+            .into_iter()
+            .flat_map(|style| style.warnings())
+            .map(|warning| format!("kind {:?}: {warning}", self.name))
     }
 
     pub(crate) fn material(&self) -> Material {
@@ -108,7 +143,7 @@ pub(super) fn is_rigid(spec: &KindSpec) -> bool {
 pub(super) fn holds_water(spec: &KindSpec, model: &Model, size: IVec3) -> bool {
     let volume = |size: IVec3| size.as_i64vec3().element_product();
     let is_bulky = match model {
-        Model::Round(..) => true,
+        Model::Round(shape, _) => *shape != Shape::Spiral,
         Model::Nature(_) => false,
         Model::Boxes { fixed, .. } => {
             5 * fixed.iter().map(|part| volume(part.max - part.min)).sum::<i64>() >= 2 * volume(size * SIXTEENTHS)
@@ -126,12 +161,30 @@ pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
     let is_bare = !has_a_model && is_rigid(spec);
     let can_be_land = is_bare && size == IVec3::ONE && !spec.passable && spec.nature.is_none();
     let can_be_nature = is_bare && is_column && size.y <= nature::TALLEST;
+    let is_inside =
+        |&point: &Triple| IVec3::from(point).clamp(IVec3::ZERO, size.max(IVec3::ONE) * SIXTEENTHS) == point.into();
+    let can_be_a_door = spec.upright && size.z == 1 && size != FLAT && spec.states.len() > 1;
     let faults = [
         (spec.land.is_some() && !can_be_land, "land", "is for a kind of one cell, with no model of its own"),
         (
             spec.nature.is_some() && !can_be_nature,
             "nature",
             "is for a kind that is one cell wide and deep and at most 10 high, with no model of its own",
+        ),
+        (
+            spec.seats.len() > MAX_SEATS || !spec.seats.iter().all(is_inside),
+            "seats",
+            "must be at most 16 points within the kind's box",
+        ),
+        (
+            spec.door && !can_be_a_door,
+            "door",
+            "is for an upright kind that is one cell deep, and whose second state is open",
+        ),
+        (
+            spec.shape == Some(Shape::Roof) && (!spec.upright || size.x != size.z || spec.elasticity > 0),
+            "shape",
+            "can be `Roof` only in an upright kind that is as deep as it is wide, and is not elastic",
         ),
         (spec.path && size != FLAT, "path", "is for a flat thing"),
         (spec.toughness == Some(0), "toughness", "must be at least 1"),

@@ -7,11 +7,13 @@ use glam::{BVec3, IVec2, IVec3, UVec2};
 
 use super::{FLAT, Kind, KindError, MAX_CELLS, Model, Origin, SOLID, Structure, attributes};
 use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
-use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, SpriteSpec, Triple};
+use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, Shape, SpriteSpec, Triple};
 use crate::catalog::{Clip, Opacity, Paint, Picture, Sprite, house};
 use crate::space::{CELL, Orientation, Side, Sides};
 use crate::text::folded;
 
+/// The group of the kinds that have the shape of a roof, which all join each other.
+const ROOF: &str = "joining-roof";
 const MAX_BOXES: usize = 1024;
 const MAX_STATES: usize = 16;
 const MAX_SPRITES: usize = 8;
@@ -61,10 +63,14 @@ pub(in crate::catalog) fn compile(
     let mut groups = all_folded(&spec.groups);
     groups.push(name.clone());
     groups.extend(solid.map(|_| SOLID.to_owned()));
-    let masks = if spec.joins.is_some() { 64 } else { 1 };
+    let is_roof = spec.shape == Some(Shape::Roof);
+    groups.extend(is_roof.then(|| ROOF.to_owned()));
+    let mut joins_to = spec.joins.as_ref().map_or_else(Vec::new, |joins| all_folded(&joins.to));
+    joins_to.extend(is_roof.then(|| ROOF.to_owned()));
     let has_glow = sprites.iter().flat_map(|sprite| &sprite.clips).any(|clip| clip.glow.is_some());
     Ok(Kind {
         may_give_light: has_glow || model.has_lamps() || house.is_some(),
+        needs_version_2: spec.needs_version_2(),
         holds_water: attributes::holds_water(spec, &model, size),
         name,
         size,
@@ -74,9 +80,12 @@ pub(in crate::catalog) fn compile(
         model,
         structure: Structure::of(spec, size, solid, house),
         groups,
-        joins_to: spec.joins.as_ref().map_or_else(Vec::new, |joins| all_folded(&joins.to)),
+        joins_to,
         sprites,
-        forms: vec![OnceLock::new(); masks * spec.states.len().max(1) * (1 + usize::from(spec.elasticity))],
+        forms: vec![
+            OnceLock::new();
+            spec.ways_to_join() * spec.states.len().max(1) * (1 + usize::from(spec.elasticity))
+        ],
         origin,
         script: None,
     })

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod compile;
+mod compile_detail;
 mod compile_house;
 mod error;
 mod structure;
@@ -18,7 +19,7 @@ use structure::Structure;
 
 use super::boxes::{self, ModelBox};
 use super::schema::{Hook, KindSpec, Nature, Shape};
-use super::{Colour, Face, Form, Opacity, Paint, Picture, Sprite, State, nature, round};
+use super::{Colour, Face, Form, Joins, Opacity, Paint, Picture, Sprite, State, nature, round};
 use crate::script::Script;
 use crate::space::{CELL, Sides};
 use crate::text::folded;
@@ -45,6 +46,8 @@ pub struct Kind {
     joins_to: Vec<String>,
     pub(crate) sprites: Vec<Sprite>,
     may_give_light: bool,
+    /// Whether a build that has blocks of this kind cannot be written as version 1.
+    pub(super) needs_version_2: bool,
     holds_water: bool,
     /// Every form that a block can have, ordered by the height lost, then by state, then by joined sides.
     /// Each is built when it is first needed.
@@ -183,6 +186,11 @@ impl Kind {
         }
     }
 
+    /// Whether using a block of this kind sits the player down on it, which changes nothing in the build.
+    pub(crate) fn is_for_sitting(&self) -> bool {
+        self.seats().next().is_some() && self.verb(State::default()).is_none()
+    }
+
     /// The name of the script function that handles `hook`, if the kind has such a function.
     pub(crate) fn hook(&self, hook: Hook) -> Option<&str> {
         self.script.as_ref().and_then(|_| self.spec.hooks()[hook as usize])
@@ -259,6 +267,7 @@ impl Kind {
     #[inline]
     pub(crate) fn joining_sides(&self) -> Sides {
         match &self.model {
+            Model::Round(Shape::Roof, _) => Sides::all() - Sides::UP - Sides::DOWN,
             Model::Round(..) | Model::Nature(_) => Sides::empty(),
             Model::Boxes { arms, .. } => {
                 Sides::from_bits_retain(arms.iter().rev().fold(0, |bits, arm| bits << 1 | u8::from(arm.is_some())))
@@ -277,15 +286,19 @@ impl Kind {
     }
 
     /// The form in a state, joined on some of its own sides, and `squashed` cells lower than its full height.
-    pub(crate) fn form(&self, state: State, joined: Sides, squashed: u8) -> &Form {
-        let joined = joined & self.joining_sides();
-        let (states, masks) = (self.spec.states.len().max(1), if self.spec.joins.is_some() { 64 } else { 1 });
-        self.forms[(usize::from(squashed) * states + state.index()) * masks + usize::from(joined.bits())].get_or_init(
-            || {
+    pub(crate) fn form(&self, state: State, joins: impl Into<Joins>, squashed: u8) -> &Form {
+        let Joins { sides, corners } = joins.into();
+        let (joined, states) = (sides & self.joining_sides(), self.spec.states.len().max(1));
+        let joins = Joins { sides: joined, corners };
+        self.forms[(usize::from(squashed) * states + state.index()) * self.spec.ways_to_join() + joins.index()]
+            .get_or_init(|| {
                 Box::new(match &self.model {
-                    Model::Round(shape, paint) => {
-                        round::form(*shape, (self.room() - IVec3::Y * i32::from(squashed)).as_vec3() * CELL, *paint)
-                    }
+                    Model::Round(shape, paint) => round::form(
+                        *shape,
+                        (self.room() - IVec3::Y * i32::from(squashed)).as_vec3() * CELL,
+                        *paint,
+                        joins,
+                    ),
                     Model::Nature(nature) => nature::form(*nature, self.size.y as f32 * CELL),
                     Model::Boxes { fixed, arms, cases, states } => {
                         let mut parts = match cases.iter().find(|(mask, _)| *mask == joined) {
@@ -301,8 +314,7 @@ impl Kind {
                         boxes::form(&parts, size)
                     }
                 })
-            },
-        )
+            })
     }
 
     /// The faces of a model that displays the kind by itself, and that model's size in metres. A narrow joining kind is
@@ -326,6 +338,9 @@ impl Kind {
                     (propped * (corner.position + Vec3::Y * CELL / 2.0) * 2.5, propped * corner.normal);
             }
             return (faces, Vec3::new(1.1, 0.9, 0.7));
+        }
+        if self.is_roof() {
+            return (self.form(State::default(), Sides::empty(), 0).faces.clone(), size);
         }
         if self.size.x > 1 || !self.joining_sides().contains(across) {
             return (self.form(State::default(), across, 0).faces.clone(), size);

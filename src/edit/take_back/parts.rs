@@ -14,10 +14,10 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::{Ownership, is_same_work};
-use crate::build::{Block, Build, Leftover, Op, Weld};
+use crate::build::{Block, Build, Leftover, Op, Place, Weld};
 use crate::catalog::KindId;
 use crate::edit::claims::Subject;
-use crate::edit::difference::{Place, PlaceChange};
+use crate::edit::difference::PlaceChange;
 
 /// What of a step is to be taken back, and what must be left.
 pub(super) struct Verdict {
@@ -110,12 +110,12 @@ impl Case<'_> {
         let catalog = self.build.catalog();
         let mut arrivals = self.build.emptied();
         for block in self.places.iter().filter_map(|place| place.after) {
-            if arrivals.has_room_for(block) {
+            if arrivals.cells().encloses(block.room(catalog)) && arrivals.in_the_way_of(block).next().is_none() {
                 arrivals.replay(Op::Add(block));
             }
         }
         for (index, gone) in self.places.iter().enumerate().filter_map(|(index, place)| Some((index, place.before?))) {
-            let overlapping = arrivals.alike_in(&catalog[gone.kind], gone.room(catalog));
+            let overlapping = arrivals.in_the_way_of(gone);
             overlapping.filter_map(|block| self.index_of(block)).for_each(|other| parts.link(index, other));
         }
     }
@@ -164,7 +164,7 @@ impl Case<'_> {
         let (catalog, room) = (self.build.catalog(), block.room(self.build.catalog()));
         (catalog.is_current(block.kind) || self.renames.iter().any(|&(from, _)| from == block.kind))
             && self.build.cells().encloses(room)
-            && self.build.alike_in(&catalog[block.kind], room).all(|other| self.has_added(other))
+            && self.build.in_the_way_of(block).all(|other| self.has_added(other))
     }
 
     /// A version of a kind can give up its name only if all its blocks go with it.

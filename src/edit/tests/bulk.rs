@@ -136,9 +136,9 @@ fn another_builds_blocks_bring_their_kinds_unless_one_has_another_size_here() {
     let mut editor = Editor::new(roomy());
     let group = editor.adopt(stamp.build()).unwrap().unwrap();
     editor.apply(Edit::PlaceGroup(group)).unwrap();
-    assert_eq!(placed(editor.build()), ["crate 0 0 0"]);
+    assert_eq!(placed(editor.build()), ["coffer 0 0 0"]);
     update(&mut editor, 3).unwrap();
-    assert_eq!(editor.adopt(stamp.build()), Err(Refusal::OtherSize("crate".into())));
+    assert_eq!(editor.adopt(stamp.build()), Err(Refusal::OtherSize("coffer".into())));
 }
 
 #[test]

@@ -46,11 +46,11 @@ fn using_a_door_opens_it_and_using_a_cube_is_refused() {
 }
 
 fn update(editor: &mut Editor, width: i32) -> Result<Change, Refusal> {
-    editor.apply(Edit::UpdateKinds(vec![custom(&format!("(name: \"crate\", size: ({width}, 1, 1))"))]))
+    editor.apply(Edit::UpdateKinds(vec![custom(&format!("(name: \"coffer\", size: ({width}, 1, 1))"))]))
 }
 
 fn crate_at(editor: &Editor, x: i32) -> Block {
-    Block { kind: editor.build().catalog().find("crate").unwrap(), ..block("voxel", [x, 0, 0]) }
+    Block { kind: editor.build().catalog().find("coffer").unwrap(), ..block("voxel", [x, 0, 0]) }
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_refused_edit_leaves_neither_a_kind_nor_a_used_weld_number_behind() {
     editor.apply(Edit::Place(crate_at(&editor, 31))).unwrap();
     let before = editor.build().clone();
     let piece = selection::connected(&before, blocks(&editor)[0]).unwrap().unwrap();
-    let kinds = vec![custom(r#"(name: "urn")"#), custom(r#"(name: "crate", size: (2, 1, 1))"#)];
+    let kinds = vec![custom(r#"(name: "urn")"#), custom(r#"(name: "coffer", size: (2, 1, 1))"#)];
     for edit in [Edit::PlaceGroup(piece), Edit::UpdateKinds(kinds.clone()), Edit::AddKinds(kinds)] {
         assert!(editor.apply(edit.clone()).is_err() && *editor.build() == before, "{edit:?}");
     }
@@ -208,10 +208,12 @@ proptest! {
             if take(&mut editor, step).is_none() {
                 prop_assert_eq!(blocks(&editor), before, "a refusal changes nothing");
             }
-            let boxes: Vec<_> = editor.build().blocks().map(|block| block.cells(editor.build().catalog())).collect();
-            prop_assert_eq!(boxes.len() as u64, editor.build().count());
-            for (index, cells) in boxes.iter().enumerate() {
-                prop_assert!(boxes[..index].iter().all(|other| other.intersection(*cells).is_none()));
+            let (all, catalog) = (blocks(&editor), editor.build().catalog());
+            prop_assert_eq!(all.len() as u64, editor.build().count());
+            let is_a_house = |block: &Block| catalog[block.kind].house().is_some();
+            for (index, block) in all.iter().enumerate() {
+                let mut alike = all[..index].iter().filter(|other| is_a_house(other) == is_a_house(block));
+                prop_assert!(alike.all(|other| other.cells(catalog).intersection(block.cells(catalog)).is_none()));
             }
         }
         let end = blocks(&editor);

@@ -18,7 +18,7 @@ pub(super) use write::{renamed, write};
 use super::SavedView;
 use crate::build::{MAX_BLOCKS, Refusal, Weld};
 use crate::catalog::{Colour, EmbeddedPack};
-use crate::space::Side;
+use crate::space::{Side, Sides};
 
 /// The newest version. A build is written in the oldest version that has all the fields that it uses.
 const VERSION: u32 = 2;
@@ -41,10 +41,15 @@ struct BuildFile<'a> {
     #[serde(default)]
     ponds: Vec<PondEntry>,
     #[serde(default)]
+    orders: Vec<OrderEntry>,
+    #[serde(default)]
     seed: u64,
     view: Option<ViewEntry>,
     #[serde(default)]
     hotbar: Vec<String>,
+    /// The names of newer built-in kinds that mean those kinds, even if the player has installed others of those names.
+    #[serde(default)]
+    built_in: Vec<String>,
     #[serde(borrow, deserialize_with = "within_the_limit")]
     blocks: Vec<Entry<'a>>,
     #[serde(default)]
@@ -56,6 +61,14 @@ struct BuildFile<'a> {
 #[serde(rename = "Pond", deny_unknown_fields)]
 struct PondEntry {
     at: Triple,
+}
+
+/// The orders of the knight whose legs are in a cell. Without a goal it wanders.
+#[derive(Deserialize)]
+#[serde(rename = "Order", deny_unknown_fields)]
+struct OrderEntry {
+    knight: Triple,
+    goal: Option<Triple>,
 }
 
 /// One entry in the file's list of blocks: a single block, or a box of equal blocks if it has `repeat`.
@@ -75,6 +88,10 @@ struct Entry<'a> {
     repeat: Option<Triple>,
     state: Option<Box<str>>,
     details: Option<Box<[String]>>,
+    #[serde(default, deserialize_with = "walls")]
+    pinned: Sides,
+    #[serde(default, deserialize_with = "walls")]
+    partitions: Sides,
     #[serde(default)]
     fixed: bool,
     weld: Option<Weld>,
@@ -85,6 +102,20 @@ struct Entry<'a> {
     /// Whether the entry is of some pack's kind, although a built-in kind has since taken that name.
     #[serde(default)]
     unknown: bool,
+}
+
+/// Reads a list of a house's walls.
+fn walls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Sides, D::Error> {
+    /// The variants must stay in the order of [`Side::ALL`].
+    #[derive(Deserialize)]
+    enum Wall {
+        East,
+        West,
+        North,
+        South,
+    }
+
+    Ok(Vec::<Wall>::deserialize(deserializer)?.into_iter().map(|wall| Side::ALL[wall as usize]).collect())
 }
 
 /// The direction in which a block's top faces, as the file names it. The variants must stay in the order of

@@ -8,11 +8,12 @@ use ron::value::RawValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
-use super::{BuildFile, Entry, PondEntry, VERSION};
+use super::{BuildFile, Entry, OrderEntry, PondEntry, VERSION};
 use crate::build::{Block, Build, Hour, MAX_AT_ONCE, Refusal, Transaction};
 use crate::catalog::house::Details;
 use crate::catalog::{Catalog, CatalogFull, EmbeddedPack, Foreign, Kind, KindId, State};
 use crate::files::{Document, Packs, Pose};
+use crate::rules::knight::{self, Order};
 use crate::rules::stack::{self, Hanging};
 use crate::rules::{house, water, weld};
 use crate::space::{Cell, CellBox, Orientation, Side};
@@ -28,6 +29,10 @@ enum EntryError {
     State(String, Box<str>, String),
     #[error("`details` is for a house, and names five: east, west, north, south and top")]
     Details,
+    #[error("`pinned` needs the `details` that it pins")]
+    Pinned,
+    #[error("`partitions` is for a house")]
+    Partitions,
     #[error("a {0} has no detail called {1:?}")]
     Detail(String, String),
     #[error("a {0} can be squashed by at most {1}")]
@@ -43,21 +48,28 @@ pub(in crate::files) fn read(text: &str, packs: &Packs) -> Result<Document, Faul
     let file: BuildFile = text::parse_versioned(text, VERSION, |file: &BuildFile| file.version)?;
     let mut catalog = Catalog::built_in();
     file.blocks.iter().filter(|entry| entry.unknown).for_each(|entry| catalog.free_name(&folded(&entry.kind)));
-    if file.version > 1 {
-        return open(text, &file, catalog, packs);
-    }
-    // When version 1 was the newest, the names of the newer built-in kinds were free for packs to use. So such a name
-    // means the installed kind if there is one. If the file cannot be opened with the built-in kind, it may have been
-    // saved with placeholders for a missing pack.
-    let newer = catalog.kinds().filter(|(_, kind)| kind.needs_version_2()).map(|(_, kind)| kind.name().to_owned());
-    let is_used = |name: &String| file.blocks.iter().any(|entry| entry.kind.trim().eq_ignore_ascii_case(name));
-    let newer: Vec<_> = newer.filter(is_used).collect();
+    // The names of the newer built-in kinds were once free for packs to use. So such a name means the installed kind if
+    // there is one, unless the file says that it means the built-in kind.
+    let is_meant = |kind: &Kind| {
+        let is_listed = file.built_in.iter().any(|name| folded(name) == kind.name());
+        is_listed || (file.version > 1 && kind.is_implied_by_version_2())
+    };
+    let newer = catalog.kinds().filter(|(_, kind)| kind.is_a_newcomer() && !is_meant(kind));
+    let used: FxHashSet<&str> = file.blocks.chunk_by(|a, b| a.kind == b.kind).map(|run| run[0].kind.trim()).collect();
+    let used: FxHashSet<_> = used.into_iter().map(folded).collect();
+    let newer: Vec<_> = newer.map(|(_, kind)| kind.name().to_owned()).filter(|name| used.contains(name)).collect();
     for kind in packs.kinds().iter().filter(|kind| newer.iter().any(|name| name == kind.name())) {
         catalog.free_name(kind.name());
     }
+    // If a file of version 1 cannot be opened with the built-in kind, it may have been saved with placeholders for a
+    // missing pack.
     open(text, &file, catalog.clone(), packs).or_else(|fault| {
         newer.iter().for_each(|name| catalog.free_name(name));
-        if newer.is_empty() { Err(fault) } else { open(text, &file, catalog, packs).map_err(|_| fault) }
+        if newer.is_empty() || file.version > 1 {
+            Err(fault)
+        } else {
+            open(text, &file, catalog, packs).map_err(|_| fault)
+        }
     })
 }
 
@@ -100,7 +112,13 @@ fn open(text: &str, file: &BuildFile, mut catalog: Catalog, packs: &Packs) -> Re
     let mut free: Vec<_> = shadowed.into_iter().filter(is_free).collect();
     keep_those_that_can_be_saved(&build, &mut free, &FxHashSet::default());
     define_all(build.catalog_mut(), free);
+    // An order for a cell with no knight in it is dropped, because the knight may be of a kind that is missing.
+    let order = |entry: &OrderEntry| {
+        let legs = knight::legs_of(&build, build.block_at(Cell(entry.knight.into()))?)?;
+        Some((legs, entry.goal.map_or(Order::Wander, |goal| Order::GoTo(Cell(goal.into())))))
+    };
     Ok(Document {
+        orders: file.orders.iter().filter_map(order).collect(),
         build,
         name: file.name.clone(),
         pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone() },
@@ -224,6 +242,8 @@ fn add(
         cracks: entry.cracks,
         squashed: squashed(&build.catalog()[kind], entry)?,
         details: details_of(&build.catalog()[kind], entry)?,
+        pinned: entry.pinned,
+        partitions: entry.partitions,
         ..Block::new(kind, Cell(entry.at.into()), entry.colour.unwrap_or(build.catalog()[kind].colour()))
     };
     add_all(build, block, repeat).map_err(|refusal| match refusal.into_words() {
@@ -260,6 +280,12 @@ fn squashed(kind: &Kind, entry: &Entry) -> Result<u8, EntryError> {
 
 fn details_of(kind: &Kind, entry: &Entry) -> Result<Details, EntryError> {
     let mut details = Details::default();
+    if !entry.pinned.is_empty() && entry.details.is_none() {
+        return Err(EntryError::Pinned);
+    }
+    if !entry.partitions.is_empty() && kind.house().is_none() && kind.foreign().is_none() {
+        return Err(EntryError::Partitions);
+    }
     let Some(names) = entry.details.as_ref().filter(|_| kind.foreign().is_none()) else { return Ok(details) };
     let style = kind.house().filter(|_| names.len() == details.0.len()).ok_or(EntryError::Details)?;
     for (detail, name) in details.0.iter_mut().zip(names) {

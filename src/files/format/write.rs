@@ -10,6 +10,7 @@ use super::{Up, ViewEntry};
 use crate::build::{Block, Hour, MAX_FILE_BYTES, Refusal, Weld};
 use crate::catalog::{Catalog, EmbeddedPack, Kind, MAX_PIXELS, State};
 use crate::files::Document;
+use crate::rules::knight::Order;
 use crate::rules::water;
 use crate::space::{Cell, Side};
 use crate::text::{self, Fault};
@@ -33,12 +34,24 @@ pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
 }
 
 /// Formats the whole file: the build's settings, its blocks, and then its packs.
-fn document_text(Document { build, name, pose, .. }: &Document, packs: &[EmbeddedPack]) -> Result<String, ron::Error> {
+fn document_text(
+    Document { build, name, pose, orders, .. }: &Document,
+    packs: &[EmbeddedPack],
+) -> Result<String, ron::Error> {
+    let mut orders: Vec<_> =
+        orders.iter().filter(|&&(legs, order)| order != Order::Halt && build.find(legs).is_some()).collect();
+    orders.sort_by_key(|(legs, _)| legs.at.0.to_array());
     let has_an_hour = build.hour != Hour::default();
     let (catalog, ponds) = (build.catalog(), water::ponds(build));
-    let has_newer_kinds =
-        catalog.with_script_kinds(build.kinds_in_use()).iter().any(|&id| catalog[id].needs_version_2());
-    let version = if has_an_hour || build.sea() > 0 || !ponds.is_empty() || has_newer_kinds { 2 } else { 1 };
+    let in_use = catalog.with_script_kinds(build.kinds_in_use());
+    let has_newer_kinds = in_use.iter().any(|&id| catalog[id].needs_version_2());
+    let is_lived_in = |block: Block| {
+        let is_furnished = catalog[block.kind].house().is_some() && build.has_objects_in(block.cells(catalog));
+        is_furnished || !(block.pinned | block.partitions).is_empty()
+    };
+    let has_rooms = build.blocks_of(|kind| kind.house().is_some() || kind.foreign().is_some()).any(is_lived_in);
+    let has_water = build.sea() > 0 || !ponds.is_empty();
+    let version = if has_an_hour || has_water || has_newer_kinds || has_rooms || !orders.is_empty() { 2 } else { 1 };
     let mut out = format!("(\n    version: {version},\n");
     writeln!(out, "    name: {},", ron::to_string(name)?)?;
     writeln!(out, "    parcels: {},", Cell(build.size()))?;
@@ -58,9 +71,25 @@ fn document_text(Document { build, name, pose, .. }: &Document, packs: &[Embedde
     if !pose.hotbar.is_empty() {
         writeln!(out, "    hotbar: {},", text::write(&pose.hotbar, 0)?)?;
     }
+    let newcomers =
+        in_use.iter().map(|&id| &catalog[id]).filter(|kind| kind.is_a_newcomer() && !kind.is_implied_by_version_2());
+    let newcomers: Vec<_> = newcomers.map(Kind::name).collect();
+    if !newcomers.is_empty() {
+        writeln!(out, "    built_in: {},", text::write(&newcomers, 0)?)?;
+    }
     if !ponds.is_empty() {
         writeln!(out, "    ponds: [")?;
         ponds.iter().try_for_each(|cell| writeln!(out, "        (at: {cell}),"))?;
+        writeln!(out, "    ],")?;
+    }
+    if !orders.is_empty() {
+        writeln!(out, "    orders: [")?;
+        for (legs, order) in orders {
+            match order {
+                Order::GoTo(goal) => writeln!(out, "        (knight: {}, goal: {goal}),", legs.at)?,
+                _ => writeln!(out, "        (knight: {}),", legs.at)?,
+            }
+        }
         writeln!(out, "    ],")?;
     }
     writeln!(out, "    blocks: [")?;
@@ -111,6 +140,11 @@ fn write_entry(out: &mut String, kind: &Kind, block: Block, repeat: IVec3) -> Re
         )?;
     } else if let Some(names) = kind.foreign().and_then(|foreign| foreign.details.as_ref()) {
         write!(out, ", details: {}", text::write(names, 0)?)?;
+    }
+    for (field, sides) in [("pinned", block.pinned), ("partitions", block.partitions)] {
+        if !sides.is_empty() {
+            write!(out, ", {field}: {:?}", Vec::from_iter(sides.each()))?;
+        }
     }
     let squashed = kind.foreign().map_or(block.squashed, |foreign| foreign.squashed);
     for (field, number) in

@@ -36,9 +36,10 @@ pub(crate) struct Sample {
 }
 
 /// The builds that come with the game. A new player starts in the first of them.
-pub(crate) const SAMPLES: [Sample; 5] = [
+pub(crate) const SAMPLES: [Sample; 6] = [
     Sample { name: "Starter yard", text: include_str!("../../../assets/builds/starter.ron") },
     Sample { name: "Harbour", text: include_str!("../../../assets/builds/harbour.ron") },
+    Sample { name: "Market street", text: include_str!("../../../assets/builds/street.ron") },
     Sample { name: "Village", text: include_str!("../../../assets/builds/village.ron") },
     Sample { name: "Garden", text: include_str!("../../../assets/builds/garden.ron") },
     Sample { name: "Castle", text: include_str!("../../../assets/builds/castle.ron") },
@@ -154,7 +155,7 @@ impl Home {
             SavedView {
                 feet,
                 yaw: 0.0,
-                pitch: (size.y / 2.0 - 1.6).atan2(back + size.z / 2.0).to_degrees(),
+                pitch: (size.y / 2.0 - crate::rules::body::EYE_HEIGHT).atan2(back + size.z / 2.0).to_degrees(),
                 flying: false,
             }
         });

@@ -66,10 +66,8 @@ fn refusal(bytes: &[u8]) -> VoxError {
 
 fn cells(build: &Build) -> HashMap<Cell, Colour> {
     let corner = build.extent().map_or(IVec3::ZERO, |extent| extent.min.0);
-    build
-        .blocks()
-        .flat_map(|block| block.cells(build.catalog()).cells().map(move |cell| (cell - corner, block.colour)))
-        .collect()
+    let occupied = build.blocks().flat_map(|block| block.cells(build.catalog()).cells());
+    occupied.map(|cell| (cell - corner, build.block_at(cell).unwrap().colour)).collect()
 }
 
 #[test]

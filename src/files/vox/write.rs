@@ -49,7 +49,12 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
     let (size, mut tiles) = (whole.size.xzy(), [const { Vec::new() }; 8]);
     let filled = blocks().flat_map(|block| {
         let colour = voxel_colour(build, block);
-        block.cells(catalog).cells().map(move |cell| (cell, colour))
+        // A house is solid, apart from the cells of its contents.
+        block
+            .cells(catalog)
+            .cells()
+            .filter(move |&cell| build.block_at(cell) == Some(block))
+            .map(move |cell| (cell, colour))
     });
     for (cell, colour) in filled.chain(water::cells(build).map(|cell| (cell, WATER))) {
         let at = (cell.0 - whole.min.0).with_z(whole.end().z - 1 - cell.0.z).xzy();

@@ -1,9 +1,11 @@
 //! Where the scene is seen from: the local player's eye or orbit, or a free camera.
 
+mod cutaway;
 mod edges;
 mod orbit;
 
 use bevy::prelude::*;
+pub(crate) use cutaway::{Cutaway, SeenBuild, cut_the_build};
 
 use crate::game::input::Controls;
 use crate::game::movement::BodyMovement;
@@ -16,7 +18,7 @@ use crate::rules::carry::Eye;
 use crate::space::Ray;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Viewpoint>().add_plugins(edges::plugin);
+    app.init_resource::<Viewpoint>().add_plugins((edges::plugin, cutaway::plugin));
     let steer = orbit::steer.run_if(not(in_state(Screen::Photo)));
     let systems = (orbit::follow_the_build, orbit::switch, orbit::draw_back, steer, find_viewpoint, place_camera);
     app.add_systems(Update, systems.chain().after(BodyMovement).in_set(CameraMovement).in_set(Step::Move));

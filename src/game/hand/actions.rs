@@ -67,6 +67,8 @@ impl Builder<'_, '_> {
             (Action::Sample, Target::Block(block)) => self.copy(block),
             // What is aimed at may have fallen only in the copy of the build that lacks the lifted blocks.
             (Action::Use, _) if is_moving_blocks && self.build.gravity() => self.refuse("put this down first"),
+            (Action::Use, _)
+                if self.aim.usable.is_some_and(|block| self.build.catalog()[block.kind].is_for_sitting()) => {}
             (Action::Use, _) if let Some(block) = self.aim.usable => self.ask(Edit::Use(block)),
             (Action::Orbit, _) if self.view.is_orbiting() && !has_tool => self.fill_hand(),
             (Action::EmptyHand, _) if has_tool => self.hand.take_tool(BARE_HAND),
@@ -135,6 +137,9 @@ impl Builder<'_, '_> {
         let as_new = |old: Block| Block {
             orientation: old.orientation,
             weld: old.weld,
+            details: if old.pinned.is_empty() { default() } else { old.details },
+            pinned: old.pinned,
+            partitions: old.partitions,
             ..Block::new(old.kind, old.at, old.colour)
         };
         if blocks.iter().any(|block| catalog[block.kind].foreign().is_some()) {

@@ -4,9 +4,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::build::{Block, Build};
-use crate::game::camera::Viewpoint;
+use crate::game::camera::{SeenBuild, Viewpoint};
 use crate::game::player::OfPlayer;
-use crate::game::session::StandingBuild;
 use crate::rules::knight::{Knight, legs_of};
 use crate::rules::weld::piece;
 use crate::rules::{Hit, land, pick, pick_usable, water};
@@ -66,13 +65,14 @@ pub(crate) struct Obstruction(pub Bounds);
 #[derive(Message, Clone, Copy, Debug)]
 pub(crate) struct FixtureClicked(pub Entity);
 
-/// The blocks that a hand takes together with one: its knight with that knight's load, or else its welded piece.
+/// The blocks that a hand takes together with one: its knight with that knight's load, or else its welded piece
+/// and the contents of any houses.
 pub(super) fn taken_with(build: &Build, block: Block) -> Vec<Block> {
     let knight = legs_of(build, block).and_then(|legs| Knight::on(build, legs).ok());
     knight
         .map(|knight| knight.blocks().to_vec())
         .filter(|load| load.contains(&block))
-        .unwrap_or_else(|| piece(build, block))
+        .unwrap_or_else(|| build.with_contents(piece(build, block)))
 }
 
 #[derive(SystemParam)]
@@ -97,12 +97,7 @@ impl Fixtures<'_, '_> {
     }
 }
 
-pub(super) fn take_aim(
-    viewpoint: Res<Viewpoint>,
-    build: StandingBuild,
-    fixtures: Fixtures,
-    mut aim: OfPlayer<&mut Aim>,
-) {
+pub(super) fn take_aim(viewpoint: Res<Viewpoint>, build: SeenBuild, fixtures: Fixtures, mut aim: OfPlayer<&mut Aim>) {
     let Viewpoint { sight, reach, .. } = *viewpoint;
     let Hit { block, distance } = pick(&build, sight, reach).unwrap_or(Hit { block: None, distance: reach });
     let (target, block, distance) = match fixtures.pick(sight, distance) {
@@ -115,7 +110,7 @@ pub(super) fn take_aim(
     let above = |model: Block| Cell(in_front.0.with_y(model.cells(build.catalog()).end().y));
     let air = match block.filter(|block| build.is_land(block.at)) {
         Some(land) => land.at + land::open_side(&build, land.at, sight.direction()).step(),
-        None => build.block_at(in_front).map_or(in_front, above),
+        None => build.object_at(in_front).map_or(in_front, above),
     };
     let water = water::hit(&build, sight, distance);
     let to_the_surface = water.map_or(distance, |(distance, _)| distance);

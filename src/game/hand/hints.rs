@@ -7,17 +7,21 @@ use crate::build::{Block, Build};
 use crate::catalog::Catalog;
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::{Action, Cue};
-use crate::game::player::{OfPlayer, View};
+use crate::game::player::{Body, OfPlayer, View};
 use crate::game::scene::Outlines;
 use crate::game::screen::Screen;
 use crate::game::session::CurrentBuild;
 use crate::rules::carry::Mode;
+use crate::rules::house;
 use crate::rules::knight::legs_of;
 use crate::rules::stack::Settling;
 use crate::space::CELL;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (advise, show_the_edge.run_if(in_state(Screen::Scene))).in_set(HintSource::Hand));
+    app.add_systems(
+        Update,
+        ((advise, explain_ladders).chain(), show_the_edge.run_if(in_state(Screen::Scene))).in_set(HintSource::Hand),
+    );
 }
 
 fn for_block(block: Block, build: &Build) -> Vec<Hint> {
@@ -97,6 +101,17 @@ fn advise(
     }
     let verb = aim.usable.and_then(|block| catalog[block.kind].verb(block.state));
     hints.extend(verb.or(aim.knight.map(|_| "give orders")).map(|verb| Hint::key(Action::Use, verb)));
+}
+
+fn explain_ladders(player: OfPlayer<(&Body, &View)>, build: Res<CurrentBuild>, mut hints: ResMut<Hints>) {
+    let (body, view) = *player;
+    if let Some(top) = house::ladder_at(&build, body.feet).filter(|_| !view.is_orbiting() && !body.flying) {
+        hints.push(if body.feet.y < top.y {
+            Hint::key(Action::Jump, "climb")
+        } else {
+            Hint::key(Action::Sink, "climb down")
+        });
+    }
 }
 
 /// The sea shows no edge until the player tries to build beyond it.

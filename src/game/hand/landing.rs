@@ -5,10 +5,10 @@ use bevy::prelude::*;
 
 use super::{ActiveTool, Aim, Hand, Held, Source};
 use crate::build::{Block, Build, Group};
-use crate::game::camera::Viewpoint;
+use crate::game::camera::{SeenBuild, Viewpoint};
 use crate::game::player::{Body, OfPlayer, View};
-use crate::game::session::StandingBuild;
-use crate::rules::carry::{Eye, Mode, NoPlace, Search, Steady};
+use crate::rules::REACH;
+use crate::rules::carry::{Eye, Mode, NoPlace, Search, Steady, turned_to_the_wall};
 use crate::rules::stack::{Settling, settling};
 use crate::space::{Cell, Ray};
 
@@ -51,7 +51,7 @@ pub(super) struct Carrier {
     view: &'static View,
 }
 
-pub(super) fn find_landing(carrier: OfPlayer<Carrier>, viewpoint: Res<Viewpoint>, build: StandingBuild) {
+pub(super) fn find_landing(carrier: OfPlayer<Carrier>, viewpoint: Res<Viewpoint>, build: SeenBuild) {
     let CarrierItem { mut hand, mut landing, tool, aim, body, view } = carrier.into_inner();
     let is_stale = hand.is_changed() || tool.is_changed() || build.is_changed();
     // What the hand remembers from frame to frame must not count as a change of the hand for other systems.
@@ -93,20 +93,26 @@ impl Held {
     }
 
     fn run_search(&self, method: LandingSearch, aimed: Vec3, body: &Body, build: &Build) -> Landing {
-        if self.group.size().cmpgt(build.cells().size).any() {
+        let turned = match method {
+            LandingSearch::Cursor(sight, reach) => turned_to_the_wall(build, &self.group, sight, reach),
+            LandingSearch::Ray(sight) => turned_to_the_wall(build, &self.group, sight, REACH),
+            LandingSearch::Unmoved(_) | LandingSearch::Carry(_) => None,
+        };
+        let group = turned.as_ref().unwrap_or(&self.group);
+        if group.size().cmpgt(build.cells().size).any() {
             return Landing::Refused {
-                centre: aimed.with_y(self.group.cells().bounds().size().y / 2.0),
+                centre: aimed.with_y(group.cells().bounds().size().y / 2.0),
                 reason: NoPlace::TooLarge,
             };
         }
-        let kind = &build.catalog()[self.group.first().kind];
-        let search =
-            Search::for_group(build, &self.group).on_lattice(self.group.single().map_or(1, |_| kind.lattice()));
+        let kind = &build.catalog()[group.first().kind];
+        // A house that is carried with its contents snaps as an empty one does.
+        let is_one_house = group.cells() == group.first().room(build.catalog());
+        let search = Search::for_group(build, group).on_lattice(if is_one_house { kind.lattice() } else { 1 });
         // A flat thing may go under the player's feet. Anything else must keep clear of their body.
-        let on_foot =
-            if kind.is_flat() && self.group.single().is_some() { search } else { search.avoiding(body.bounds()) };
+        let on_foot = if kind.is_flat() && group.single().is_some() { search } else { search.avoiding(body.bounds()) };
         let (place, centre) = match method {
-            LandingSearch::Unmoved(at) => return Landing::At(self.group.moved_to(at), Settling::Rest),
+            LandingSearch::Unmoved(at) => return Landing::At(group.moved_to(at), Settling::Rest),
             LandingSearch::Cursor(sight, reach) => match search.on_surface(sight, reach) {
                 Err(NoPlace::Outside) => return Landing::Nowhere,
                 place => (place, aimed),
@@ -119,12 +125,12 @@ impl Held {
             }
         };
         // Houses that are carried with other blocks still keep to their lattice.
-        let lattice = |block: Block| (block.at.0 - self.group.cells().min.0, build.catalog()[block.kind].lattice());
-        let house = self.group.blocks().map(lattice).find(|&(_, step)| step > 1);
+        let lattice = |block: Block| (block.at.0 - group.cells().min.0, build.catalog()[block.kind].lattice());
+        let house = group.blocks().map(lattice).find(|&(_, step)| step > 1);
         let place = place.map(|at| house.map_or(at, |(offset, step)| search.lined_up(at, offset, step)));
         let is_covered =
             |group: &Group| group.single().is_some_and(|block| kind.is_flat() && build.flat_at(block.at).is_some());
-        match place.map(|at| self.group.moved_to(at)) {
+        match place.map(|at| group.moved_to(at)) {
             Ok(group) if is_covered(&group) => {
                 Landing::Refused { centre: group.cells().bounds().centre(), reason: NoPlace::NoRoom }
             }

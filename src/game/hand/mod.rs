@@ -6,6 +6,7 @@ mod held;
 mod hints;
 mod landing;
 mod preview;
+mod sitting;
 mod stamp;
 mod tool;
 mod upkeep;
@@ -22,6 +23,7 @@ pub(crate) use tool::{ActiveTool, BARE_HAND, HeldBlockUse, Tool, ToolAction};
 
 use crate::build::{Block, Group};
 use crate::catalog::{Catalog, Colour, KindId};
+use crate::game::camera::cut_the_build;
 use crate::game::notice::Notice;
 use crate::game::player::{OfPlayer, Player};
 use crate::game::screen::Screen;
@@ -33,15 +35,17 @@ use crate::space::{CELL, Cell};
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Player, Hand>();
     app.add_message::<ToolAction>().add_message::<FixtureClicked>();
-    app.add_plugins((hints::plugin, preview::plugin, stamp::plugin));
+    app.add_plugins((hints::plugin, preview::plugin, sitting::plugin, stamp::plugin));
     app.configure_sets(Update, (HandUpkeep, AimingAgain).chain().in_set(Step::Settle));
     app.add_systems(
         Update,
         (
-            (upkeep::empty_for_another_build, aim::take_aim, landing::find_landing).chain().in_set(Step::Aim),
+            (upkeep::empty_for_another_build, cut_the_build, aim::take_aim, landing::find_landing)
+                .chain()
+                .in_set(Step::Aim),
             (actions::act, actions::push_or_pull.run_if(in_state(Screen::Scene))).chain().in_set(Step::Act),
             (upkeep::hear_answers, upkeep::follow_the_build, upkeep::show_lift).chain().in_set(HandUpkeep),
-            (aim::take_aim, landing::find_landing).chain().in_set(AimingAgain),
+            (cut_the_build, aim::take_aim, landing::find_landing).chain().in_set(AimingAgain),
         ),
     );
 }

@@ -1,5 +1,7 @@
 //! The block browser: every kind, by category and by search, for filling the hotbar.
 
+use std::collections::BTreeSet;
+
 use bevy::ecs::system::SystemParam;
 use bevy::input_focus::{FocusCause, InputFocus};
 use bevy::prelude::*;
@@ -24,6 +26,10 @@ use crate::text::folded;
 
 /// How many tiles are added in one frame. The limit keeps a pack of thousands of kinds from stalling the game.
 const TILES_A_FRAME: usize = 40;
+
+/// The categories for building a place, in the order of their tabs.
+const FIRST_TABS: [&str; 10] =
+    ["Shapes", "Houses", "Furniture", "Street", "Materials", "Walls", "Roofs", "Fittings", "Joining", "Garden"];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Browser), spawn);
@@ -68,19 +74,25 @@ impl Filter {
                     || kind.category().to_lowercase().contains(search)
             }
         });
-        kinds.sort_by_key(|(_, kind)| (!kind.name().starts_with(&self.search), !kind.is_custom()));
+        if self.search.is_empty() {
+            kinds.sort_by_key(|(_, kind)| place_of(kind.category()));
+        }
+        kinds.sort_by_key(|(_, kind)| {
+            (kind.name() != self.search, !kind.name().starts_with(&self.search), !kind.is_custom())
+        });
         kinds.into_iter().map(|(id, _)| id).collect()
     }
 }
 
+/// What a category is sorted by. Those that are not among the [`FIRST_TABS`] follow them in the order of their names.
+fn place_of(category: &str) -> (usize, &str) {
+    (FIRST_TABS.iter().position(|&tab| tab == category).unwrap_or(FIRST_TABS.len()), category)
+}
+
 fn spawn(mut commands: Commands, build: Res<CurrentBuild>, folders: Res<Folders>, bindings: Res<Bindings>) {
-    let mut categories = vec![None];
-    for (_, kind) in build.catalog().kinds() {
-        let category = Some(kind.category().to_owned());
-        if !categories.contains(&category) {
-            categories.push(category);
-        }
-    }
+    let categories: BTreeSet<_> = build.catalog().kinds().map(|(_, kind)| place_of(kind.category())).collect();
+    let categories: Vec<_> =
+        [None].into_iter().chain(categories.into_iter().map(|(_, name)| Some(name.to_owned()))).collect();
     let tab = |category: Option<String>| {
         let label = shortened(category.as_deref().unwrap_or("All"), 20);
         (

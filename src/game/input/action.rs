@@ -38,6 +38,8 @@ pub(crate) enum Action {
     Orbit,
     /// Moves to the orbit view's previous stop (−1) or next stop (1).
     Stop(i8),
+    /// Cuts the houses open at the next storey, or after the highest closes them again.
+    Cutaway,
     Undo,
     Redo,
     Save,
@@ -134,6 +136,7 @@ pub(crate) const SECTIONS: [(&str, &[BindableAction]); 5] = [
         command(Action::Orbit, "orbit", "Orbit view", BUILDING, "KeyV PadLB+West"),
         command(Action::Stop(-1), "previous_stop", "Orbit left", InputContext::ORBIT, "KeyA PadLB+RightThumb"),
         command(Action::Stop(1), "next_stop", "Orbit right", InputContext::ORBIT, "KeyD PadRightThumb"),
+        command(Action::Cutaway, "cutaway", "Look inside houses", InputContext::ORBIT, "KeyC PadSouth"),
     ]),
     ("Build", &[
         command(Action::Click, "click", "Pick up, put down", IN_SCENE, "MouseLeft PadRightTrigger2"),

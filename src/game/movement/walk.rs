@@ -12,7 +12,7 @@ use crate::build::Build;
 use crate::game::input::{Action, Controls};
 use crate::game::player::{Body, OfPlayer, roaming_room};
 use crate::game::session::StandingBuild;
-use crate::rules::{body, water};
+use crate::rules::{body, house, water};
 use crate::space::{Bounds, CELL, Cell};
 
 // Speeds are in metres a second.
@@ -31,12 +31,16 @@ const STEEPEST_SLOPE: f32 = 50_f32.to_radians();
 const SIDESTEPS: [f32; 2] = [0.08, 0.19];
 /// The player swims in water that is deeper than the first of these, in metres, and floats with their feet at the
 /// second.
-const WADING_DEPTH: f32 = 1.0;
-const FLOATING_DEPTH: f32 = 1.2;
+const WADING_DEPTH: f32 = 0.75;
+const FLOATING_DEPTH: f32 = 0.9;
 /// How quickly water slows the player down.
 const WATER_DRAG: f32 = 7.0;
 /// A swimmer can climb onto anything that is at most this many metres above the water.
 const HIGHEST_BANK: f32 = 1.3;
+/// A player who looks down more steeply than this, in radians, climbs down the ladder that they stand on top of.
+const LOOKING_DOWN: f32 = -1.1;
+/// Indoors the player walks at this share of their speed.
+const INDOOR_FACTOR: f32 = 0.6;
 /// The longest time that one step of the simulation covers, in seconds.
 const LONGEST_STEP: f32 = 1.0 / 60.0;
 /// The most seconds that one frame simulates, so that the player cannot outrun the colliders made around them.
@@ -50,6 +54,9 @@ struct Intent {
     running: bool,
     jump: bool,
     at_ladder: bool,
+    /// The middle of the top of the house's ladder that the player is on, or just above.
+    hatch: Option<Vec3>,
+    is_indoors: bool,
     /// The height of the surface of the water that the player is in, or is climbing out of.
     water: Option<f32>,
     /// The box that the player's feet must stay in.
@@ -71,6 +78,8 @@ pub(super) fn walk(
         running: controls.is_running(),
         jump: actions.read().any(|action| *action == Action::Jump) || movement.y > 0.0,
         at_ladder: body::can_climb(&build, player.feet),
+        hatch: house::ladder_at(&build, player.feet),
+        is_indoors: build.is_in_a_house(player.eye().position),
         water: water_at(&build, player.feet),
         room: roaming_room(&build),
     };
@@ -132,9 +141,11 @@ fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
     if progress(level) > 0.98 {
         return level;
     }
-    let raised = slide(feet, Vec3::Y * (CELL + 0.03));
-    let over = slide(slide(raised, across), Vec3::Y * (feet.y - raised.y));
-    if progress(over) > progress(level) + 0.02 {
+    let mut steps = body::STEP_HEIGHTS.into_iter().map(|height| {
+        let raised = slide(feet, Vec3::Y * height);
+        slide(slide(raised, across), Vec3::Y * (feet.y - raised.y))
+    });
+    if let Some(over) = steps.find(|&over| progress(over) > progress(level) + 0.02) {
         return over;
     }
     if progress(level) > 0.5 {
@@ -145,6 +156,12 @@ fn stride(feet: Vec3, across: Vec3, slide: impl Slide) -> Vec3 {
     let mut shifts = SIDESTEPS.into_iter().flat_map(|shift| [right * shift, -right * shift]);
     let clear = shifts.find(|&shift| progress(slide(slide(feet, shift), across)) > 0.9);
     clear.map_or(level, |shift| slide(level, shift.clamp_length_max(across.length() / 2.0)))
+}
+
+/// Whether a swimmer's raised hands meet something just ahead, which their head may be low enough to pass under.
+fn touches_a_deck(feet: Vec3, direction: Vec3, slide: impl Slide) -> bool {
+    let (raised, reach) = (slide(feet, Vec3::Y * 0.3), direction.with_y(0.0).normalize_or_zero() * 0.2);
+    slide(raised, reach).distance(raised) < 0.7 * reach.length()
 }
 
 /// The place from which a swimmer who is `depth` metres deep can climb straight up onto the bank ahead. It is a little
@@ -167,12 +184,13 @@ impl Body {
         let pace = match swimming_depth {
             _ if self.flying => FLY,
             Some(_) => SWIM,
+            None if intent.is_indoors => WALK * INDOOR_FACTOR,
             None => WALK,
         };
         let speed = pace * if intent.running { RUN_FACTOR } else { 1.0 };
         let (falling, was_grounded) = (self.velocity.y, self.is_on_the_ground());
         self.velocity.smooth_nudge(&(intent.direction * speed), SMOOTHING_RATE, seconds);
-        self.eye_lag.smooth_nudge(&0.0, SMOOTHING_RATE, seconds);
+        self.eye_lag.smooth_nudge(&Vec3::ZERO, SMOOTHING_RATE, seconds);
 
         let across = self.velocity.with_y(0.0) * seconds;
         let moved = match across.length() {
@@ -182,37 +200,51 @@ impl Body {
         };
         self.feet += moved;
         if moved.y > 1.5 * across.length() {
-            self.eye_lag = (self.eye_lag + moved.y).min(2.0 * CELL);
+            self.eye_lag.y = (self.eye_lag.y + moved.y).min(2.0 * CELL);
         }
 
+        let is_going_down =
+            |top: &Vec3| (intent.direction.y < 0.0 || self.pitch < LOOKING_DOWN) && self.feet.y > top.y - 1.8;
+        let descent = intent.hatch.filter(is_going_down);
+        let at_ladder = intent.at_ladder || intent.hatch.is_some_and(|top| self.feet.y < top.y);
         if !self.flying {
             let pushing =
                 intent.direction.with_y(0.0) != Vec3::ZERO && moved.with_y(0.0).length() < 0.7 * across.length();
-            let is_at_a_bank = pushing && (swimming_depth.is_some() || !was_grounded);
+            let is_floating = swimming_depth.is_some() && intent.direction.y >= 0.0;
+            let is_at_a_bank = (pushing && (swimming_depth.is_some() || !was_grounded))
+                || (is_floating && touches_a_deck(self.feet, intent.direction, slide));
             let way_out =
                 depth.filter(|_| is_at_a_bank).and_then(|depth| way_out(self.feet, intent.direction, depth, slide));
             self.feet = way_out.unwrap_or(self.feet);
             self.velocity.y = match swimming_depth {
-                _ if intent.at_ladder && (pushing || intent.jump) => CLIMB,
+                _ if at_ladder && descent.is_none() && (pushing || intent.jump) => CLIMB,
                 _ if way_out.is_some() => CLIMB,
                 Some(depth) => {
                     let wanted =
                         if intent.direction.y < 0.0 { -SWIM } else { (4.0 * (depth - FLOATING_DEPTH)).min(SWIM) };
                     wanted + (falling - wanted) * (-WATER_DRAG * seconds).exp()
                 }
-                None if intent.at_ladder => (falling - GRAVITY * seconds).max(-CLIMB),
+                None if at_ladder => (falling - GRAVITY * seconds).max(-CLIMB),
                 None if intent.jump && self.grounded => JUMP,
                 None => (falling - GRAVITY * seconds).max(-FASTEST_FALL),
             };
         }
+        // A hatch is hardly wider than the player, who is therefore guided to its middle.
+        if let Some(top) = descent.or(intent.hatch.filter(|_| at_ladder && self.velocity.y > 0.0)) {
+            self.feet = slide(self.feet, (top - self.feet).with_y(0.0).clamp_length_max(CLIMB * seconds));
+        }
         let rise = self.velocity.y * seconds;
         let before = self.feet.y;
         self.feet = slide(self.feet, Vec3::Y * rise).clamp(intent.room.min, intent.room.max);
+        // The top of a ladder is a floor, to anybody who does not want to go down it.
+        if let Some(top) = intent.hatch.filter(|top| !self.flying && descent.is_none() && before >= top.y) {
+            self.feet.y = self.feet.y.max(before.min(top.y + 0.03));
+        }
         let stopped = (self.feet.y - before) / rise < 0.25;
         self.grounded = stopped && rise < 0.0;
         if stopped {
             self.velocity.y = 0.0;
-        } else if was_grounded && rise < 0.0 && swimming_depth.is_none() {
+        } else if was_grounded && rise < 0.0 && intent.hatch.is_none() && swimming_depth.is_none() {
             self.keep_to_the_slope(across.length(), slide);
         }
     }

@@ -4,13 +4,14 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
 
-use crate::build::Build;
+use crate::build::{Block, Build};
 use crate::files::SavedView;
 use crate::rules::carry::Eye;
 use crate::rules::{body, water};
 use crate::space::Bounds;
 
-const EYE_HEIGHT: f32 = 1.6;
+/// How many metres the eye is above a seat.
+const SEATED_EYE_HEIGHT: f32 = 0.7;
 /// How far up or down anybody can look. It stops short of vertical, where the direction of looking would be lost.
 pub(crate) const STEEPEST_PITCH: f32 = FRAC_PI_2 - 0.001;
 
@@ -24,8 +25,16 @@ pub(crate) struct Body {
     pub flying: bool,
     pub velocity: Vec3,
     pub grounded: bool,
-    /// How far the eye lags below its height. The feet take a step at once, and the eye follows smoothly.
-    pub eye_lag: f32,
+    /// How far the eye has still to go to its place. The feet take a step at once, and the eye follows smoothly.
+    pub eye_lag: Vec3,
+    pub seat: Option<Seat>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seat {
+    pub block: Block,
+    /// The middle of the seat's top.
+    pub top: Vec3,
 }
 
 impl Body {
@@ -39,7 +48,16 @@ impl Body {
 
     pub(crate) fn eye(&self) -> Eye {
         let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0);
-        Eye { position: self.feet + Vec3::Y * (EYE_HEIGHT - self.eye_lag), rotation }
+        let place =
+            self.seat.map_or(self.feet + Vec3::Y * body::EYE_HEIGHT, |seat| seat.top + Vec3::Y * SEATED_EYE_HEIGHT);
+        Eye { position: place - self.eye_lag, rotation }
+    }
+
+    /// Sits down, or with `None` stands up.
+    pub(crate) fn sit(&mut self, seat: Option<Seat>) {
+        let before = self.eye().position;
+        self.seat = seat;
+        self.eye_lag += self.eye().position - before;
     }
 
     pub(crate) fn is_on_the_ground(&self) -> bool {

@@ -7,7 +7,7 @@ mod body;
 mod view;
 
 use bevy::prelude::*;
-pub(crate) use body::{Body, JETTY, STEEPEST_PITCH, jetty_height, roaming_room};
+pub(crate) use body::{Body, JETTY, STEEPEST_PITCH, Seat, jetty_height, roaming_room};
 pub(crate) use view::{ORBIT_FOV, Orbit, Rig, View};
 
 /// Somebody who is in the build.

@@ -6,7 +6,7 @@ use crate::task::Task;
 
 /// Owns a `State` that is brought up to date with one `Input` after another. Inputs that are outdated before their turn
 /// comes are skipped.
-pub(super) struct Follower<State, Input, Output> {
+pub(crate) struct Follower<State, Input, Output> {
     /// There is none before the first input, nor while the other thread has it.
     state: Option<State>,
     running: Option<Task<(State, Output)>>,
@@ -20,17 +20,17 @@ impl<State, Input, Output> Default for Follower<State, Input, Output> {
 }
 
 impl<State: Send + 'static, Input: Send + 'static, Output: Send + 'static> Follower<State, Input, Output> {
-    pub(super) fn follow(&mut self, input: Input) {
+    pub(crate) fn follow(&mut self, input: Input) {
         self.next = Some(input);
     }
 
-    pub(super) fn is_pending(&self) -> bool {
+    pub(crate) fn is_pending(&self) -> bool {
         self.running.is_some() || self.next.is_some()
     }
 
     /// Starts `update` on the next input if the other thread is idle, and gives an output if one is ready. It waits only
     /// for work that it has just started.
-    pub(super) fn poll(
+    pub(crate) fn poll(
         &mut self,
         wait: Duration,
         update: fn(Option<State>, Input) -> (State, Output),

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::follower::Follower;
 use crate::build::Build;
-use crate::light::{Brightness, Light, LightGrid};
+use crate::light::{Brightness, Light, LightGrid, RoomLight};
 use crate::mesh::{Buffers, Lamp, sections_lit_by, vertex_light};
 use crate::space::{Bounds, CELL, CellBox, Section, Side};
 
@@ -22,6 +22,8 @@ pub(crate) struct SceneLight {
     follower: Follower<Light, Arc<Build>, NewLight>,
     /// The latest light. After a large edit it is behind the build for a while.
     grid: Option<Arc<LightGrid>>,
+    /// The build that the light follows, in which the light of rooms is looked up.
+    build: Option<Arc<Build>>,
     /// The lamps of that light. They are listed only for a build that has water to reflect them.
     pub(super) lamps: Arc<Vec<Lamp>>,
 }
@@ -35,7 +37,7 @@ struct NewLight {
 
 fn update(light: Option<Light>, build: Arc<Build>) -> (Light, NewLight) {
     let (changed, light) = match light {
-        Some(mut light) => (light.update(&build), light),
+        Some(mut light) => (light.update_sources(&build), light),
         None => {
             let light = Light::of(&build);
             (vec![light.grid().extent()], light)
@@ -48,7 +50,7 @@ fn update(light: Option<Light>, build: Arc<Build>) -> (Light, NewLight) {
 
 impl SceneLight {
     pub(super) fn follow(&mut self, build: Arc<Build>) {
-        self.follower.follow(build);
+        self.follower.follow(self.build.insert(build).clone());
     }
 
     pub(super) fn is_pending(&self) -> bool {
@@ -71,6 +73,13 @@ impl SceneLight {
     /// The light for a thing of this size and place: that at its centre, or else the mean of the light just outside it.
     pub(super) fn around(&self, bounds: Bounds) -> Brightness {
         let Some(grid) = &self.grid else { return Brightness::OPEN_SKY };
+        // A shut door is in its wall, and has the light that is outside.
+        let middle = CellBox::covering(Bounds::around(bounds.centre(), Vec3::splat(0.1)));
+        if let Some(build) = self.build.as_deref().filter(|build| build.is_in_one_room(middle))
+            && let Some(house) = build.house_at(middle.min)
+        {
+            return RoomLight::of(build, Some(grid), house).at(bounds.centre());
+        }
         grid.sample(bounds.centre()).unwrap_or_else(|| {
             let outside =
                 Side::ALL.map(|side| grid.sample(bounds.centre() + side.normal() * (bounds.size() + CELL) / 2.0));
@@ -92,8 +101,16 @@ impl LitAsAWhole {
     }
 }
 
-fn light_loose_meshes(light: Res<SceneLight>, mut meshes: Query<(&LitAsAWhole, &GlobalTransform, &mut MeshTag)>) {
-    for (LitAsAWhole(own), transform, mut tag) in &mut meshes {
+fn light_loose_meshes(
+    light: Res<SceneLight>,
+    mut meshes: Query<(&LitAsAWhole, Ref<GlobalTransform>, &mut MeshTag)>,
+    mut last_grid: Local<Option<Arc<LightGrid>>>,
+) {
+    let is_new = std::mem::replace(&mut *last_grid, light.grid()).as_ref().map(Arc::as_ptr)
+        != light.grid.as_ref().map(Arc::as_ptr);
+    for (LitAsAWhole(own), transform, mut tag) in
+        meshes.iter_mut().filter(|(_, transform, _)| is_new || transform.is_changed())
+    {
         let size = transform.affine().matrix3.abs() * own.half_extents * 2.0;
         let brightness = light.around(Bounds::around(transform.transform_point(own.center.into()), size.into()));
         tag.set_if_neq(MeshTag(u32::from_le_bytes(vertex_light(brightness))));

@@ -4,6 +4,7 @@ mod bounce;
 mod daylight;
 mod debris;
 mod direct;
+mod doors;
 mod fires;
 mod follower;
 mod glints;
@@ -26,11 +27,14 @@ mod view;
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
-#[cfg(test)]
 pub(crate) use daylight::Daylight;
 #[cfg(test)]
 pub(crate) use debris::Debris;
+#[cfg(test)]
+pub(crate) use doors::Door;
+pub(crate) use doors::{DoorMoved, PassersBy};
 pub(crate) use fires::Fires;
+pub(crate) use follower::Follower;
 pub(crate) use landscape::Clearing;
 #[cfg(test)]
 pub(crate) use lighting::{LitAsAWhole, SceneLight};
@@ -45,7 +49,7 @@ pub(crate) use quality::Preset;
 pub(crate) use sections::DrawingBudget;
 pub(crate) use sections::Sections;
 pub(crate) use shadows::SunShadows;
-pub(crate) use spawner::{Finish, MeshSpawner};
+pub(crate) use spawner::{Finish, MeshSpawner, Prefab};
 pub(crate) use splashes::Splashed;
 #[cfg(test)]
 pub(crate) use sprites::{Playing, SpriteSheet};
@@ -61,7 +65,7 @@ struct Meshing;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((surface::plugin, textures::plugin, quality::plugin, landscape::plugin, sections::plugin));
-    app.add_plugins((sea::plugin, glints::plugin, splashes::plugin));
+    app.add_plugins((sea::plugin, doors::plugin, glints::plugin, splashes::plugin));
     app.add_plugins((
         view::plugin,
         quads::plugin,

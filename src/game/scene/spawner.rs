@@ -24,6 +24,10 @@ pub(crate) enum Finish {
     Ghost,
 }
 
+/// An opaque mesh that several entities share.
+#[derive(Clone)]
+pub(crate) struct Prefab(Handle<Mesh>, LitAsAWhole);
+
 #[derive(SystemParam)]
 pub(crate) struct MeshSpawner<'w, 's> {
     pub commands: Commands<'w, 's>,
@@ -47,6 +51,21 @@ impl MeshSpawner<'_, '_> {
             }
             self.instance(root, mesh, if finish == Finish::Ghost { Role::Ghost } else { Role::Loose(opacity) })
                 .insert(light);
+        }
+        self.commands.entity(root)
+    }
+
+    /// There is none for empty buffers.
+    pub(crate) fn prefab(&mut self, buffers: Buffers) -> Option<Prefab> {
+        LitAsAWhole::around(&buffers).map(|light| Prefab(self.meshes.add(to_mesh(buffers)), light))
+    }
+
+    /// Spawns an entity that can move, and shows a prefab.
+    pub(crate) fn copy_of(&mut self, Prefab(mesh, light): &Prefab, finish: Finish) -> EntityCommands<'_> {
+        let root = self.root();
+        let shadow = (finish == Finish::Plain).then_some(Role::Flattened);
+        for role in shadow.into_iter().chain([Role::Loose(Opacity::Opaque)]) {
+            self.instance(root, mesh.clone(), role).insert(*light);
         }
         self.commands.entity(root)
     }

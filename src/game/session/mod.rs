@@ -55,7 +55,12 @@ impl CurrentBuild {
 
     /// Whether these are the legs of a knight that has orders.
     pub(crate) fn is_walking(&self, legs: Block) -> bool {
-        self.0.walking_knights.contains(&legs)
+        self.walking_knights().any(|walking| walking == legs)
+    }
+
+    /// The legs of each knight that has orders.
+    pub(crate) fn walking_knights(&self) -> impl Iterator<Item = Block> {
+        self.0.orders.iter().map(|&(legs, _)| legs)
     }
 
     pub(crate) fn time_to_next_step(&self) -> Option<Duration> {

@@ -87,6 +87,7 @@ fn spawn(mut commands: Commands) {
         switch("Full screen", |all| &mut all.full_screen),
         dial("Volume", NumericSetting::VOLUME, 10, "%"),
         switch("Reduced motion", |all| &mut all.reduced_motion),
+        switch("Townsfolk", |all| &mut all.townsfolk),
     ];
     let buttons =
         children![(button("Keys and buttons…", Look::Plain), opens(Screen::Bindings)), back("Done", Look::Primary)];

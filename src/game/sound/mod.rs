@@ -16,7 +16,7 @@ use crate::game::hand::Hand;
 use crate::game::notice::{Notice, Tone};
 use crate::game::photo::PictureTaken;
 use crate::game::player::{Body, OfPlayer, View};
-use crate::game::scene::{Fires, Splashed, seconds_to_fall};
+use crate::game::scene::{DoorMoved, Fires, Splashed, seconds_to_fall};
 use crate::game::session::{BuildChanged, CurrentBuild, PlayEffects, StandingBuild};
 use crate::game::step::Step;
 use crate::space::{CELL, Cell};
@@ -28,7 +28,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Sound>().init_resource::<Crackle>();
     app.add_systems(
         Update,
-        (hear_hand, hear_edits, hear_effects, hear_steps, hear_signals, hear_splashes, hear_fires).after(Step::Show),
+        (hear_hand, hear_edits, hear_effects, hear_steps, hear_signals, hear_splashes, hear_doors, hear_fires)
+            .after(Step::Show),
     );
     app.add_observer(|_: On<Activate>, mut sounds: MessageWriter<Sound>| {
         sounds.write(SoundEffect::Tick.into());
@@ -161,9 +162,9 @@ fn hear_steps(
     };
     if *walked >= STRIDE && body.is_on_the_ground() && !view.is_orbiting() {
         let under = build.block_at(Cell::containing(body.feet - Vec3::Y * 0.05));
-        sounds.write(
-            SoundEffect::Step(under.map_or(Material::Soft, |block| build.catalog()[block.kind].material())).into(),
-        );
+        let floor = build.is_in_a_house(body.feet + Vec3::Y * 0.1).then_some(Material::Wood);
+        let material = floor.or(under.map(|block| build.catalog()[block.kind].material()));
+        sounds.write(SoundEffect::Step(material.unwrap_or(Material::Soft)).into());
         *walked = 0.0;
     }
 }
@@ -188,6 +189,14 @@ fn hear_splashes(mut splashes: MessageReader<Splashed>, viewpoint: Res<Viewpoint
         loudness: width.min(1.0) * (0.4 + 0.6 / (1.0 + at.distance(viewpoint.eye.position) / 12.0)),
         pitch: 1.0 / width.powf(0.2),
         ..SoundEffect::Splash.into()
+    }));
+}
+
+fn hear_doors(mut doors: MessageReader<DoorMoved>, viewpoint: Res<Viewpoint>, mut sounds: MessageWriter<Sound>) {
+    sounds.write_batch(doors.read().last().map(|&DoorMoved { at, is_opening }| Sound {
+        loudness: 0.6 / (1.0 + at.distance_squared(viewpoint.eye.position) / 6.0),
+        pitch: if is_opening { 1.3 } else { 0.7 },
+        ..if is_opening { SoundEffect::Step(Material::Wood) } else { SoundEffect::PutDown(Material::Wood) }.into()
     }));
 }
 

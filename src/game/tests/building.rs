@@ -109,7 +109,7 @@ fn the_bin_deletes_a_carried_block_and_undo_brings_it_back() {
 #[test]
 fn ray_mode_stops_at_a_wall_and_carry_mode_goes_beyond_it() {
     let mut game = Game::with(WALL);
-    game.key(Digit1).look_at([8.0, 1.55, 6.5]).click();
+    game.key(Digit1).look_at([8.0, 1.3, 6.5]).click();
     let cubes = |game: &Game| {
         game.placed().into_iter().filter(|(kind, _)| kind == "cube").map(|(_, at)| at).collect::<Vec<_>>()
     };

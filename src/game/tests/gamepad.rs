@@ -184,3 +184,12 @@ fn a_gamepad_that_is_pulled_out_stops_the_player() {
         stopped.y > 0.5 && pad.game.frames(20).feet().abs_diff_eq(stopped, 1e-3) && pad.game.was_told("disconnected")
     );
 }
+
+#[test]
+fn a_gamepad_pins_a_door_and_looks_inside_from_above() {
+    let mut pad = Pad::connected();
+    pad.tilt(GamepadAxis::RightStickY, -0.7, 6).press(North).choose("house").press(East).press(RightTrigger2);
+    pad.press(Select).choose("Doors").press(RightTrigger2);
+    assert!(!pad.game.blocks()[0].pinned.is_empty(), "{:?}", pad.game.placed());
+    assert!(pad.press(East).shifted(West).press(South).game.frames(5).shows("roofs on"));
+}

@@ -9,6 +9,7 @@ mod drawing;
 mod files;
 mod first_steps;
 mod gamepad;
+mod houses;
 mod land;
 mod light;
 mod orbit;

@@ -9,47 +9,47 @@ fn write_pack(game: &Game, text: &str) {
 }
 
 /// The padding changes the file's size too, for file systems whose times are coarse.
-fn write_crate(game: &Game, width: usize) {
-    write_pack(game, &format!("(version: 1, kinds: [(name: \"crate\", size: ({width}, 1, 1))]){}", " ".repeat(width)));
+fn write_coffer(game: &Game, width: usize) {
+    write_pack(game, &format!("(version: 1, kinds: [(name: \"coffer\", size: ({width}, 1, 1))]){}", " ".repeat(width)));
 }
 
-fn crate_width(game: &Game) -> Option<i32> {
+fn coffer_width(game: &Game) -> Option<i32> {
     let catalog = game.build().catalog();
-    catalog.find("crate").map(|id| catalog[id].size().x)
+    catalog.find("coffer").map(|id| catalog[id].size().x)
 }
 
-/// A crate in the build and one in the hand, with a voxel two cells east of the first.
-fn with_a_crate() -> Game {
+/// A coffer in the build and one in the hand, with a voxel two cells east of the first.
+fn with_a_coffer() -> Game {
     let mut game = Game::with(r#"(kind: "voxel", at: (14, 0, 10))"#);
-    write_crate(&game, 1);
-    game.until_told("Read from your packs: crate")
+    write_coffer(&game, 1);
+    game.until_told("Read from your packs: coffer")
         .key(KeyB)
-        .choose("crate")
+        .choose("coffer")
         .key(Escape)
         .look_at([6.25, 0.0, 5.25])
         .click();
-    assert_eq!(game.placed()[0], placed("crate", [12, 0, 10]));
+    assert_eq!(game.placed()[0], placed("coffer", [12, 0, 10]));
     game
 }
 
 #[test]
 fn saving_a_pack_updates_its_blocks_and_undo_takes_that_back() {
-    let mut game = with_a_crate();
-    write_crate(&game, 2);
-    game.until("the crate grows", |game| crate_width(game) == Some(2));
+    let mut game = with_a_coffer();
+    write_coffer(&game, 2);
+    game.until("the coffer grows", |game| coffer_width(game) == Some(2));
     assert_eq!(game.blocks()[0].kind, game.held().kind);
-    assert_eq!(crate_width(game.shortcut(KeyZ).frames(60)), Some(1));
+    assert_eq!(coffer_width(game.shortcut(KeyZ).frames(60)), Some(1));
     assert_eq!(game.look_at([9.25, 0.0, 5.25]).click().placed().len(), 3, "the hand follows the kind back");
 }
 
 #[test]
 fn an_update_that_would_overlap_and_a_bad_pack_both_change_nothing() {
-    let mut game = with_a_crate();
-    write_crate(&game, 3);
-    game.until_told("the crate at (12, 0, 10) would overlap the voxel at (14, 0, 10)");
+    let mut game = with_a_coffer();
+    write_coffer(&game, 3);
+    game.until_told("the coffer at (12, 0, 10) would overlap the voxel at (14, 0, 10)");
     write_pack(&game, "(version: 1,\nkinds: [(nam: 3)])");
     game.until_told("pack.ron: line 2");
-    assert_eq!((crate_width(&game), game.placed().len()), (Some(1), 2));
+    assert_eq!((coffer_width(&game), game.placed().len()), (Some(1), 2));
 }
 
 #[test]
@@ -88,15 +88,15 @@ fn e_on_a_sapling_grows_a_tree_in_one_undo_step() {
 
 #[test]
 fn an_embedded_kind_wins_until_the_player_updates_it_and_outlives_its_pack() {
-    let mut game = with_a_crate();
+    let mut game = with_a_coffer();
     game.shortcut(KeyS).until_told("Saved");
-    write_crate(&game, 2);
+    write_coffer(&game, 2);
     let mut game = Game::start(game.home, None);
-    assert_eq!(crate_width(game.frames(60)), Some(1));
-    assert!(game.was_told("keeps its own crate"));
+    assert_eq!(coffer_width(game.frames(60)), Some(1));
+    assert!(game.was_told("keeps its own coffer"));
     game.key(KeyB).choose("Update this build's blocks from your packs").shortcut(KeyS).until_told("Saved");
 
     fs::remove_dir_all(game.home.path().join("packs")).unwrap();
     let game = game.restart();
-    assert_eq!((crate_width(&game), game.placed()[0].clone()), (Some(2), placed("crate", [12, 0, 10])));
+    assert_eq!((coffer_width(&game), game.placed()[0].clone()), (Some(2), placed("coffer", [12, 0, 10])));
 }

@@ -159,7 +159,7 @@ fn a_knight_walks_to_the_spot_that_it_is_sent_to_or_shows_that_there_is_no_way()
     let mut game = Game::with(&format!(
         r#"{KNIGHT}, (kind: "voxel", at: (20, 0, 14), repeat: (1, 3, 1)), (kind: "fence", at: (14, 0, 9), repeat: (1, 1, 3))"#
     ));
-    game.look_at(KNIGHTS_CHEST).key(KeyE).look_at([10.25, 1.5, 7.25]).frames(1);
+    game.key(KeyF).hold(Space, 0.1).frames(20).look_at(KNIGHTS_CHEST).key(KeyE).look_at([10.25, 1.5, 7.25]).frames(1);
     assert!(game.shows("The knight has no way there") && game.click().was_told("no way"));
     assert!(game.look_at([8.25, 0.0, 5.25]).frames(1).shows("go there: 8 steps"));
     assert_eq!(game.click().frames(30).aloft(), 3);

@@ -38,6 +38,7 @@ tool_folders! {
     path,
     bucket,
     brush,
+    house,
     select,
     mirror,
     weld,

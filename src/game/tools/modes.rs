@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
 /// This frame's modes, which a tool sets in [`Step::Advise`]. There are none at the start of a frame.
 #[derive(Resource, Default, Clone, PartialEq)]
 pub(super) struct Modes {
-    pub names: Vec<&'static str>,
+    pub names: Vec<String>,
     pub chosen: usize,
 }
 
@@ -67,10 +67,16 @@ fn show(
     let wanted = Some(std::mem::take(&mut *modes)).filter(|_| *screen == Screen::Scene).unwrap_or_default();
     if strip.set_if_neq(Strip(wanted)) {
         commands.entity(entity).despawn_children().with_children(|row| {
-            for (index, &name) in strip.0.names.iter().enumerate() {
+            for (index, name) in strip.0.names.iter().enumerate() {
                 let look = if index == strip.0.chosen { Look::Chosen } else { Look::Paper };
                 let node = Node { border_radius: BorderRadius::all(px(8)), ..padded(column(0.0), 8.0, 4.0) };
-                row.spawn((Name::new(name), look, node, sends(ModeClicked(index)), children![bold(name, 15.0, INK)]));
+                row.spawn((
+                    Name::new(name.clone()),
+                    look,
+                    node,
+                    sends(ModeClicked(index)),
+                    children![bold(shortened(name, 24), 15.0, INK)],
+                ));
             }
         });
     }

@@ -11,8 +11,8 @@ use crate::space::{CELL, Section};
 const SURROUNDINGS: f32 = 64.0;
 /// Sections are needed if turning by this many radians would show them.
 const TURN: f32 = 0.6;
-/// The choice is made again once the camera has moved this many metres, or turned by this many radians. A section that
-/// is held is favoured by as much, so that two never keep swapping.
+/// The choice is made again once the camera has moved half this many metres, or turned by this many radians. A section
+/// that is held is favoured by as much, so that two never keep swapping.
 const MOVE_MARGIN: f32 = 4.0;
 const TURN_MARGIN: f32 = 0.2;
 /// Solid blocks are meshed coarsely where a cell is narrower than the first of these, in pixels. They are meshed in
@@ -21,6 +21,11 @@ const COARSE_CELL: [f32; 2] = [1.4, 1.6];
 /// The same for land, whose quads are smooth and cannot merge: the widths for a medium mesh, and for a coarse one.
 const MEDIUM_LAND_CELL: [f32; 2] = [13.0, 14.5];
 const COARSE_LAND_CELL: [f32; 2] = [4.5, 5.0];
+
+/// Houses have their rooms within this many metres of an eye that is out of doors, and of one that is indoors.
+const ROOMS: [f32; 2] = [7.0, 14.0];
+/// A lot that is up to this many metres further may be next to one that has rooms.
+const NEXT_TO_ROOMS: f32 = 6.5;
 
 /// Limits on how much is kept. Once one is passed, no further section is added unless another makes room for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +54,8 @@ pub(crate) struct MeshQueue {
     known: Load,
     last_review: Option<Review>,
     is_short: bool,
+    /// Whether the eye is inside a house, where rooms can be seen from further away.
+    pub is_indoors: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -66,6 +73,7 @@ struct Review {
     view: View,
     budget: Budget,
     known: Load,
+    is_indoors: bool,
 }
 
 impl MeshQueue {
@@ -78,7 +86,7 @@ impl MeshQueue {
 
     /// Takes a section out of the queue to be meshed, and says how finely. There is no answer if it is not waiting.
     pub(crate) fn take(&mut self, section: Section, view: &View) -> Option<LevelOfDetail> {
-        self.waiting.remove(&section).then(|| detail_for(section, self.entries[&section].held, view))
+        self.waiting.remove(&section).then(|| detail_for(section, self.entries[&section].held, view, self.is_indoors))
     }
 
     /// Takes the sections that the view needs soonest, as [`Self::take`] does.
@@ -92,7 +100,7 @@ impl MeshQueue {
 
     /// Records that a section that was taken now has its mesh. It waits again if the view has since outgrown that mesh.
     pub(crate) fn hold(&mut self, section: Section, detail: LevelOfDetail, load: Load, view: &View) {
-        if detail != detail_for(section, Some(detail), view) {
+        if detail != detail_for(section, Some(detail), view, self.is_indoors) {
             self.waiting.insert(section);
         }
         let entry = self.entries.entry(section).or_default();
@@ -104,7 +112,7 @@ impl MeshQueue {
     /// Chooses again what to keep, if enough has changed. Returns the sections that are newly left out, whose meshes
     /// must be dropped whether they are finished or not.
     pub(crate) fn review(&mut self, view: &View, budget: Budget) -> Vec<Section> {
-        let now = Review { view: *view, budget, known: self.known };
+        let now = Review { view: *view, budget, known: self.known, is_indoors: self.is_indoors };
         if self.last_review.is_some_and(|last| !last.is_outdated_by(now)) {
             return Vec::new();
         }
@@ -116,7 +124,9 @@ impl MeshQueue {
             entry.is_left_out = exceeds(kept, if need.is_out_of_view { budget.ample } else { budget.most });
             if !entry.is_left_out {
                 kept = kept + entry.load;
-                if was_left_out || entry.held.is_some_and(|held| held != detail_for(section, Some(held), view)) {
+                if was_left_out
+                    || entry.held.is_some_and(|held| held != detail_for(section, Some(held), view, self.is_indoors))
+                {
                     self.waiting.insert(section);
                 }
                 continue;
@@ -166,9 +176,9 @@ impl Review {
         let has_other_load = now.known.quads.abs_diff(self.known.quads) > ample.quads / 64
             || now.known.sprites.abs_diff(self.known.sprites) > ample.sprites / 64;
         (has_other_load && (exceeds(now.known, ample) || exceeds(self.known, ample)))
-            || (self.budget, view.size) != (now.budget, now.view.size)
+            || (self.budget, view.size, self.is_indoors) != (now.budget, now.view.size, now.is_indoors)
             || (view.fov / now.view.fov - 1.0).abs() > 0.05
-            || view.eye.position.distance(now.view.eye.position) > MOVE_MARGIN
+            || view.eye.position.distance(now.view.eye.position) > MOVE_MARGIN / 2.0
             || view.forward().angle_between(now.view.forward()) > TURN_MARGIN
     }
 }
@@ -194,12 +204,17 @@ impl Need {
     }
 }
 
-/// How finely to mesh a section. Houses have one mesh, of which less is drawn in the distance.
-fn detail_for(section: Section, held: Option<LevelOfDetail>, view: &View) -> LevelOfDetail {
-    let pixel = view.pixel_width() * section.cells().bounds().distance_to(view.eye.position);
+/// How finely to mesh a section.
+fn detail_for(section: Section, held: Option<LevelOfDetail>, view: &View, is_indoors: bool) -> LevelOfDetail {
+    let distance = section.cells().bounds().distance_to(view.eye.position);
+    let pixel = view.pixel_width() * distance;
+    let rooms =
+        ROOMS[usize::from(is_indoors)] + if held == Some(LevelOfDetail::Full) { MOVE_MARGIN / 2.0 } else { 0.0 };
     let suits = |detail, widths: [f32; 2]| CELL < widths[usize::from(held >= Some(detail))] * pixel;
     match section {
         Section::Blocks(_) if suits(LevelOfDetail::Coarse, COARSE_CELL) => LevelOfDetail::Coarse,
+        Section::Houses(_) if distance > rooms + NEXT_TO_ROOMS => LevelOfDetail::Coarse,
+        Section::Houses(_) if distance > rooms => LevelOfDetail::Medium,
         Section::Land(_) if suits(LevelOfDetail::Coarse, COARSE_LAND_CELL) => LevelOfDetail::Coarse,
         Section::Land(_) if suits(LevelOfDetail::Medium, MEDIUM_LAND_CELL) => LevelOfDetail::Medium,
         _ => LevelOfDetail::Full,

@@ -38,7 +38,7 @@ impl<Buffer> Default for MeshStore<Buffer> {
 impl<Buffer> MeshStore<Buffer> {
     /// Adds or replaces a section's mesh. `upload` is given the bytes of each list of vertices that is new.
     pub(crate) fn insert(&mut self, section: Section, mesh: PackedSection, mut upload: impl FnMut(Vec<u8>) -> Buffer) {
-        let PackedSection { grid, free, models, occluders, .. } = mesh;
+        let PackedSection { grid, free, models, occluders, thin_occluders, .. } = mesh;
         let mut store = |QuadMesh { vertices, groups }| StoredMesh { buffer: upload(vertices), groups };
         let meshes: Vec<_> = [grid, free].into_iter().filter(|mesh| mesh.quad_count() > 0).map(&mut store).collect();
 
@@ -53,7 +53,7 @@ impl<Buffer> MeshStore<Buffer> {
             crowds.extend(own.into_iter().map(|crowd| (model.clone(), crowd)));
         }
 
-        let occluders: Vec<_> = occluders.into_iter().map(|cells| cells.bounds()).collect();
+        let occluders: Vec<_> = occluders.into_iter().map(|cells| cells.bounds()).chain(thin_occluders).collect();
         let groups = meshes.iter().flat_map(|mesh| &mesh.groups).map(|group| group.bounds);
         let all = groups.chain(crowds.iter().map(|(_, crowd)| crowd.bounds)).chain(occluders.iter().copied());
         match all.reduce(Bounds::union) {

@@ -23,7 +23,14 @@ type Vertices = Rc<Vec<u8>>;
 fn store_of(build: &Build, light: Option<&Light>) -> MeshStore<Vertices> {
     let mut store = MeshStore::default();
     for section in sections(build) {
-        store.insert(section, PackedSection::of(build, section, light.map(Light::grid), LevelOfDetail::Full), Rc::new);
+        // The lots of one column have their rooms, so that both sorts of house are drawn together.
+        let has_rooms = matches!(section, Section::Houses(lot) if (lot.0.x, lot.0.z) == (4, 3));
+        let detail = if has_rooms || !matches!(section, Section::Houses(_)) {
+            LevelOfDetail::Full
+        } else {
+            LevelOfDetail::Coarse
+        };
+        store.insert(section, PackedSection::of(build, section, light.map(Light::grid), detail), Rc::new);
     }
     store
 }

@@ -20,7 +20,7 @@ impl View {
     pub(crate) const NEAR: f32 = 0.05;
 
     /// How many metres a pixel covers at a distance of one metre.
-    pub(super) fn pixel_width(&self) -> f32 {
+    pub(crate) fn pixel_width(&self) -> f32 {
         2.0 * (self.fov / 2.0).tan() / self.size.y as f32
     }
 
@@ -29,7 +29,7 @@ impl View {
     }
 
     /// Whether any of a box may come into the picture if the camera turns by `angle` radians.
-    pub(super) fn may_see_after_turning(&self, bounds: Bounds, angle: f32) -> bool {
+    pub(crate) fn may_see_after_turning(&self, bounds: Bounds, angle: f32) -> bool {
         let (offset, radius) = (bounds.centre() - self.eye.position, bounds.size().length() / 2.0);
         let to_a_corner = (self.size.as_vec2().length() / 2.0 * self.pixel_width()).atan();
         offset.length() <= radius

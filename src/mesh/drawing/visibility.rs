@@ -30,7 +30,7 @@ impl<Buffer: Clone> MeshStore<Buffer> {
         // Faces inside solid blocks are not meshed, so a camera that is in such a block sees out through them.
         let near_the_eye = Bounds::around(eye, Vec3::splat(4.0 * View::NEAR));
         let is_in_a_block = build.cells().bounds().overlaps(near_the_eye)
-            && CellBox::covering(near_the_eye).cells().any(|cell| cell.0.y >= 0 && ground::is_firm(build, cell));
+            && CellBox::covering(near_the_eye).cells().any(|cell| cell.0.y >= 0 && ground::is_filled(build, cell));
         let sea = water::surface_height(build.sea().into());
         let is_too_deep = |bounds: Bounds| eye.y > sea && bounds.max.y < sea - OPAQUE_DEPTH;
         let min_width_at_a_metre = THINNEST_TRIM * view.pixel_width();
@@ -65,7 +65,7 @@ impl<Buffer: Clone> MeshStore<Buffer> {
                 for (model, crowd) in &section.crowds {
                     agenda.at_nearest_point(crowd.bounds).crowds.push((model, crowd));
                 }
-                for &occluder in section.occluders.iter().filter(|_| !is_in_a_block) {
+                for &occluder in section.occluders.iter().filter(|own| !is_in_a_block && !own.overlaps(near_the_eye)) {
                     agenda.after_furthest_point(occluder).occluders.push(occluder);
                 }
             }

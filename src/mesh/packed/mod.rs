@@ -2,6 +2,7 @@
 //! models that it repeats.
 
 mod groups;
+mod houses;
 mod instances;
 mod land;
 mod occluders;
@@ -23,32 +24,27 @@ use solids::SolidPacker;
 pub(super) use vertex::Vertex;
 pub(crate) use vertex::{FreeVertex, GridVertex, Instance};
 
-use super::lighting::{OPEN_SKY, VertexLight, light_on, vertex_light};
-use super::polygon::{Coating, PolygonSink};
+use super::lighting::{OPEN_SKY, RoomLights, VertexLight, light_on, vertex_light};
 use super::{
     Appearance, MAX_VERTICES, Occupancy, Posture, Setting, adorned_solids_of, draw_cracks, has_sprites, models_of,
-    shifted,
 };
 use crate::build::{Block, Build, Rows};
 use crate::catalog::Nature;
-use crate::catalog::house::Layer;
 use crate::light::{Brightness, Evenness, LightGrid};
-use crate::rules::house;
+use crate::rules::house::Leaf;
 use crate::space::{Bounds, Cell, CellBox, LotPos, ParcelPos, Section};
-
-/// The space around a house's centre in which trim lies against a wall, so that it is not missed if it is left out.
-/// Railings, posts and chimneys stand clear of this, where they are seen against the sky.
-const CLOSE_TO_THE_WALLS: Bounds = Bounds { min: Vec3::new(-1.13, -1.01, -1.13), max: Vec3::new(1.13, 1.01, 1.13) };
 
 /// How finely a section is meshed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum LevelOfDetail {
+    /// Houses have their rooms.
     Full,
-    /// Land and the sea have a corner for every other cell. Blocks are never meshed like this.
+    /// Land and the sea have a corner for every other cell. Houses have no rooms, and a plain wall ends the view from a
+    /// room next door. Other blocks are never meshed like this.
     Medium,
     /// Faces merge whatever their shade, and each quad has the mean shade of its faces. The shape is the same, so this
     /// cannot be told from the full mesh once a cell is about a pixel wide. Land and the sea have a corner for every
-    /// fourth cell.
+    /// fourth cell, and houses have only their outsides.
     Coarse,
 }
 
@@ -87,6 +83,10 @@ pub(crate) struct PackedSection {
     pub(super) models: Vec<RepeatedModel>,
     /// Boxes that nothing can be seen through.
     pub(super) occluders: Vec<CellBox>,
+    /// The same for the walls and floors of rooms, which are thinner than a cell.
+    pub(super) thin_occluders: Vec<Bounds>,
+    /// The doors and hatches that are left out of the quads, because they move.
+    pub leaves: Vec<Leaf>,
     /// The blocks that carry sprites.
     pub animated: Vec<Block>,
     /// Whether blocks were left out, past [`MAX_VERTICES`].
@@ -99,7 +99,7 @@ impl PackedSection {
     pub(crate) fn of(build: &Build, section: Section, light: Option<&LightGrid>, detail: LevelOfDetail) -> Self {
         match section {
             Section::Blocks(parcel) => Self::of_blocks(build, parcel, light, detail),
-            Section::Houses(lot) => Self::of_houses(build, lot, light),
+            Section::Houses(lot) => Self::of_houses(build, lot, light, detail),
             Section::Land(parcel) => Self::of_land(build, parcel, light, detail),
         }
     }
@@ -124,15 +124,14 @@ impl PackedSection {
         if is_on_the_ground {
             solids.light_the_ground();
         }
-        if with_solids.is_some() || (is_on_the_ground && build.cells().contains(pos.origin())) {
+        if is_on_the_ground && build.cells().contains(pos.origin()) {
+            solids.shade_the_ground(build);
+        }
+        let mut rooms = RoomLights::new(build, light);
+        if let Some(parcel) = with_solids {
             let occupancy = Occupancy::around(build, pos, Setting::Yard);
-            if is_on_the_ground {
-                solids.shade_the_ground(build, &occupancy);
-            }
-            if let Some(parcel) = with_solids {
-                solids.add_faces(catalog, parcel, &occupancy, detail, &mut polygons);
-                section.occluders = occluders::occluders(build, parcel, pos);
-            }
+            solids.add_faces(build, parcel, &occupancy, detail, &mut polygons, &mut rooms);
+            section.occluders = occluders::occluders(parcel, pos);
         }
 
         let mut instancer = Instancer::new();
@@ -145,7 +144,9 @@ impl PackedSection {
             let (kind, room) = (&catalog[block.kind], block.room(catalog));
             // Glass must be blended from back to front, and instances are drawn model by model. A plant sways about its
             // foot, which only an instance knows.
+            polygons.room = rooms.at(block.at);
             let shared_light = match kind.nature() {
+                _ if polygons.room.is_some() => None,
                 Some(_) => Some(light_on(light, block.at.centre(), Vec3::Y * (room.size.y - 1) as f32 / 2.0)),
                 None if kind.has_glass() => None,
                 None => even_light(if pos.cells().encloses(room) { own_light } else { light }, room),
@@ -165,39 +166,11 @@ impl PackedSection {
             section.animated.extend(has_sprites(catalog, block).then_some(block));
         }
         for block in adorned_solids_of(build, pos) {
-            polygons.cluster = cluster_of(block.at);
+            (polygons.cluster, polygons.room) = (cluster_of(block.at), rooms.at(block.at));
             draw_cracks(build, block, Vec3::ZERO, &mut polygons);
             section.animated.extend(has_sprites(catalog, block).then_some(block));
         }
         Self { grid: grid.finish(), free: polygons.finish(), models: instancer.finish(), ..section }
-    }
-
-    /// A house's shell and trim have light at each vertex. Its details are instances, each with the light at its
-    /// middle.
-    fn of_houses(build: &Build, lot: LotPos, light: Option<&LightGrid>) -> Self {
-        let (catalog, mut occluders) = (build.catalog(), Vec::new());
-        let (mut polygons, mut instancer) = (PolygonPacker::new(Use::InPlace(light)), Instancer::new());
-        for block in house::starting_in(build, lot.cells()) {
-            // Each house is a cluster of its own, because its neighbours often hide it.
-            let (centre, cluster) = (block.frame(catalog).centre, block.at.0 / crate::catalog::house::SIZE);
-            polygons.cluster = cluster;
-            house::draw_without_details(build, block, &mut |layer, corners, paint| {
-                polygons.trim_zone = (layer != Layer::Shell).then(|| CLOSE_TO_THE_WALLS.shifted(centre));
-                polygons.add(&shifted(corners, centre), Coating::of(catalog, block, paint));
-            });
-            for (detail, facing) in house::shown_details(build, block) {
-                let draw = |_: &_, packer: &mut PolygonPacker| {
-                    packer.trim_zone = Some(CLOSE_TO_THE_WALLS);
-                    detail
-                        .draw(facing, &mut |_, corners, paint| packer.add(corners, Coating::of(catalog, block, paint)));
-                };
-                let light = |own: Bounds| light_on(light, centre + own.centre(), facing.normal());
-                let key = (block.kind, std::ptr::from_ref(detail), facing);
-                instancer.add(key, cluster, draw, |own| Instance::new(centre, block.colour, light(own)));
-            }
-            occluders.push(block.cells(catalog));
-        }
-        Self { free: polygons.finish(), models: instancer.finish(), occluders, ..Self::default() }
     }
 }
 

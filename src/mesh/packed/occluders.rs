@@ -2,21 +2,14 @@
 
 use glam::IVec3;
 
-use crate::build::{Build, Parcel, Rows, bit_run};
-use crate::rules::house;
+use crate::build::{Parcel, Rows, bit_run};
 use crate::space::{Cell, CellBox, PARCEL, ParcelPos};
 
-/// Boxes of solid blocks other than houses, which are their own section's occluders. The boxes may overlap.
+/// Boxes of a parcel's solid blocks. The boxes may overlap.
 ///
 /// Small boxes are kept too, because a single hole in a wall's boxes lets much that is behind it be drawn.
-pub(super) fn occluders(build: &Build, parcel: &Parcel, pos: ParcelPos) -> Vec<CellBox> {
-    let mut solid = parcel.opaque;
-    if build.has_houses() {
-        let houses = house::within(build, pos.cells())
-            .filter_map(|house| house.cells(build.catalog()).intersection(pos.cells()));
-        houses.for_each(|cells| clear(&mut solid, cells.shifted(-pos.origin().0)));
-    }
-
+pub(super) fn occluders(parcel: &Parcel, pos: ParcelPos) -> Vec<CellBox> {
+    let solid = parcel.opaque;
     let (mut boxes, mut uncovered) = (Vec::new(), solid);
     for y in 0..PARCEL {
         for z in 0..PARCEL {

@@ -1,13 +1,15 @@
 //! Packs polygons of any shape as quads of [`FreeVertex`]es.
 
+use std::rc::Rc;
+
 use glam::{IVec3, Vec3, Vec4Swizzles};
 use smallvec::SmallVec;
 
 use super::groups::{Placing, QuadMesh, QuadSorter, QuadStyle};
 use super::vertex::FreeVertex;
 use crate::catalog::Opacity;
-use crate::light::LightGrid;
-use crate::mesh::lighting::{VertexLight, has_sky, light_on};
+use crate::light::{LightGrid, RoomLight};
+use crate::mesh::lighting::{VertexLight, has_sky, light_on, vertex_light};
 use crate::mesh::polygon::{Coating, PolygonSink, ShadedCorner, diagonal_start};
 use crate::space::{Bounds, Sides};
 
@@ -30,11 +32,13 @@ pub(super) struct PolygonPacker<'a> {
     /// If this is set, the next polygons have this style and are drawn together whichever way they face. A tree's faces
     /// lean every way, and would otherwise take twenty calls.
     pub rounded: Option<QuadStyle>,
+    /// If this is set, the next polygons are indoors and have this light.
+    pub room: Option<Rc<RoomLight>>,
 }
 
 impl<'a> PolygonPacker<'a> {
     pub(super) fn new(used: Use<'a>) -> Self {
-        Self { used, quads: QuadSorter::default(), cluster: IVec3::ZERO, trim_zone: None, rounded: None }
+        Self { used, quads: QuadSorter::default(), cluster: IVec3::ZERO, trim_zone: None, rounded: None, room: None }
     }
 
     pub(super) fn quad_count(&self) -> usize {
@@ -80,8 +84,9 @@ impl<'a> PolygonPacker<'a> {
 
 impl PolygonSink for PolygonPacker<'_> {
     fn add(&mut self, corners: &[ShadedCorner], coating: Coating) {
-        let used = self.used;
+        let (used, room) = (self.used, self.room.clone());
         self.add_lit(corners, coating, |index| match used {
+            _ if let Some(room) = &room => vertex_light(room.at(corners[index].0.position)),
             Use::InPlace(light) => light_on(light, corners[index].0.position, corners[index].0.normal),
             Use::Shared => VertexLight::default(),
         });

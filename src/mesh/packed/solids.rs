@@ -7,10 +7,10 @@ use super::polygons::PolygonPacker;
 use super::vertex::GridVertex;
 use super::{LevelOfDetail, cluster_of};
 use crate::build::{Build, Parcel};
-use crate::catalog::{Catalog, Colour};
+use crate::catalog::Colour;
 use crate::light::LightGrid;
 use crate::mesh::greedy::{self, Corners, Shade};
-use crate::mesh::lighting::{CornerLights, OPEN_SKY, QuadSplitter, VertexLight, has_sky};
+use crate::mesh::lighting::{CornerLights, OPEN_SKY, QuadSplitter, RoomLights, VertexLight, has_sky, vertex_light};
 use crate::mesh::occupancy::Occupancy;
 use crate::mesh::polygon::diagonal_start;
 use crate::mesh::{quads, shifted};
@@ -47,44 +47,49 @@ impl SolidPacker<'_> {
     /// Adds the visible faces of solid blocks. Those that have more than a colour go to `polygons`.
     pub(super) fn add_faces(
         &mut self,
-        catalog: &Catalog,
+        build: &Build,
         parcel: &Parcel,
         occupancy: &Occupancy,
         detail: LevelOfDetail,
         polygons: &mut PolygonPacker,
+        rooms: &mut RoomLights,
     ) {
         let corners = if detail == LevelOfDetail::Full { Corners::Shaded } else { Corners::Unshaded };
         let (origin, mut splitter) = (self.pos.origin(), QuadSplitter::new(self.light, self.pos.origin()));
-        quads::for_each_painted(
-            &greedy::quads(occupancy, parcel, corners),
-            catalog,
-            parcel,
-            self.pos,
-            |quad, paint| {
-                // All the faces of a quad have the same shade, so each part of it has that shade too.
-                let ambient = match detail {
-                    LevelOfDetail::Full => quad.shade.ambient(quad.side),
-                    LevelOfDetail::Medium | LevelOfDetail::Coarse => [greedy::mean_ambient(occupancy, quad); 4],
-                };
-                splitter.split(quad.cells, quad.side, |cells, lights| {
-                    let part = GridQuad { cells, side: quad.side, ambient, lights: lights.unwrap_or_default() };
-                    if let Some(colour) = paint.plain_colour() {
-                        self.add(QuadStyle::Plain, &part, colour);
-                    } else {
-                        polygons.cluster = cluster_of(origin + part.middle());
-                        let corners = shifted(&paint.corners(cells, ambient), origin.corner());
-                        polygons.add_lit(&corners, paint.coating, |corner| part.light(corner));
-                    }
-                });
-            },
-        );
+        quads::for_each_painted(&greedy::quads(occupancy, parcel, corners), build, parcel, self.pos, |quad, paint| {
+            // All the faces of a quad have the same shade, so each part of it has that shade too.
+            let ambient = match detail {
+                LevelOfDetail::Full => quad.shade.ambient(quad.side),
+                LevelOfDetail::Medium | LevelOfDetail::Coarse => [greedy::mean_ambient(occupancy, quad); 4],
+            };
+            let mut add_part = |cells, lights: Option<CornerLights>| {
+                let part = GridQuad { cells, side: quad.side, ambient, lights: lights.unwrap_or_default() };
+                if let Some(colour) = paint.plain_colour() {
+                    self.add(QuadStyle::Plain, &part, colour);
+                } else {
+                    polygons.cluster = cluster_of(origin + part.middle());
+                    let corners = shifted(&paint.corners(cells, ambient), origin.corner());
+                    polygons.add_lit(&corners, paint.coating, |corner| part.light(corner));
+                }
+            };
+            let first = origin + quad.cells.min.0;
+            let Some(room) = rooms.at(first) else { return splitter.split(quad.cells, quad.side, add_part) };
+            let (points, mut lights) = (CellBox::new(first, quad.cells.size).bounds().face(quad.side), [OPEN_SKY; 4]);
+            for (point, [far_u, far_v]) in points.into_iter().zip(quad.side.winding()) {
+                lights[usize::from(far_u) + 2 * usize::from(far_v)] = vertex_light(room.at(point));
+            }
+            add_part(quad.cells, Some(lights));
+        });
     }
 
-    /// Adds a quad for each uncovered cell of the ground that a solid block shades.
-    pub(super) fn shade_the_ground(&mut self, build: &Build, occupancy: &Occupancy) {
-        // At the build's edge the ground is one cell wider, and that cell's outer neighbour is not in the occupancy.
+    /// Adds a quad for each uncovered cell of the ground that a house or a solid block shades.
+    pub(super) fn shade_the_ground(&mut self, build: &Build) {
+        let mut solid = [0; PARCEL as usize + 2];
+        let lowest = CellBox::new(self.pos.origin() - IVec3::new(1, 0, 1), IVec3::new(PARCEL + 2, 1, PARCEL + 2));
+        build.read_rows(lowest, |parcel| &parcel.opaque, &mut solid);
+        // At the build's edge the ground is one cell wider, and that cell's outer neighbour has not been read.
         // Each row is shifted by one bit to make room for that neighbour, which is always empty.
-        let row = |z: i32| if (-1..=PARCEL).contains(&z) { occupancy.slice(1, 1)[(z + 1) as usize] << 1 } else { 0 };
+        let row = |z: i32| if (-1..=PARCEL).contains(&z) { solid[(z + 1) as usize] << 1 } else { 0 };
         let min = -IVec3::from(self.pos.0.cmpeq(IVec3::ZERO));
         let end = PARCEL + IVec3::from(self.pos.cells().end().cmpeq(build.cells().end()));
         for z in min.z..end.z {

@@ -185,13 +185,19 @@ fn meshing_again_only_what_a_change_and_its_light_touch_gives_the_meshes_of_the_
     assert!(relit_only > 10);
 }
 
+/// A section in full, except that houses have only their outsides.
+fn without_rooms(build: &Build, section: Section) -> PackedSection {
+    let detail = if let Section::Houses(_) = section { LevelOfDetail::Coarse } else { LevelOfDetail::Full };
+    PackedSection::of(build, section, None, detail)
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
     fn a_packed_section_has_the_triangles_and_colours_of_the_plain_one(build in prop_oneof![any_build(), any_town()]) {
         for section in sections(&build) {
-            let mut packed = packed_triangles(&PackedSection::of(&build, section, None, LevelOfDetail::Full));
+            let mut packed = packed_triangles(&without_rooms(&build, section));
             let across = |(_, corners): &Triangle| corners.iter().sum::<Vec3>().dot(Vec3::new(1.0, 0.618, 0.414));
             packed.sort_by_cached_key(|triangle| (1e4 * across(triangle)) as i64);
             let plain = plain_triangles(&build, section);
@@ -224,7 +230,7 @@ proptest! {
 
     #[test]
     fn the_occluders_fill_exactly_the_solid_cells(build in prop_oneof![crate::testing::any_build_on_the_lawn(), any_town()]) {
-        let packed = sections(&build).into_iter().map(|section| PackedSection::of(&build, section, None, LevelOfDetail::Full));
+        let packed = sections(&build).into_iter().map(|section| without_rooms(&build, section));
         let filled: HashSet<_> = packed.flat_map(|section| section.occluders).flat_map(CellBox::cells).collect();
         prop_assert_eq!(filled, build.firm_cells_in(build.cells()).collect());
     }

@@ -3,12 +3,29 @@
 use glam::{IVec3, Vec3};
 
 use super::{NoPlace, Search};
-use crate::build::Block;
-use crate::rules::{Hit, REACH, land, pick_support};
-use crate::space::{CELL, Cell, CellBox, Line, Ray, Side};
+use crate::build::{Block, Build, Group};
+use crate::rules::{Hit, REACH, house, land, pick_support};
+use crate::space::{CELL, Cell, CellBox, Line, Orientation, Ray, Side};
 
 /// A block snaps into line with an aimed block of the same size if it is less than this many cells out of line.
 const SNAP_DISTANCE: f32 = 0.8;
+
+/// A single block turned so that its back is to the wall of a room that `sight` ends on, as a picture or a cupboard
+/// should be. There is no answer if it is not such a block, or is not aimed at such a wall.
+pub(crate) fn turned_to_the_wall(build: &Build, group: &Group, sight: Ray, reach: f32) -> Option<Group> {
+    let has_a_back = |block: &Block| {
+        build.catalog()[block.kind].is_upright() && build.catalog()[block.kind].joining_sides().is_empty()
+    };
+    let block = group
+        .single()
+        .filter(|block| build.has_houses() && has_a_back(block) && build.catalog()[block.kind].house().is_none())?;
+    let hit = pick_support(build, sight, reach)
+        .filter(|hit| hit.block.is_some_and(|block| build.catalog()[block.kind].house().is_some()))?;
+    let wall = house::inner_side(build, sight, hit.distance)?;
+    let orientation =
+        (0..4).map(|turns| Orientation::new(Side::Up, turns)).find(|turned| turned.side(Side::North) == wall)?;
+    Some(Group::of(Block { orientation, ..block }, build.catalog()))
+}
 
 impl Search<'_> {
     /// The line of places from the player, or from where `sight` enters the build, to the point that the player aims
@@ -76,6 +93,10 @@ impl Search<'_> {
             let side = land::open_side(self.build, land.at, sight.direction());
             return self.resting_on(Some(CellBox::new(land.at, IVec3::ONE)), side, sight.at(hit.distance));
         }
+        let is_a_house = hit.block.is_some_and(|block| self.build.catalog()[block.kind].house().is_some());
+        if let Some(side) = house::inner_side(self.build, sight, hit.distance).filter(|_| is_a_house) {
+            return self.place_in_a_room(sight.at(hit.distance - 0.005), side);
+        }
         let (aimed, point) = (hit.block.map(|block| block.cells(self.build.catalog())), sight.at(hit.distance));
         // A house's roof is above the house's cells, so a hit that is higher than the box counts as a hit on its top.
         let entered = aimed
@@ -83,6 +104,21 @@ impl Search<'_> {
             .filter(|bounds| point.y <= bounds.max.y)
             .and_then(|bounds| sight.through(bounds));
         self.resting_on(aimed, entered.map_or(Side::Up, |span| span.side), point)
+    }
+
+    /// The place at which the carried block rests against the inside of a house, at a point near one of its sides.
+    fn place_in_a_room(self, point: Vec3, side: Side) -> Cell {
+        let Some(room) = self.build.house_at(Cell::containing(point)).map(|house| house.cells(self.build.catalog()))
+        else {
+            return Cell::containing(point);
+        };
+        let at = self.resting_on(Some(room.beside(side)), side.opposite(), point);
+        // Where the block does not fit under the crosshair, as beside the stairs, it takes the nearest place that is free.
+        let mut near = CellBox::new(at, IVec3::ONE).grown(2);
+        (near.min.0[side.axis()], near.size[side.axis()]) = (at.0[side.axis()], 1);
+        let indoors =
+            near.cells().filter(|&other| self.build.house_at(other).is_some_and(|house| house.at.0.y == room.min.0.y));
+        indoors.filter(|&other| self.fits(other)).min_by_key(|other| other.0.distance_squared(at.0)).unwrap_or(at)
     }
 
     /// The place at which the carried block rests against one side of `aimed`, or on the ground if `aimed` is `None`.
@@ -111,7 +147,7 @@ impl Search<'_> {
         // The centred place is taken, so the block slides along the face as far as it can while it stays under the
         // crosshair. If the cell under the crosshair belongs to a block that the ray passed, as the ground beside a
         // fence's post does, the block may slide one cell further.
-        let extra_slide = i32::from(self.build.block_at(under_crosshair).is_some());
+        let extra_slide = i32::from(self.build.object_at(under_crosshair).is_some());
         let mut slides = CellBox::new(under_crosshair - (self.size - 1), self.size).grown(extra_slide);
         slides = slides
             .intersection(CellBox::new(centred, IVec3::ONE).grown(self.leeway()))

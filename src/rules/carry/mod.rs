@@ -9,12 +9,14 @@ mod outdoors;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use aim::turned_to_the_wall;
 use glam::{IVec3, Vec3};
 pub(crate) use grip::{Eye, Grip, Steady};
 use outdoors::Bearing;
 
-use crate::build::{Build, Group};
-use crate::rules::REACH;
+use crate::build::{Block, Build, Group, MAX_PIECE};
+use crate::catalog::house::SIZE;
+use crate::rules::{REACH, house};
 use crate::space::{Bounds, CELL, Cell, CellBox, Line, PARCEL, Ray};
 
 /// How a carried block finds its place.
@@ -60,6 +62,8 @@ pub struct Search<'a> {
     lattice: i32,
     /// How what is carried goes onto land and water.
     bearing: Bearing,
+    /// Whether what is carried may be put inside a house.
+    is_furniture: bool,
 }
 
 impl<'a> Search<'a> {
@@ -72,14 +76,20 @@ impl<'a> Search<'a> {
             body: None,
             lattice: 1,
             bearing: Bearing::Built,
+            is_furniture: false,
         }
     }
 
     /// A search for a place for a group of any shape. Only the group's shape must be free, so existing blocks may be
-    /// inside its bounding box.
+    /// inside its bounding box. The place may be inside a house, if the group can be.
     pub fn for_group(build: &'a Build, group: &'a Group) -> Self {
         let shape = if group.shape().len() > 1 { group.shape() } else { &[] };
-        Self { shape, bearing: Bearing::of(build, group), ..Self::new(build, group.size()) }
+        let may_be_indoors = |block: Block| {
+            build.catalog().get(block.kind).is_some_and(|kind| kind.house().is_none() && !kind.is_landscape())
+        };
+        let is_furniture =
+            build.has_houses() && group.size().y <= SIZE && group.blocks().take(MAX_PIECE).all(may_be_indoors);
+        Self { shape, bearing: Bearing::of(build, group), is_furniture, ..Self::new(build, group.size()) }
     }
 
     /// How many cells to the side the search may look for a place. A shape of many boxes gets less leeway, because each
@@ -144,6 +154,15 @@ impl<'a> Search<'a> {
             return self.first_fit(self.lattice_in_sight(sight).ok_or(NoPlace::Outside)?);
         }
         let line = self.line_of_sight(sight).ok_or(NoPlace::Outside)?;
+        // A room is so small that a wall or the stairs would often stop the block on its way.
+        if let Some(end) = self
+            .is_furniture
+            .then(|| line.clone().last())
+            .flatten()
+            .filter(|&end| self.build.house_at(end).is_some() && self.fits(end))
+        {
+            return Ok(end);
+        }
         let mut last = None;
         for at in line.clone().skip_while(|&at| !self.is_free(at)) {
             if self.fits(at) {
@@ -182,7 +201,21 @@ impl<'a> Search<'a> {
     /// Whether the block at `at` is inside the build and overlaps no other block. The player's body is not considered.
     fn is_free(self, at: Cell) -> bool {
         self.build.cells().encloses(CellBox::new(at, self.size))
-            && self.holds_for_shape(at, |cells| self.build.is_vacant(cells))
+            && self.holds_for_shape(at, |cells| self.build.is_vacant(cells) || self.can_share(cells))
+    }
+
+    /// Whether a part of what is carried can be in some cells together with what is there: furniture in a room, clear
+    /// of its stairs, or a house around the blocks that it would hold.
+    fn can_share(self, cells: CellBox) -> bool {
+        let (build, catalog) = (self.build, self.build.catalog());
+        if self.lattice > 1 {
+            let is_held = |block: Block| cells.encloses(block.cells(catalog)) && !catalog[block.kind].is_landscape();
+            return !build.has_houses_in(cells) && build.objects_in(cells).all(is_held);
+        }
+        self.is_furniture
+            && !build.has_objects_in(cells)
+            && build.is_in_one_room(cells)
+            && !house::is_on_a_stairway(build, cells)
     }
 
     /// Whether `holds` is true of every box of the carried shape when the shape is at `at`.

@@ -44,6 +44,9 @@ impl Search<'_> {
             return None;
         }
         let hit = pick_support(self.build, sight, reach);
+        if hit.is_some_and(|hit| self.lattice == 1 && house::inner_side(self.build, sight, hit.distance).is_some()) {
+            return None;
+        }
         let water = water::hit(self.build, sight, hit.map_or(reach, |hit| hit.distance));
         let (distance, floor) = match (water.filter(|_| self.bearing != Bearing::Rooted), hit) {
             (Some((distance, Cell(surface))), _) => match self.bearing {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use stage::Stage;
 
-use crate::build::{Block, Build, Op, Refusal, Transaction};
+use crate::build::{Block, Build, LayerName, Op, Refusal, Transaction};
 use crate::catalog::Hook;
 use crate::rules::{ground, weld};
 use crate::script::{Meter, Sandbox, Script, ScriptError, watched};
@@ -64,7 +64,7 @@ fn anchor(transaction: &mut Transaction, block: Block) {
     let hangs = !ground::holds(build, block)
         && cells.volume() > 0
         && block.weld.is_none()
-        && build.is_vacant(cells.beside(Side::Down));
+        && build.contacts(block, Side::Down).next().is_none();
     if build.gravity() && build.holds(block) && hangs {
         transaction.replace(block, Block { fixed: true, ..block });
     }
@@ -106,7 +106,7 @@ fn calls(build: &Build, ops: &[Op], used: Option<Block>) -> Vec<(Hook, Block)> {
     }
     calls.retain(|&(hook, block)| catalog[block.kind].hook(hook).is_some());
     calls.sort_unstable_by_key(|&(hook, block)| {
-        (hook, block.at.0.y, block.at.0.z, block.at.0.x, catalog[block.kind].is_flat())
+        (hook, block.at.0.y, block.at.0.z, block.at.0.x, LayerName::of(&catalog[block.kind]))
     });
     calls.dedup();
     calls

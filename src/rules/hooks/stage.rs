@@ -74,17 +74,18 @@ impl Stage {
             return Err(format!("it changed more than the limit of {} blocks", self.limit).into());
         }
         let (catalog, mut new) = (self.build.catalog(), wanted.map(|wanted| self.block(cell, wanted)).transpose()?);
-        let old = new.map_or(self.found(cell), |new| self.build.alike_at(&catalog[new.kind], cell));
+        let old = new.map_or(self.found(cell), |new| {
+            if catalog[new.kind].is_flat() { self.build.flat_at(cell) } else { self.build.block_at(cell) }
+        });
 
         // A new block in exactly the old one's cells counts as the old one changed, so it keeps its anchor and weld.
         if let (Some(old), Some(new)) = (old, &mut new) {
             let squashed = old.squashed.min(catalog[new.kind].elasticity());
             if (Block { squashed, ..*new }).room(catalog) == old.room(catalog) {
-                let (weld, details) = (
-                    old.weld.filter(|_| catalog[new.kind].is_weldable()),
-                    if new.kind == old.kind { old.details } else { new.details },
-                );
-                *new = Block { fixed: old.fixed, cracks: old.cracks, weld, squashed, details, ..*new };
+                let weld = old.weld.filter(|_| catalog[new.kind].is_weldable());
+                let Block { details, pinned, partitions, .. } = if new.kind == old.kind { old } else { *new };
+                *new =
+                    Block { fixed: old.fixed, cracks: old.cracks, weld, squashed, details, pinned, partitions, ..*new };
             }
         }
         if old == new {
@@ -95,6 +96,7 @@ impl Stage {
             self.ops.push(Op::Remove(old));
         }
         for part in new.map(|new| self.build.parts_of(new)).transpose()?.into_iter().flatten() {
+            self.build.check(part, IVec3::ONE).and_then(|()| self.build.check_walls(part))?;
             self.build.add_run(part, IVec3::ONE)?;
             self.ops.push(Op::Add(part));
         }

@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::entrance::missing_doors;
 use super::site::{Bearing, Site};
 use super::{shaped_by, starting_at, starting_in, style, within};
 use crate::build::{Block, Build, DetailCause, Op, Transaction};
@@ -34,7 +35,8 @@ pub(crate) fn follow(transaction: &mut Transaction) {
         .into_iter()
         .flat_map(|cells| shaped_by(build, cells))
         .filter(|house| seen.insert(house.at));
-    let changes = by_kind(build, houses).flat_map(|(mut plan, houses)| {
+    let mut touched: Vec<_> = houses.collect();
+    let changes = by_kind(build, touched.iter().copied()).flat_map(|(mut plan, houses)| {
         for site in houses.iter().flat_map(|house| Site::all_of(house.at)) {
             // A plain site is either new or newly uncovered. The sites to its left and right are chosen
             // again with it, because otherwise no balcony could ever continue from one wall to the next.
@@ -47,9 +49,33 @@ pub(crate) fn follow(transaction: &mut Transaction) {
         }
         plan.solve(0)
     });
-    for (house, details) in changes.collect::<Vec<_>>() {
+    let changes: Vec<_> = changes.collect();
+    touched.extend(
+        transaction.ops().iter().filter_map(|op| if let Op::Detail(house, ..) = op { Some(*house) } else { None }),
+    );
+    for (house, details) in changes {
         transaction.detail(house, details, DetailCause::Surroundings);
     }
+    for site in missing_doors(transaction.build(), touched.iter().map(|house| house.at)) {
+        for (house, details) in with_a_door(transaction.build(), site) {
+            transaction.detail(house, details, DetailCause::Surroundings);
+        }
+    }
+}
+
+/// The houses that change if a site is given a door, and their new details. The sites around it make way.
+fn with_a_door(build: &Build, site: Site) -> Vec<(Block, Details)> {
+    let Some((mut plan, _)) = by_kind(build, starting_at(build, site.at).into_iter()).next() else { return Vec::new() };
+    if !plan.free(site) {
+        return Vec::new();
+    }
+    let doors =
+        plan.style.details.iter().enumerate().filter(|(_, detail)| detail.is_entrance() && detail.stands_alone());
+    plan.sites[0].1 &= doors.map(|(place, _)| 1 << place).sum::<Variants>();
+    // If no answer has the door, the walls stay as they are.
+    let has_the_door =
+        |(house, details): &(Block, Details)| house.at == site.at && details.0[site.side as usize] != PLAIN;
+    Some(plan.solve(0)).filter(|changes| changes.iter().any(has_the_door)).unwrap_or_default()
 }
 
 /// Mends the details that break a rule. Which way a detail on a roof faces depends on its house's place, so any of
@@ -85,6 +111,12 @@ pub(crate) fn complete(build: &mut Build, undetailed: &[CellBox]) {
             plan.solve(0)
         });
         for (house, details) in changes.collect::<Vec<_>>() {
+            build.replay(Op::Detail(house, details, DetailCause::Surroundings));
+        }
+    }
+    let in_order = undetailed.iter().flat_map(|&region| within(build, region)).map(|house| house.at);
+    for site in missing_doors(build, in_order) {
+        for (house, details) in with_a_door(build, site) {
             build.replay(Op::Detail(house, details, DetailCause::Surroundings));
         }
     }
@@ -138,12 +170,12 @@ impl Plan<'_> {
         self.house(site.at).map_or(PLAIN, |house| site.choice(house))
     }
 
-    /// Adds a site to those to be chosen again, unless it is plain and can be nothing else. Says whether the site
+    /// Adds a site to those to be chosen again, unless it is pinned, or is plain and can be nothing else. Says whether the site
     /// is now among them.
     fn free(&mut self, site: Site) -> bool {
-        let Some(house) = self.house(site.at) else { return false };
+        let Some(house) = self.house(site.at).filter(|house| !house.pinned.has(site.side)) else { return false };
         if let Entry::Vacant(entry) = self.places.entry(site) {
-            let surroundings = site.surroundings(self.build);
+            let surroundings = site.surroundings(self.build, self.style);
             let allowed =
                 self.style.details.iter().enumerate().filter(|(_, detail)| surroundings.allow(self.build, detail));
             let allowed: Variants = allowed.map(|(place, _)| 1 << place).sum();
@@ -161,7 +193,7 @@ impl Plan<'_> {
         if own == PLAIN || self.places.contains_key(&site) {
             return;
         }
-        let fits = site.surroundings(self.build).allow(self.build, &self.style.details[usize::from(own)]);
+        let fits = site.surroundings(self.build, self.style).allow(self.build, &self.style.details[usize::from(own)]);
         if !fits || site.neighbours().any(|(bearing, other)| !self.agrees(own, bearing, self.choice(other))) {
             self.free(site);
         }

@@ -57,8 +57,13 @@ pub(super) fn reaching(region: CellBox) -> CellBox {
 
 /// The nearest house above a cell whose foundation may be in that cell.
 pub(crate) fn over(build: &Build, cell: Cell) -> Option<Block> {
-    let storeys = (1..=DEEPEST / SIZE).take_while(|_| build.has_landscape() && build.has_houses());
-    storeys.filter_map(|up| build.block_at(cell + IVec3::Y * up * SIZE)).find(|&block| style(build, block).is_some())
+    let mut storeys = (1..=DEEPEST / SIZE).take_while(|_| build.has_landscape() && build.has_houses());
+    storeys.find_map(|up| build.house_at(cell + IVec3::Y * up * SIZE))
+}
+
+/// Whether there is a ledge to walk on all round a house.
+pub(crate) fn has_a_ledge(build: &Build, house: Block) -> bool {
+    build.has_water() && Foundation::of(build, house.at).is_some_and(Foundation::has_a_ledge)
 }
 
 /// Whether a house at `at` is in water, or less than a storey above it.
@@ -107,7 +112,13 @@ impl Foundation {
         self != Self::Plinth
     }
 
-    pub(super) fn pieces(self, build: &Build, house: Block, style: &Style) -> Vec<Piece> {
+    /// The boxes of a house's plinth, quay or stilts.
+    pub(super) fn pieces_of(build: &Build, house: Block) -> Vec<Piece> {
+        let found = style(build, house).and_then(|style| Some((style, Self::of(build, house.at)?)));
+        found.map(|(style, foundation)| foundation.pieces(build, house, style)).unwrap_or_default()
+    }
+
+    fn pieces(self, build: &Build, house: Block, style: &Style) -> Vec<Piece> {
         let depth = floor_of(house.at).map(|cell| drop_under(build, cell)).max().unwrap_or(0);
         // It goes a little further, because the land's slope may be lower than its cells.
         let bottom = -1.0 - (depth + 1).min(house.at.0.y) as f32 * CELL;
@@ -117,10 +128,10 @@ impl Foundation {
             Self::Quay => mason.quay(),
             Self::Stilts => mason.stilts(),
         }
-        let doors = shown_details(build, house).filter(|(detail, _)| detail.on == Some(Spot::Doorstep));
-        for (detail, side) in doors {
-            // A row of awnings needs steps only at its entrance.
-            if detail.right.is_empty() {
+        let doors = shown_details(build, house).filter(|(detail, ..)| detail.on == Some(Spot::Doorstep));
+        for (detail, side, _) in doors {
+            // A row of awnings needs steps only at its entrance, and a style's shop window needs none.
+            if detail.door.is_some() || (detail.right.is_empty() && detail.windows.is_empty()) {
                 mason.steps(side, self);
             }
         }

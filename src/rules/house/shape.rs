@@ -4,30 +4,61 @@ use std::cell::OnceCell;
 
 use glam::IVec3;
 
-use super::{Foundation, SIZE, above, cells, fixture_at, is_clear, starting_at};
+use super::{Foundation, SIZE, above, cells, fixture_at, is_clear, starting_at, style};
 use crate::build::Build;
-use crate::catalog::house::{Foot, Top, Turn, WALLS, Wing, wings};
+use crate::catalog::house::{Eaves, Foot, RoofHeight, SPIRE_CELLS, Style, Top, Turn, WALLS, Wing, wings};
 use crate::rules::ground;
 use crate::space::{Cell, CellBox, Side};
+
+/// How much higher than its ridge the middle of a wide roof is, and how high that can be.
+const WIDE_RISE: RoofHeight = 24;
+const HIGHEST_ROOF: RoofHeight = 148;
+const SPIRE: RoofHeight = 240;
+/// How many metres a jettied storey stands forward.
+const JETTY: f32 = 0.12;
 
 /// What is on top of a house.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cover {
     House,
-    Roof,
+    /// A pitched roof, with the height of its ridge.
+    Roof(RoofHeight, Eaves),
     Terrace,
 }
 
-/// What is on top of a house at `at`. If any block other than a house directly on top is in the way of the roof, the
-/// top is a terrace.
-pub(super) fn cover(build: &Build, at: Cell) -> Cover {
-    if build.is_vacant(above(at)) {
-        Cover::Roof
-    } else if starting_at(build, at + IVec3::Y * SIZE).is_some() {
-        Cover::House
-    } else {
-        Cover::Terrace
+impl Cover {
+    pub(super) fn ridge(self) -> Option<RoofHeight> {
+        if let Self::Roof(ridge, _) = self { Some(ridge) } else { None }
     }
+}
+
+/// What is on top of a house of some style at `at`. If any block other than a house directly on top is in the way of
+/// the roof, the top is a terrace.
+pub(super) fn cover(build: &Build, at: Cell, style: &Style) -> Cover {
+    if !build.is_vacant(above(at)) {
+        return if starting_at(build, at + IVec3::Y * SIZE).is_some() { Cover::House } else { Cover::Terrace };
+    }
+    let has_house = |side: Side| starting_at(build, at + side.step() * SIZE).is_some();
+    let has_a_spire = style.has_spires
+        && has_house(Side::Down)
+        && !WALLS.into_iter().any(has_house)
+        && build.is_vacant(CellBox::new(above(at).min, above(at).size.with_y(SPIRE_CELLS)));
+    has_a_spire.then_some(SPIRE).or(style.ridge).map_or(Cover::Terrace, |ridge| Cover::Roof(ridge, style.eaves))
+}
+
+/// What is on top of the house whose minimum corner is at `at`, if there is such a house.
+pub(super) fn cover_at(build: &Build, at: Cell) -> Option<Cover> {
+    starting_at(build, at).and_then(|house| style(build, house)).map(|style| cover(build, at, style))
+}
+
+/// How many metres one wall of a house stands forward. Only an upper storey's does, and only into empty air.
+pub(super) fn jetty(build: &Build, at: Cell, style: &Style, side: Side) -> f32 {
+    let has_house = |step: IVec3| starting_at(build, at + step * SIZE).is_some();
+    let is_jettied = style.has_jetties
+        && has_house(-IVec3::Y)
+        && !has_house(side.step() + IVec3::Y)
+        && is_clear(build, cells(at).union(cells(at - IVec3::Y)).beside(side));
+    if is_jettied { JETTY } else { 0.0 }
 }
 
 /// The neighbourhood that decides a house's shape: the house itself, the eight places around it, and the nine places
@@ -35,6 +66,7 @@ pub(super) fn cover(build: &Build, at: Cell) -> Cover {
 pub(super) struct Shape<'a> {
     build: &'a Build,
     at: Cell,
+    style: &'a Style,
     /// The cover of the house in each place, or `None` where there is no house. The indices are the level (0 for this
     /// house's level, 1 for the level below), then Z + 1, then X + 1.
     covers: [[[Option<Cover>; 3]; 3]; 2],
@@ -44,16 +76,12 @@ pub(super) struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     /// Looks up the neighbourhood of a house at `at`. The house itself need not be in the build.
-    pub(super) fn of(build: &'a Build, at: Cell) -> Self {
-        let mut covers = [0, -1].map(|y| {
-            [-1, 0, 1].map(|z| {
-                [-1, 0, 1]
-                    .map(|x| starting_at(build, at + IVec3::new(x, y, z) * SIZE).map(|house| cover(build, house.at)))
-            })
-        });
-        covers[0][1][1] = Some(cover(build, at));
+    pub(super) fn of(build: &'a Build, at: Cell, style: &'a Style) -> Self {
+        let mut covers =
+            [0, -1].map(|y| [-1, 0, 1].map(|z| [-1, 0, 1].map(|x| cover_at(build, at + IVec3::new(x, y, z) * SIZE))));
+        covers[0][1][1] = Some(cover(build, at, style));
         covers[1][1][1] = covers[1][1][1].map(|_| Cover::House);
-        Self { build, at, covers, floors: Default::default() }
+        Self { build, at, style, covers, floors: Default::default() }
     }
 
     /// The cover of the house that is `step` houses away, which must be at this level or the level below.
@@ -66,14 +94,20 @@ impl<'a> Shape<'a> {
         self.cover(step).is_some()
     }
 
-    /// The level of a point of the roof, from 0 at an eave to 2 in the middle of a wide roof.
+    /// Whether the house that is `step` houses away has a pitched roof.
+    pub(super) fn has_roof(&self, step: IVec3) -> bool {
+        matches!(self.cover(step), Some(Cover::Roof(..)))
+    }
+
+    /// The height of a point of the roof.
     ///
     /// `towards` leads from the house's centre to the middle of an edge or to a corner, or is zero for the centre
     /// itself. With a Y of −1, the point is on the roofs one storey lower.
     ///
-    /// The level depends only on the houses around the point, so all of those houses agree on it. A roof stays high
-    /// against a taller house, and comes down to an eave at a terrace or where there is no house.
-    fn level(&self, towards: IVec3) -> usize {
+    /// The height depends only on the houses around the point, so all of those houses agree on it, and the lowest of
+    /// their styles' ridges counts. A roof stays high against a taller house, and comes down to an eave at a terrace or
+    /// where there is no house.
+    fn level(&self, towards: IVec3) -> RoofHeight {
         let around =
             [IVec3::Y, IVec3::new(1, 1, 0), IVec3::new(0, 1, 1), IVec3::ONE].map(|mask| self.cover(towards * mask));
         if around.iter().any(|cover| matches!(cover, None | Some(Cover::Terrace))) {
@@ -83,9 +117,12 @@ impl<'a> Shape<'a> {
         let reach = IVec3::ONE - towards.abs().with_y(1);
         let (min, max) =
             (towards.min(IVec3::ZERO).with_y(towards.y) - reach, towards.max(IVec3::ZERO).with_y(towards.y) + reach);
-        1 + usize::from(
-            CellBox::new(Cell(min), max - min + 1).cells().all(|step| self.cover(step.0) == Some(Cover::Roof)),
-        )
+        let ridge_over = |step: Cell| self.cover(step.0).and_then(Cover::ridge);
+        let own = around.into_iter().flatten().filter_map(Cover::ridge).min().unwrap_or(0);
+        match CellBox::new(Cell(min), max - min + 1).cells().map(ridge_over).min().flatten() {
+            Some(lowest) => own.max(lowest.saturating_add(WIDE_RISE).min(HIGHEST_ROOF)),
+            None => own,
+        }
     }
 
     pub(super) fn wings(self) -> impl Iterator<Item = Wing> {
@@ -96,7 +133,7 @@ impl<'a> Shape<'a> {
     pub(super) fn top(&self, out: Side, along: Side) -> Top {
         let (ahead, aside) = (out.step(), along.step());
         match self.cover(IVec3::ZERO) {
-            Some(Cover::Roof) => Top::Roof([IVec3::ZERO, ahead, ahead + aside].map(|towards| self.level(towards))),
+            Some(Cover::Roof(..)) => Top::Roof([IVec3::ZERO, ahead, ahead + aside].map(|towards| self.level(towards))),
             Some(Cover::Terrace) => Top::Terrace { railed: self.is_railed(out, along) },
             _ => Top::House,
         }
@@ -112,12 +149,14 @@ impl<'a> Shape<'a> {
         };
         let is_walled =
             !self.has_house(ahead) && !cells(self.at).beside(out).cells().all(|cell| self.build.is_opaque(cell));
-        let lower_roof = self.cover(ahead - IVec3::Y) == Some(Cover::Roof);
+        let lower_roof = self.has_roof(ahead - IVec3::Y);
         let mut wing = Wing {
             out,
             along,
             wall: is_walled.then_some(turn),
             buried: [ahead, ahead + aside].map(|towards| if lower_roof { self.level(towards - IVec3::Y) } else { 0 }),
+            jetty: if is_walled { jetty(self.build, self.at, self.style, out) } else { 0.0 },
+            is_jetty_continued: false,
             clear: [false; 2],
             continued: [false; 2],
             crests: [false; 3],
@@ -125,7 +164,8 @@ impl<'a> Shape<'a> {
             foot: self.foot(out, along),
         };
         if let Top::Roof([centre, middle, corner]) = wing.top {
-            let is_hip = middle + self.level(aside) < centre + corner && middle == self.level(aside);
+            let sum = |a: RoofHeight, b: RoofHeight| u16::from(a) + u16::from(b);
+            let is_hip = sum(middle, middle) < sum(centre, corner) && middle == self.level(aside);
             wing.crests =
                 [centre < middle.min(corner), is_hip, corner.max(self.level(ahead - aside)) < centre.min(middle)];
         }
@@ -137,6 +177,13 @@ impl<'a> Shape<'a> {
                 Turn::Inner => (ahead + aside, along.opposite()),
             };
             let next_at = self.at + next * SIZE;
+            wing.is_jetty_continued = wing.jetty > 0.0 && {
+                let next_house = starting_at(self.build, next_at).filter(|_| next != IVec3::ZERO);
+                let next_style = next_house.and_then(|house| style(self.build, house)).unwrap_or(self.style);
+                let corner = self.corner_cell(out, along, 0) + ahead + aside;
+                jetty(self.build, next_at, next_style, next_side) > 0.0
+                    && (turn != Turn::Outer || is_clear(self.build, CellBox::new(corner, IVec3::new(1, SIZE, 1))))
+            };
             let is_alike = [
                 self.is_on_solid_floor(next) == self.is_on_solid_floor(IVec3::ZERO)
                     && self.has_house(next - IVec3::Y) == self.has_house(-IVec3::Y),
@@ -178,7 +225,7 @@ impl<'a> Shape<'a> {
             ground::is_firm(self.build, cell + out.step())
                 || fixture_at(self.build, cell + out.step() - IVec3::Y).is_some()
         };
-        let has_drop = self.cover(out.step()) == Some(Cover::Roof) || !edge.into_iter().all(is_floor);
+        let has_drop = self.has_roof(out.step()) || !edge.into_iter().all(is_floor);
         has_drop && edge.into_iter().all(|cell| is_clear(self.build, CellBox::new(cell, IVec3::new(1, 2, 1))))
     }
 
@@ -192,7 +239,7 @@ impl<'a> Shape<'a> {
     }
 
     /// What is under the wing given by `out` and `along`.
-    fn foot(&self, out: Side, along: Side) -> Foot {
+    pub(super) fn foot(&self, out: Side, along: Side) -> Foot {
         if self.has_house(-IVec3::Y) {
             return Foot::House;
         }
@@ -227,7 +274,10 @@ impl<'a> Shape<'a> {
         let under = |down: i32| self.corner_cell(out, along, -down);
         let floor = (1..=SIZE + 1)
             .find(|&down| ground::contains(self.build, under(down)) || fixture_at(self.build, under(down)).is_some());
-        match floor.filter(|&down| down > 1 && ground::is_firm(self.build, under(down))) {
+        // A post cannot stand on a pitched roof, which it would go through.
+        let is_a_roof =
+            |cell: Cell| self.build.house_at(cell).and_then(|house| cover_at(self.build, house.at)?.ridge()).is_some();
+        match floor.filter(|&down| down > 1 && ground::is_firm(self.build, under(down)) && !is_a_roof(under(down))) {
             Some(down) if !is_held && !self.has_house(out.step()) && !self.has_house(aside) => Foot::Post(down - 1),
             _ => Foot::Air,
         }

@@ -4,14 +4,17 @@
 use glam::{IVec3, Vec3};
 
 use super::foundation::{Foundation, HIGHEST_DOORSTEP, drop_under};
-use super::shape::{Cover, cover};
+use super::shape::{Cover, cover, cover_at};
 use super::{SIZE, above, cells, fixture_at, is_clear, starting_at};
 use crate::build::{Block, Build};
 use crate::catalog::Solid;
-use crate::catalog::house::{Detail, Spot, WALLS, facing_axes};
+use crate::catalog::house::{Detail, RoofHeight, Spot, Style, WALLS, facing_axes};
 use crate::rules::{form_of, ground, water};
 use crate::solver::scramble;
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
+
+/// A roof whose ridge is higher than this leaves no room for a detail on the wall behind it.
+const HIGHEST_UNDER_A_DETAIL: RoofHeight = 112;
 
 /// One wall, or the top, of the house whose minimum corner is at `at`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +57,14 @@ impl Site {
         house.details.0[self.side as usize]
     }
 
+    /// The detail that can be seen at this site of a house, and the way that it faces. The stored detail may not suit
+    /// its site if it is pinned, or while the house or a neighbour is being carried.
+    pub(super) fn shown<'a>(self, build: &Build, house: Block, style: &'a Style) -> Option<(&'a Detail, Side)> {
+        let detail = Some(&style.details[usize::from(self.choice(house))]).filter(|detail| !detail.faces.is_empty())?;
+        let surroundings = self.surroundings(build, style);
+        surroundings.allow(build, detail).then_some((detail, surroundings.facing))
+    }
+
     /// A pseudo-random number that depends only on the site's position and side.
     pub(super) fn hash(self) -> u64 {
         self.at.0.to_array().into_iter().fold(self.side as u64, |so_far, part| scramble(so_far ^ part as u64))
@@ -91,18 +102,26 @@ impl Site {
         sides.into_iter().find(|&side| self.has_eave(build, side)).unwrap_or(sides[0])
     }
 
+    /// Whether a house next to this one has a storey that looks onto this one's top.
+    fn is_overlooked(self, build: &Build) -> bool {
+        WALLS.into_iter().any(|side| starting_at(build, self.at + (side.step() + IVec3::Y) * SIZE).is_some())
+    }
+
     /// Whether the roof has a free edge on `side`, with no house or other block beside it.
     fn has_eave(self, build: &Build, side: Side) -> bool {
         starting_at(build, self.at + side.step() * SIZE).is_none() && is_clear(build, above(self.at).beside(side))
     }
 
     /// Looks at the blocks around the site to find what they allow.
-    pub(super) fn surroundings(self, build: &Build) -> Surroundings {
+    pub(super) fn surroundings(self, build: &Build, style: &Style) -> Surroundings {
         let facing = self.facing(build);
         let (spots, room): (&[_], _) = match self.side {
-            Side::Up => match cover(build, self.at) {
-                Cover::Roof if self.has_eave(build, facing) => (&[Spot::Roof, Spot::Eave], above(self.at)),
-                Cover::Roof => (&[Spot::Roof], above(self.at)),
+            Side::Up => match cover(build, self.at, style) {
+                Cover::Roof(..) if style.ridge.is_none() => (&[Spot::Roof], above(self.at)),
+                Cover::Roof(..) if self.has_eave(build, facing) => (&[Spot::Roof, Spot::Eave], above(self.at)),
+                Cover::Roof(..) => (&[Spot::Roof], above(self.at)),
+                // A flat roof may have a dome, which would stand in front of a taller neighbour's door.
+                Cover::Terrace if style.ridge.is_none() && self.is_overlooked(build) => (&[], above(self.at)),
                 Cover::Terrace => (&[Spot::Terrace], above(self.at)),
                 Cover::House => (&[], above(self.at)),
             },
@@ -119,8 +138,8 @@ impl Site {
         if starting_at(build, front).is_some() || starting_at(build, front + up).is_some() {
             return &[];
         }
-        if starting_at(build, front - up).is_some() && cover(build, front - up) == Cover::Roof {
-            return &[Spot::OverRoof];
+        if let Some(ridge) = cover_at(build, front - up).and_then(Cover::ridge) {
+            return if ridge <= HIGHEST_UNDER_A_DETAIL { &[Spot::OverRoof] } else { &[] };
         }
         let doorway = to_world_cells(self.at, self.side, CellBox::new(Cell::new(1, 0, SIZE), IVec3::new(2, 1, 1)));
         let is_low = |block: Block| {

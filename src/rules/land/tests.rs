@@ -195,7 +195,9 @@ fn a_house_on_a_slope_takes_its_cells_and_has_a_plinth_and_a_door_to_step_out_of
         let house = put_down(&mut editor, "house", 4.2, 9.0);
         let lowest_land = top(&editor, house.at.0.x - 1, 18) as f32 * CELL;
         assert!(foundation_of(&editor, house).iter().any(|bounds| bounds.min.y <= lowest_land), "1 in {run}");
-        for (_, side) in house::shown_details(editor.build(), house).filter(|(own, _)| own.on == Some(Spot::Doorstep)) {
+        for (_, side, _) in
+            house::shown_details(editor.build(), house).filter(|(own, ..)| own.on == Some(Spot::Doorstep))
+        {
             let feet = house.frame(editor.build().catalog()).centre + side.normal() * 1.4;
             let fits = |rise: f32| body::fits(editor.build(), feet.with_y(house.at.corner().y + rise));
             assert!(fits(0.5) && !fits(-0.6), "1 in {run}: there is something to step onto in the {side:?}");

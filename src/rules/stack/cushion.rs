@@ -46,7 +46,7 @@ pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
     let changed = covering_boxes(ops.iter().filter_map(|op| op.block()).map(|block| block.room(catalog)));
     let mut seen = FxHashSet::default();
     let near = changed.into_iter().flat_map(|cells| build.blocks_in(cells.grown(GAP)));
-    let mut blocks: Vec<_> = near.filter(|block| seen.insert(block.at)).collect();
+    let mut blocks: Vec<_> = near.filter(|block| seen.insert(*block)).collect();
 
     // The search follows weight downwards and along welds. It can stop after `MAX_PIECE` more blocks, because no load
     // is larger than that.
@@ -56,7 +56,7 @@ pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
         let beneath = build.blocks_in(CellBox::new(cells.min - IVec3::Y * GAP, cells.size.with_y(GAP)));
         let welded =
             block.weld.into_iter().flat_map(|_| build.touching(cells)).filter(|other| other.weld == block.weld);
-        blocks.extend(beneath.chain(welded).filter(|other| seen.insert(other.at)));
+        blocks.extend(beneath.chain(welded).filter(|other| seen.insert(*other)));
     }
     blocks.retain(|&block| is_elastic(build, block));
     blocks
@@ -71,7 +71,12 @@ fn compression(build: &Build, cushion: Block, rise: i32, load_weight: u64) -> u8
     let column = |mut cell: Cell| {
         let (mut weight, mut slack) = (0, rise);
         loop {
-            match build.block_at(cell) {
+            let is_own_ceiling =
+                build.house_at(cell - IVec3::Y).is_some() && build.wall_beside(cell, Side::Down).is_some();
+            if is_own_ceiling && build.is_indoors(cushion) {
+                return weight;
+            }
+            match if build.is_indoors(cushion) { build.object_at(cell) } else { build.outermost_at(cell) } {
                 Some(block) if !block.fixed && !catalog[block.kind].is_land() => {
                     let size = block.cells(catalog).size;
                     weight += (u64::from(catalog[block.kind].weight()) * PARTS).div_ceil((size.x * size.z) as u64);

@@ -11,14 +11,13 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::underside;
-use crate::build::{Block, Build};
-use crate::space::Cell;
+use crate::build::{Block, Build, LayerName, Place};
 
 /// A set of loose blocks, and how far each of them falls.
 pub(super) struct Falls {
     blocks: Vec<Block>,
-    /// The index in `blocks` of each block, by its minimum corner.
-    indices: FxHashMap<Cell, usize>,
+    /// The index in `blocks` of each block, by its place.
+    indices: FxHashMap<Place, usize>,
     /// How many cells each block falls, in the order of `blocks`.
     distances: Vec<i32>,
 }
@@ -34,16 +33,18 @@ struct Link {
 impl Falls {
     /// Works out how far each of the loose `blocks` falls while the rest of the build stays still.
     pub(super) fn of(build: &Build, blocks: Vec<Block>) -> Self {
-        let indices: FxHashMap<_, _> = blocks.iter().enumerate().map(|(index, block)| (block.at, index)).collect();
+        let place = |block: Block| Place::of(block, build.catalog());
+        let indices: FxHashMap<_, _> = blocks.iter().enumerate().map(|(index, &block)| (place(block), index)).collect();
         let (mut distances, mut links) = (vec![i32::MAX; blocks.len()], Vec::new());
         for (index, block) in blocks.iter().enumerate() {
             let cells = block.cells(build.catalog());
-            let mut previous_under = None;
-            for cell in underside(cells) {
-                let gap = cell.0.y - build.floor_under(cell);
-                let under = build.block_at(cell - IVec3::Y * (gap + 1)).map(|under| under.at);
+            let (mut previous, is_a_house) = ([None; 2], place(*block).layer == LayerName::Houses);
+            for (layer, (height, under)) in
+                underside(cells).flat_map(|cell| build.stops_under(cell, is_a_house).enumerate())
+            {
+                let (gap, under) = (block.at.0.y - height, under.map(place));
                 // A large block mostly lies over one other, which gives the same link for each of its columns.
-                if previous_under.replace((under, gap)) == Some((under, gap)) {
+                if previous[layer].replace((under, gap)) == Some((under, gap)) {
                     continue;
                 }
                 match under.and_then(|under| indices.get(&under)) {
@@ -53,9 +54,10 @@ impl Falls {
             }
             if block.weld.is_some() {
                 let welded = build.touching(cells).filter(|other| other.weld == block.weld);
-                links.extend(
-                    welded.filter_map(|other| Some(Link { follows: *indices.get(&other.at)?, block: index, gap: 0 })),
-                );
+                links
+                    .extend(welded.filter_map(|other| {
+                        Some(Link { follows: *indices.get(&place(other))?, block: index, gap: 0 })
+                    }));
             }
         }
         find_shortest_distances(&mut distances, links);
@@ -66,9 +68,9 @@ impl Falls {
         self.blocks.iter().copied()
     }
 
-    /// How many cells a block falls, which is zero if the block is not loose.
-    pub(super) fn distance(&self, block: Block) -> i32 {
-        self.indices.get(&block.at).map_or(0, |&index| self.distances[index])
+    /// How many cells the block in a place falls, which is zero if the block is not loose.
+    pub(super) fn distance(&self, place: Place) -> i32 {
+        self.indices.get(&place).map_or(0, |&index| self.distances[index])
     }
 
     /// Each block before its fall, paired with the same block after it lands.

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::fall::Falls;
-use crate::build::{Block, Build, Frame, MAX_AT_ONCE, Motion, Objection, Refusal, Transaction};
+use crate::build::{Block, Build, Frame, MAX_AT_ONCE, Motion, Objection, Place, Refusal, Transaction};
 use crate::rules::form_of;
 use crate::rules::land::{self, path};
 use crate::space::{CELL, Cell, Ray, Side};
@@ -13,33 +13,28 @@ const SLIDE: i32 = 16;
 /// The most blocks that are drawn lowered together by [`sag`], as one figure or as figures on top of each other.
 pub(crate) const TALLEST_FIGURE: i32 = 12;
 
-/// The flat things on top of a block.
+/// The flat things on top of a block, and for a house also those on its floor.
 pub(super) fn on(build: &Build, block: Block) -> impl Iterator<Item = Block> {
-    let cells = build.has_flats().then(|| block.cells(build.catalog()).beside(Side::Up).cells());
-    cells.into_iter().flatten().filter_map(|cell| build.flat_at(cell))
+    let (cells, is_a_house) = (block.cells(build.catalog()), build.catalog()[block.kind].house().is_some());
+    let floor = is_a_house.then(|| super::underside(cells)).into_iter().flatten();
+    let on_top =
+        cells.beside(Side::Up).cells().filter(move |&cell| is_a_house || build.wall_beside(cell, Side::Down).is_none());
+    build.has_flats().then(|| on_top.chain(floor)).into_iter().flatten().filter_map(|cell| build.flat_at(cell))
 }
 
 /// Every flat thing that does not lie on a surface. They are counted first, so a refusal costs no memory.
 pub(super) fn all_in_the_air(build: &Build) -> Result<Vec<Block>, Refusal> {
-    let surface_under = |flat: &Block| build.block_at(flat.at - IVec3::Y).map_or(0, |under| top_of(build, under));
-    let in_the_air = || {
-        build
-            .flats_in(build.cells())
-            .filter(|flat| surface_under(flat) != flat.at.0.y && !path::is_bridge(build, *flat))
-    };
+    let is_in_the_air = |flat: &Block| surface(build, flat.at).0 != flat.at && !path::is_bridge(build, *flat);
+    let in_the_air = || build.flats_in(build.cells()).filter(is_in_the_air);
     if in_the_air().nth(MAX_AT_ONCE).is_some() { Err(Refusal::TooManyAtOnce) } else { Ok(in_the_air().collect()) }
-}
-
-fn top_of(build: &Build, block: Block) -> i32 {
-    block.cells(build.catalog()).end().y
 }
 
 /// The cell just above the first surface under `cell`, and the block that forms the surface. The ground has no block.
 fn surface(build: &Build, mut cell: Cell) -> (Cell, Option<Block>) {
     loop {
         cell.0.y = build.floor_under(cell);
-        match build.block_at(cell - IVec3::Y) {
-            Some(around) if around.cells(build.catalog()).contains(cell) => cell.0.y = around.at.0.y,
+        match build.facing(cell, Side::Down) {
+            Some(around) if build.object_at(cell) == Some(around) => cell.0.y = around.at.0.y,
             under => return (cell, under),
         }
     }
@@ -51,7 +46,7 @@ pub(super) fn landings(build: &Build, mut flats: Vec<Block>, falls: &Falls) -> V
     flats.dedup();
     let landing = |flat: Block| {
         let (cell, under) = surface(build, flat.at);
-        let floor = cell - IVec3::Y * under.map_or(0, |under| falls.distance(under));
+        let floor = cell - IVec3::Y * under.map_or(0, |under| falls.distance(Place::of(under, build.catalog())));
         // A path stops at the surface of water, as a bridge.
         let mut way_down = (floor.0.y..=flat.at.0.y).rev().map(|y| flat.moved_to(Cell(floor.0.with_y(y))));
         (flat, way_down.find(|&flat| path::is_bridge(build, flat)).map_or(floor, |bridge| bridge.at))
@@ -65,7 +60,9 @@ pub(super) fn land(transaction: &mut Transaction, landings: Vec<(Block, Cell)>) 
     landings.iter().try_for_each(|&(flat, _)| transaction.remove(flat))?;
     for (flat, cell) in landings {
         let build = transaction.build();
-        let open = around(cell).filter(|&beside| build.cells().contains(beside) && build.block_at(beside).is_none());
+        let is_alike = |beside: Cell| build.house_at(beside).is_some() == build.house_at(cell).is_some();
+        let open = around(cell)
+            .filter(|&beside| build.cells().contains(beside) && build.object_at(beside).is_none() && is_alike(beside));
         let mut places = [cell].into_iter().chain(open.map(|beside| surface(build, beside).0));
         let at = places.find(|&place| build.flat_at(place).is_none());
         let block = flat.moved_to(at.ok_or_else(|| Objection::NowhereToFall.to(flat, build.catalog()))?);
@@ -89,7 +86,7 @@ pub(crate) fn sag(build: &Build, block: Block) -> f32 {
     if !catalog[block.kind].is_flat() && !catalog[block.kind].is_figure() {
         return on_land(block).unwrap_or(0.0);
     }
-    let beneath = std::iter::successors(Some(block), |above| build.block_at(above.at - IVec3::Y));
+    let beneath = std::iter::successors(Some(block), |above| build.facing(above.at, Side::Down));
     let figure =
         beneath.clone().skip(1).take(TALLEST_FIGURE as usize).take_while(|under| catalog[under.kind].is_figure());
     if build.has_landscape()
@@ -98,12 +95,19 @@ pub(crate) fn sag(build: &Build, block: Block) -> f32 {
         return sag;
     }
     let floor = beneath.skip(1).take(TALLEST_FIGURE as usize).find(|under| !catalog[under.kind].is_figure());
-    floor.filter(|floor| catalog[floor.kind].solid().is_none()).map_or(0.0, |floor| {
-        let (frame, top) = (floor.frame(catalog), floor.cells(catalog).bounds().max.y);
-        let down = Ray::new(frame.to_own(block.at.centre().with_y(top + CELL)), frame.direction_to_own(Vec3::NEG_Y));
-        let hits = form_of(build, floor).solids.iter().filter_map(|solid| solid.hit(down));
-        hits.min_by(f32::total_cmp).map_or(0.0, |distance| distance - CELL)
-    })
+    floor.map_or(0.0, |floor| dip(build, floor, block.at))
+}
+
+/// How many metres the real surface of a block is below the top of its cells, in the column of `cell`.
+pub(crate) fn dip(build: &Build, floor: Block, cell: Cell) -> f32 {
+    let catalog = build.catalog();
+    if catalog[floor.kind].solid().is_some() {
+        return 0.0;
+    }
+    let (frame, top) = (floor.frame(catalog), floor.cells(catalog).bounds().max.y);
+    let down = Ray::new(frame.to_own(cell.centre().with_y(top + CELL)), frame.direction_to_own(Vec3::NEG_Y));
+    let hits = form_of(build, floor).solids.iter().filter_map(|solid| solid.hit(down));
+    hits.min_by(f32::total_cmp).map_or(0.0, |distance| distance - CELL)
 }
 
 /// Where a block's model is drawn.

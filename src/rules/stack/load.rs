@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flat;
 use crate::build::{Block, Build, MAX_PIECE, Refusal};
 use crate::rules::{ground, weld};
-use crate::space::{Cell, Side};
+use crate::space::Side;
 
 /// A block, called the *bearer*, together with everything that is welded to it or that it carries.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ fn is_lintel(build: &Build, block: Block) -> bool {
     let is_structure = |block: Block| !build.catalog()[block.kind].is_figure();
     let is_held = |side| {
         build
-            .beside(block.cells(build.catalog()), side)
+            .contacts(block, side)
             .any(|other| is_structure(other) && (block.weld.is_none() || other.weld != block.weld))
     };
     !build.gravity()
@@ -33,7 +33,8 @@ fn is_lintel(build: &Build, block: Block) -> bool {
 
 fn is_movable(build: &Build, block: Block) -> bool {
     let kind = &build.catalog()[block.kind];
-    !block.fixed && kind.foreign().is_none() && !kind.is_land()
+    let is_furnished = || kind.house().is_some() && build.has_objects_in(block.cells(build.catalog()));
+    !block.fixed && kind.foreign().is_none() && !kind.is_land() && !is_furnished()
 }
 
 /// Why a piece that rests on a load does not move with it.
@@ -54,7 +55,7 @@ impl Load {
             if load.blocks.len() > MAX_PIECE {
                 return Err(Refusal::PieceTooLarge);
             }
-            for above in build.beside(block.cells(build.catalog()), Side::Up) {
+            for above in build.contacts(block, Side::Up) {
                 if !load.has(above) {
                     load.add_piece_if_borne(build, above, &mut hindrances);
                 }
@@ -68,16 +69,16 @@ impl Load {
     ///
     /// The walk through the piece stops at the first hindrance, which is remembered for each block that the walk has
     /// seen. So a deck on many supports costs each of them only the distance to the next, and not the whole deck.
-    fn add_piece_if_borne(&mut self, build: &Build, start: Block, hindrances: &mut FxHashMap<Cell, Hindrance>) {
+    fn add_piece_if_borne(&mut self, build: &Build, start: Block, hindrances: &mut FxHashMap<Block, Hindrance>) {
         let mut piece = Vec::new();
         let hindrance = weld::walk(build, start).take(MAX_PIECE + 1).find_map(|block| {
             piece.push(block);
-            let known = hindrances.get(&block.at).copied();
+            let known = hindrances.get(&block).copied();
             let known = known.filter(|known| !matches!(known, Hindrance::RestsOn(under) if self.has(*under)));
             known.or_else(|| self.hindrance_at(build, block))
         });
         match hindrance {
-            Some(hindrance) => hindrances.extend(piece.iter().map(|block| (block.at, hindrance))),
+            Some(hindrance) => hindrances.extend(piece.iter().map(|&block| (block, hindrance))),
             None => self.add(piece),
         }
     }
@@ -87,7 +88,7 @@ impl Load {
             return Some(Hindrance::Permanent);
         }
         let is_own = |under: &Block| self.has(*under) || (under.weld.is_some() && under.weld == block.weld);
-        build.beside(block.cells(build.catalog()), Side::Down).find(|under| !is_own(under)).map(Hindrance::RestsOn)
+        build.contacts(block, Side::Down).find(|under| !is_own(under)).map(Hindrance::RestsOn)
     }
 
     /// The bearer and the blocks that rest on it even in part. These move with the bearer when it rises.
@@ -101,7 +102,7 @@ impl Load {
             return Err(load);
         }
         while let Some(&block) = load.blocks.get(next) {
-            for above in build.beside(block.cells(build.catalog()), Side::Up) {
+            for above in build.contacts(block, Side::Up) {
                 for part in (!load.has(above)).then(|| weld::walk(build, above)).into_iter().flatten() {
                     weight += u64::from(build.catalog()[part.kind].weight());
                     if !is_movable(build, part) || !can_lift(weight) || load.blocks.len() >= MAX_PIECE {
@@ -150,7 +151,14 @@ impl Load {
             let room = block.room(build.catalog()).shifted(offset);
             let is_clear = || match build.catalog()[block.kind].is_flat() {
                 true => build.flat_at(room.min).is_none_or(|other| self.has(other)),
-                false => room.cells().all(|cell| build.block_at(cell).is_none_or(|other| self.has(other))),
+                false => {
+                    let mut met = build.blocks_in(room).filter(|&other| !self.has(other));
+                    let is_an_object = build.catalog()[block.kind].house().is_none();
+                    let may_be_indoors = is_an_object && !build.catalog()[block.kind].is_landscape();
+                    met.all(|other| {
+                        build.house_at(other.at) == Some(other) && may_be_indoors && build.is_in_one_room(room)
+                    })
+                }
             };
             build.cells().encloses(room) && is_clear()
         })

@@ -11,13 +11,14 @@ mod support;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use flat::{TALLEST_FIGURE, drawn_frame, sag};
+pub(crate) use flat::{TALLEST_FIGURE, dip, drawn_frame, sag};
 use glam::IVec3;
 pub(crate) use load::Load;
 
 use crate::build::{Block, Build, Group, Op, Refusal, Transaction};
+use crate::catalog::house::SIZE;
 use crate::rules::land::path;
-use crate::rules::{ground, house};
+use crate::rules::{ground, house, walking};
 use crate::space::{Cell, CellBox, Side, covering_boxes};
 
 /// Blocks that lie one on another in a column, and the room above them.
@@ -37,13 +38,14 @@ pub struct Stack {
 /// The stacks of a column, from the ground up. A column outside the build has none.
 ///
 /// A block counts as fixed in place if it is anchored, or if it has nothing directly beneath it in this column, like
-/// the middle of a plank across a gap.
+/// the middle of a plank across a gap. What is inside a house is not listed.
 pub fn stacks(build: &Build, x: i32, z: i32) -> Vec<Stack> {
     let column = CellBox::new(Cell::new(x, 0, z), IVec3::new(1, build.cells().size.y, 1));
     if !build.cells().encloses(column) {
         return Vec::new();
     }
     let mut contents: Vec<_> = build.flats_in(column).chain(build.blocks_in(column)).collect();
+    contents.retain(|&block| !build.is_indoors(block));
     contents.sort_by_key(|block| block.at.0.y);
 
     let begin = |base| Stack { base, height: 0, room: column.size.y - base, blocks: Vec::new() };
@@ -76,7 +78,7 @@ pub(crate) enum Settling {
 pub(crate) fn settling(build: &Build, group: &Group) -> Settling {
     let is_flat = group.single().is_some_and(|block| build.catalog()[block.kind].is_flat());
     let boxes = || group.shape().iter().map(|cells| cells.shifted(group.cells().min.0));
-    let touches = |side| boxes().any(|cells| !build.is_vacant(cells.beside(side)));
+    let touches = |side| boxes().any(|cells| is_touched(build, cells, side));
     let is_borne = |block: Block| ground::holds(build, block) || path::is_bridge(build, block);
     let is_on_the_ground = ground::is_under(build, group.cells().min) || group.single().is_some_and(is_borne);
     if !(build.gravity() || is_flat) || is_on_the_ground || touches(Side::Down) {
@@ -86,6 +88,15 @@ pub(crate) fn settling(build: &Build, group: &Group) -> Settling {
     } else {
         let gaps = boxes().flat_map(underside).map(|cell| cell.0.y - build.floor_under(cell));
         Settling::Drop(gaps.min().unwrap_or(0))
+    }
+}
+
+/// Whether anything would bear on one side of a block in these cells.
+pub(crate) fn is_touched(build: &Build, cells: CellBox, side: Side) -> bool {
+    if build.has_houses_in(cells) {
+        cells.beside(side).cells().any(|cell| build.facing(cell - side.step(), side).is_some())
+    } else {
+        !build.is_vacant(cells.beside(side))
     }
 }
 
@@ -120,7 +131,7 @@ pub(crate) fn settle_all(transaction: &mut Transaction, hanging: Hanging) -> Res
     cushion::spring(transaction, cushions)
 }
 
-/// Lets fall the bridges and houses that stood in the water which the operations from `start` on have taken away.
+/// Lets fall the bridges, houses and figures that stood over the water which the operations from `start` on have taken away.
 pub(crate) fn follow_water(transaction: &mut Transaction, start: usize) -> Result<(), Refusal> {
     let (build, ops) = (transaction.build(), &transaction.ops()[start..]);
     // A block that is put in the sea takes its water away too.
@@ -132,7 +143,8 @@ pub(crate) fn follow_water(transaction: &mut Transaction, start: usize) -> Resul
     let flats = regions.iter().flat_map(|region| build.flats_in(region.grown(1)));
     let bridges = flats.filter(|flat| build.catalog()[flat.kind].is_path()).collect();
     let houses = regions.iter().filter(|_| build.gravity()).flat_map(|&region| house::shaped_by(build, region));
-    let loose = support::loose(build, houses)?;
+    let near = regions.iter().filter(|_| build.gravity()).flat_map(|region| build.models_in(region.grown(SIZE + 2)));
+    let loose = support::loose(build, houses.chain(near.filter(|block| build.catalog()[block.kind].is_figure())))?;
     let since = transaction.ops().len();
     let_go(transaction, loose, bridges, Hanging::Falls)?;
     cushion::spring(transaction, cushion::under(transaction.build(), &transaction.ops()[since..]))
@@ -143,6 +155,7 @@ fn fall_after_changes(transaction: &mut Transaction, hanging: Hanging) -> Result
     let added = ops.iter().filter_map(|op| if let Op::Add(block) = *op { Some(block) } else { None });
     let removed = ops.iter().filter_map(|op| if let Op::Remove(block) = *op { Some(block) } else { None });
     let is_flat = |block: &Block| build.catalog()[block.kind].is_flat();
+    let bridges = removed.clone();
     let (added, removed) = (added.filter(|&block| build.holds(block)), removed.filter(|block| !is_flat(block)));
 
     let (mut loose, mut flats) = (Vec::new(), Vec::new());
@@ -150,7 +163,11 @@ fn fall_after_changes(transaction: &mut Transaction, hanging: Hanging) -> Result
         flats.extend(added.clone().filter(is_flat).chain(removed.clone().flat_map(|block| flat::on(build, block))));
     }
     if build.gravity() {
-        let leaning = removed.flat_map(|block| support::leaning_on(build, block));
+        // A house that comes or goes also changes which of its neighbours' sides are walls.
+        let houses = added.clone().chain(removed.clone()).filter(|block| build.catalog()[block.kind].house().is_some());
+        let by_walls = houses.flat_map(|house| build.objects_in(house.cells(build.catalog()).grown(1)));
+        let on_decks = bridges.flat_map(|block| walking::figures_on_the_deck_of(build, block));
+        let leaning = removed.flat_map(|block| support::leaning_on(build, block)).chain(by_walls).chain(on_decks);
         loose = support::loose(build, added.filter(|block| !is_flat(block)).chain(leaning))?;
     }
     let_go(transaction, loose, flats, hanging)

@@ -10,7 +10,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::build::{Block, Build, MAX_AT_ONCE, Refusal, set_bits};
+use crate::build::{Block, Build, LayerName, MAX_AT_ONCE, Place, Refusal, set_bits};
 use crate::rules::ground;
 use crate::space::{Cell, CellBox, PARCEL, ParcelPos, Side};
 
@@ -25,10 +25,14 @@ fn can_be_held_by(block: Block, side: Side, other: Block) -> bool {
 
 /// The neighbours that can be held by `block`. `block` itself need not be in the build any more.
 pub(super) fn leaning_on(build: &Build, block: Block) -> impl Iterator<Item = Block> {
-    let cells = block.cells(build.catalog());
-    let on_side =
-        move |side: Side| build.beside(cells, side).filter(move |&other| can_be_held_by(other, side.opposite(), block));
+    let on_side = move |side: Side| {
+        build.contacts(block, side).filter(move |&other| can_be_held_by(other, side.opposite(), block))
+    };
     holding_sides(build).iter().copied().flat_map(on_side)
+}
+
+fn all_contacts(build: &Build, block: Block) -> impl Iterator<Item = Block> {
+    Side::ALL.into_iter().flat_map(move |side| build.contacts(block, side))
 }
 
 /// The sides on which a block of this build may hold another.
@@ -36,13 +40,13 @@ fn holding_sides(build: &Build) -> &'static [Side] {
     if build.has_clinging_blocks() { &Side::ALL } else { &[Side::Up] }
 }
 
-/// The blocks that have an empty cell directly under them. A block may be yielded more than once.
+/// The blocks that may have an empty cell directly under them. A block may be yielded more than once.
 ///
 /// Every loose group has such a block at its bottom, so a search from these blocks finds everything that is loose.
 pub(super) fn overhanging(build: &Build) -> impl Iterator<Item = Block> {
     let row =
         |pos: ParcelPos, y: i32, z: i32| build.parcel(pos).map_or(0, |parcel| parcel.occupied[y as usize][z as usize]);
-    build.parcels().flat_map(move |pos| {
+    let objects = build.parcels().flat_map(move |pos| {
         (0..PARCEL).flat_map(|y| (0..PARCEL).map(move |z| (y, z))).flat_map(move |(y, z)| {
             let under = match (y, pos.0.y) {
                 (0, 0) => u32::MAX,
@@ -51,7 +55,8 @@ pub(super) fn overhanging(build: &Build) -> impl Iterator<Item = Block> {
             };
             set_bits(row(pos, y, z) & !under).filter_map(move |x| build.block_at(pos.origin() + IVec3::new(x, y, z)))
         })
-    })
+    });
+    objects.chain(build.houses_in(build.cells()).filter(|&house| build.house_beside(house, Side::Down).is_none()))
 }
 
 /// The suspects that nothing holds, together with every block that was held only through them.
@@ -69,9 +74,9 @@ fn search_from(build: &Build, suspects: impl Iterator<Item = Block>) -> Result<V
         let mut next_loose = survey.loose.len();
         survey.judge(suspect)?;
         while let Some(&block) = survey.loose.get(next_loose) {
-            let cells = block.cells(build.catalog());
             for &side in holding_sides(build) {
-                for other in build.beside(cells, side).filter(|&other| can_be_held_by(other, side.opposite(), block)) {
+                for other in build.contacts(block, side).filter(|&other| can_be_held_by(other, side.opposite(), block))
+                {
                     survey.judge(other)?;
                 }
             }
@@ -84,56 +89,58 @@ fn search_from(build: &Build, suspects: impl Iterator<Item = Block>) -> Result<V
 /// Every block of the build that nothing holds. They are counted first, so a refusal costs no memory.
 pub(super) fn all_loose(build: &Build) -> Result<Vec<Block>, Refusal> {
     let (catalog, cells) = (build.catalog(), build.cells());
-    let mut held = CellSet::within(cells.size);
+    let (mut held, place) = (PlaceSet::within(cells.size), |block: &Block| Place::of(*block, catalog));
     let mut queue: VecDeque<_> = build.blocks_in(CellBox::new(cells.min, cells.size.with_y(1))).collect();
-    queue.retain(|block| held.insert(block.at));
+    queue.retain(|block| held.insert(place(block)));
     if build.has_landscape() {
         // Land is not queued, because there is so much of it. What leans on it is.
-        build.firm_cells_in(cells).filter(|&cell| build.is_land(cell)).for_each(|cell| _ = held.insert(cell));
+        let land = build.firm_cells_in(cells).filter(|&cell| build.is_land(cell));
+        land.for_each(|cell| _ = held.insert(Place { cell, layer: LayerName::Objects }));
         let is_held_by_land = |block: &Block| {
-            let mut touching = build.touching(block.cells(catalog));
+            let mut touching = all_contacts(build, *block);
             ground::holds(build, *block) || (block.fixed && touching.any(|other| build.is_land(other.at)))
         };
         let others = build.solids_in(cells).chain(build.models_in(cells));
-        queue.extend(others.filter(is_held_by_land).filter(|block| held.insert(block.at)));
+        queue.extend(others.filter(is_held_by_land).filter(|block| held.insert(place(block))));
     }
     if catalog.has_placeholders() {
         queue.extend(
-            build.blocks_in(cells).filter(|block| catalog[block.kind].foreign().is_some() && held.insert(block.at)),
+            build.blocks_in(cells).filter(|block| catalog[block.kind].foreign().is_some() && held.insert(place(block))),
         );
     }
     while let Some(block) = queue.pop_front() {
-        leaning_on(build, block).filter(|other| held.insert(other.at)).for_each(|other| queue.push_back(other));
+        leaning_on(build, block).filter(|other| held.insert(place(other))).for_each(|other| queue.push_back(other));
     }
-    let loose = || build.blocks_in(cells).filter(|block| !held.contains(block.at));
+    let loose = || build.blocks_in(cells).filter(|block| !held.contains(place(block)));
     if loose().nth(MAX_AT_ONCE).is_some() { Err(Refusal::TooManyAtOnce) } else { Ok(loose().collect()) }
 }
 
-/// A set of a build's cells, with one bit for each.
-struct CellSet {
+/// A set of the places of a build's objects and houses, with two bits for each cell.
+struct PlaceSet {
     size: IVec3,
     words: Vec<u64>,
 }
 
-impl CellSet {
+impl PlaceSet {
     fn within(size: IVec3) -> Self {
-        Self { size, words: vec![0; (size.element_product() as usize).div_ceil(64)] }
+        Self { size, words: vec![0; (size.element_product() as usize).div_ceil(32)] }
     }
 
-    /// The index of a cell's word, and the cell's bit in that word.
-    fn locate(&self, Cell(at): Cell) -> (usize, u64) {
-        let index = ((at.y * self.size.z + at.z) * self.size.x + at.x) as usize;
+    /// The index of a place's word, and the place's bit in that word.
+    fn locate(&self, Place { cell: Cell(at), layer }: Place) -> (usize, u64) {
+        let index =
+            2 * ((at.y * self.size.z + at.z) * self.size.x + at.x) as usize + usize::from(layer == LayerName::Houses);
         (index / 64, 1 << (index % 64))
     }
 
-    fn contains(&self, cell: Cell) -> bool {
-        let (word, bit) = self.locate(cell);
+    fn contains(&self, place: Place) -> bool {
+        let (word, bit) = self.locate(place);
         self.words[word] & bit != 0
     }
 
-    /// Adds a cell, and says whether it is new to the set.
-    fn insert(&mut self, cell: Cell) -> bool {
-        let ((word, bit), is_new) = (self.locate(cell), !self.contains(cell));
+    /// Adds a place, and says whether it is new to the set.
+    fn insert(&mut self, place: Place) -> bool {
+        let ((word, bit), is_new) = (self.locate(place), !self.contains(place));
         self.words[word] |= bit;
         is_new
     }
@@ -144,8 +151,8 @@ pub(super) struct SupportSearch<'a> {
     build: &'a Build,
     /// Every block that a search has seen.
     nodes: Vec<Node>,
-    /// The index in `nodes` of each block, by its minimum corner.
-    node_indices: FxHashMap<Cell, u32>,
+    /// The index in `nodes` of each block, by its place.
+    node_indices: FxHashMap<Place, u32>,
     /// The blocks found to be loose so far.
     loose: Vec<Block>,
     /// The nodes that the current search has reached.
@@ -183,7 +190,7 @@ impl<'a> SupportSearch<'a> {
 
     /// The index of a block's node, which is added if no search has seen the block yet.
     fn node(&mut self, block: Block) -> u32 {
-        *self.node_indices.entry(block.at).or_insert_with(|| {
+        *self.node_indices.entry(Place::of(block, self.build.catalog())).or_insert_with(|| {
             // A placeholder for an unknown kind counts as held, because the real block may be large enough to reach a
             // support.
             let is_held = ground::holds(self.build, block) || self.build.catalog()[block.kind].foreign().is_some();
@@ -235,10 +242,9 @@ impl<'a> SupportSearch<'a> {
                 return Err(SearchTooLarge);
             }
             let block = self.nodes[node as usize].block;
-            let cells = block.cells(build.catalog());
             let sides = if block.fixed || block.weld.is_some() { &Side::ALL[..] } else { &[Side::Down] };
             for &side in sides {
-                for other in build.beside(cells, side).filter(|&other| can_be_held_by(block, side, other)) {
+                for other in build.contacts(block, side).filter(|&other| can_be_held_by(block, side, other)) {
                     let next = self.node(other);
                     match self.verdict(next) {
                         Verdict::Held => return Ok(Some(node)),
@@ -259,24 +265,25 @@ impl<'a> SupportSearch<'a> {
 ///
 /// Blocks with nothing beneath them are fixed first, so that the rest can simply lie on those.
 pub(super) fn anchor(build: &Build, loose: &mut Vec<Block>) -> Vec<Block> {
-    let cells = |block: Block| block.cells(build.catalog());
+    let place = |block: &Block| Place::of(*block, build.catalog());
     let rank = |block: Block| {
         let IVec3 { x, y, z } = block.at.0;
-        Reverse((!build.is_vacant(cells(block).beside(Side::Down)), y, z, x))
+        Reverse((build.contacts(block, Side::Down).next().is_some(), y, z, x, place(&block).layer))
     };
-    let mut still_loose: FxHashSet<_> = loose.iter().map(|block| block.at).collect();
-    let is_at_edge = |block: &Block| build.touching(cells(*block)).any(|other| !still_loose.contains(&other.at));
+    let mut still_loose: FxHashSet<_> = loose.iter().map(place).collect();
+    let is_at_edge = |block: &Block| all_contacts(build, *block).any(|other| !still_loose.contains(&place(&other)));
     let mut edge: BinaryHeap<_> = loose.iter().copied().filter(is_at_edge).map(rank).collect();
 
     let mut anchored = Vec::new();
-    while let Some(Reverse((_, y, z, x))) = edge.pop() {
-        let mut held = Vec::from_iter(build.block_at(Cell::new(x, y, z)).filter(|block| still_loose.remove(&block.at)));
+    while let Some(Reverse((_, y, z, x, layer))) = edge.pop() {
+        let next = Place { cell: Cell::new(x, y, z), layer };
+        let mut held = Vec::from_iter(next.occupant(build).filter(|_| still_loose.remove(&next)));
         anchored.extend(&held);
         while let Some(block) = held.pop() {
-            held.extend(leaning_on(build, block).filter(|other| still_loose.remove(&other.at)));
-            edge.extend(build.touching(cells(block)).filter(|other| still_loose.contains(&other.at)).map(rank));
+            held.extend(leaning_on(build, block).filter(|other| still_loose.remove(&place(other))));
+            edge.extend(all_contacts(build, block).filter(|other| still_loose.contains(&place(other))).map(rank));
         }
     }
-    loose.retain(|block| still_loose.contains(&block.at));
+    loose.retain(|block| still_loose.contains(&place(block)));
     anchored
 }

@@ -27,7 +27,7 @@ pub(crate) fn sea_surface(build: &Build) -> Option<f32> {
 
 /// Whether water can be in a cell: it is above the lawn, and empty or holds something like a fence or a reed.
 pub(crate) fn can_flow_into(build: &Build, cell: Cell) -> bool {
-    cell.0.y >= 0 && build.block_at(cell).is_none_or(|block| !build.catalog()[block.kind].holds_water())
+    cell.0.y >= 0 && build.outermost_at(cell).is_none_or(|block| !build.catalog()[block.kind].holds_water())
 }
 
 /// Whether there is water in a cell, inside the build or not. A fence, a reed or the like may stand in it.

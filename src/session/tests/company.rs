@@ -163,8 +163,8 @@ fn a_piece_that_another_has_welded_onto_is_left_whole() {
 #[test]
 fn a_kind_keeps_its_new_version_once_another_has_built_with_it() {
     let (mut session, ann, ben) = session_of(false, "");
-    let update = |width: i32| Edit::UpdateKinds(vec![custom(&format!("(name: \"crate\", size: ({width}, 1, 1))"))]);
-    let crate_at = |session: &Session, x| Block { kind: session.build().catalog().find("crate").unwrap(), ..voxel(x) };
+    let update = |width: i32| Edit::UpdateKinds(vec![custom(&format!("(name: \"coffer\", size: ({width}, 1, 1))"))]);
+    let crate_at = |session: &Session, x| Block { kind: session.build().catalog().find("coffer").unwrap(), ..voxel(x) };
     session.ask(ann, update(1)).unwrap();
     session.ask(ann, Edit::Place(crate_at(&session, 0))).unwrap();
     session.ask(ann, update(2)).unwrap();

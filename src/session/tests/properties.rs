@@ -37,7 +37,12 @@ impl Makers {
     /// Checks that an undo or a redo has done nothing to others' blocks but let gravity act on them.
     fn assert_others_kept(&self, author: AuthorId, change: &Change, after: &Build) {
         // A cushion's height follows its load, and a piece's number means nothing in itself.
-        let essence = |block: Block| (Block { squashed: 0, weld: None, ..block }, block.weld.is_some());
+        // A flame goes out if the house that kept the sea from it is taken away.
+        let essence = |block: Block| {
+            let state =
+                after.catalog()[block.kind].doused(block.state).filter(|_| after.sea() > 0).unwrap_or(block.state);
+            (Block { squashed: 0, weld: None, state, ..block }, block.weld.is_some())
+        };
         let now: HashSet<_> = works(after).into_iter().map(essence).collect();
         for (block, _) in self.0.iter().filter(|(_, maker)| **maker != author) {
             let block = block.shifted(change.shift().unwrap_or_default());

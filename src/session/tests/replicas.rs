@@ -28,13 +28,13 @@ fn a_change_fits_a_replica_whose_kinds_have_other_numbers() {
     other.catalog_mut().define(custom(r#"(name: "urn")"#)).unwrap();
     let mut replica = Replica::new(other);
 
-    let added = session.ask(ann, Edit::AddKinds(vec![custom(r#"(name: "crate", texture: "own.png")"#)])).unwrap();
+    let added = session.ask(ann, Edit::AddKinds(vec![custom(r#"(name: "coffer", texture: "own.png")"#)])).unwrap();
     let (kind, _) = added.added_kinds().next().unwrap();
     let put = session.ask(ann, Edit::Place(Block { kind, ..block("voxel", [1, 0, 2]) })).unwrap();
     replica.apply(&added.to_bytes(session.build())).unwrap();
     let received = replica.apply(&put.to_bytes(session.build())).unwrap();
     assert_ne!(received.added().next().unwrap().kind, kind);
-    assert_eq!(placed(replica.build()), ["crate 1 0 2"]);
+    assert_eq!(placed(replica.build()), ["coffer 1 0 2"]);
 }
 
 #[test]

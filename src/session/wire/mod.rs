@@ -17,7 +17,8 @@ use crate::edit::Change;
 use crate::rules::water;
 
 /// Version 2 has the time of day: in operations, and after a snapshot's record. Version 3 has water, likewise.
-pub(super) const VERSION: u8 = 3;
+/// Version 4 has pins and partitions, and blocks inside houses.
+pub(super) const VERSION: u8 = 4;
 
 #[derive(Serialize, Deserialize)]
 struct SnapshotRecord {

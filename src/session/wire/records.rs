@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::damaged;
 use crate::build::{Block, Build, DetailCause, Effects, Hour, Leftover, Motion, Op, Weld};
-use crate::catalog::house::Details;
+use crate::catalog::house::{Details, WALLS};
 use crate::catalog::{Catalog, Colour, KindId, KindKey, State};
 use crate::session::ReplicaError;
-use crate::space::{Cell, Orientation, Side};
+use crate::space::{Cell, Orientation, Side, Sides};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct KindIndex(u16);
@@ -23,6 +23,9 @@ type SideRecord = u8;
 /// The hours since midnight.
 pub(super) type HourRecord = f32;
 
+const PINNED: u8 = 64;
+const PARTITION: u8 = 128;
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct BlockRecord {
     kind: KindIndex,
@@ -33,6 +36,7 @@ pub(super) struct BlockRecord {
     colour: [u8; 3],
     state: State,
     fixed: bool,
+    /// For each site, its detail in the low six bits, then whether it is [`PINNED`] and whether it has a [`PARTITION`].
     details: Option<[u8; 5]>,
     weld: Option<Weld>,
     cracks: u8,
@@ -97,7 +101,12 @@ impl<'a> KindWriter<'a> {
 
     pub(super) fn block(&mut self, block: Block) -> BlockRecord {
         // Every field is named, so that a new one cannot be left out.
-        let Block { kind, at, orientation, colour, state, fixed, details, weld, cracks, squashed } = block;
+        let Block { kind, at, orientation, colour, state, fixed, details, pinned, partitions, weld, cracks, squashed } =
+            block;
+        let sites: [u8; 5] = std::array::from_fn(|site| {
+            let flag = |sides: Sides, bit: u8| if sides.has(Side::ALL[site]) { bit } else { 0 };
+            details.0[site] | flag(pinned, PINNED) | flag(partitions, PARTITION)
+        });
         BlockRecord {
             kind: self.kind(kind),
             at: at.0.as_i16vec3().into(),
@@ -107,7 +116,7 @@ impl<'a> KindWriter<'a> {
             colour: colour.0,
             state,
             fixed,
-            details: (details != Details::default()).then_some(details.0),
+            details: (sites != [0; 5]).then_some(sites),
             weld,
             cracks,
             squashed,
@@ -183,6 +192,8 @@ impl KindReader {
 
     pub(super) fn block(&self, record: BlockRecord, build: &Build) -> Result<Block, ReplicaError> {
         let orientation = Orientation::new(side(record.up)?, record.turns);
+        let sites = record.details.unwrap_or_default();
+        let flagged = |bit: u8| WALLS.into_iter().filter(|&side| sites[side as usize] & bit != 0).collect();
         let block = Block {
             kind: self.kind(record.kind)?,
             at: cell(record.at),
@@ -190,7 +201,9 @@ impl KindReader {
             colour: Colour(record.colour),
             state: record.state,
             fixed: record.fixed,
-            details: record.details.map(Details).unwrap_or_default(),
+            details: Details(sites.map(|site| site & !(PINNED | PARTITION))),
+            pinned: flagged(PINNED),
+            partitions: flagged(PARTITION),
             weld: record.weld,
             cracks: record.cracks,
             squashed: record.squashed,

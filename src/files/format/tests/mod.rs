@@ -89,12 +89,12 @@ fn an_unknown_kind_is_one_cell_with_a_warning_and_is_saved_back_unchanged() {
     assert!(entries.iter().all(|entry| text.contains(entry)), "{text}");
 }
 
-fn with_crate(size: i32) -> Document {
+fn with_coffer(size: i32) -> Document {
     let mut editor = Editor::new(Build::default());
     let kinds =
-        [format!(r#"(name: "crate", size: ({size}, 1, 1), texture: "side.png")"#), r#"(name: "unused")"#.to_owned()];
+        [format!(r#"(name: "coffer", size: ({size}, 1, 1), texture: "side.png")"#), r#"(name: "unused")"#.to_owned()];
     editor.apply(Edit::UpdateKinds(kinds.iter().map(|spec| custom(spec)).collect())).unwrap();
-    let kind = editor.build().catalog().find("crate").unwrap();
+    let kind = editor.build().catalog().find("coffer").unwrap();
     editor.apply(Edit::Place(Block { kind, ..block("voxel", [0; 3]) })).unwrap();
     Document::new(editor.build().clone())
 }
@@ -105,7 +105,7 @@ fn first_kind(document: &Document) -> &crate::catalog::Kind {
 
 #[test]
 fn a_custom_kind_survives_a_save_and_a_load_with_its_pack_gone() {
-    let (small, large) = (with_crate(1), with_crate(3));
+    let (small, large) = (with_coffer(1), with_coffer(3));
     for saved in [small, large] {
         let loaded = read(&saved.to_ron().unwrap());
         assert_eq!(first_kind(&loaded), first_kind(&saved), "pictures included");
@@ -118,24 +118,24 @@ fn a_custom_kind_survives_a_save_and_a_load_with_its_pack_gone() {
 fn an_installed_kind_never_changes_what_a_file_means() {
     let (root, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
     fs::create_dir(root.path().join("mine")).unwrap();
-    let kinds = ["crate", "cube", "barrel"].map(|name| format!("(name: {name:?}, size: (7, 1, 1))")).join(",");
+    let kinds = ["coffer", "cube", "cask"].map(|name| format!("(name: {name:?}, size: (7, 1, 1))")).join(",");
     fs::write(root.path().join("mine/pack.ron"), format!("(version: 1, kinds: [{kinds}])")).unwrap();
     assert_eq!(packs.refresh(root.path()), []);
 
     let width = |text: &str| first_kind(&Document::from_ron(text, &packs).unwrap()).size().x;
-    assert_eq!(width(&with_crate(3).to_ron().unwrap()), 3, "embedded");
+    assert_eq!(width(&with_coffer(3).to_ron().unwrap()), 3, "embedded");
     assert_eq!(width(&with_blocks(r#"(kind: "cube", at: (0, 0, 0))"#)), 2, "built in");
-    assert_eq!(width(&with_blocks(r#"(kind: "barrel", at: (0, 0, 0))"#)), 7, "only installed");
+    assert_eq!(width(&with_blocks(r#"(kind: "cask", at: (0, 0, 0))"#)), 7, "only installed");
 
-    let tight = with_blocks(r#"(kind: "barrel", at: (0, 0, 0)), (kind: "voxel", at: (1, 0, 0))"#);
+    let tight = with_blocks(r#"(kind: "cask", at: (0, 0, 0)), (kind: "voxel", at: (1, 0, 0))"#);
     assert_eq!(width(&tight), 1, "a placeholder still, since the real kind does not fit");
     let huge_piece = with_blocks(
-        r#"(kind: "barrel", at: (0, 0, 0), repeat: (4, 32, 32), weld: 1), (kind: "voxel", at: (28, 0, 0), weld: 1)"#,
+        r#"(kind: "cask", at: (0, 0, 0), repeat: (4, 32, 32), weld: 1), (kind: "voxel", at: (28, 0, 0), weld: 1)"#,
     );
     assert_eq!(width(&huge_piece), 1, "a placeholder too, since the real blocks would be too large a piece");
     let mut editor = Editor::new(read(&tight).build);
     assert!(
-        editor.apply(Edit::UpdateKinds(packs.kinds())).unwrap_err().to_string().contains("placeholders for \"barrel\"")
+        editor.apply(Edit::UpdateKinds(packs.kinds())).unwrap_err().to_string().contains("placeholders for \"cask\"")
     );
 }
 
@@ -199,4 +199,21 @@ fn placeholders_in_a_version_1_build_keep_a_name_that_a_built_in_kind_has_since_
     document.build.replay(crate::build::Op::Sea { from: 0, to: 1 });
     let again = Document::from_ron(&document.to_ron().unwrap(), &Packs::default()).unwrap();
     assert_eq!((again.to_ron().unwrap(), again.missing_kinds().count()), (document.to_ron().unwrap(), 1));
+}
+
+#[test]
+fn a_newer_built_in_kind_takes_no_name_from_an_installed_kind_and_keeps_its_own_blocks() {
+    let (root, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
+    fs::create_dir(root.path().join("mine")).unwrap();
+    fs::write(root.path().join("mine/pack.ron"), r#"(version: 1, kinds: [(name: "chair", size: (7, 1, 1))])"#).unwrap();
+    assert_eq!(packs.refresh(root.path()), []);
+    let is_built_in = |text: &str, packs| first_kind(&Document::from_ron(text, packs).unwrap()).is_built_in();
+
+    for version in [1, 2] {
+        let typed = format!(r#"(version: {version}, blocks: [(kind: "Chair", at: (0, 0, 0))])"#);
+        assert!(!is_built_in(&typed, &packs), "a name alone means the installed kind");
+        assert!(is_built_in(&read(&typed).to_ron().unwrap(), &packs), "a saved file says which it means");
+        let embedded = Document::from_ron(&typed, &packs).unwrap().to_ron().unwrap();
+        assert!(!first_kind(&read(&embedded)).is_built_in(), "the embedded kind stays when its pack is gone");
+    }
 }

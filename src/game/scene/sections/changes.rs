@@ -7,10 +7,10 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use crate::build::{Block, Build, Op};
-use crate::edit::{Change, sections_showing};
+use crate::edit::{Change, sections_detailed_by, sections_showing};
 use crate::game::scene::motion::MovingBlocks;
 use crate::game::session::{BuildChanged, BuildOpened, LiftChanged, PreviewChanged};
-use crate::space::{LotPos, Section};
+use crate::space::Section;
 
 /// A preview with no more operations than this is compared with the last one block by block.
 const MAX_OPS_COMPARED: usize = 20_000;
@@ -73,13 +73,11 @@ fn compare(before: &Build, now: &Build, changes: &[&Change], others: impl Iterat
         let kind = &now.catalog()[block.kind];
         before.alike_at(kind, block.at) != now.alike_at(kind, block.at)
     };
-    let ops = changes.iter().flat_map(|change| change.ops());
     let blocks = changes.iter().flat_map(|change| change.added().chain(change.removed()));
     let differing: Vec<_> = blocks.chain(others).filter(differs).collect();
-    let houses = ops.filter_map(|op| if let Op::Detail(house, ..) = op { Some(house) } else { None });
     // The preview that has just gone may have had the build's only land.
     sections_showing(if before.has_landscape() && !now.has_landscape() { before } else { now }, &differing)
         .into_iter()
-        .chain(houses.map(|house| Section::Houses(LotPos::of(house.at))))
+        .chain(changes.iter().flat_map(|change| sections_detailed_by(now, change.ops())))
         .collect()
 }

@@ -19,9 +19,11 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use changes::{Drawn, SceneChanges};
 
 use super::Meshing;
+use super::doors::Leaves;
 use super::lighting::SceneLight;
 use super::view::SceneView;
 use crate::build::Build;
+use crate::game::camera::Cutaway;
 use crate::game::notice::Notice;
 use crate::game::session::{EditPreview, StandingBuild, WaitInFrame};
 use crate::game::step::Step;
@@ -39,6 +41,7 @@ const FRAME_SHARE: Duration = Duration::from_millis(8);
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (find_changes, take_in_light, mesh_changes, show_finished, keep_within_budget, start_most_needed);
+    app.init_resource::<Cutaway>().init_resource::<Leaves>();
     app.init_resource::<Sections>().init_resource::<Meshes>().init_resource::<DrawingBudget>();
     app.add_systems(Update, systems.chain().in_set(Meshing).in_set(Step::Show));
 }
@@ -73,6 +76,7 @@ struct Destination<'w, 's> {
     commands: Commands<'w, 's>,
     view: Res<'w, SceneView>,
     meshes: ResMut<'w, Meshes>,
+    leaves: ResMut<'w, Leaves>,
     buffers: ResMut<'w, Assets<ShaderBuffer>>,
 }
 
@@ -101,11 +105,14 @@ impl Sections {
         &self.queue
     }
 
-    fn show(&mut self, to: &mut Destination, section: Section, detail: LevelOfDetail, mesh: PackedSection) {
+    fn show(&mut self, to: &mut Destination, section: Section, detail: LevelOfDetail, mut mesh: PackedSection) {
         let Some(Drawn { build, .. }) = &self.drawn else { return };
         self.has_cut_a_mesh_short |= mesh.is_cut_short;
         self.queue.hold(section, detail, mesh.load(), &to.view.0);
         self.animated.set(&mut to.commands, build.catalog(), section, &mesh.animated);
+        if !mesh.leaves.is_empty() || to.leaves.0.contains_key(&section) {
+            to.leaves.0.insert(section, std::mem::take(&mut mesh.leaves));
+        }
         to.meshes.0.insert(section, mesh, |vertices| {
             let mut buffer =
                 ShaderBuffer { data: Some(vertices), asset_usage: RenderAssetUsages::RENDER_WORLD, ..default() };
@@ -116,24 +123,28 @@ impl Sections {
 }
 
 fn find_changes(
-    mut commands: Commands,
     mut changes: SceneChanges,
     standing: StandingBuild,
     preview: Res<EditPreview>,
+    cutaway: Res<Cutaway>,
     mut sections: ResMut<Sections>,
-    mut meshes: ResMut<Meshes>,
+    mut to: Destination,
     mut light: ResMut<SceneLight>,
 ) {
-    if changes.is_empty() {
+    let is_cut_otherwise = sections.build().is_some_and(|drawn| drawn.cutaway != cutaway.floor);
+    if changes.is_empty() && !is_cut_otherwise {
         return;
     }
     let moving = changes.moving.0.clone();
-    let build = Arc::new(preview.build().unwrap_or(&standing).without(moving.iter().copied()));
-    let changed = changes.dirty_sections(sections.drawn.as_ref(), &build).unwrap_or_else(|| {
-        std::mem::take(&mut *sections).animated.despawn(&mut commands);
-        (*meshes, *light) = default();
+    let whole = preview.build().unwrap_or(&standing).without(moving.iter().copied());
+    let all_sections = is_cut_otherwise.then(|| mesh::sections(&whole));
+    let build = Arc::new(cutaway.floor.map(|floor| whole.cut_at(floor)).unwrap_or(whole));
+    let mut changed = changes.dirty_sections(sections.drawn.as_ref(), &build).unwrap_or_else(|| {
+        std::mem::take(&mut *sections).animated.despawn(&mut to.commands);
+        (*to.meshes, *to.leaves, *light) = default();
         mesh::sections(&build).into_iter().collect()
     });
+    changed.extend(all_sections.into_iter().flatten().filter(|section| !matches!(section, Section::Land(_))));
     light.follow(build.clone());
     (sections.changed, sections.drawn) = (changed, Some(Drawn { build, moving }));
 }
@@ -187,6 +198,7 @@ fn keep_within_budget(
     mut notices: MessageWriter<Notice>,
 ) {
     let Sections { queue, meshing, animated, drawn: Some(drawn), .. } = &mut *sections else { return };
+    queue.is_indoors = drawn.build.is_in_a_house(view.0.eye.position);
     for section in queue.review(&view.0, budget.0) {
         meshing.remove(&section);
         meshes.0.remove(section);

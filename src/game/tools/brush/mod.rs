@@ -1,10 +1,12 @@
-//! The paint brush. A stroke, from pressing the button to letting it go, is one edit.
+//! The paint brush, which gives blocks a colour or houses a style. A stroke, from pressing the button to letting it go, is one edit.
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
+use super::modes::{ModeChoice, Modes};
 use super::{AddTool, ToolUse, using};
 use crate::build::{Block, Build, Group};
+use crate::catalog::KindId;
 use crate::edit::Edit;
 use crate::game::hand::{Aim, Hand, HeldBlockUse, PlayerHand, Tool};
 use crate::game::hints::{Hint, HintSource, Hints};
@@ -16,10 +18,10 @@ use crate::space::{CELL, Cell, CellBox};
 
 const BRUSH: Tool = Tool {
     name: "Brush",
-    purpose: "Paint blocks that are already there",
+    purpose: "Paint blocks in a colour, or houses in a style",
     icon: Some(include_str!("icon.ron")),
     held_block: HeldBlockUse::Unused,
-    actions: &[Action::Click, Action::Remove, Action::Turn],
+    actions: &[Action::Click, Action::Remove, Action::Turn, Action::Use],
 };
 
 /// Each size's name, and its radius in cells.
@@ -28,13 +30,34 @@ const SIZES: [(&str, i32); 3] = [("one block", 0), ("medium", 2), ("large", 5)];
 const LONGEST_SWEEP: f32 = 8.0 * CELL;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_tool(BRUSH).add_tool_state::<Stroke>(&[BRUSH]).register_required_components::<Player, BrushSize>();
+    app.add_tool(BRUSH).add_tool_state::<Stroke>(&[BRUSH]).register_required_components::<Player, Brush>();
     app.add_systems(Update, (paint.in_set(Step::UseTool), advise.in_set(HintSource::Tool)).run_if(using(&[BRUSH])));
 }
 
-/// An index into [`SIZES`]. It is kept while the brush is put away.
+/// This is kept while the brush is put away.
 #[derive(Component, Default)]
-struct BrushSize(usize);
+struct Brush {
+    /// An index into [`SIZES`].
+    size: usize,
+    /// This is 0 for a colour, or else one more than an index into [`styles`].
+    mode: usize,
+}
+
+/// The most styles that are offered, the player's own last.
+const MAX_STYLES: usize = 9;
+
+/// The styles that the brush can paint. There are none in a build without houses.
+fn styles(build: &Build) -> Vec<KindId> {
+    let kinds =
+        build.catalog().kinds().filter(|(_, kind)| build.has_houses() && kind.house().is_some() && kind.is_listed());
+    kinds.map(|(id, _)| id).take(MAX_STYLES).collect()
+}
+
+impl Brush {
+    fn style(&self, build: &Build) -> Option<KindId> {
+        styles(build).get(self.mode.checked_sub(1)?).copied()
+    }
+}
 
 #[derive(Component, Default)]
 struct Stroke {
@@ -64,15 +87,23 @@ impl Stroke {
             };
             let around = CellBox::new(Cell::containing(point), IVec3::ONE).grown(radius + 1);
             if radius > 0 || point != aim.point {
-                self.touch(build.blocks_in(around).chain(build.flats_in(around)).filter(is_under));
+                // The brush does not reach through a house's walls.
+                let is_on_this_side = |block: &Block| build.is_indoors(*block) == build.is_indoors(aimed);
+                self.touch(
+                    build.blocks_in(around).chain(build.flats_in(around)).filter(is_under).filter(is_on_this_side),
+                );
             }
         }
     }
 
-    fn edit(&self, hand: &Hand, build: &Build) -> Option<Edit> {
+    fn edit(&self, hand: &Hand, brush: &Brush, build: &Build) -> Option<Edit> {
         // A knight may have walked on since it was touched.
         let blocks = self.touched.iter().filter_map(|&block| build.find(block));
-        Some(Edit::Paint(Group::new(blocks, build.catalog())?, hand.paint()))
+        let Some(style) = brush.style(build) else {
+            return Some(Edit::Paint(Group::new(blocks, build.catalog())?, hand.paint()));
+        };
+        let houses = blocks.filter(|block| block.kind != style && build.catalog()[block.kind].house().is_some());
+        Some(Edit::Replace(Group::new(houses, build.catalog())?, hand.new_block(style, build.catalog())))
     }
 }
 
@@ -81,10 +112,11 @@ fn paint(
     controls: Res<Controls>,
     mut hand: PlayerHand,
     mut stroke: OfPlayer<&mut Stroke>,
-    mut size: OfPlayer<&mut BrushSize>,
+    mut brush: OfPlayer<&mut Brush>,
+    mut choice: ModeChoice,
 ) {
     if stroke.is_down && !controls.is_pressing() {
-        if let Some(edit) = stroke.edit(&hand, &tool.build) {
+        if let Some(edit) = stroke.edit(&hand, &brush, &tool.build) {
             tool.link.send(edit);
         }
         stroke.is_down = false;
@@ -92,33 +124,45 @@ fn paint(
     if !stroke.is_down {
         **stroke = Stroke::default();
     }
-    for action in tool.actions(BRUSH) {
+    let actions = tool.actions(BRUSH);
+    let next: Vec<_> = actions.iter().copied().filter(|&action| action == Action::Use).collect();
+    let modes = 1 + styles(&tool.build).len();
+    brush.mode = choice.after(&next, brush.mode.min(modes - 1), modes);
+    for action in actions {
         match (action, tool.aim.block()) {
             (Action::Click, _) => stroke.is_down = true,
-            (Action::Turn, _) => size.0 = (size.0 + 1) % SIZES.len(),
+            (Action::Turn, _) => brush.size = (brush.size + 1) % SIZES.len(),
             (Action::Remove, Some(block)) => hand.set_paint(Some(block.colour)),
             _ => {}
         }
     }
-    stroke.sweep(&tool.aim, SIZES[size.0].1, &tool.build);
+    stroke.sweep(&tool.aim, SIZES[brush.size].1, &tool.build);
 }
 
 fn advise(
     hand: OfPlayer<&Hand>,
     stroke: OfPlayer<&Stroke>,
-    size: OfPlayer<&BrushSize>,
+    brush: OfPlayer<&Brush>,
+    mut strip: ResMut<Modes>,
     build: Res<CurrentBuild>,
     mut hints: ResMut<Hints>,
     mut preview: ResMut<EditPreview>,
 ) {
-    if let Some(edit) = stroke.edit(&hand, &build) {
+    if let Some(edit) = stroke.edit(&hand, &brush, &build) {
         preview.show(edit, stroke.touched.len() as u64);
     }
     let painting = hand.paint().map_or("give back its own colour".to_owned(), |colour| format!("paint {colour}"));
+    let name = |style: KindId| build.catalog()[style].name().to_owned();
+    let painting = brush.style(&build).map_or(painting, |style| format!("make it a {}", name(style)));
     hints.extend([
         Hint::key(Cue::Drag, painting),
         Hint::key(Action::Palette, "colour"),
         Hint::key(Action::Remove, "take its colour"),
-        Hint::key(Action::Turn, format!("size: {}", SIZES[size.0].0)),
+        Hint::key(Action::Turn, format!("size: {}", SIZES[brush.size].0)),
     ]);
+    if build.has_houses() {
+        let names = ["Colour".to_owned()].into_iter().chain(styles(&build).into_iter().map(name));
+        *strip = Modes { names: names.collect(), chosen: brush.mode };
+        hints.push(Hint::key(Action::Use, "style"));
+    }
 }

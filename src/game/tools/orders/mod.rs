@@ -110,7 +110,10 @@ fn aimed_spot(aim: &Aim, build: &Build) -> Option<Cell> {
     let air = aim.air.filter(|_| aim.knight.is_none())?;
     let floor = build.floor_under(air);
     // High up on the side of a bridge or a wall, the player means its top, and not the ground below.
-    let wall = aim.block().filter(|_| air.0.y > floor + 2).map(|block| block.room(build.catalog()));
+    let wall = aim
+        .block()
+        .filter(|_| air.0.y > floor + 2 && build.house_at(air).is_none())
+        .map(|block| block.room(build.catalog()));
     let in_the_wall = wall.map(|cells| Cell(air.0.clamp(cells.min.0, cells.end() - 1)));
     let is_free = |cell: &Cell| build.block_at(*cell).is_none();
     let on_top = in_the_wall.and_then(|cell| (0..).map(|rise| cell + IVec3::Y * rise).find(is_free));

@@ -1,8 +1,14 @@
+mod choices;
+mod contents;
+mod rooms;
+
 use std::collections::HashMap;
 
 use glam::Vec3;
 use proptest::prelude::*;
 
+use super::shape::Shape;
+use super::site::Site;
 use super::*;
 use crate::catalog::house::{Foot, Layer, Spot, Top, WALLS};
 use crate::edit::{Edit, Editor};
@@ -10,7 +16,7 @@ use crate::files::{Document, Packs};
 use crate::rules::{joins, pick};
 use crate::space::{Bounds, Ray};
 use crate::space::{Side, Sides};
-use crate::testing::{any_town, block, build_of, custom, detailed, roomy, seeded};
+use crate::testing::{STYLES, any_town, block, build_of, custom, detailed, roomy, seeded};
 
 fn house([x, y, z]: [i32; 3]) -> Block {
     block("house", [4 * x, 4 * y, 4 * z])
@@ -87,8 +93,12 @@ fn all_64_configurations_are_closed_in_the_air_and_on_the_ground() {
     }
 }
 
+fn shape_of(build: &Build, place: [i32; 3]) -> Shape<'_> {
+    Shape::of(build, house(place).at, style(build, house(place)).unwrap())
+}
+
 fn wings_of(build: &Build, place: [i32; 3]) -> Vec<(Top, Foot)> {
-    Shape::of(build, house(place).at).wings().map(|wing| (wing.top, wing.foot)).collect()
+    shape_of(build, place).wings().map(|wing| (wing.top, wing.foot)).collect()
 }
 
 #[test]
@@ -96,10 +106,10 @@ fn an_l_shaped_roof_has_a_hip_two_ridges_and_a_valley() {
     let tops: Vec<_> =
         wings_of(&town([[1, 0, 1], [2, 0, 1], [1, 0, 2]]), [1, 0, 1]).into_iter().map(|(top, _)| top).collect();
     let count = |levels| tops.iter().filter(|&&top| top == Top::Roof(levels)).count();
-    assert_eq!((count([1, 0, 0]), count([1, 1, 0])), (4, 4));
+    assert_eq!((count([96, 0, 0]), count([96, 96, 0])), (4, 4));
 
     let crests = |build: &Build| {
-        Shape::of(build, house([1, 0, 1]).at)
+        shape_of(build, [1, 0, 1])
             .wings()
             .fold([0; 3], |all, wing| [0, 1, 2].map(|i| all[i] + u8::from(wing.crests[i])))
     };
@@ -124,6 +134,42 @@ fn an_overhang_has_an_arch_between_two_walls_brackets_from_one_and_posts_under_n
 }
 
 #[test]
+fn a_post_stands_on_a_terrace_and_never_goes_through_a_roof() {
+    let has_posts = |build: &Build| wings_of(build, [2, 2, 1]).iter().any(|wing| matches!(wing.1, Foot::Post(_)));
+    assert!(!has_posts(&build_of([house([2, 0, 1]), house([2, 2, 1])])));
+    assert!(has_posts(&build_of([block("adobe-house", [8, 0, 4]), house([2, 2, 1])])));
+}
+
+#[test]
+fn each_style_has_a_roof_of_its_own_and_only_a_lone_tower_has_a_spire() {
+    let height = |name: &str, places: &[[i32; 3]]| {
+        let build = build_of(places.iter().map(|&at| block(name, at)));
+        peak(&build, block(name, places[0]))
+            .map(|peak| (100.0 * (peak.y - places[0][1] as f32 / 2.0 - 2.0)).round() as i32)
+    };
+    assert_eq!(STYLES.map(|name| height(name, &[[4, 0, 4]])), [Some(96), Some(112), Some(143), None, None]);
+    assert_eq!(height("keep", &[[4, 4, 4], [4, 0, 4]]), Some(240));
+    assert_eq!(height("keep", &[[4, 4, 4], [4, 0, 4], [8, 4, 4]]), None);
+}
+
+#[test]
+fn a_detail_that_can_never_be_chosen_is_warned_of() {
+    let warnings = |details: &str| {
+        let text = format!(r#"(version: 1, kinds: [(name: "hut", house: (ridge: 0, details: [{details}]))])"#);
+        crate::catalog::Pack::parse("mine", &text, &mut |_| Err(String::new())).unwrap().messages
+    };
+    assert_eq!(warnings(r#"(name: "a", on: Wall, right: "x"), (name: "b", on: Wall, left: "x")"#), [""; 0]);
+    let [endless, pitched] = &warnings(r#"(name: "a", on: Wall, right: "x"), (name: "b", on: Eave)"#)[..] else {
+        panic!()
+    };
+    assert_eq!(
+        endless,
+        r#"kind "hut": the detail "a" can never be chosen, because no row of details ends that follows from its `right`, "x""#
+    );
+    assert!(pitched.contains("\"b\"") && pitched.contains("`ridge` is 0"), "{pitched}");
+}
+
+#[test]
 fn houses_off_the_lattice_join_only_where_their_faces_line_up() {
     let [a, b, askew] = [[1, 0, 2], [5, 0, 2], [1, 0, 6]].map(|at| block("house", at));
     let build = build_of([a, b, askew.moved_to(askew.at - IVec3::X)]);
@@ -132,7 +178,7 @@ fn houses_off_the_lattice_join_only_where_their_faces_line_up() {
 
 #[test]
 fn a_roof_can_be_aimed_at_and_is_in_the_players_way() {
-    let build = town([[1, 0, 1]]);
+    let build = build_of([house([1, 0, 1])]);
     assert_eq!(
         pick(&build, Ray::new(Vec3::new(3.0, 2.5, 9.0), Vec3::NEG_Z), 30.0).unwrap().block.unwrap().at,
         house([1, 0, 1]).at
@@ -151,7 +197,8 @@ pub(crate) fn assert_rules_hold(build: &Build) {
             let other = starting_at(build, house.at + step * SIZE).filter(|other| other.kind == house.kind);
             &details[usize::from(other.map_or(0, |other| other.details.0[side as usize]))]
         };
-        for out in WALLS {
+        // A pinned detail stays whatever its surroundings are, and even beside another that is pinned.
+        for out in WALLS.into_iter().filter(|_| house.pinned.is_empty()) {
             let (own, right) = (detail(IVec3::ZERO, out), out.turned_about(Side::Up));
             let name = format!("{:?} on the {out:?} of {}", own.name, house.at);
             assert!(own.leads_to(detail(right.step(), out)) && detail(-right.step(), out).leads_to(own), "{name}");
@@ -173,8 +220,12 @@ pub(crate) fn assert_rules_hold(build: &Build) {
             );
             assert!(own.on != Some(Spot::Upstairs) || floor == 0, "{name}");
         }
-        for site in Site::all_of(house.at) {
-            assert!(site.surroundings(build).allow(build, &details[usize::from(site.choice(house))]), "{site:?}");
+        for site in Site::all_of(house.at).filter(|site| !house.pinned.has(site.side)) {
+            assert!(
+                site.surroundings(build, style(build, house).unwrap())
+                    .allow(build, &details[usize::from(site.choice(house))]),
+                "{site:?}"
+            );
         }
     }
 }
@@ -270,10 +321,11 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn any_shape_is_closed(
-        places in prop::collection::hash_set((6..10, prop_oneof![0..1, 0..3], 6..10), 1..30), terraces in any::<u32>(),
+    fn any_shape_in_any_styles_is_closed(
+        places in prop::collection::hash_set((6..10, prop_oneof![0..1, 0..3], 6..10), 1..30), terraces in any::<u32>(), styles: u64,
     ) {
-        let mut build = town(places.iter().map(|&(x, y, z)| [x, y, z]));
+        let style = |x: i32, y: i32, z: i32| STYLES[(styles >> (12 * y + 4 * (x - 6) + z - 6) & 7) as usize % STYLES.len()];
+        let mut build = detailed(build_of(places.iter().map(|&(x, y, z)| block(style(x, y, z), [4 * x, 4 * y, 4 * z]))));
         for &(x, y, z) in places.iter().filter(|(x, _, z)| terraces >> (4 * (x - 6) + z - 6) & 0x1_0001 == 0) {
             build.add_run(block("flowers", [4 * x + 1, 4 * y + 4, 4 * z + 1]), IVec3::ONE).ok();
         }
@@ -289,7 +341,7 @@ proptest! {
             let middle = points.iter().sum::<Vec3>() / points.len() as f32;
             for point in points.iter().map(|point| point.lerp(middle, 0.05)).chain([middle]) {
                 let is_inside = |block: &Block| block.cells(build.catalog()).bounds().grown(-0.033).overlaps(Bounds::new(point, point));
-                let inside = build.block_at(Cell::containing(point)).filter(is_inside);
+                let inside = build.outermost_at(Cell::containing(point)).filter(|block| is_inside(block) && !build.is_indoors(*block));
                 prop_assert!(inside.is_none(), "{:?} of the house at {} is in {inside:?}", bounds, house.at);
             }
         }
