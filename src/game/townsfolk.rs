@@ -86,7 +86,7 @@ fn live(
 }
 
 /// The actors that are worth drawing in a view.
-fn in_sight(life: &Life, SceneView(view): &SceneView, cutaway: &Cutaway) -> Vec<Actor> {
+fn in_sight(life: &Life, build: &Build, SceneView(view): &SceneView, cutaway: &Cutaway) -> Vec<Actor> {
     let distance = |actor: &Actor| actor.position.distance(view.eye.position);
     let ceiling = cutaway.floor.map_or(f32::MAX, |floor| floor as f32 * CELL + 1.5);
     let shows = |actor: &Actor| {
@@ -94,6 +94,7 @@ fn in_sight(life: &Life, SceneView(view): &SceneView, cutaway: &Cutaway) -> Vec<
         actor.position.y < ceiling
             && distance(actor) * view.pixel_width() * FEWEST_PIXELS < 1.0
             && view.may_see_after_turning(bounds, 0.0)
+            && (cutaway.floor.is_some() || !actor.is_behind_houses(build, view.eye.position))
     };
     let mut actors: Vec<_> = life.actors().filter(shows).collect();
     if actors.len() > MAX_DRAWN {
@@ -106,13 +107,14 @@ fn in_sight(life: &Life, SceneView(view): &SceneView, cutaway: &Cutaway) -> Vec<
 fn draw(
     mut spawner: MeshSpawner,
     town: Res<Town>,
+    build: Res<CurrentBuild>,
     view: Res<SceneView>,
     cutaway: Res<Cutaway>,
     mut cast: ResMut<Cast>,
     mut puppets: Query<(&mut Transform, &mut Visibility), With<Puppet>>,
 ) {
     let mut used = HashMap::<Look, usize>::default();
-    for Actor { look, position, yaw, scale } in in_sight(&town.life, &view, &cutaway) {
+    for Actor { look, position, yaw, scale } in in_sight(&town.life, &build, &view, &cutaway) {
         if !cast.0.contains_key(&look) {
             cast.0.extend(spawner.prefab(look.model()).map(|prefab| (look, (prefab, Vec::new()))));
         }

@@ -22,11 +22,16 @@ pub(crate) use plan::{Plan, Planner};
 use rustc_hash::{FxHashMap, FxHashSet};
 use traveller::{Surroundings, Traveller};
 
+use crate::build::Build;
 use crate::solver::scramble;
 
 /// How many seconds a puff of smoke lasts, and how many a chimney has at a time.
 const PUFF_SECONDS: f32 = 5.0;
 const PUFFS: u8 = 4;
+/// A house may have a room to look through if it is within this many metres of the eye.
+const SEE_THROUGH_DISTANCE: f32 = 16.0;
+/// Only houses within this many metres of an actor are tried as its cover.
+const FURTHEST_COVER: f32 = 12.0;
 
 /// One thing to draw in this frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +42,19 @@ pub(crate) struct Actor {
     /// Radians about the upward axis. At 0 it faces south.
     pub yaw: f32,
     pub scale: f32,
+}
+
+impl Actor {
+    /// Whether houses hide it from an eye. Those near the eye never do, because their windows can be seen through.
+    pub(crate) fn is_behind_houses(&self, build: &Build, eye: Vec3) -> bool {
+        let (top, aside) = (self.position + Vec3::Y * 1.4, (eye - self.position).cross(Vec3::Y).normalize_or_zero());
+        let is_hidden = |point: Vec3| {
+            let (step, length) = (eye - point).normalize_and_length();
+            let metres = (length - SEE_THROUGH_DISTANCE).clamp(0.0, FURTHEST_COVER) as u8;
+            (1..=metres).any(|along| build.is_in_a_house(point + step * f32::from(along)))
+        };
+        is_hidden(top + aside * 0.5) && is_hidden(top - aside * 0.5) && is_hidden(top)
+    }
 }
 
 #[derive(Debug, Default)]

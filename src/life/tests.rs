@@ -157,6 +157,15 @@ fn an_edit_repairs_only_the_routes_that_it_touches() {
 }
 
 #[test]
+fn somebody_is_hidden_by_a_far_house_but_not_beside_it_from_above_or_through_a_near_one() {
+    let build = build_with("", &cottage(8, 0, 8));
+    let at = |x: f32| Actor { look: Look::Smoke, position: Vec3::new(x, 0.0, 3.0), yaw: 0.0, scale: 1.0 };
+    let [far, high, near] = [(1.2, 40.0), (40.0, 10.0), (1.2, 12.0)].map(|(y, z)| Vec3::new(5.0, y, z));
+    assert!(at(5.0).is_behind_houses(&build, far) && !at(5.9).is_behind_houses(&build, far));
+    assert!(!at(5.0).is_behind_houses(&build, high) && !at(5.0).is_behind_houses(&build, near));
+}
+
+#[test]
 fn every_model_has_faces_with_true_normals() {
     let people = [Pose::Standing, Pose::LeftFootForward, Pose::Sitting]
         .into_iter()

@@ -193,7 +193,7 @@ impl Room<'_> {
                 self.dress(*window, detail, &mut pen);
             }
         }
-        for opening in boundary.openings() {
+        for opening in boundary.openings().filter(|_| self.ceiling != Ceiling::Removed) {
             let reveal =
                 Bounds::new(opening.min.max(Vec2::splat(FLOOR)).extend(WALL - 0.02), opening.max.extend(outer));
             for face in [Side::East, Side::West, Side::Up, Side::Down] {
@@ -205,11 +205,13 @@ impl Room<'_> {
 
     /// Gives a window its sill, and a curtain on each side that has no other window near.
     fn dress(&self, Opening { min, max }: Opening, detail: &Detail, pen: &mut Pen) {
-        let sides = [Side::East, Side::West, Side::North, Side::Up, Side::Down];
+        // In a cutaway a wall is not seen from behind, and then neither may what hangs on it be.
+        let sides = [Side::North, Side::East, Side::West, Side::Up, Side::Down];
+        let sides = &sides[..if self.ceiling == Ceiling::Removed { 1 } else { sides.len() }];
         pen.beam(
             vec3(min.x - 0.08, min.y - 0.04, 0.89),
             vec3(max.x + 0.08, min.y, WALL),
-            &sides,
+            sides,
             self.style.rooms.beams,
         );
         let Some(cloth) = self.style.rooms.curtains else { return };
@@ -218,7 +220,7 @@ impl Room<'_> {
             let middle = edge + 0.25 * outwards;
             let next = Opening::new([middle - 0.17, min.y], [middle + 0.17, max.y]);
             if !detail.windows.iter().chain(&detail.door).any(|other| other.overlaps(next)) {
-                pen.beam(vec3(inner, min.y + 0.03, 0.92), vec3(outer, max.y + 0.09, WALL), &sides, cloth);
+                pen.beam(vec3(inner, min.y + 0.03, 0.92), vec3(outer, max.y + 0.09, WALL), sides, cloth);
             }
         }
     }

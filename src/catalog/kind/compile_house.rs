@@ -33,7 +33,7 @@ impl Compiler<'_> {
         let is_kept = |old: &&DetailSpec| !spec.bare && spec.details.iter().all(|new| folded(&new.name) != old.name);
 
         let roof_spec = spec.roof.as_ref().or(usual.roof.as_ref()).cloned().unwrap_or_default();
-        let mut details = vec![Detail::plain()];
+        let (roof, mut details) = (self.paint([&spec.roof, &usual.roof])?, vec![Detail::plain()]);
         for detail in usual.details.iter().filter(is_kept).chain(&spec.details) {
             let compiled = self
                 .detail(detail, &details, &roof_spec)
@@ -54,15 +54,20 @@ impl Compiler<'_> {
             |holds: fn(&Detail, &Detail) -> bool| Relation::new(details.len(), |a, b| holds(&details[a], &details[b]));
         Ok(Style {
             wall,
-            roof: self.paint([&spec.roof, &usual.roof])?,
+            roof,
             trim: self.paint([&spec.trim, &usual.trim])?,
             stone: self.paint([&spec.stone, &usual.stone])?,
             ridge,
             eaves: spec.eaves,
             has_spires: spec.spire,
             has_jetties: spec.jetty,
-            frame: self.half_a_wall(&spec.frame, IVec3::new(SIZE, SIZE, 1), IVec3::Z * SIZE)?,
-            parapet: self.half_a_wall(&spec.parapet, IVec3::new(SIZE, 2, 1), IVec3::new(0, SIZE, SIZE - 1))?,
+            frame: self.half_a_wall("frame", &spec.frame, IVec3::new(SIZE, SIZE, 1), IVec3::Z * SIZE)?,
+            parapet: self.half_a_wall(
+                "parapet",
+                &spec.parapet,
+                IVec3::new(SIZE, 2, 1),
+                IVec3::new(0, SIZE, SIZE - 1),
+            )?,
             rooms: self.decor(spec.rooms.as_ref(), usual.rooms.clone().unwrap_or_default())?,
             in_line: relation(Detail::leads_to),
             near: relation(Detail::tolerates),
@@ -84,14 +89,19 @@ impl Compiler<'_> {
             ceiling: self.paint([&spec.ceiling, &usual.ceiling])?,
             beams: self.paint([&spec.beams, &usual.beams])?,
             curtains: spec.curtains.is_some().then(|| self.paint([&spec.curtains, &None])).transpose()?,
-            lining: self.half_a_wall(&spec.lining, IVec3::new(SIZE, SIZE, 1), IVec3::Z * SIZE)?,
+            lining: self.half_a_wall("lining", &spec.lining, IVec3::new(SIZE, SIZE, 1), IVec3::Z * SIZE)?,
         })
     }
 
     /// Compiles boxes that are written for the right half of the south wall, and gives them in a wing's frame. They are
     /// measured within `room` cells, from the cell `origin` of the house.
-    fn half_a_wall(&mut self, specs: &[BoxSpec], room: IVec3, origin: IVec3) -> Result<Vec<PaintedBox>, KindError> {
-        let field = "frame`, `parapet` or `lining";
+    fn half_a_wall(
+        &mut self,
+        field: &'static str,
+        specs: &[BoxSpec],
+        room: IVec3,
+        origin: IVec3,
+    ) -> Result<Vec<PaintedBox>, KindError> {
         if specs.len() > MAX_TRIM {
             return Err(KindError::TooMany("boxes in a `frame`, `parapet` or `lining`", MAX_TRIM));
         }

@@ -57,8 +57,12 @@ impl Builder<'_, '_> {
             // The held blocks are on their way into the build, so they can be neither turned nor put down again.
             (Action::Click | Action::Turn | Action::Tip | Action::Mirror, _) if is_awaiting => {}
             (Action::Click, _) if self.hand.held.is_some() => self.put_down(),
-            (Action::Click, Target::Block(block)) => self.pick_up(block),
             (Action::Remove | Action::Undo, _) if is_moving_blocks && !is_awaiting => self.hand.held = None,
+            // A click that just misses a chair must not take the room away.
+            (Action::Click | Action::Remove, _) if self.aim.is_at_a_room => {
+                self.refuse("go outside to move or remove a house");
+            }
+            (Action::Click, Target::Block(block)) => self.pick_up(block),
             (Action::Remove, Target::Block(block)) => self.ask(Edit::Remove(block)),
             // Queued behind an edit that is then refused, an undo would take back the edit before that one.
             (Action::Undo, _) if matches!(self.link.pending().last(), Some(Command::Edit(_))) => self.link.cancel_all(),

@@ -8,7 +8,7 @@ use crate::game::camera::{SeenBuild, Viewpoint};
 use crate::game::player::OfPlayer;
 use crate::rules::knight::{Knight, legs_of};
 use crate::rules::weld::piece;
-use crate::rules::{Hit, land, pick, pick_usable, water};
+use crate::rules::{Hit, house, land, pick, pick_usable, water};
 use crate::space::{Bounds, Cell, Ray};
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
@@ -26,6 +26,10 @@ pub(crate) struct Aim {
     pub surface: Option<Vec3>,
     /// The cell of water that the line of sight goes in by, if it does.
     pub water: Option<Cell>,
+    /// Whether the target is the inside of a house, and the player is indoors.
+    pub is_at_a_room: bool,
+    /// The house that the line of sight ends on, or whose open door it passes first, and where it does so.
+    pub wall: Option<(Block, Vec3)>,
 }
 
 impl Aim {
@@ -112,6 +116,7 @@ pub(super) fn take_aim(viewpoint: Res<Viewpoint>, build: SeenBuild, fixtures: Fi
         Some(land) => land.at + land::open_side(&build, land.at, sight.direction()).step(),
         None => build.object_at(in_front).map_or(in_front, above),
     };
+    let house = block.filter(|block| build.catalog()[block.kind].house().is_some());
     let water = water::hit(&build, sight, distance);
     let to_the_surface = water.map_or(distance, |(distance, _)| distance);
     aim.set_if_neq(Aim {
@@ -122,5 +127,9 @@ pub(super) fn take_aim(viewpoint: Res<Viewpoint>, build: SeenBuild, fixtures: Fi
         air: Some(air).filter(|&air| distance < reach && build.cells().contains(air)),
         surface: (to_the_surface < reach && !matches!(target, Target::Fixture(_))).then(|| sight.at(to_the_surface)),
         water: water.map(|(_, cell)| cell - IVec3::Y),
+        is_at_a_room: house.is_some()
+            && build.is_in_a_house(sight.origin())
+            && build.is_in_a_house(sight.at(distance - 0.01)),
+        wall: house::doorway_passed(&build, sight, distance).or(house.map(|house| (house, sight.at(distance)))),
     });
 }

@@ -93,9 +93,9 @@ fn advise(
         _ if tool.0 != BARE_HAND => return hints.extend(tool.icon.map(|_| Hint::key(Action::EmptyHand, "put away"))),
         (_, Some(Held { awaiting: Some(_), .. })) => return,
         (_, Some(held)) => hints.extend(for_held(held, hand.mode, &landing, view.is_orbiting(), catalog)),
-        (Target::Block(block), None) => hints.extend(for_block(block, &build)),
+        (Target::Block(block), None) if !aim.is_at_a_room => hints.extend(for_block(block, &build)),
         (Target::Nothing, None) if let Some(near) = aim.usable => hints.push(Hint::remark(catalog[near.kind].name())),
-        (Target::Nothing, None) => {
+        (Target::Nothing | Target::Block(_), None) => {
             hints.extend([Hint::key(Cue::Slots, "take a block"), Hint::key(Action::Browser, "all blocks")]);
         }
     }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::aim::taken_with;
 use super::{ActiveTool, Aim, BARE_HAND, Bin, Fixture, Hand, Held, Landing, Source, Target};
-use crate::build::{Block, Build, Group};
+use crate::build::{Block, Group};
 use crate::catalog::Colour;
 use crate::game::camera::Viewpoint;
 use crate::game::player::{OfPlayer, View};
@@ -55,10 +55,6 @@ struct Holder {
 }
 
 impl HolderItem<'_, '_> {
-    fn aims_from_a_room(&self, build: &Build) -> bool {
-        !self.view.is_orbiting() && self.aim.air.is_some_and(|cell| build.house_at(cell).is_some())
-    }
-
     /// The held blocks, unless the active tool hides them.
     fn carried(&self) -> Option<&Held> {
         self.hand.held.as_ref().filter(|_| self.tool.carries())
@@ -158,7 +154,7 @@ fn outline_aim(mut outlines: Outlines, holder: OfPlayer<Holder>, build: Standing
         Target::Block(block)
             if build.is_land(block.at) && (holder.tool.0 != BARE_HAND || holder.hand.held.is_some()) => {}
         // Seen from inside, the edges of a house's box would hang in the middle of the room.
-        Target::Block(block) if build.catalog()[block.kind].house().is_some() && holder.aims_from_a_room(&build) => {}
+        Target::Block(_) if holder.aim.is_at_a_room => {}
         Target::Block(block) => {
             let colour = if holder.carried().is_some() { AIMED.with_alpha(0.3) } else { AIMED };
             let would_pick_up = holder.tool.0 == BARE_HAND && holder.hand.held.is_none();

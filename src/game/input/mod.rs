@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use action::InputContext;
 pub(crate) use action::{Action, BindableAction, SECTIONS, commands};
+use bevy::picking::PickingSettings;
 use bevy::picking::hover::Hovered;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, WindowEvent};
@@ -39,6 +40,7 @@ const WAIT_FOR_AN_ANSWER: Duration = Duration::from_millis(150);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Action>().init_resource::<Controls>().init_resource::<Bindings>().init_resource::<EventQueue>();
+    app.init_resource::<PickingSettings>();
     let rebind = rebind.run_if(resource_changed::<Preferences>);
     let (gather, steer) = ((tell_pointers_apart, gather, pad::gather).chain(), (pad::steer, turn_at_edges).chain());
     let systems = (rebind, find_input_context, gather, listen, steer, apply_look_settings, grab_cursor);
@@ -160,10 +162,13 @@ fn grab_cursor(
     mut controls: ResMut<Controls>,
     bindings: Res<Bindings>,
     window: Single<(&mut Window, &mut CursorOptions)>,
+    mut picking: ResMut<PickingSettings>,
     mut grab: Local<CursorGrabMode>,
 ) {
     let (mut window, mut cursor) = window.into_inner();
     let wanted = controls.is_steering();
+    // A cursor that steers the view is hidden, and must not press whatever button it has drifted over.
+    picking.is_input_enabled = !wanted;
     let is_shown = !wanted && (bindings.device == Device::Keyboard || !controls.engaged);
     cursor.reborrow().map_unchanged(|cursor| &mut cursor.visible).set_if_neq(is_shown);
     let mode = match (wanted, controls.pointer_sort) {

@@ -37,7 +37,7 @@ const FLOATING_DEPTH: f32 = 0.9;
 const WATER_DRAG: f32 = 7.0;
 /// A swimmer can climb onto anything that is at most this many metres above the water.
 const HIGHEST_BANK: f32 = 1.3;
-/// A player who looks down more steeply than this, in radians, climbs down the ladder that they stand on top of.
+/// A player who walks onto the top of a ladder while looking down more steeply than this, in radians, climbs down it.
 const LOOKING_DOWN: f32 = -1.1;
 /// Indoors the player walks at this share of their speed.
 const INDOOR_FACTOR: f32 = 0.6;
@@ -203,8 +203,8 @@ impl Body {
             self.eye_lag.y = (self.eye_lag.y + moved.y).min(2.0 * CELL);
         }
 
-        let is_going_down =
-            |top: &Vec3| (intent.direction.y < 0.0 || self.pitch < LOOKING_DOWN) && self.feet.y > top.y - 1.8;
+        let is_stepping_down = self.pitch < LOOKING_DOWN && intent.direction != Vec3::ZERO;
+        let is_going_down = |top: &Vec3| (intent.direction.y < 0.0 || is_stepping_down) && self.feet.y > top.y - 1.8;
         let descent = intent.hatch.filter(is_going_down);
         let at_ladder = intent.at_ladder || intent.hatch.is_some_and(|top| self.feet.y < top.y);
         if !self.flying {

@@ -1,4 +1,5 @@
 use KeyCode::*;
+use bevy::picking::PickingSettings;
 
 use super::*;
 use crate::edit::Pin;
@@ -79,6 +80,8 @@ fn a_ladder_leads_onto_a_flat_roof_whose_hatch_is_a_floor_until_the_player_climb
         Game::with(r#"(kind: "keep", at: (14, 0, 8), details: ["blank", "blank", "blank", "door", "bare-terrace"])"#);
     game.walk_to(8.0, 5.0).walk_to(7.4, 4.6).look_at([7.4, 1.2, 0.0]).hold(KeyW, 2.0).frames(60);
     assert!((game.feet().y - 2.0).abs() < 0.1 && game.shows("climb down"), "{}", game.feet());
+    let feet = game.feet();
+    assert_eq!(game.look_at(feet + Vec3::NEG_Z * 0.1).frames(30).feet().y.round(), 2.0, "a look alone is no fall");
     assert!((game.walk_to(8.3, 5.3).feet().y - 2.0).abs() < 0.1 && game.feet().x > 8.0);
     assert!(game.walk_to(7.4, 4.4).hold(KeyC, 2.0).feet().y < 0.1, "{}", game.feet());
 }
@@ -105,6 +108,27 @@ fn furniture_is_put_down_in_a_room_and_sat_on_and_goes_along_with_its_house() {
     let [house, chair] = game.blocks()[..] else { panic!("{:?}", game.placed()) };
     assert!(house.at.0.x < 10 && chair.at == house.at + IVec3::X * 3, "{:?}", game.placed());
     assert!(game.shortcut(KeyZ).placed().contains(&placed("chair", [17, 0, 8])));
+}
+
+#[test]
+fn from_inside_a_house_is_not_taken_away_and_its_open_door_can_be_pinned() {
+    let mut game = Game::with(TOWER);
+    game.walk_to(8.0, 5.2).look_at([7.0, 0.3, 5.5]).click().mouse(MouseButton::Right);
+    assert!(game.was_told("outside to move") && game.held_kind().is_none() && game.build().count() == 2);
+
+    game.take("Doors").look_at([8.0, 0.8, 6.0]).click();
+    let own = game.build().house_at(Cell::new(14, 0, 8)).unwrap();
+    assert_eq!(house::pinned_as(game.build(), own, Side::South), Some(Pin::Door));
+}
+
+#[test]
+fn the_hidden_cursor_presses_no_button_while_it_steers_the_view() {
+    let (mut game, presses) =
+        (Game::with(TOWER), |game: &mut Game| game.frames(2).get::<PickingSettings>().is_input_enabled);
+    assert_eq!(
+        [presses(&mut game), presses(game.key(KeyV)), presses(game.key(KeyV)), presses(game.key(Escape))],
+        [false, true, false, true]
+    );
 }
 
 #[test]

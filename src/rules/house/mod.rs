@@ -26,7 +26,7 @@ pub(crate) use pin::{partition, pin, pinned_as, restyled};
 pub(crate) use room::{has_doorway, room, way_down, way_up};
 use shape::{Cover, cover_at};
 pub(super) use solids::{beneath, hit};
-pub(crate) use solids::{inner_side, is_on_a_stairway, ladder_at, reach, solids_in};
+pub(crate) use solids::{doorway_passed, inner_side, is_on_a_stairway, ladder_at, reach, solids_in};
 #[cfg(test)]
 pub(crate) use tests::assert_rules_hold;
 

@@ -76,7 +76,11 @@ pub(crate) fn partition(transaction: &mut Transaction, house: Block, side: Side,
         new.partitions.set(side.into(), is_up);
         transaction.replace(old, new);
     }
-    Ok(())
+    let build = transaction.build();
+    let wall = house.cells(build.catalog()).beside(side);
+    let is_cut =
+        |block: &Block| is_up && block.cells(build.catalog()).intersection(wall.shifted(-side.step())).is_some();
+    build.objects_in(wall).filter(is_cut).try_for_each(|block| build.check_walls(block))
 }
 
 /// The house `new`, which is about to take the place of `old`, with the partitions, the pins and the doors of `old`.

@@ -123,6 +123,16 @@ pub(in crate::rules) fn hit(build: &Build, house: Block, ray: Ray) -> Option<f32
     top(build, house).chain(base(build, house)).filter_map(|solid| solid.hit(ray)).chain(body).min_by(f32::total_cmp)
 }
 
+/// Where a ray goes in or out by a door before it ends after `distance` metres: the house, and a point just inside.
+pub(crate) fn doorway_passed(build: &Build, ray: Ray, distance: f32) -> Option<(Block, Vec3)> {
+    // No doorway is passed further off than this, because a door that is not near is shut.
+    let reach = (distance - 0.05).min(SEEN_THROUGH + 1.0);
+    let points = (0..).map(|step| 0.05 * step as f32).take_while(|&along| along < reach).map(|along| ray.at(along));
+    let rooms = points.map(|point| build.house_at(Cell::containing(point)).map(|house| (house, point)));
+    let (inside, other) = rooms.clone().zip(rooms.skip(1)).find(|(a, b)| a.is_some() != b.is_some())?;
+    inside.or(other).filter(|&(house, point)| !build.is_cut_away(house) && (point.y - centre(house).y).abs() < 0.9)
+}
+
 /// The side of a room on which a ray has ended after `distance` metres, if it has ended inside a house. Stairs count as
 /// the floor.
 pub(crate) fn inner_side(build: &Build, ray: Ray, distance: f32) -> Option<Side> {

@@ -153,7 +153,7 @@ fn advise(
     }
     let painting = hand.paint().map_or("give back its own colour".to_owned(), |colour| format!("paint {colour}"));
     let name = |style: KindId| build.catalog()[style].name().to_owned();
-    let painting = brush.style(&build).map_or(painting, |style| format!("make it a {}", name(style)));
+    let painting = brush.style(&build).map_or(painting, |style| format!("change it to {}", name(style)));
     hints.extend([
         Hint::key(Cue::Drag, painting),
         Hint::key(Action::Palette, "colour"),

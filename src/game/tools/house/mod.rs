@@ -54,8 +54,7 @@ impl Job {
     /// The house that is aimed at and its side that is nearest to the aim, of those that the job can be done on. If
     /// there is none, the error says what to aim at.
     fn wall(self, aim: &Aim, build: &Build) -> Result<(Block, Side), &'static str> {
-        let house = aim.block().filter(|block| build.catalog()[block.kind].house().is_some());
-        let nearest = house.and_then(|house| {
+        let nearest = aim.wall.and_then(|(house, point)| {
             let suits = |side: &Side| match (self, build.house_beside(house, *side)) {
                 (Self::Pin(None), _) => house.pinned.has(*side),
                 (Self::Pin(_), next) => next.is_none(),
@@ -63,7 +62,7 @@ impl Job {
                     next.is_some() && build.open_neighbour(house, *side).is_some() == is_up
                 }
             };
-            let nearness = |side: &Side| (aim.point - house.frame(build.catalog()).centre).dot(side.normal());
+            let nearness = |side: &Side| (point - house.frame(build.catalog()).centre).dot(side.normal());
             WALLS.into_iter().filter(suits).max_by(|a, b| nearness(a).total_cmp(&nearness(b))).map(|side| (house, side))
         });
         nearest.ok_or(match self {
@@ -107,7 +106,7 @@ fn advise(
     *strip = Modes { names: MODES.map(|(name, ..)| name.to_owned()).into(), chosen };
     let face =
         |house: Block, side: Side| Bounds::of_points(house.cells(build.catalog()).bounds().face(side)).grown(0.05);
-    if let Some(house) = aim.block() {
+    if let Some((house, _)) = aim.wall {
         house.pinned.each().for_each(|side| outlines.through_walls(face(house, side), GLASS));
     }
     hints.push(match job.wall(aim, &build) {

@@ -81,6 +81,16 @@ fn a_pin_or_a_partition_that_makes_no_sense_is_refused() {
 }
 
 #[test]
+fn a_partition_is_not_put_through_furniture() {
+    let (mut editor, west) = (with_houses(&[[2, 0, 2], [3, 0, 2]]), house([2, 0, 2]));
+    let cupboard = block("cupboard", [11, 0, 8]);
+    editor.apply(Edit::Place(cupboard)).unwrap();
+    assert!(editor.apply(Edit::Partition(west, Side::East, true)).unwrap_err().to_string().contains("cupboard"));
+    editor.apply(Edit::Remove(cupboard)).unwrap();
+    editor.apply(Edit::Partition(west, Side::East, true)).unwrap();
+}
+
+#[test]
 fn pins_and_partitions_survive_a_file_a_replica_a_turn_and_a_new_style() {
     let (mut editor, own) = (with_houses(&[[2, 0, 2], [3, 0, 2]]), house([2, 0, 2]));
     editor
