@@ -147,8 +147,8 @@ fn walking_and_editing() {
 fn townsfolk() {
     for are_shown in [false, true] {
         let home = tempfile::tempdir().unwrap();
-        let (file, text) = (home.path().join("town.ron"), Document::new(scenes::town()).to_ron().unwrap());
-        let view = "view: (at: (41.0, 12.0, 72.0), pitch: -25.0, flying: true), blocks:";
+        let (file, text) = (home.path().join("town.ron"), Document::new(scenes::suburb()).to_ron().unwrap());
+        let view = "view: (at: (61.0, 12.0, 126.0), pitch: -25.0, flying: true), blocks:";
         std::fs::write(&file, text.replacen("blocks:", view, 1)).unwrap();
         std::fs::write(home.path().join("settings.ron"), format!("(version: 1, townsfolk: {are_shown})")).unwrap();
         let mut game = Game::open(home.path(), &file);

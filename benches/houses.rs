@@ -59,7 +59,7 @@ fn adding_a_house() {
 }
 
 fn townsfolk() {
-    let (mut editor, mut times) = (Editor::new(scenes::town()), Vec::new());
+    let (mut editor, mut times) = (Editor::new(scenes::suburb()), Vec::new());
     let mut town = Townsfolk::default();
     let searches = timed(&mut times, || town.plan(editor.build()));
     report(&format!("planning for {} homes, with {searches} searches", town.homes()), std::mem::take(&mut times));
@@ -69,7 +69,7 @@ fn townsfolk() {
 
     let (fence, mut searches) = (editor.build().catalog().find("fence").unwrap(), 0);
     for z in (10..110).step_by(2) {
-        editor.apply(Edit::Place(Block::new(fence, Cell::new(76, 0, z), Colour::WHITE))).unwrap();
+        editor.apply(Edit::Place(Block::new(fence, Cell::new(74, 0, z), Colour::WHITE))).unwrap();
         searches += timed(&mut times, || town.plan(editor.build()));
     }
     report(&format!("repairing after a fence in a street, with {} searches on average", searches / times.len()), times);

@@ -33,6 +33,15 @@ pub fn hills([wide, high, deep]: [i32; 3]) -> String {
     text + "])"
 }
 
+/// 2,000 houses in 400 buildings that stand apart, so that there are doors enough for the most townsfolk.
+pub fn suburb() -> Build {
+    let building = |(x, z): (i32, i32)| {
+        format!(r#"(kind: "house", at: ({x}, 0, {z}), repeat: (2, 1, 2)), (kind: "house", at: ({x}, 4, {z})),"#)
+    };
+    let entries: String = (0..400).map(|plot| (4 + plot % 20 * 12, 4 + plot / 20 * 12)).map(building).collect();
+    load(&format!("(version: 1, parcels: (8, 1, 8), blocks: [{entries}])")).build
+}
+
 /// 2,000 houses: 40 by 32 plots, one in five of them a street, and from one to three storeys.
 pub fn town() -> Build {
     let plots = (0..40).flat_map(|x| (0..32).map(move |z| (x, z))).filter(|(x, _)| x % 5 != 4);

@@ -46,7 +46,7 @@ fn the_reference_pages_examples_load() {
     let (folder, mut packs) = (tempfile::tempdir().unwrap(), Packs::default());
     fs::create_dir(folder.path().join("mine")).unwrap();
     for (page, kind) in
-        [(include_str!("../../docs/packs.md"), "brazier"), (include_str!("../../docs/houses.md"), "cottage")]
+        [(include_str!("../../docs/packs.md"), "brazier"), (include_str!("../../docs/styles.md"), "chalet")]
     {
         fs::write(folder.path().join("mine/pack.ron"), examples(page)[0]).unwrap();
         assert_eq!((packs.refresh(folder.path()), packs.kinds()[0].name()), (vec![], kind));
