@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::{Block, Build, MAX_BLOCKS, MAX_PARCELS, NamedBlock, Objection, Op, Pattern, Refusal};
+use super::{Block, Build, LayerName, MAX_BLOCKS, MAX_PARCELS, NamedBlock, Objection, Op, Pattern, Refusal};
 use crate::catalog::Kind;
 use crate::space::{Cell, CellBox, PARCEL, Side};
 
@@ -48,6 +48,9 @@ impl Build {
         if self.count() + repeat.as_u64vec3().element_product() > MAX_BLOCKS {
             return Err(Refusal::TooManyBlocks);
         }
+        if !self.layer(LayerName::of(kind)).can_spread_into(region) {
+            return Err(Refusal::TooSpreadOut);
+        }
         if let Some(old) = self.first_clash(kind, region) {
             let new = Pattern::of(block, size).block_over(Cell(old.at.0.max(block.at.0)));
             return Err(Objection::Overlaps(NamedBlock::new(old, catalog)).to(new, catalog));
@@ -65,7 +68,7 @@ impl Build {
     /// Checks that the new size is allowed, and that any layers to be removed are empty.
     pub(super) fn check_resize(&self, side: Side, layers: i32) -> Result<(), Refusal> {
         let axis = side.axis();
-        if side == Side::Down || !(1..=MAX_PARCELS).contains(&self.size()[axis].saturating_add(layers)) {
+        if side == Side::Down || !(1..=MAX_PARCELS[axis]).contains(&self.size()[axis].saturating_add(layers)) {
             return Err(Refusal::Size);
         }
         if layers < 0 {

@@ -6,7 +6,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::parcel::{Row, Substance};
-use super::{Block, Build, Parcel, Pattern};
+use super::{Block, Build, MAX_PARCELS_IN_USE, Parcel, Pattern};
 use crate::catalog::{Catalog, Kind};
 use crate::space::{Cell, CellBox, LotPos, PARCEL, ParcelPos};
 
@@ -58,53 +58,97 @@ impl Place {
 pub(super) struct Layer {
     /// The layer's size, in parcels.
     pub size: IVec3,
-    /// The parcels, ordered by Y, then Z, then X. An empty parcel is `None`.
-    parcels: Vec<Option<Arc<Parcel>>>,
+    /// The strips of parcels along X, ordered by Y and then Z. An empty strip or parcel is `None`, so empty space costs
+    /// next to nothing to keep, to clone or to compare.
+    strips: Vec<Option<Strip>>,
+    /// How many parcels are not empty.
+    in_use: usize,
 }
+
+type Strip = Arc<[Option<Arc<Parcel>>]>;
 
 impl Layer {
     pub(super) fn new(size: IVec3) -> Self {
-        Self { size, parcels: vec![None; size.element_product() as usize] }
+        Self { size, strips: vec![None; (size.y * size.z) as usize], in_use: 0 }
     }
 
     pub(super) fn cells(&self) -> CellBox {
         CellBox::new(Cell::default(), self.size * PARCEL)
     }
 
+    #[inline]
     pub(super) fn parcel(&self, pos: ParcelPos) -> Option<&Parcel> {
-        self.parcels[self.slot(pos)?].as_deref()
+        self.strips[self.strip_of(pos)?].as_ref()?.get(pos.0.x as usize)?.as_deref()
     }
 
-    /// The index in `parcels` of a position, or `None` if the position is outside the layer.
-    fn slot(&self, ParcelPos(at): ParcelPos) -> Option<usize> {
-        let inside = at.min_element() >= 0 && at.cmplt(self.size).all();
-        inside.then(|| ((at.y * self.size.z + at.z) * self.size.x + at.x) as usize)
+    /// The index in `strips` of a position, or `None` if the position is outside the layer.
+    #[inline]
+    fn strip_of(&self, ParcelPos(at): ParcelPos) -> Option<usize> {
+        at.as_uvec3().cmplt(self.size.as_uvec3()).all().then(|| (at.y * self.size.z + at.z) as usize)
+    }
+
+    /// Changes what is at a position, unless that is outside the layer.
+    #[inline]
+    fn change(&mut self, pos: ParcelPos, change: impl FnOnce(&mut Option<Arc<Parcel>>)) {
+        let Some(index) = self.strip_of(pos) else { return };
+        let strip = self.strips[index].get_or_insert_with(|| vec![None; self.size.x as usize].into());
+        let parcel = &mut Arc::make_mut(strip)[pos.0.x as usize];
+        self.in_use -= usize::from(parcel.is_some());
+        change(parcel);
+        self.in_use += usize::from(parcel.is_some());
+        if parcel.is_none() {
+            self.strips[index].take_if(|strip| strip.iter().all(Option::is_none));
+        }
+    }
+
+    /// The positions of the strips for whose indices `is_wanted` holds, in order.
+    pub(super) fn positions(&self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = ParcelPos> {
+        let (size, wanted) = (self.size, (0..self.strips.len()).filter(move |&index| is_wanted(index)));
+        let strip =
+            move |index: i32| (0..size.x).map(move |x| ParcelPos(IVec3::new(x, index / size.z, index % size.z)));
+        wanted.flat_map(move |index| strip(index as i32))
+    }
+
+    pub(super) fn has_strip(&self, index: usize) -> bool {
+        self.strips[index].is_some()
+    }
+
+    /// The parcels that are not empty, in order.
+    pub(super) fn parcels(&self) -> impl Iterator<Item = (ParcelPos, &Parcel)> {
+        self.positions(|index| self.has_strip(index)).filter_map(|pos| Some((pos, self.parcel(pos)?)))
+    }
+
+    /// Whether the parcels in use would stay within their limit if a region were filled.
+    #[inline]
+    pub(super) fn can_spread_into(&self, region: CellBox) -> bool {
+        let empty = || region.parcels().filter(|&pos| self.parcel(pos).is_none()).count();
+        self.size.element_product() as usize <= MAX_PARCELS_IN_USE || self.in_use + empty() <= MAX_PARCELS_IN_USE
     }
 
     /// The patterns in use. A pattern is repeated for each parcel that uses it.
     pub(super) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        self.parcels.iter().flatten().flat_map(|parcel| parcel.patterns())
+        self.parcels().flat_map(|(_, parcel)| parcel.patterns())
     }
 
     /// Each parcel's patterns, with the number of its cells that use them.
     pub(super) fn pattern_uses(&self) -> impl Iterator<Item = &(Pattern, u16)> {
-        self.parcels.iter().flatten().flat_map(|parcel| parcel.pattern_uses())
+        self.parcels().flat_map(|(_, parcel)| parcel.pattern_uses())
     }
 
     /// The smallest box that holds every occupied cell, or `None` if the layer is empty.
     pub(super) fn extent(&self) -> Option<CellBox> {
-        let own = self.cells().parcels().filter_map(|pos| Some(self.parcel(pos)?.extent()?.shifted(pos.origin().0)));
-        own.reduce(CellBox::union)
+        self.parcels().filter_map(|(pos, parcel)| Some(parcel.extent()?.shifted(pos.origin().0))).reduce(CellBox::union)
     }
 
     /// For each lot, the smallest box that holds the cells that differ from those of another layer of the same size.
     pub(super) fn differences_from(&self, other: &Self) -> impl Iterator<Item = CellBox> {
-        let pairs = self.cells().parcels().zip(self.parcels.iter().zip(&other.parcels));
-        let unshared =
-            pairs.filter(|(_, (own, theirs))| own.as_ref().map(Arc::as_ptr) != theirs.as_ref().map(Arc::as_ptr));
-        unshared.flat_map(|(pos, (own, theirs))| {
+        let address = |layer: &Self, index: usize| layer.strips[index].as_ref().map(|strip| strip.as_ptr());
+        let strips = self.positions(move |index| address(self, index) != address(other, index));
+        let pairs = strips.map(|pos| (pos, self.parcel(pos), other.parcel(pos)));
+        let unshared = pairs.filter(|(_, own, theirs)| own.map(std::ptr::from_ref) != theirs.map(std::ptr::from_ref));
+        unshared.flat_map(|(pos, own, theirs)| {
             let mut lots = FxHashMap::<LotPos, CellBox>::default();
-            for local in Parcel::differing_cells(own.as_deref(), theirs.as_deref()) {
+            for local in Parcel::differing_cells(own, theirs) {
                 let cell = CellBox::new(pos.origin() + local, IVec3::ONE);
                 lots.entry(LotPos::of(cell.min)).and_modify(|cells| *cells = cells.union(cell)).or_insert(cell);
             }
@@ -115,14 +159,16 @@ impl Layer {
     /// Changes the layer's size to `size` parcels and moves its contents by `shift` cells, which must be a whole number
     /// of parcels. Parcels that end up outside the layer are dropped.
     pub(super) fn resize(&mut self, size: IVec3, shift: IVec3) {
-        let old = std::mem::replace(self, Self::new(size));
-        for (pos, parcel) in old.cells().parcels().zip(old.parcels) {
-            if let Some((slot, mut parcel)) = self.slot((pos.origin() + shift).parcel()).zip(parcel) {
-                if parcel.patterns().any(|pattern| shift % pattern.size != IVec3::ZERO) {
-                    Arc::make_mut(&mut parcel).rephase(shift);
-                }
-                self.parcels[slot] = Some(parcel);
+        let mut old = std::mem::replace(self, Self::new(size));
+        for pos in Vec::from_iter(old.parcels().map(|(pos, _)| pos)) {
+            let mut moved = None;
+            old.change(pos, |parcel| moved = parcel.take());
+            if let Some(parcel) = &mut moved
+                && parcel.patterns().any(|pattern| shift % pattern.size != IVec3::ZERO)
+            {
+                Arc::make_mut(parcel).rephase(shift);
             }
+            self.change((pos.origin() + shift).parcel(), |parcel| *parcel = moved);
         }
     }
 
@@ -182,22 +228,20 @@ impl Layer {
     /// Fills a region with a pattern. The cells must be free.
     pub(super) fn fill(&mut self, region: CellBox, pattern: Pattern, substance: Substance) {
         region.for_each_piece(|pos, piece| {
-            if let Some(slot) = self.slot(pos) {
-                Arc::make_mut(self.parcels[slot].get_or_insert_default()).fill(piece, pattern, substance);
-            }
+            self.change(pos, |parcel| Arc::make_mut(parcel.get_or_insert_default()).fill(piece, pattern, substance));
         });
     }
 
     /// Empties a region, whose cells must all have the same pattern.
     pub(super) fn clear(&mut self, region: CellBox) {
         region.for_each_piece(|pos, piece| {
-            if let Some(slot) = self.slot(pos) {
-                self.parcels[slot].take_if(|parcel| {
+            self.change(pos, |parcel| {
+                parcel.take_if(|parcel| {
                     let parcel = Arc::make_mut(parcel);
                     parcel.clear(piece);
                     parcel.is_empty()
                 });
-            }
+            });
         });
     }
 }

@@ -43,7 +43,9 @@ use crate::catalog::Catalog;
 pub use crate::script::ScriptError;
 use crate::space::{Cell, CellBox};
 
-pub(crate) const MAX_PARCELS: i32 = 16;
+pub(crate) const MAX_PARCELS: IVec3 = IVec3::new(64, 16, 64);
+/// The most parcels that may hold blocks. Each takes memory however few it holds.
+pub(crate) const MAX_PARCELS_IN_USE: usize = 4096;
 pub(crate) const MAX_BLOCKS: u64 = 20_000_000;
 /// The most blocks that one edit may handle. It keeps an undo step within history's budget.
 pub(crate) const MAX_AT_ONCE: usize = 2_000_000;
@@ -93,9 +95,9 @@ impl PartialEq for Build {
 }
 
 impl Build {
-    /// An empty build of `size` parcels, each axis from 1 to 16.
+    /// An empty build of `size` parcels, up to 64 along X and Z and 16 along Y.
     pub fn new(size: IVec3, catalog: Catalog) -> Result<Self, Refusal> {
-        let allowed = size.min_element() >= 1 && size.max_element() <= MAX_PARCELS;
+        let allowed = size.min_element() >= 1 && size.cmple(MAX_PARCELS).all();
         allowed.then(|| Self::empty(size, Arc::new(catalog))).ok_or(Refusal::Size)
     }
 

@@ -133,8 +133,8 @@ impl Build {
         let is_wanted = move |block: &Block| is_wanted(&self.catalog[block.kind]);
         self.layers().into_iter().flat_map(move |layer| {
             let has_any = move |parcel: &Parcel| parcel.patterns().any(|pattern| is_wanted(&pattern.block));
-            let parcels = self.cells().parcels().filter(move |&pos| layer.parcel(pos).is_some_and(has_any));
-            parcels.flat_map(move |pos| {
+            let parcels = layer.parcels().filter(move |(_, parcel)| has_any(parcel));
+            parcels.flat_map(move |(pos, _)| {
                 layer.within(pos.cells()).filter(move |block| block.at.parcel() == pos && is_wanted(block))
             })
         })
@@ -246,7 +246,8 @@ impl Build {
 
     /// The parcels that hold any part of a block.
     pub fn parcels(&self) -> impl Iterator<Item = ParcelPos> {
-        self.cells().parcels().filter(|&pos| self.layers().iter().any(|layer| layer.parcel(pos).is_some()))
+        let positions = self.objects.positions(|index| self.layers().iter().any(|layer| layer.has_strip(index)));
+        positions.filter(|&pos| self.layers().iter().any(|layer| layer.parcel(pos).is_some()))
     }
 
     /// A parcel's blocks, without its houses and flat things.

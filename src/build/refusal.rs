@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Block, MAX_AT_ONCE, MAX_BLOCKS, MAX_FILE_BYTES, MAX_PARCELS, MAX_PIECE, MAX_POND};
+use super::{Block, MAX_AT_ONCE, MAX_BLOCKS, MAX_FILE_BYTES, MAX_PARCELS, MAX_PARCELS_IN_USE, MAX_PIECE, MAX_POND};
 use crate::catalog::{Catalog, CatalogFull};
 use crate::script::ScriptError;
 use crate::space::Cell;
@@ -83,7 +83,7 @@ pub enum Refusal {
     #[error("{}", CatalogFull)]
     TooManyKinds,
     /// The build would have no parcels, or too many.
-    #[error("a build must have 1 to {MAX_PARCELS} parcels on each axis")]
+    #[error("a build must have 1 to {} parcels along X and Z, and 1 to {} parcels along Y", MAX_PARCELS.x, MAX_PARCELS.y)]
     Size,
     /// A rule objects to one block.
     #[error("{}", .0.in_words())]
@@ -151,6 +151,12 @@ pub enum Refusal {
     /// A partition goes only between two houses that are side by side.
     #[error("a partition goes between two houses that are side by side")]
     NoRoomBeyond,
+    /// The build's blocks would be in too many different parcels.
+    #[error("that would put blocks in more than the limit of {MAX_PARCELS_IN_USE} parcels")]
+    TooSpreadOut,
+    /// Land was asked for on a build that is wider than this many parcels.
+    #[error("land is made only for a build of up to {0} parcels each way")]
+    LandTooWide(i32),
 }
 
 /// A block, and the rule that objects to it.

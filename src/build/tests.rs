@@ -41,7 +41,9 @@ fn an_upright_kind_cannot_be_tipped() {
 
 #[test]
 fn limits_are_refused_before_the_memory_is_taken() {
-    assert_eq!(Build::new(IVec3::new(17, 1, 1), Catalog::built_in()).err(), Some(Refusal::Size));
+    for size in [[65, 1, 1], [1, 17, 1], [1, 1, 65]] {
+        assert_eq!(Build::new(size.into(), Catalog::built_in()).err(), Some(Refusal::Size));
+    }
     let mut build = Build::new(IVec3::splat(16), Catalog::built_in()).unwrap();
     assert_eq!(build.add_run(block("voxel", [0; 3]), IVec3::splat(512)), Err(Refusal::TooManyBlocks));
     assert_eq!(build.parcels().count(), 0);

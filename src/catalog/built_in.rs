@@ -14,7 +14,7 @@ pub(super) static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/pack");
 /// The file that has the first release's kinds, and the landscape.
 pub(super) const FIRST_FILE: &str = "pack.ron";
 /// Files whose kinds' names were free for players to use in the first release.
-pub(super) const LATER_FILES: [&str; 2] = ["styles.ron", "furniture.ron"];
+pub(super) const LATER_FILES: [&str; 3] = ["styles.ron", "furniture.ron", "imports.ron"];
 
 pub(super) fn text(file: &str) -> &'static str {
     FILES.get_file(file).and_then(|file| file.contents_utf8()).unwrap_or_default()

@@ -67,7 +67,28 @@ impl Serialize for Colour {
 
 impl<'de> Deserialize<'de> for Colour {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+        deserializer.deserialize_any(HexOrLevels)
+    }
+}
+
+/// Reads a colour from its hex notation, or from its three levels.
+struct HexOrLevels;
+
+impl<'de> de::Visitor<'de> for HexOrLevels {
+    type Value = Colour;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a colour in quotes, such as \"#c8553d\"")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Colour, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, levels: A) -> Result<Colour, A::Error> {
+        let levels = Vec::<u8>::deserialize(de::value::SeqAccessDeserializer::new(levels));
+        let colour = levels.ok().and_then(|levels| levels.try_into().ok()).map(Colour);
+        colour.ok_or_else(|| de::Error::custom("write a colour like \"#c8553d\", or as three whole numbers up to 255"))
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Every kind is data, ours included: `assets/pack` is read by the code that reads a player's pack.
 
+mod aseprite;
 mod boxes;
 mod built_in;
 mod colour;
@@ -11,6 +12,7 @@ mod form;
 pub(crate) mod house;
 mod key;
 mod kind;
+mod minecraft;
 mod nature;
 mod pack;
 mod picture;
@@ -20,6 +22,8 @@ mod schema;
 mod spiral;
 mod sprite;
 mod state;
+#[cfg(test)]
+mod test_pictures;
 
 use std::collections::BTreeSet;
 use std::ops::Index;
@@ -34,14 +38,17 @@ use key::Digest;
 pub(crate) use key::{KindKey, PACKS_OF_PIXELS, PackedKinds};
 pub(crate) use kind::Foreign;
 pub use kind::Kind;
+pub(crate) use minecraft::{MinecraftRules, Placement, ShapeRule};
 pub(crate) use nature::REACH as NATURE_REACH;
 pub(crate) use pack::Pack;
 pub(crate) use picture::MAX_PIXELS;
 pub use picture::{Opacity, Picture};
 use rustc_hash::{FxHashMap, FxHashSet};
-pub(crate) use schema::{Blast, Hook, Material, Nature, Soil};
+pub(crate) use schema::{Blast, Filter, Hook, Material, Nature, Soil};
 pub(crate) use sprite::{Clip, Sprite};
 pub use state::State;
+#[cfg(test)]
+pub(crate) use test_pictures::ASEPRITE_EXAMPLE;
 
 use crate::text::folded;
 
@@ -70,8 +77,10 @@ pub struct Catalog {
     names: FxHashMap<String, KindId>,
     digests: FxHashMap<Digest, KindId>,
     textures: Vec<Arc<Picture>>,
-    /// The index in `textures` of each picture, by its hash.
-    texture_indices: FxHashMap<blake3::Hash, u32>,
+    /// How each of the `textures` is enlarged.
+    filters: Vec<Filter>,
+    /// The index in `textures` of each picture, by its hash and its filter.
+    texture_indices: FxHashMap<(blake3::Hash, Filter), u32>,
     /// The names that placeholders stand for, in the form in which names are compared.
     placeholder_names: FxHashSet<String>,
     totals: Totals,
@@ -94,6 +103,7 @@ static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
         names: FxHashMap::default(),
         digests: FxHashMap::default(),
         textures: vec![Arc::new(Picture::white())],
+        filters: vec![Filter::Smooth],
         texture_indices: FxHashMap::default(),
         placeholder_names: FxHashSet::default(),
         totals: Totals::default(),
@@ -205,7 +215,7 @@ impl Catalog {
 
     fn push(&mut self, kind: Arc<Kind>, digest: Option<Digest>) -> Result<KindId, CatalogFull> {
         let id = KindId(u16::try_from(self.entries.len()).map_err(|_| CatalogFull)?);
-        let textures = kind.textures.iter().map(|picture| self.intern(picture)).collect();
+        let textures = kind.textures.iter().map(|(picture, filter)| self.intern(picture, *filter)).collect();
         let text_size = TextSize::of(&kind);
         self.totals.add(&kind, text_size);
         self.placeholder_names.extend(kind.foreign().map(|foreign| folded(&foreign.name)));
@@ -236,8 +246,9 @@ impl Catalog {
         Ok(id)
     }
 
-    fn intern(&mut self, picture: &Arc<Picture>) -> u32 {
-        *self.texture_indices.entry(picture.hash).or_insert_with(|| {
+    fn intern(&mut self, picture: &Arc<Picture>, filter: Filter) -> u32 {
+        *self.texture_indices.entry((picture.hash, filter)).or_insert_with(|| {
+            self.filters.push(filter);
             self.textures.push(picture.clone());
             self.textures.len() as u32 - 1
         })
@@ -246,6 +257,11 @@ impl Catalog {
     /// Every texture that the kinds use. A mesh names one by its index here, and the first is plain white.
     pub fn textures(&self) -> &[Arc<Picture>] {
         &self.textures
+    }
+
+    /// How each of the [`textures`](Self::textures) is enlarged.
+    pub(crate) fn filters(&self) -> &[Filter] {
+        &self.filters
     }
 
     /// The place among [`textures`](Self::textures) of the texture that a kind paints with.

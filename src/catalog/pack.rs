@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::kind::{KindError, Origin, Pictures, compile, with_parts};
 use super::picture::PictureDecoder;
 use super::schema::{BoxSpec, KindSpec, PackFile, VERSION};
-use super::{Colour, Foreign, Kind, Picture, built_in};
+use super::{Colour, Foreign, Kind, MinecraftRules, Picture, aseprite, built_in};
 use crate::script::Script;
 use crate::text::{self, Fault};
 
@@ -23,6 +23,7 @@ type ReadFile<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pack {
     pub kinds: Vec<Arc<Kind>>,
+    pub minecraft: MinecraftRules,
     /// What the top level of its script printed, and warnings about its kinds.
     pub messages: Vec<String>,
 }
@@ -52,7 +53,7 @@ impl Pack {
             Arc::make_mut(&mut kind).needs_version_2 = true;
             kinds.push(kind);
         }
-        Self { kinds, messages: Vec::new() }
+        Self { kinds, ..Self::default() }
     }
 
     /// Reads the text of the pack with this name. `read` supplies the pictures and the script that it names.
@@ -68,7 +69,8 @@ impl Pack {
             kinds: Vec<&'a RawValue>,
         }
 
-        let PackFile { mut kinds, script, .. } = text::parse_versioned(text, VERSION, |file: &PackFile| file.version)?;
+        let PackFile { mut kinds, script, minecraft, .. } =
+            text::parse_versioned(text, VERSION, |file: &PackFile| file.version)?;
         let script = script
             .map(|file| {
                 read_script(name, &file, read).map_err(|cause| Fault::new(text::line_with(text, 1, "script:"), cause))
@@ -82,8 +84,9 @@ impl Pack {
         kinds.extend(defined.into_iter().map(|(kind, _)| kind));
 
         let compiled = check_hooks(&kinds, |name| functions.contains(name))
+            .and_then(|()| read_aseprite_sheets(&mut kinds, read))
             .and_then(|()| Self::compile(&kinds, origin, script.as_ref(), read, &mut PictureDecoder::default()));
-        compiled.map(|pack| Self { messages: [messages, pack.messages].concat(), ..pack }).map_err(
+        compiled.map(|pack| Self { messages: [messages, pack.messages].concat(), minecraft, ..pack }).map_err(
             |InvalidKind { index, clue, cause }| {
                 if let Some((script, place)) = script.zip(index.checked_sub(written)) {
                     return Fault::new(None, script.error(lines[place], cause));
@@ -125,7 +128,7 @@ impl Pack {
             kind.script = script.cloned();
             kinds.push(Arc::new(kind));
         }
-        Ok(Self { messages: kinds.iter().flat_map(|kind| kind.warnings()).collect(), kinds })
+        Ok(Self { messages: kinds.iter().flat_map(|kind| kind.warnings()).collect(), kinds, ..Self::default() })
     }
 }
 
@@ -139,6 +142,21 @@ fn read_script(pack: &str, file: &str, read: ReadFile) -> Result<Arc<Script>, St
     let source = read(file)
         .and_then(|bytes| text::decode(&bytes).map(|source| source.into_owned()).map_err(|fault| fault.to_string()));
     source.map(|source| Arc::new(Script::new(pack, file, &source))).map_err(|cause| format!("script {file:?}: {cause}"))
+}
+
+/// Fills in each sprite whose `sheet` is one of Aseprite's JSON files.
+fn read_aseprite_sheets(specs: &mut [KindSpec], read: ReadFile) -> Result<(), InvalidKind> {
+    for (index, spec) in specs.iter_mut().enumerate().take(MAX_KINDS) {
+        let mut sprites = spec.sprites.iter_mut().filter(|sprite| sprite.sheet.to_ascii_lowercase().ends_with(".json"));
+        let filled = sprites.try_for_each(|sprite| {
+            let name = sprite.sheet.clone();
+            read(&name)
+                .and_then(|json| aseprite::fill_in(sprite, &json))
+                .map_err(|cause| KindError::Sprite(name, cause))
+        });
+        filled.map_err(|error| InvalidKind::of(index, spec, error.clue(), error))?;
+    }
+    Ok(())
 }
 
 /// Checks that every hook names a script function for which `exists` is true.

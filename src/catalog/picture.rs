@@ -1,10 +1,14 @@
 //! PNG pictures: textures and sprite sheets.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::Cursor;
 use std::sync::Arc;
 
+use glam::{UVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
+
+use super::Filter;
 
 /// The longest side of a picture, in pixels.
 const MAX_SIDE: u32 = 4096;
@@ -75,7 +79,7 @@ pub struct Picture {
     pub width: u32,
     /// The height in pixels.
     pub height: u32,
-    /// sRGB and alpha, row by row from the top.
+    /// sRGB and alpha, row by row from the top. A wholly clear pixel has the colour of a visible one near it.
     pub pixels: Vec<[u8; 4]>,
     /// How it must be drawn.
     pub opacity: Opacity,
@@ -105,7 +109,7 @@ impl Picture {
         let channels = reader.output_color_type().0.samples();
         let mut bytes = vec![0; (width * height) as usize * channels];
         reader.next_frame(&mut bytes)?;
-        let pixels: Vec<_> = bytes
+        let mut pixels: Vec<_> = bytes
             .chunks_exact(channels)
             .map(|pixel| match *pixel {
                 [r, g, b, a] => [r, g, b, a],
@@ -122,7 +126,45 @@ impl Picture {
         } else {
             Opacity::Translucent
         };
+        if opacity != Opacity::Opaque {
+            bleed(&mut pixels, width as usize);
+        }
         Ok(Self { width, height, pixels, opacity, hash, png })
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        UVec2::new(self.width, self.height)
+    }
+
+    /// A PNG file of its pixels as they are drawn, for another program.
+    pub(crate) fn exported(&self) -> Result<Cow<'_, [u8]>, png::EncodingError> {
+        if self.pixels.iter().all(|pixel| pixel[3] > 0) {
+            return Ok(Cow::Borrowed(&self.png));
+        }
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.write_header()?.write_image_data(self.pixels.as_flattened())?;
+        Ok(Cow::Owned(file))
+    }
+
+    /// The picture as a square of `side` pixels, row by row. Where it is reduced, each new pixel is the mean of a grid
+    /// of samples.
+    pub(crate) fn resized(&self, side: u32, filter: Filter) -> impl Iterator<Item = [u8; 4]> {
+        let grid = |side: u32| (0..side * side).map(move |index| UVec2::new(index % side, index / side).as_vec2());
+        let (size, levels) = (self.size().as_vec2(), |uv: Vec2| Vec4::from(self.sample(uv).map(f32::from)));
+        let blended = move |uv: Vec2| {
+            let (first, share) = ((uv * size - 0.5).floor() + 0.5, (uv * size - 0.5).fract_gl());
+            let [a, b, c, d] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|step| levels((first + step) / size));
+            a.lerp(b, share.x).lerp(c.lerp(d, share.x), share.y)
+        };
+        let is_blended = filter == Filter::Smooth && self.size().max_element() < side;
+        let across = (self.size().max_element() / side).clamp(1, 8);
+        grid(side).map(move |pixel| {
+            let uvs = grid(across).map(|within| (pixel + (within + 0.5) / across as f32) / side as f32);
+            let sum: Vec4 = uvs.map(|uv| if is_blended { blended(uv) } else { levels(uv) }).sum();
+            (sum / (across * across) as f32 + 0.5).as_u8vec4().into()
+        })
     }
 
     pub(super) fn pixel_count(&self) -> u64 {
@@ -130,10 +172,43 @@ impl Picture {
     }
 
     /// The pixel at `uv`, with the picture repeating in both directions.
-    pub fn sample(&self, uv: glam::Vec2) -> [u8; 4] {
-        let size = glam::UVec2::new(self.width, self.height);
+    pub fn sample(&self, uv: Vec2) -> [u8; 4] {
+        let size = self.size();
         let at = (uv.fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
         self.pixels[(at.y * self.width + at.x) as usize]
+    }
+}
+
+/// Gives each wholly clear pixel the colour of a visible one near it. Filtering mixes the colours of neighbours whatever
+/// their alpha, so clear pixels that are black would give dark fringes.
+fn bleed(pixels: &mut [[u8; 4]], width: usize) {
+    let (is_clear, cleared) = (|pixel: &[u8; 4]| pixel[3] == 0, |[r, g, b, _]: [u8; 4]| [r, g, b, 0]);
+    let mut visible_rows = Vec::new();
+    for (y, row) in pixels.chunks_exact_mut(width).enumerate() {
+        let visible: Vec<_> = (0..width).filter(|&x| !is_clear(&row[x])).collect();
+        for_each_gap(&visible, width, |x, nearest| row[x] = cleared(row[nearest]));
+        visible_rows.extend((!visible.is_empty()).then_some(y));
+    }
+    for_each_gap(&visible_rows, pixels.len() / width, |y, nearest| {
+        (0..width).for_each(|x| pixels[y * width + x] = cleared(pixels[nearest * width + x]));
+    });
+    // A pixel that touches a visible one from above or below takes that one's colour.
+    for (above, below) in (0..).zip(width..pixels.len()) {
+        match (is_clear(&pixels[above]), is_clear(&pixels[below])) {
+            (true, false) => pixels[above] = cleared(pixels[below]),
+            (false, true) => pixels[below] = cleared(pixels[above]),
+            _ => {}
+        }
+    }
+}
+
+/// Visits each index below `end` that is not among the sorted `filled` ones, with the nearest of those.
+fn for_each_gap(filled: &[usize], end: usize, mut visit: impl FnMut(usize, usize)) {
+    let mut start = 0;
+    for (place, &own) in filled.iter().enumerate() {
+        let halfway = filled.get(place + 1).map_or(end, |next| (own + next) / 2 + 1);
+        (start..halfway).filter(|&index| index != own).for_each(|index| visit(index, own));
+        start = halfway;
     }
 }
 

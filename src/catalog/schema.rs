@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Colour;
+use super::{Colour, MinecraftRules};
 
 /// The newest version of the pack format.
 pub(super) const VERSION: u32 = 1;
@@ -22,6 +22,8 @@ pub(super) struct PackFile {
     #[serde(default)]
     pub kinds: Vec<KindSpec>,
     pub script: Option<String>,
+    #[serde(default)]
+    pub minecraft: MinecraftRules,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +40,8 @@ pub(super) struct KindSpec {
     pub texture: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub shape: Option<Shape>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub filter: Option<Filter>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub upright: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -121,7 +125,12 @@ impl KindSpec {
         });
         let is_outdoors = self.land.is_some() || self.nature.is_some() || self.path;
         let is_used_by_townsfolk = self.stall || self.door || !self.seats.is_empty();
+        let is_cut_anew = |sprite: &SpriteSpec| {
+            sprite.margin > 0 || sprite.spacing > 0 || sprite.frames.is_some() || !sprite.cuts.is_empty()
+        };
         has_a_newer_style
+            || self.filter.is_some()
+            || self.sprites.iter().any(is_cut_anew)
             || is_outdoors
             || is_used_by_townsfolk
             || matches!(self.shape, Some(Shape::Roof | Shape::Spiral))
@@ -140,6 +149,16 @@ impl KindSpec {
     pub(super) fn hooks(&self) -> [Option<&str>; 4] {
         [&self.on_remove, &self.on_place, &self.on_use, &self.on_neighbour].map(Option::as_deref)
     }
+}
+
+/// How a picture is enlarged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) enum Filter {
+    /// Each pixel blends into the next.
+    #[default]
+    Smooth,
+    /// Each pixel stays a square.
+    Sharp,
 }
 
 /// What a kind sounds like.
@@ -261,9 +280,21 @@ pub(super) struct StateSpec {
 #[serde(rename = "Sprite", deny_unknown_fields)]
 pub(super) struct SpriteSpec {
     pub sheet: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub columns: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub rows: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub margin: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spacing: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frames: Option<u32>,
+    /// The frames, in place of a grid.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cuts: Vec<CutSpec>,
     pub at: Triple,
     pub size: (i32, i32),
     #[serde(default, skip_serializing_if = "is_default")]
@@ -274,11 +305,25 @@ pub(super) struct SpriteSpec {
     pub clips: Vec<ClipSpec>,
 }
 
+/// One frame of a sheet, in pixels from the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Cut", deny_unknown_fields)]
+pub(super) struct CutSpec {
+    pub at: (u32, u32),
+    pub size: (u32, u32),
+    /// If it was cut from a larger frame, its place in that frame and that frame's size.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trimmed: Option<((u32, u32), (u32, u32))>,
+    pub seconds: f32,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Clip", deny_unknown_fields)]
 pub(super) struct ClipSpec {
     pub name: String,
+    #[serde(default)]
     pub first: u32,
+    #[serde(default)]
     pub count: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub once: bool,

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use glam::{BVec3, Mat3, Quat, UVec2, Vec2, Vec3};
 
-use super::{Colour, Picture, State};
+use super::{Colour, Filter, Picture, State};
 use crate::space::Bounds;
+
+pub(super) const MAX_FRAMES: u32 = 4096;
 
 /// An animated plane that a kind carries.
 #[derive(Clone, Debug)]
 pub(crate) struct Sprite {
     pub sheet: Arc<Picture>,
-    /// How many columns and rows of frames the sheet has.
-    pub grid: UVec2,
-    /// How long each frame shows.
-    pub seconds: f32,
+    pub filter: Filter,
+    pub frames: Arc<[Frame]>,
     /// The middle of the plane, in metres from the block's centre.
     pub centre: Vec3,
     /// The plane's width and height, in metres.
@@ -27,7 +27,19 @@ pub(crate) struct Sprite {
     pub(super) clips: Vec<Clip>,
 }
 
-/// A run of frames, counted left to right and top to bottom.
+/// One picture of an animation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Frame {
+    /// Its top left corner in the sheet, and its size, in pixels.
+    pub(super) at: UVec2,
+    pub(super) size: UVec2,
+    /// The top left and bottom right of the part of the plane that it covers, from 0 to 1.
+    pub place: [Vec2; 2],
+    /// The seconds for which it and all the frames before it show.
+    pub(super) ends_at: f64,
+}
+
+/// A run of frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Clip {
     pub first: u32,
@@ -38,28 +50,41 @@ pub(crate) struct Clip {
     pub glow: Option<Colour>,
 }
 
-impl Clip {
-    /// The frame that shows once `played` frames' worth of time has passed.
-    pub(crate) fn frame(self, played: f64) -> u32 {
-        let whole = played as u64;
-        let count = u64::from(self.count);
-        self.first + if self.once { whole.min(count - 1) } else { whole % count } as u32
-    }
-}
-
 impl Sprite {
     pub(crate) fn clip(&self, state: State) -> Clip {
         self.clips[state.index()]
     }
 
+    fn start_of(&self, frame: u32) -> f64 {
+        frame.checked_sub(1).map_or(0.0, |before| self.frames[before as usize].ends_at)
+    }
+
+    /// How many seconds a clip takes to play once.
+    pub(crate) fn duration(&self, clip: Clip) -> f64 {
+        self.start_of(clip.first + clip.count) - self.start_of(clip.first)
+    }
+
+    /// The frame that shows once a clip has played for some seconds.
+    pub(crate) fn frame(&self, clip: Clip, seconds: f64) -> u32 {
+        let now = self.start_of(clip.first) + if clip.once { seconds } else { seconds % self.duration(clip) };
+        (self.frames.partition_point(|frame| frame.ends_at <= now) as u32).min(clip.first + clip.count - 1)
+    }
+
     /// The top left and bottom right texture coordinates of a frame.
     ///
-    /// They stop at the centres of the frame's outer pixels, so filtering never reads a neighbour.
+    /// They stop short of the frame's edges, so that filtering never reads a neighbour.
     pub(crate) fn uvs(&self, frame: u32) -> [Vec2; 2] {
-        let cell = UVec2::new(frame % self.grid.x, frame / self.grid.x);
-        let inset = 0.5 / UVec2::new(self.sheet.width, self.sheet.height).as_vec2();
-        let grid = self.grid.as_vec2();
-        [cell.as_vec2() / grid + inset, (cell + 1).as_vec2() / grid - inset]
+        let Frame { at, size, .. } = self.frames[frame as usize];
+        let inset = if self.filter == Filter::Sharp { 0.02 } else { 0.5 };
+        [at.as_vec2() + inset, (at + size).as_vec2() - inset].map(|pixel| pixel / self.sheet.size().as_vec2())
+    }
+
+    /// A point of a frame, from (0, 0) at its top left to (1, 1): its offset in metres from the middle of the plane,
+    /// and its texture coordinates.
+    pub(crate) fn point(&self, frame: u32, at: Vec2) -> (Vec3, Vec2) {
+        let between = |[first, last]: [Vec2; 2]| first + (last - first) * at;
+        let offset = (between(self.frames[frame as usize].place) - 0.5) * self.size;
+        (Vec3::new(offset.x, -offset.y, 0.0), between(self.uvs(frame)))
     }
 
     /// How the plane, which faces +Z at rest, turns within its block to face an eye.
@@ -102,7 +127,7 @@ mod tests {
     #[test]
     fn frames_run_left_to_right_and_top_to_bottom_and_stay_inside_their_pixels() {
         let fire = fire();
-        assert_eq!((fire.grid, fire.sheet.width, fire.sheet.height, fire.seconds), (UVec2::new(10, 6), 960, 768, 0.1));
+        assert_eq!((fire.frames.len(), fire.sheet.size(), fire.filter), (60, UVec2::new(960, 768), Filter::Smooth));
         for (frame, top_left) in [(0, [0.5, 0.5]), (9, [864.5, 0.5]), (10, [0.5, 128.5]), (59, [864.5, 640.5])] {
             let [first, last] = fire.uvs(frame).map(|uv| uv * Vec2::new(960.0, 768.0));
             assert!(first.abs_diff_eq(top_left.into(), 0.01), "frame {frame} starts at {first}");

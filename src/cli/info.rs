@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use crate::build::Build;
 use crate::catalog::Colour;
-use crate::files::Document;
+use crate::files::{Document, MinecraftFigures};
 use crate::rules::{joins, water};
 use crate::space::Cell;
 
@@ -21,6 +21,8 @@ struct Summary<'a> {
     colours: usize,
     water: u64,
     kinds: BTreeMap<&'a str, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    minecraft: Option<MinecraftFigures>,
     #[serde(skip_serializing_if = "Option::is_none")]
     list: Option<List<'a>>,
 }
@@ -40,7 +42,7 @@ struct Listed<'a> {
 }
 
 impl<'a> Summary<'a> {
-    fn of(build: &'a Build, with_list: bool) -> Self {
+    fn of(Document { build, minecraft, .. }: &'a Document, with_list: bool) -> Self {
         let (mut kinds, mut colours) = (BTreeMap::new(), FxHashSet::default());
         let mut cells = 0;
         for block in build.blocks() {
@@ -56,6 +58,7 @@ impl<'a> Summary<'a> {
             colours: colours.len(),
             water: water::volume(build),
             kinds,
+            minecraft: *minecraft,
             list: with_list.then_some(List(build)),
         }
     }
@@ -81,15 +84,18 @@ impl Serialize for List<'_> {
 }
 
 pub(super) fn print_json(document: &Document, with_list: bool, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, &Summary::of(&document.build, with_list))?;
+    serde_json::to_writer(&mut *out, &Summary::of(document, with_list))?;
     writeln!(out)
 }
 
 pub(super) fn print_text(document: &Document, with_list: bool, out: &mut dyn Write) -> io::Result<()> {
-    let Summary { blocks, cells, size: [x, y, z], colours, water, kinds, list } =
-        Summary::of(&document.build, with_list);
+    let Summary { blocks, cells, size: [x, y, z], colours, water, kinds, minecraft, list } =
+        Summary::of(document, with_list);
     if !document.name.is_empty() {
         writeln!(out, "name     {}", printable(&document.name))?;
+    }
+    if let Some(MinecraftFigures { blocks, size: [x, y, z] }) = minecraft {
+        writeln!(out, "source   {blocks} Minecraft blocks, {x} × {y} × {z}")?;
     }
     writeln!(
         out,

@@ -19,7 +19,7 @@ use crate::files::{Document, Export, FileError, Home, Packs, Plot, has_extension
 #[derive(Parser)]
 #[command(name = "blockyard", version, override_usage = "blockyard [FILE]\n       blockyard <COMMAND>")]
 struct Arguments {
-    /// The build or .vox to open. A .ron that does not exist starts empty. Without one, your last build.
+    /// The build, .vox or Minecraft schematic to open. A .ron that does not exist starts empty. Without one, your last build.
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -37,7 +37,7 @@ enum Command {
     },
     /// Check a build and describe it.
     Info {
-        /// A .ron or a .vox.
+        /// A .ron, .vox, .schem, .litematic, .nbt or .schematic.
         file: PathBuf,
         /// Print one JSON object.
         #[arg(long)]
@@ -46,9 +46,9 @@ enum Command {
         #[arg(long)]
         blocks: bool,
     },
-    /// Write a build as a clean .ron, as MagicaVoxel's .vox or as glTF's .glb.
+    /// Write a build as a clean .ron, as MagicaVoxel's .vox, as glTF's .glb or as a .schem for Minecraft.
     Convert {
-        /// The .ron or .vox to read.
+        /// The .ron, .vox, .schem, .litematic, .nbt or .schematic to read.
         #[arg(value_name = "IN")]
         from: PathBuf,
         /// The file to write.
@@ -57,7 +57,7 @@ enum Command {
     },
     /// Take a picture of a build, with no window.
     Render {
-        /// A .ron or a .vox.
+        /// A .ron, .vox, .schem, .litematic, .nbt or .schematic.
         file: PathBuf,
         /// The .png to write.
         #[arg(value_name = "OUT")]
@@ -144,7 +144,7 @@ fn create(path: &Path, plot: Plot) -> Result<(), Failure> {
 fn convert(home: &Home, from: &Path, to: &Path) -> Result<(), Failure> {
     let format = Export::of(to);
     if format.is_none() && !has_extension(to, "ron") {
-        exit_with_usage_error(format_args!("cannot write {}: OUT must end in .ron, .vox or .glb", shown(to)));
+        exit_with_usage_error(format_args!("cannot write {}: OUT must end in .ron, .vox, .glb or .schem", shown(to)));
     }
     if format.is_some() && from.canonicalize().is_ok_and(|from| to.canonicalize().is_ok_and(|to| from == to)) {
         exit_with_usage_error(format_args!("cannot write {}: that would replace the file that is read", shown(to)));

@@ -15,7 +15,7 @@ pub(super) struct PlotArguments {
     /// Chooses the shape of the land. The same seed gives the same land on every machine.
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// The size in parcels of 16 m, each from 1 to 16. [default: 1,1,1 for a lawn, and otherwise 4,1,4]
+    /// The size in parcels of 16 m, up to 64,16,64, or 16,16,16 with land. [default: 1,1,1 for a lawn, and otherwise 4,1,4]
     #[arg(long, value_name = "X,Y,Z", value_parser = parcels)]
     parcels: Option<IVec3>,
 }
@@ -32,7 +32,12 @@ enum Land {
 fn parcels(text: &str) -> Result<IVec3, String> {
     let lengths: Result<Vec<i32>, _> = text.split(',').map(|length| length.trim().parse()).collect();
     match lengths.as_deref() {
-        Ok(&[x, y, z]) if [x, y, z].iter().all(|length| (1..=MAX_PARCELS).contains(length)) => Ok(IVec3::new(x, y, z)),
+        Ok(&[x, y, z])
+            if let size = IVec3::new(x, y, z)
+                && size.clamp(IVec3::ONE, MAX_PARCELS) == size =>
+        {
+            Ok(size)
+        }
         Ok([_, _, _]) => Err(Refusal::Size.to_string()),
         _ => Err("write three whole numbers, such as 8,1,8".to_owned()),
     }

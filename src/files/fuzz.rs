@@ -1,9 +1,9 @@
-//! Damaged builds, packs and models. Each is refused, or else can be drawn, edited, saved and opened again.
+//! Damaged builds, packs, models and schematics. Each is refused, or else can be drawn, edited, saved and opened again.
 //! `BLOCKYARD_FUZZ` and `BLOCKYARD_SEED` make the run longer, or another.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::{Document, Packs, vox};
+use super::{Document, Packs, minecraft, vox};
 use crate::build::{Block, Build};
 use crate::catalog::{Catalog, Pack};
 use crate::edit::{Edit, Editor};
@@ -180,26 +180,58 @@ fn no_damaged_pack_causes_a_panic() {
     );
 }
 
+/// A binary file with a few faults. `to_bytes` says how its numbers are written.
+fn damaged(seeds: &[Vec<u8>], to_bytes: fn(i32) -> [u8; 4], dice: &mut Dice) -> Vec<u8> {
+    let mut bytes = seeds[dice.below(seeds.len())].clone();
+    for _ in 0..=dice.below(4) {
+        let (place, from) = (dice.below(bytes.len()), dice.below(bytes.len()));
+        let word = to_bytes(dice.pick(&[0, 1, 2, 5, 255, 256, 1 << 20, i32::MAX, i32::MIN, -1]));
+        match dice.below(20) {
+            0 => bytes.truncate(place + 1),
+            1 => _ = bytes.splice(place..place, bytes[from..].iter().copied().take(40).collect::<Vec<_>>()),
+            2..9 => bytes[place..].iter_mut().zip(word).for_each(|(byte, new)| *byte = new),
+            9..14 => bytes[place] = dice.pick(b"0123456789- "),
+            _ => bytes[place] = dice.below(256) as u8,
+        }
+    }
+    bytes
+}
+
 #[test]
 fn no_damaged_model_causes_a_panic() {
-    let wide =
-        r#"(version: 1, parcels: (9, 1, 1), blocks: [(kind: "cube", at: (0, 0, 0)), (kind: "bar", at: (270, 3, 5))])"#;
+    let wide = r#"(version: 2, parcels: (9, 1, 1), blocks: [
+        (kind: "cube", at: (0, 0, 0)), (kind: "glass-voxel", at: (4, 0, 0)), (kind: "lamp-cube", at: (270, 3, 5))])"#;
     let seeds = [wide, BUILDS[1]]
         .map(|text| vox::write(&Document::from_ron(text, &Packs::default()).unwrap().build).unwrap().0);
-    let damaged = |dice: &mut Dice| {
-        let mut bytes = seeds[dice.below(2)].clone();
-        for _ in 0..=dice.below(4) {
-            let (place, from) = (dice.below(bytes.len()), dice.below(bytes.len()));
-            let word = dice.pick(&[0, 1, 2, 5, 255, 256, 1 << 20, i32::MAX, i32::MIN, -1]).to_le_bytes();
-            match dice.below(20) {
-                0 => bytes.truncate(place + 1),
-                1 => _ = bytes.splice(place..place, bytes[from..].iter().copied().take(40).collect::<Vec<_>>()),
-                2..9 => bytes[place..].iter_mut().zip(word).for_each(|(byte, new)| *byte = new),
-                9..14 => bytes[place] = dice.pick(b"0123456789- "),
-                _ => bytes[place] = dice.below(256) as u8,
-            }
+    fuzz(
+        |dice| damaged(&seeds, i32::to_le_bytes, dice),
+        |bytes, dice| vox::read(bytes, Catalog::built_in()).map(|build| exercise(build, dice)).is_ok(),
+    );
+}
+
+#[test]
+fn no_damaged_schematic_causes_a_panic() {
+    let seeds = minecraft::tests::hut_in_every_format();
+    let accepts = |bytes: &Vec<u8>, dice: &mut Dice| {
+        let Ok(Document { build, .. }) = minecraft::read(bytes, &Packs::default()) else { return false };
+        if build.size() == glam::IVec3::ONE {
+            minecraft::write(&build, "").unwrap();
         }
-        bytes
+        exercise(build, dice);
+        true
     };
-    fuzz(damaged, |bytes, dice| vox::read(bytes, Catalog::built_in()).map(|build| exercise(build, dice)).is_ok());
+    fuzz(|dice| damaged(&seeds, i32::to_be_bytes, dice), accepts);
+}
+
+#[test]
+fn no_damaged_aseprite_sheet_causes_a_panic() {
+    let (json, png) = (crate::catalog::ASEPRITE_EXAMPLE, crate::testing::png(16, 200));
+    let pack = r#"(version: 1, kinds: [(name: "a", sprites: [(sheet: "a.json", at: (8, 8, 8), size: (16, 16))])])"#;
+    let accepts = |json: &String, _: &mut Dice| {
+        let mut packs = Packs::default();
+        let read = packs.insert("fuzz", pack, &[("a.json", json.as_bytes()), ("a.png", &png)]);
+        packs.kinds().iter().for_each(|kind| drop(portrait(kind, kind.colour(), 8)));
+        read.is_ok()
+    };
+    fuzz(|dice| garbled(&[json], dice), accepts);
 }

@@ -5,10 +5,11 @@ use std::io;
 use glam::Vec3;
 use gltf::binary::{Glb, Header};
 use gltf::json::{accessor, buffer, texture};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::build::Build;
-use crate::catalog::{Colour, Opacity};
+use crate::catalog::{Colour, Filter, Opacity, Picture};
 use crate::mesh::{Batch, batches};
 
 /// The most vertices that an export may have. This many vertices make a file of about a gigabyte.
@@ -23,8 +24,11 @@ struct Parts {
     views: Vec<Value>,
     accessors: Vec<Value>,
     images: Vec<Value>,
+    samplers: Vec<Value>,
     textures: Vec<Value>,
     materials: Vec<Value>,
+    /// The index in `images` of each picture, by its hash.
+    image_indices: FxHashMap<blake3::Hash, usize>,
 }
 
 /// Appends a value to a list and returns its index, which is how glTF objects refer to each other.
@@ -47,7 +51,7 @@ pub(super) fn write(build: &Build, name: &str) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("its pictures would be larger than the limit of 2 GiB"));
     }
     let mut parts = Parts::default();
-    let primitives: Vec<_> = batches.into_iter().map(|batch| parts.primitive(batch)).collect();
+    let primitives = batches.into_iter().map(|batch| parts.primitive(batch)).collect::<io::Result<Vec<_>>>()?;
 
     let mut root = json!({
         "asset": {"version": "2.0", "generator": "Blockyard"},
@@ -60,15 +64,12 @@ pub(super) fn write(build: &Build, name: &str) -> io::Result<Vec<u8>> {
         root["meshes"] = json!([{"primitives": primitives}]);
         root["buffers"] = json!([{"byteLength": parts.data.len()}]);
     }
-    if !parts.textures.is_empty() {
-        let sampler = |wrap: u32| json!({"magFilter": texture::LINEAR, "minFilter": texture::LINEAR_MIPMAP_LINEAR, "wrapS": wrap, "wrapT": wrap});
-        root["samplers"] = json!([sampler(texture::REPEAT), sampler(texture::CLAMP_TO_EDGE)]);
-    }
-    let Parts { data, views, accessors, images, textures, materials } = parts;
+    let Parts { data, views, accessors, images, samplers, textures, materials, .. } = parts;
     let lists = [
         ("bufferViews", views),
         ("accessors", accessors),
         ("images", images),
+        ("samplers", samplers),
         ("textures", textures),
         ("materials", materials),
     ];
@@ -112,7 +113,7 @@ impl Parts {
     }
 
     /// Stores a batch's vertices, indices and material, and returns the primitive that refers to them.
-    fn primitive(&mut self, batch: Batch) -> Value {
+    fn primitive(&mut self, batch: Batch) -> io::Result<Value> {
         let position = self.floats(&batch.positions);
         let points = || batch.positions.iter().copied().map(Vec3::from);
         self.accessors[position]["min"] = json!(points().fold(Vec3::MAX, Vec3::min).to_array());
@@ -124,17 +125,15 @@ impl Parts {
         let view = self.view(batch.indices.iter().map(|index| index.to_le_bytes()), Some(buffer::ELEMENT_ARRAY_BUFFER));
         let indices = json!({"bufferView": view, "componentType": accessor::UNSIGNED_INT, "count": batch.indices.len(), "type": "SCALAR"});
         let indices = push_indexed(&mut self.accessors, indices);
-        json!({"attributes": attributes, "indices": indices, "material": self.material(&batch)})
+        Ok(json!({"attributes": attributes, "indices": indices, "material": self.material(&batch)?}))
     }
 
     /// Stores a batch's material and picture, and returns the material's index.
-    fn material(&mut self, batch: &Batch) -> usize {
+    fn material(&mut self, batch: &Batch) -> io::Result<usize> {
         let mut material = json!({"pbrMetallicRoughness": {"metallicFactor": 0.0, "roughnessFactor": 0.9}, "doubleSided": batch.is_sprite});
         if let Some(picture) = &batch.picture {
-            let view = self.view(picture.png.iter().map(|&byte| [byte]), None);
-            let image = push_indexed(&mut self.images, json!({"bufferView": view, "mimeType": "image/png"}));
-            let texture =
-                push_indexed(&mut self.textures, json!({"source": image, "sampler": usize::from(batch.is_sprite)}));
+            let texture = json!({"source": self.image(picture)?, "sampler": self.sampler(batch)});
+            let texture = push_indexed(&mut self.textures, texture);
             material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": texture});
             material["alphaMode"] = json!(match picture.opacity {
                 Opacity::Opaque => "OPAQUE",
@@ -142,7 +141,32 @@ impl Parts {
                 Opacity::Translucent => "BLEND",
             });
         }
-        push_indexed(&mut self.materials, material)
+        if let Some(colour) = batch.emission {
+            material["emissiveFactor"] = json!(colour.linear().to_array());
+        }
+        Ok(push_indexed(&mut self.materials, material))
+    }
+
+    /// Stores a picture unless it is there already, and returns the index of its image.
+    fn image(&mut self, picture: &Picture) -> io::Result<usize> {
+        if !self.image_indices.contains_key(&picture.hash) {
+            let view = self.view(picture.exported()?.iter().map(|&byte| [byte]), None);
+            let image = push_indexed(&mut self.images, json!({"bufferView": view, "mimeType": "image/png"}));
+            self.image_indices.insert(picture.hash, image);
+        }
+        Ok(self.image_indices[&picture.hash])
+    }
+
+    /// The index of the sampler for a batch's picture.
+    fn sampler(&mut self, batch: &Batch) -> usize {
+        let wrap = if batch.is_sprite { texture::CLAMP_TO_EDGE } else { texture::REPEAT };
+        let (enlarging, reducing) = match batch.filter {
+            Filter::Smooth => (texture::LINEAR, texture::LINEAR_MIPMAP_LINEAR),
+            Filter::Sharp => (texture::NEAREST, texture::NEAREST_MIPMAP_LINEAR),
+        };
+        let sampler = json!({"magFilter": enlarging, "minFilter": reducing, "wrapS": wrap, "wrapT": wrap});
+        let known = self.samplers.iter().position(|known| *known == sampler);
+        known.unwrap_or_else(|| push_indexed(&mut self.samplers, sampler))
     }
 }
 

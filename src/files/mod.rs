@@ -8,6 +8,7 @@ mod format;
 mod fuzz;
 mod glb;
 mod home;
+mod minecraft;
 mod packs;
 mod settings;
 mod store;
@@ -22,6 +23,7 @@ pub(crate) use disk::{has_extension, shown, unused_path, write_atomically, write
 pub use error::FileError;
 use glam::Vec3;
 pub(crate) use home::Home;
+pub(crate) use minecraft::Figures as MinecraftFigures;
 pub use packs::Packs;
 pub(crate) use settings::{Graphics, NumericSetting, Settings};
 pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Plot, Preview, SAMPLES, Sample, file_stem};
@@ -63,6 +65,10 @@ pub struct Document {
     pub(crate) fallen: usize,
     /// The file's ponds that could not be filled, and why.
     pub(crate) dry_ponds: Vec<(Cell, Refusal)>,
+    /// What was approximated or left out as another program's file was read.
+    pub(crate) import_remark: Option<String>,
+    /// What the file held, if it was one of Minecraft's.
+    pub(crate) minecraft: Option<MinecraftFigures>,
 }
 
 /// A format in which other programs take a build.
@@ -73,6 +79,8 @@ pub enum Export {
     Vox,
     /// Binary glTF: the build as it looks.
     Glb,
+    /// Version 3 of Sponge's schematic, for Minecraft: a block for each metre.
+    Schem,
 }
 
 impl Export {
@@ -81,13 +89,19 @@ impl Export {
         match self {
             Self::Vox => "vox",
             Self::Glb => "glb",
+            Self::Schem => "schem",
         }
     }
 
     /// The format that a file's name asks for, in any letter case.
     pub fn of(path: &Path) -> Option<Self> {
-        [Self::Vox, Self::Glb].into_iter().find(|format| has_extension(path, format.extension()))
+        [Self::Vox, Self::Glb, Self::Schem].into_iter().find(|format| has_extension(path, format.extension()))
     }
+}
+
+/// Whether a file's name says that it is another program's, which opens as a new build.
+fn is_imported(path: &Path) -> bool {
+    minecraft::EXTENSIONS.iter().chain(&["vox"]).any(|extension| has_extension(path, extension))
 }
 
 /// How the player left a build, beyond its blocks.
@@ -125,9 +139,10 @@ impl Document {
         Ok(format::write(self)?)
     }
 
-    /// Reads a build's file, or a MagicaVoxel file if its name ends in `.vox`.
+    /// Reads a build's file, or another program's if its name ends in `.vox`, `.schem`, `.litematic`, `.nbt` or
+    /// `.schematic`.
     pub fn load(path: &Path, packs: &Packs) -> Result<Self, FileError> {
-        if has_extension(path, "vox") {
+        if is_imported(path) {
             return Self::import(path, packs).map_err(|cause| FileError::because(path, cause));
         }
         let bytes = disk::read(path, MAX_FILE_BYTES)?;
@@ -135,12 +150,18 @@ impl Document {
     }
 
     fn import(path: &Path, packs: &Packs) -> Result<Self, Box<dyn Error>> {
-        let bytes = disk::read_plainly(path, vox::MAX_BYTES).map_err(|error| format!("cannot read it: {error}"))?;
-        let mut build = vox::read(&bytes, Catalog::built_in())?;
-        for kind in packs.kinds().into_iter().filter(|kind| kind.name() != "voxel") {
-            build.catalog_mut().define(kind)?;
+        let read = |limit| disk::read_plainly(path, limit).map_err(|error| format!("cannot read it: {error}"));
+        let mut document = match has_extension(path, "vox") {
+            true => Self::new(vox::read(&read(vox::MAX_BYTES)?, Catalog::built_in())?),
+            false => minecraft::read(&read(minecraft::MAX_BYTES)?, packs)?,
+        };
+        let (build, in_use) = (&document.build, document.build.kinds_in_use());
+        let mut installed = packs.kinds();
+        installed.retain(|kind| build.catalog().find(kind.name()).is_none_or(|id| !in_use.contains(&id)));
+        for kind in installed {
+            document.build.catalog_mut().define(kind)?;
         }
-        Ok(Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..Self::new(build) })
+        Ok(Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..document })
     }
 
     /// Writes the build for another program, whole or not at all, and says what the format could not hold.
@@ -148,6 +169,7 @@ impl Document {
         let made = match format {
             Export::Vox => vox::write(&self.build),
             Export::Glb => glb::write(&self.build, &self.name).map(|bytes| (bytes, Vec::new())),
+            Export::Schem => minecraft::write(&self.build, &self.name),
         };
         let (bytes, remarks) = made.map_err(|error| FileError::because(path, format!("cannot write it: {error}")))?;
         write_atomically(path, &bytes).map(|()| remarks)
@@ -168,13 +190,13 @@ impl Document {
         disk::write_with_backup(path, text.as_bytes(), access)
     }
 
-    /// What the player should know of a build that did load: the kinds that it lacks, what fell, and the ponds that
-    /// could not be filled.
+    /// What the player should know of a build that did load: the kinds that it lacks, what fell, the ponds that
+    /// could not be filled, and what was lost from another program's file.
     pub fn warnings(&self) -> Vec<String> {
         let fallen = (self.fallen > 0)
             .then(|| format!("gravity is on, and moved {} to rest", text::counted(self.fallen, "block")));
         let dry = self.dry_ponds.iter().map(|(cell, refusal)| format!("the pond at {cell} is dry, because {refusal}"));
-        self.missing_kinds().chain(fallen).chain(dry).collect()
+        self.missing_kinds().chain(fallen).chain(dry).chain(self.import_remark.clone()).collect()
     }
 
     pub(crate) fn missing_kinds(&self) -> impl Iterator<Item = String> {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::{FileError, disk, shown};
-use crate::catalog::{Kind, Pack};
-use crate::text;
+use crate::catalog::{Kind, MinecraftRules, Pack};
+use crate::text::{self, folded};
 
 /// The largest file that a pack may read, in bytes.
 const MAX_FILE: u64 = 128 << 20;
@@ -63,7 +64,8 @@ impl Packs {
     /// ```
     pub fn insert(&mut self, name: &str, text: &str, files: &[(&str, &[u8])]) -> Result<(), FileError> {
         let mut read = |wanted: &str| {
-            let file = files.iter().find(|(own, _)| *own == wanted);
+            let file =
+                files.iter().filter(|(own, _)| folded(own) == folded(wanted)).max_by_key(|(own, _)| *own == wanted);
             file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| "it is not among the pack's files".to_owned())
         };
         let pack = Pack::parse(name, text, &mut read).map_err(|fault| FileError::at(name.as_ref(), fault))?;
@@ -75,6 +77,11 @@ impl Packs {
     pub fn kinds(&self) -> Vec<Arc<Kind>> {
         let mut seen = rustc_hash::FxHashSet::default();
         self.each().map(|(_, kind)| kind).filter(|kind| seen.insert(kind.name())).cloned().collect()
+    }
+
+    /// Each pack's rules for Minecraft's blocks, in the order of the packs' names.
+    pub(super) fn minecraft_rules(&self) -> impl Iterator<Item = &MinecraftRules> {
+        self.0.values().map(|installed| &installed.last_good.minecraft)
     }
 
     /// What the packs' scripts printed as they were read, each with its pack's name. A message is given only once.
@@ -121,7 +128,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 fn stamp(folder: &Path, depth: u32) -> Stamp {
     let one = |path: PathBuf| match fs::symlink_metadata(&path) {
         Ok(metadata) if metadata.is_dir() && depth > 0 => stamp(&path, depth - 1),
-        Ok(_) if ["ron", "png", "lua", "luau"].iter().any(|own| disk::has_extension(&path, own)) => {
+        Ok(_) if ["ron", "png", "json", "lua", "luau"].iter().any(|own| disk::has_extension(&path, own)) => {
             vec![(path.clone(), disk::stamp(&path))]
         }
         _ => Vec::new(),
@@ -135,7 +142,7 @@ fn read(folder: &Path) -> Result<Pack, FileError> {
         [only] => only,
         _ => texts
             .iter()
-            .find(|path| path.ends_with("pack.ron"))
+            .find(|path| **path == in_any_case(folder, "pack.ron".as_ref()))
             .ok_or_else(|| FileError::because(folder, "this pack has no pack.ron"))?,
     };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -148,6 +155,15 @@ fn read(folder: &Path) -> Result<Pack, FileError> {
     pack.map_err(|fault| FileError::at(path, fault))
 }
 
+/// The entry of a folder that has a name, or else one that has it in another letter case, as Windows would find it.
+fn in_any_case(folder: &Path, name: &OsStr) -> PathBuf {
+    let (exact, fold) = (folder.join(name), |name: &OsStr| folded(&name.to_string_lossy()));
+    if exact.exists() {
+        return exact;
+    }
+    entries(folder).into_iter().find(|path| path.file_name().map(fold) == Some(fold(name))).unwrap_or(exact)
+}
+
 /// Reads a file that a pack names. A name that leads out of `folder`, by `..`, a root or a link, is refused.
 fn read_inside(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
     const OUTSIDE: &str = "a pack can only read files inside its own folder";
@@ -156,7 +172,7 @@ fn read_inside(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
         return Err(OUTSIDE.to_owned());
     }
     let real = |path: &Path| path.canonicalize().map_err(|error| error.to_string());
-    let path = real(&folder.join(relative))?;
+    let path = real(&relative.iter().fold(folder.to_owned(), |so_far, name| in_any_case(&so_far, name)))?;
     if !path.starts_with(real(folder)?) {
         return Err(OUTSIDE.to_owned());
     }
@@ -207,6 +223,15 @@ mod tests {
         assert_eq!(clean.len(), 1);
         assert_eq!(read(typed.as_bytes()), clean);
         assert_eq!(read(&typed.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean);
+    }
+
+    #[test]
+    fn a_file_is_found_in_any_letter_case_and_the_exact_name_comes_first() {
+        let root = tempfile::tempdir().unwrap();
+        disk::write_atomically(&root.path().join("Art/Planks.PNG"), b"upper").unwrap();
+        assert_eq!(read_inside(root.path(), "art\\planks.png").unwrap(), b"upper");
+        disk::write_atomically(&root.path().join("Art/planks.png"), b"lower").unwrap();
+        assert_eq!(read_inside(root.path(), "art/planks.png").unwrap(), b"lower");
     }
 
     #[test]

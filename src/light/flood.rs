@@ -62,11 +62,9 @@ impl<'a> Flood<'a> {
 
     /// Lights a grid that has its obstacles and no light.
     pub(super) fn fill(mut self) {
-        let extent = self.grid.extent();
-        let ground = CellBox::new(extent.min, extent.size.with_y(1));
-        // The sky is let in over one parcel at a time, which keeps the queue short.
-        for tile in ground.parcels().filter_map(|parcel| parcel.cells().intersection(ground)) {
-            for foot in tile.cells() {
+        // The sky is let in over one square at a time, which keeps the queue short.
+        for square in self.grid.roofed_squares() {
+            for foot in CellBox::new(square.min - IVec3::new(1, 0, 1), square.size + IVec3::new(2, 0, 2)).cells() {
                 let around = CellBox::new(foot - IVec3::new(1, 0, 1), IVec3::new(3, 1, 3));
                 let highest_roof = around.cells().map(|cell| self.grid.roof(cell.0.xz())).max().unwrap_or(0);
                 // Only these cells of the open sky can have a neighbour that is under a roof.

@@ -6,7 +6,8 @@ use glam::{IVec2, IVec3, Vec3, Vec3Swizzles, Vec4};
 
 use super::Brightness;
 use super::levels::{Levels, RANGE};
-use crate::space::{CELL, Cell, CellBox};
+use crate::build::MAX_PARCELS;
+use crate::space::{CELL, Cell, CellBox, PARCEL};
 
 /// The edge of a chunk, in cells.
 const CHUNK: i32 = 16;
@@ -20,12 +21,21 @@ type Chunk = [Option<Levels>; CHUNK.pow(3) as usize];
 #[derive(Clone, Debug)]
 pub(crate) struct LightGrid {
     extent: CellBox,
+    /// The towers, ordered by Z and then X. One in which nothing has been set is `None`, and has the open sky.
+    towers: Vec<Option<Arc<Tower>>>,
+}
+
+/// The chunks that stand on one square of the ground.
+#[derive(Clone, Debug)]
+struct Tower {
     /// A chunk in which nothing has been set is `None`, and its cells are open and dark.
-    chunks: Vec<Option<Arc<Chunk>>>,
+    chunks: [Option<Arc<Chunk>>; (MAX_PARCELS.y * PARCEL / CHUNK + 1) as usize],
     /// For each column, the height just above its highest opaque cell. A cell that is at or above this has the open sky,
     /// whatever its chunk says.
-    roofs: Arc<[u16]>,
+    roofs: [u16; CHUNK.pow(2) as usize],
 }
+
+static EMPTY_TOWER: Tower = Tower { chunks: [const { None }; _], roofs: [0; _] };
 
 /// How the light varies among some cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +50,7 @@ pub(crate) enum Evenness {
 /// Where a cell is kept.
 #[derive(Clone, Copy)]
 struct Address {
+    tower: usize,
     chunk: usize,
     cell: usize,
     column: usize,
@@ -50,8 +61,7 @@ impl LightGrid {
     pub(super) fn around(build: CellBox) -> Self {
         let margin = IVec3::new(CHUNK, 0, CHUNK);
         let extent = CellBox::new(build.min - margin, build.size + margin + CHUNK);
-        let (chunks, columns) = ((extent.size / CHUNK).element_product(), extent.size.xz().element_product());
-        Self { extent, chunks: vec![None; chunks as usize], roofs: vec![0; columns as usize].into() }
+        Self { extent, towers: vec![None; (extent.size.xz() / CHUNK).element_product() as usize] }
     }
 
     /// The cells that are kept. Any other cell above the ground has the open sky and no lamp light.
@@ -64,21 +74,44 @@ impl LightGrid {
         let (at, size) = (cell.0.wrapping_sub(self.extent.min.0).as_uvec3(), self.extent.size.as_uvec3());
         at.cmplt(size).all().then(|| {
             let edge = CHUNK as u32;
-            let (chunk, within, chunks) = (at / edge, at % edge, size / edge);
+            let (chunk, within) = (at / edge, at % edge);
             Address {
-                chunk: ((chunk.y * chunks.z + chunk.z) * chunks.x + chunk.x) as usize,
+                tower: (chunk.z * (size.x / edge) + chunk.x) as usize,
+                chunk: chunk.y as usize,
                 cell: ((within.y * edge + within.z) * edge + within.x) as usize,
-                column: (at.z * size.x + at.x) as usize,
+                column: (within.z * edge + within.x) as usize,
             }
         })
+    }
+
+    #[inline]
+    fn tower(&self, address: Address) -> &Tower {
+        self.towers[address.tower].as_deref().unwrap_or(&EMPTY_TOWER)
+    }
+
+    #[inline]
+    fn tower_mut(&mut self, address: Address) -> &mut Tower {
+        Arc::make_mut(self.towers[address.tower].get_or_insert_with(|| Arc::new(EMPTY_TOWER.clone())))
+    }
+
+    /// Each tower, with the cells of its lowest layer.
+    fn squares(&self) -> impl Iterator<Item = (CellBox, &Option<Arc<Tower>>)> {
+        let squares = CellBox::new(Cell(self.extent.min.0 / CHUNK), (self.extent.size / CHUNK).with_y(1)).cells();
+        squares.map(|square| CellBox::new(Cell(square.0 * CHUNK), IVec3::new(CHUNK, 1, CHUNK))).zip(&self.towers)
+    }
+
+    /// Squares of the ground, outside which no column has a roof.
+    pub(super) fn roofed_squares(&self) -> Vec<CellBox> {
+        self.squares().filter(|(_, tower)| tower.is_some()).map(|(square, _)| square).collect()
     }
 
     /// The levels in a cell, or `None` if the cell is opaque or underground.
     #[inline(always)]
     pub(super) fn get(&self, cell: Cell) -> Option<Levels> {
         let Some(address) = self.address(cell) else { return (cell.0.y >= 0).then_some(Levels::OPEN_SKY) };
-        let stored = self.chunks[address.chunk].as_ref().map_or(Some(Levels::DARK), |chunk| chunk[address.cell])?;
-        Some(with_the_sky(stored, cell.0.y, self.roofs[address.column]))
+        let tower = self.tower(address);
+        let stored = tower.chunks[address.chunk].as_ref().map_or(Some(Levels::DARK), |chunk| chunk[address.cell])?;
+        Some(with_the_sky(stored, cell.0.y, tower.roofs[address.column]))
     }
 
     /// What [`Self::get`] gives for the cells that are some steps from `cell`. No step is longer than one cell on any
@@ -89,11 +122,12 @@ impl LightGrid {
         if within.min_element() > 0
             && within.max_element() < CHUNK - 1
             && let Some(address) = self.address(cell)
-            && let Some(chunk) = &self.chunks[address.chunk]
+            && let tower = self.tower(address)
+            && let Some(chunk) = &tower.chunks[address.chunk]
         {
             // All the cells are in one chunk, so their addresses follow from the first.
             for (levels, &IVec3 { x, y, z }) in levels.iter_mut().zip(steps) {
-                let roof = self.roofs[address.column.wrapping_add_signed((z * self.extent.size.x + x) as isize)];
+                let roof = tower.roofs[address.column.wrapping_add_signed((z * CHUNK + x) as isize)];
                 let stored = chunk[address.cell.wrapping_add_signed(((y * CHUNK + z) * CHUNK + x) as isize)];
                 *levels = stored.map(|stored| with_the_sky(stored, cell.0.y + y, roof));
             }
@@ -107,7 +141,8 @@ impl LightGrid {
     #[inline]
     pub(super) fn set(&mut self, cell: Cell, levels: Option<Levels>) {
         if let Some(address) = self.address(cell) {
-            Arc::make_mut(self.chunks[address.chunk].get_or_insert_with(dark_chunk))[address.cell] = levels;
+            Arc::make_mut(self.tower_mut(address).chunks[address.chunk].get_or_insert_with(dark_chunk))[address.cell] =
+                levels;
         }
     }
 
@@ -118,24 +153,31 @@ impl LightGrid {
     }
 
     pub(super) fn roof(&self, column: IVec2) -> i32 {
-        self.address(Cell::new(column.x, 0, column.y)).map_or(0, |address| self.roofs[address.column].into())
+        self.address(Cell::new(column.x, 0, column.y))
+            .map_or(0, |address| self.tower(address).roofs[address.column].into())
     }
 
     pub(super) fn set_roof(&mut self, column: IVec2, height: i32) {
         if let Some(address) = self.address(Cell::new(column.x, 0, column.y))
-            && self.roofs[address.column] != height as u16
+            && self.tower(address).roofs[address.column] != height as u16
         {
-            Arc::make_mut(&mut self.roofs)[address.column] = height as u16;
+            self.tower_mut(address).roofs[address.column] = height as u16;
         }
     }
 
     /// For each chunk that has been set since `older` was cloned, the smallest box that holds the cells that differ.
     pub(super) fn differences_from(&self, older: &Self) -> Vec<CellBox> {
-        let chunks = CellBox::new(Cell(self.extent.min.0 / CHUNK), self.extent.size / CHUNK).cells();
-        let pairs = chunks.zip(self.chunks.iter().zip(&older.chunks));
-        let unshared = pairs.filter(|(_, (own, old))| own.as_ref().map(Arc::as_ptr) != old.as_ref().map(Arc::as_ptr));
-        let differing = |chunk: Cell| {
-            let row_starts = CellBox::new(Cell(chunk.0 * CHUNK), IVec3::new(1, CHUNK, CHUNK)).cells();
+        fn is_shared<T>(own: &Option<Arc<T>>, old: &Option<Arc<T>>) -> bool {
+            own.as_ref().map(Arc::as_ptr) == old.as_ref().map(Arc::as_ptr)
+        }
+        let towers = self.squares().zip(&older.towers).filter(|((_, own), old)| !is_shared(own, old));
+        let unshared = towers.flat_map(|((square, own), old)| {
+            let [own, old] = [own, old].map(|tower| &tower.as_deref().unwrap_or(&EMPTY_TOWER).chunks);
+            let chunks = (0..).zip(own.iter().zip(old)).filter(|(_, (own, old))| !is_shared(own, old));
+            chunks.map(move |(y, _)| square.min + IVec3::Y * y * CHUNK)
+        });
+        let differing = |corner: Cell| {
+            let row_starts = CellBox::new(corner, IVec3::new(1, CHUNK, CHUNK)).cells();
             let ends = row_starts
                 .filter(|&start| self.row(start, CHUNK as usize) != older.row(start, CHUNK as usize))
                 .flat_map(|start| {
@@ -145,7 +187,7 @@ impl LightGrid {
                 });
             ends.flatten().map(|cell| CellBox::new(cell, IVec3::ONE)).reduce(CellBox::union)
         };
-        unshared.filter_map(|(chunk, _)| differing(chunk)).collect()
+        unshared.filter_map(differing).collect()
     }
 
     /// What is stored for some cells in a row along X, and the roofs over them. They must all be in one chunk.
@@ -153,8 +195,9 @@ impl LightGrid {
     fn row(&self, start: Cell, length: usize) -> Option<(&[Option<Levels>], &[u16])> {
         const DARK_ROW: &[Option<Levels>] = &[Some(Levels::DARK); CHUNK as usize];
         let address = self.address(start)?;
-        let stored = self.chunks[address.chunk].as_ref().map_or(DARK_ROW, |chunk| &chunk[address.cell..]);
-        Some((&stored[..length], &self.roofs[address.column..][..length]))
+        let tower = self.tower(address);
+        let stored = tower.chunks[address.chunk].as_ref().map_or(DARK_ROW, |chunk| &chunk[address.cell..]);
+        Some((&stored[..length], &tower.roofs[address.column..][..length]))
     }
 
     /// See [`Light::at`](super::Light::at).

@@ -8,12 +8,16 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::{Buffers, SectionMesh, Setting, sections};
 use crate::build::{Block, Build};
-use crate::catalog::{Colour, Picture, Sprite};
+use crate::catalog::{Colour, Filter, Picture, Sprite};
+use crate::space::Section;
 
 /// Indexed triangles that share a picture, or have none.
 #[derive(Default)]
 pub(crate) struct Batch {
     pub picture: Option<Arc<Picture>>,
+    pub filter: Filter,
+    /// The colour in which the triangles shine, if they are lamps.
+    pub emission: Option<Colour>,
     /// Whether the triangles are sprites, which are seen from both sides and whose picture does not repeat.
     pub is_sprite: bool,
     pub positions: Vec<[f32; 3]>,
@@ -38,7 +42,7 @@ pub(crate) fn batches(build: &Build, max_vertices: usize) -> Option<Vec<Batch>> 
         if vertices > max_vertices / 8 && !std::mem::replace(&mut is_known_to_fit, true) {
             sections[index + 1..].iter().try_fold(vertices, |so_far, &later| plus(so_far, &mesh_of(later)))?;
         }
-        mesh.buffers().for_each(|buffers| add_to_batches(build, buffers, section.origin().corner(), &mut by_texture));
+        mesh.buffers().for_each(|buffers| add_to_batches(build, buffers, section, &mut by_texture));
         mesh.animated.iter().for_each(|&block| add_sprites(build, block, &mut sheets));
     }
     Some(by_texture.into_values().chain(sheets.into_values()).collect())
@@ -55,14 +59,25 @@ fn planes_of(sprite: &Sprite) -> usize {
     1 + usize::from(sprite.billboard.y)
 }
 
-/// Adds each triangle of `buffers`, moved by `origin`, to the batch for its texture.
-fn add_to_batches(build: &Build, buffers: &Buffers, origin: Vec3, batches: &mut BTreeMap<usize, Batch>) {
-    let mut batch_indices = vec![None; buffers.positions.len()];
-    let texture = |index: u32| buffers.textures[index as usize][0] as usize;
-    for run in buffers.indices.chunk_by(|&a, &b| texture(a) == texture(b)) {
-        let texture = texture(run[0]);
-        let picture = || (texture > 0).then(|| build.catalog().textures()[texture].clone());
-        let batch = batches.entry(texture).or_insert_with(|| Batch { picture: picture(), ..Batch::default() });
+/// A texture's index, and the colour in which a lamp shines.
+type Surface = (usize, Option<[u8; 3]>);
+
+/// Adds each triangle of a section's `buffers` to the batch for its surface.
+fn add_to_batches(build: &Build, buffers: &Buffers, section: Section, batches: &mut BTreeMap<Surface, Batch>) {
+    let (mut batch_indices, origin) = (vec![None; buffers.positions.len()], section.origin().corner());
+    let surface = |index: u32| {
+        let ([texture, lamp], [r, g, b, _]) = (buffers.textures[index as usize], buffers.colours[index as usize]);
+        // A house's windows are dark by day, and glTF has no night.
+        (texture as usize, (lamp == 1 && !matches!(section, Section::Houses(_))).then_some([r, g, b]))
+    };
+    for run in buffers.indices.chunk_by(|&a, &b| surface(a) == surface(b)) {
+        let (texture, emission) = surface(run[0]);
+        let batch = batches.entry((texture, emission)).or_insert_with(|| Batch {
+            picture: (texture > 0).then(|| build.catalog().textures()[texture].clone()),
+            filter: build.catalog().filters()[texture],
+            emission: emission.map(Colour),
+            ..Batch::default()
+        });
         for index in run.iter().map(|&index| index as usize) {
             let place = *batch_indices[index].get_or_insert_with(|| {
                 let ([r, g, b, _], [u, v]) = (buffers.colours[index], buffers.uvs[index]);
@@ -75,24 +90,20 @@ fn add_to_batches(build: &Build, buffers: &Buffers, origin: Vec3, batches: &mut 
 }
 
 /// Adds a block's sprites as still pictures. A sprite shows its clip's first frame, or the last frame if the clip plays
-/// only once. `sheets` has a batch for each picture, by its hash.
-fn add_sprites(build: &Build, block: Block, sheets: &mut BTreeMap<[u8; 32], Batch>) {
+/// only once. `sheets` has a batch for each picture, by its hash and its filter.
+fn add_sprites(build: &Build, block: Block, sheets: &mut BTreeMap<([u8; 32], Filter), Batch>) {
     let frame = block.frame(build.catalog());
     for sprite in &build.catalog()[block.kind].sprites {
-        let new_batch = || Batch { picture: Some(sprite.sheet.clone()), is_sprite: true, ..Batch::default() };
-        let (batch, clip) =
-            (sheets.entry(sprite.sheet.hash.into()).or_insert_with(new_batch), sprite.clip(block.state));
-        let [first, last] = sprite.uvs(clip.frame(if clip.once { clip.count.into() } else { 0.0 }));
+        let (filter, clip) = (sprite.filter, sprite.clip(block.state));
+        let new_batch = || Batch { picture: Some(sprite.sheet.clone()), filter, is_sprite: true, ..Batch::default() };
+        let batch = sheets.entry((sprite.sheet.hash.into(), filter)).or_insert_with(new_batch);
+        let still = if clip.once { clip.first + clip.count - 1 } else { clip.first };
         for turn in [0.0, FRAC_PI_2].map(Quat::from_rotation_y).into_iter().take(planes_of(sprite)) {
             let normal = frame.axes * (turn * Vec3::Z) * frame.axes.determinant();
             let corners = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]].map(Vec2::from).map(|at| {
-                let own = sprite.centre + turn * (Vec2::new(at.x - 0.5, 0.5 - at.y) * sprite.size).extend(0.0);
-                batch.vertex(
-                    frame.to_world(own),
-                    normal,
-                    if sprite.tint { block.colour } else { Colour::WHITE },
-                    first + (last - first) * at,
-                )
+                let (offset, uv) = sprite.point(still, at);
+                let colour = if sprite.tint { block.colour } else { Colour::WHITE };
+                batch.vertex(frame.to_world(sprite.centre + turn * offset), normal, colour, uv)
             });
             batch.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| corners[corner]));
         }

@@ -33,11 +33,10 @@ pub(crate) fn portrait(kind: &Kind, colour: Colour, side: usize) -> Vec<[u8; 4]>
         }
     }
     for sprite in &kind.sprites {
-        let [first, last] = sprite.uvs(sprite.clip(State::default()).first);
         let tint = if sprite.tint { colour.linear() } else { Vec3::ONE };
-        let point = |[x, y]: [f32; 2]| {
-            let offset = (Vec2::new(x - 0.5, 0.5 - y) * sprite.size).extend(0.0);
-            Point { at: project(view * sprite.centre + offset), uv: first + (last - first) * Vec2::new(x, y), tint }
+        let point = |at: [f32; 2]| {
+            let (offset, uv) = sprite.point(sprite.clip(State::default()).first, at.into());
+            Point { at: project(view * sprite.centre + offset), uv, tint }
         };
         for corners in [[[0.0, 0.0], [0.0, 1.0], [1.0, 1.0]], [[0.0, 0.0], [1.0, 1.0], [1.0, 0.0]]] {
             canvas.triangle(corners.map(point), Some(&sprite.sheet));

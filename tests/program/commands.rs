@@ -92,7 +92,7 @@ fn new_makes_the_same_land_from_a_seed_and_never_replaces_a_file() {
     assert!(status == 1 && errors.contains("exists already") && text("yard.ron") == YARD, "{errors}");
     for (arguments, cause) in [
         (["--parcels", "8,1"], "three whole numbers"),
-        (["--parcels", "17,1,1"], "1 to 16"),
+        (["--parcels", "65,1,1"], "1 to 64"),
         (["--land", "moon"], "valley"),
     ] {
         let (status, _, errors) = run(home.path(), &[&["new", "d.ron"][..], &arguments].concat());

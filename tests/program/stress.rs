@@ -83,7 +83,7 @@ fn a_small_file_past_a_limit_is_refused_by_name_within_little_memory_and_time() 
     let blocks = |parcels: &str, entry: &str| format!("(version: 1, parcels: {parcels}, blocks: [{entry}])");
     let packs = |pack: String| format!("(version: 1, blocks: [], packs: [({pack})])");
     let cases = [
-        (blocks("(17, 1, 1)", ""), "1 to 16 parcels"),
+        (blocks("(65, 1, 1)", ""), "1 to 16 parcels"),
         (blocks("(2147483647, 2147483647, 2)", ""), "1 to 16 parcels"),
         (blocks("(16, 16, 16)", r#"(kind: "voxel", at: (0, 0, 0), repeat: (512, 512, 512))"#), "20 million blocks"),
         (

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use glam::{BVec3, IVec2, IVec3, UVec2};
+use glam::{IVec3, UVec2};
 
 use super::{FLAT, Kind, KindError, MAX_CELLS, Model, Origin, SOLID, Structure, attributes};
-use crate::catalog::boxes::{ModelBox, SIXTEENTHS, metres};
-use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, Shape, SpriteSpec, Triple};
-use crate::catalog::{Clip, Opacity, Paint, Picture, Sprite, house};
-use crate::space::{CELL, Orientation, Side, Sides};
+use crate::catalog::boxes::{ModelBox, SIXTEENTHS};
+use crate::catalog::schema::{BoxSpec, JoinsSpec, KindSpec, Shape};
+use crate::catalog::{Filter, Opacity, Paint, Picture, house};
+use crate::space::{Orientation, Side, Sides};
 use crate::text::folded;
 
 /// The group of the kinds that have the shape of a roof, which all join each other.
@@ -17,7 +17,8 @@ const ROOF: &str = "joining-roof";
 const MAX_BOXES: usize = 1024;
 const MAX_STATES: usize = 16;
 const MAX_SPRITES: usize = 8;
-const MAX_FRAMES: u32 = 4096;
+/// A pack's own picture is drawn sharp if it has at most this many pixels a side.
+const LARGEST_PIXEL_ART: u32 = 64;
 
 /// Where a kind's pictures come from.
 pub(in crate::catalog) trait Pictures {
@@ -128,7 +129,7 @@ pub(super) struct Compiler<'a> {
     pub size: IVec3,
     source: &'a mut dyn Pictures,
     pictures: BTreeMap<String, Arc<Picture>>,
-    textures: Vec<Arc<Picture>>,
+    textures: Vec<(Arc<Picture>, Filter)>,
     /// How many boxes have been compiled so far, which must not exceed `MAX_BOXES`.
     boxes: usize,
 }
@@ -251,11 +252,11 @@ impl Compiler<'_> {
             paints[Side::from(side) as usize] = None;
         }
         let mut textures = paints.iter().flatten().filter_map(|paint| paint.texture);
-        let opaque = textures.all(|own| self.textures[usize::from(own)].opacity == Opacity::Opaque);
+        let opaque = textures.all(|own| self.textures[usize::from(own)].0.opacity == Opacity::Opaque);
         Ok(ModelBox { min, max, paints, opaque })
     }
 
-    fn picture(&mut self, name: &str) -> Result<Arc<Picture>, KindError> {
+    pub(super) fn picture(&mut self, name: &str) -> Result<Arc<Picture>, KindError> {
         let (picture, own) = self.source.get(name).map_err(|cause| KindError::Picture(name.to_owned(), cause))?;
         if own {
             self.pictures.insert(name.to_owned(), picture.clone());
@@ -267,67 +268,17 @@ impl Compiler<'_> {
     pub(super) fn texture(&mut self, name: Option<&String>) -> Result<Option<u16>, KindError> {
         let Some(name) = name.filter(|name| *name != "plain") else { return Ok(None) };
         let picture = self.picture(name)?;
-        let index = self.textures.iter().position(|known| Arc::ptr_eq(known, &picture)).unwrap_or_else(|| {
-            self.textures.push(picture);
+        let index = self.textures.iter().position(|(known, _)| Arc::ptr_eq(known, &picture)).unwrap_or_else(|| {
+            let filter = self.filter_for(name, picture.size());
+            self.textures.push((picture, filter));
             self.textures.len() - 1
         });
         Ok(Some(index as u16))
     }
 
-    fn sprite(&mut self, spec: &SpriteSpec) -> Result<Sprite, KindError> {
-        let sheet = self.picture(&spec.sheet)?;
-        let fault = |cause: String| Err(KindError::Sprite(spec.sheet.clone(), cause));
-        let (grid, frames) = (UVec2::new(spec.columns, spec.rows), spec.columns.saturating_mul(spec.rows));
-        if !(1..=MAX_FRAMES).contains(&frames) {
-            return fault(format!("`columns` times `rows` must be 1 to {MAX_FRAMES}"));
-        }
-        if !sheet.width.is_multiple_of(grid.x) || !sheet.height.is_multiple_of(grid.y) {
-            return fault(format!(
-                "{} × {} pixels do not divide into {} columns and {} rows",
-                sheet.width, sheet.height, grid.x, grid.y
-            ));
-        }
-        if !(0.001..=3600.0).contains(&spec.seconds) {
-            return fault("`seconds` must be between 0.001 and 3600".to_owned());
-        }
-        let (at, size, limit) = (IVec3::from(spec.at), IVec2::from(spec.size), self.size * SIXTEENTHS);
-        if at.min_element() < 0 || at.cmpgt(limit).any() {
-            return fault(format!("`at` must lie within (0, 0, 0) to {:?}", Triple::from(limit)));
-        }
-        if size.min_element() < 1 || size.max_element() > MAX_CELLS * SIXTEENTHS {
-            return fault(format!("`size` must be 1 to {} sixteenths each way", MAX_CELLS * SIXTEENTHS));
-        }
-        if let Some(clip) =
-            spec.clips.iter().find(|clip| clip.count == 0 || clip.first.saturating_add(clip.count) > frames)
-        {
-            return fault(format!(
-                "clip {:?} must have at least one frame, and end within the sheet's {frames}",
-                clip.name
-            ));
-        }
-
-        let clip = |wanted: Option<&String>| {
-            let named = spec.clips.iter().find(|clip| Some(&clip.name) == wanted).or(spec.clips.first());
-            named.map_or(Clip { first: 0, count: frames, once: false, glow: None }, |clip| Clip {
-                first: clip.first,
-                count: clip.count,
-                once: clip.once,
-                glow: clip.glow,
-            })
-        };
-        let mut clips: Vec<_> = self.spec.states.iter().map(|state| clip(state.clip.as_ref())).collect();
-        if clips.is_empty() {
-            clips.push(clip(None));
-        }
-        Ok(Sprite {
-            sheet,
-            grid,
-            seconds: spec.seconds,
-            centre: metres(at, self.size),
-            size: size.as_vec2() * CELL / SIXTEENTHS as f32,
-            billboard: BVec3::from(<[bool; 3]>::from(spec.billboard)),
-            tint: spec.tint,
-            clips,
-        })
+    /// How the picture with a name is enlarged, if `size` pixels of it are shown at a time.
+    pub(super) fn filter_for(&self, name: &str, size: UVec2) -> Filter {
+        let is_pixel_art = self.pictures.contains_key(name) && size.max_element() <= LARGEST_PIXEL_ART;
+        self.spec.filter.unwrap_or(if is_pixel_art { Filter::Sharp } else { Filter::Smooth })
     }
 }

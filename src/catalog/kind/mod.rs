@@ -4,6 +4,7 @@ mod attributes;
 mod compile;
 mod compile_detail;
 mod compile_house;
+mod compile_sprite;
 mod error;
 mod structure;
 
@@ -19,7 +20,7 @@ use structure::Structure;
 
 use super::boxes::{self, ModelBox};
 use super::schema::{Hook, KindSpec, Nature, Shape};
-use super::{Colour, Face, Form, Joins, Opacity, Paint, Picture, Sprite, State, nature, round};
+use super::{Colour, Face, Filter, Form, Joins, Opacity, Paint, Picture, Sprite, State, nature, round};
 use crate::script::Script;
 use crate::space::{CELL, Sides};
 use crate::text::folded;
@@ -39,7 +40,7 @@ pub struct Kind {
     pub(super) spec: KindSpec,
     /// The pack's own pictures that the kind uses, by file name.
     pub(super) pictures: BTreeMap<String, Arc<Picture>>,
-    pub(super) textures: Vec<Arc<Picture>>,
+    pub(super) textures: Vec<(Arc<Picture>, Filter)>,
     model: Model,
     structure: Structure,
     groups: Vec<String>,
@@ -251,7 +252,7 @@ impl Kind {
     }
 
     pub(crate) fn picture(&self, paint: Paint) -> Option<&Picture> {
-        paint.texture.map(|own| &*self.textures[usize::from(own)])
+        paint.texture.map(|own| &*self.textures[usize::from(own)].0)
     }
 
     pub(crate) fn opacity(&self, paint: Paint) -> Opacity {
@@ -260,7 +261,7 @@ impl Kind {
 
     /// Whether any of the kind's faces may be translucent.
     pub(crate) fn has_glass(&self) -> bool {
-        self.textures.iter().any(|picture| picture.opacity == Opacity::Translucent)
+        self.textures.iter().any(|(picture, _)| picture.opacity == Opacity::Translucent)
     }
 
     /// The kind's own sides that can join.

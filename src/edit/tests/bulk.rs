@@ -144,7 +144,7 @@ fn another_builds_blocks_bring_their_kinds_unless_one_has_another_size_here() {
 #[test]
 fn a_build_grows_to_its_limit_and_not_downwards() {
     let mut editor = Editor::new(Build::default());
-    assert_eq!(std::iter::from_fn(|| editor.apply(Edit::Grow(Side::West)).ok()).count(), 15);
+    assert_eq!(std::iter::from_fn(|| editor.apply(Edit::Grow(Side::West)).ok()).count(), 63);
     assert_eq!(editor.apply(Edit::Grow(Side::Down)), Err(Refusal::Size));
 }
 

@@ -60,6 +60,7 @@ struct BuildFile<'a> {
 #[derive(Deserialize)]
 #[serde(rename = "Pond", deny_unknown_fields)]
 struct PondEntry {
+    #[serde(deserialize_with = "cell")]
     at: Triple,
 }
 
@@ -77,6 +78,7 @@ struct OrderEntry {
 struct Entry<'a> {
     #[serde(borrow)]
     kind: Cow<'a, str>,
+    #[serde(deserialize_with = "cell")]
     at: Triple,
     up: Option<Up>,
     #[serde(default)]
@@ -102,6 +104,13 @@ struct Entry<'a> {
     /// Whether the entry is of some pack's kind, although a built-in kind has since taken that name.
     #[serde(default)]
     unknown: bool,
+}
+
+/// Reads an `at`. People often take it for metres, so a mistake in it is told what it is measured in.
+fn cell<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Triple, D::Error> {
+    Triple::deserialize(deserializer).map_err(|cause| {
+        D::Error::custom(format_args!("`at` is in whole cells of half a metre, as in `at: (15, 0, 2)`: {cause}"))
+    })
 }
 
 /// Reads a list of a house's walls.

@@ -124,6 +124,8 @@ fn open(text: &str, file: &BuildFile, mut catalog: Catalog, packs: &Packs) -> Re
         pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone() },
         fallen,
         dry_ponds,
+        import_remark: None,
+        minecraft: None,
     })
 }
 

@@ -15,6 +15,9 @@ use crate::rules::water;
 use crate::space::{Cell, Side};
 use crate::text::{self, Fault};
 
+/// The most parcels along an axis that the first release could open.
+const WIDEST_IN_VERSION_1: i32 = 16;
+
 /// The text of a document's file, with the custom kinds that the build needs embedded in it.
 pub(in crate::files) fn write(document: &Document) -> Result<String, Fault> {
     let catalog = document.build.catalog();
@@ -51,7 +54,9 @@ fn document_text(
     };
     let has_rooms = build.blocks_of(|kind| kind.house().is_some() || kind.foreign().is_some()).any(is_lived_in);
     let has_water = build.sea() > 0 || !ponds.is_empty();
-    let version = if has_an_hour || has_water || has_newer_kinds || has_rooms || !orders.is_empty() { 2 } else { 1 };
+    let is_wide = build.size().max_element() > WIDEST_IN_VERSION_1;
+    let is_newer = has_an_hour || has_water || has_newer_kinds || has_rooms || is_wide || !orders.is_empty();
+    let version = if is_newer { 2 } else { 1 };
     let mut out = format!("(\n    version: {version},\n");
     writeln!(out, "    name: {},", ron::to_string(name)?)?;
     writeln!(out, "    parcels: {},", Cell(build.size()))?;

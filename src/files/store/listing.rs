@@ -57,7 +57,7 @@ impl Home {
             .flatten()
             .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
         let is_wanted = |path: &PathBuf| {
-            path.is_dir() || (["ron", "vox"].iter().any(|own| disk::has_extension(path, own)) && path.is_file())
+            path.is_dir() || ((disk::has_extension(path, "ron") || crate::files::is_imported(path)) && path.is_file())
         };
         let mut entries: Vec<_> = visible
             .map(|entry| entry.path())

@@ -87,7 +87,7 @@ impl Opened {
 impl Home {
     /// Opens a build with its unsaved work. A `.ron` that does not exist starts empty.
     pub(crate) fn open(&self, path: &Path, packs: &Packs) -> Result<Opened, FileError> {
-        if disk::has_extension(path, "vox") {
+        if super::is_imported(path) {
             return self.import(path, packs);
         }
         let path = real_path(path);
@@ -144,7 +144,7 @@ impl Home {
         Ok(self.resume(Document::from_ron(&text, packs)?, path, packs))
     }
 
-    /// Begins a new build as a copy of a `.vox` model, so that saving never overwrites the model. The player starts in
+    /// Begins a new build as a copy of another program's model, so that saving never overwrites it. The player starts in
     /// front of the model.
     fn import(&self, path: &Path, packs: &Packs) -> Result<Opened, FileError> {
         let mut document = Document::load(path, packs)?;
@@ -159,8 +159,8 @@ impl Home {
                 flying: false,
             }
         });
-        let path = self.new_path(&document.name);
-        Ok(Opened::new(document, path))
+        let (path, warnings) = (self.new_path(&document.name), document.warnings());
+        Ok(Opened { warnings, ..Opened::new(document, path) })
     }
 
     /// Finishes opening a document: restores its autosave or the player's last pose, and names it if it has no name.

@@ -1,18 +1,21 @@
-//! Parses a file's bytes into its models, palette and scene nodes.
+//! Parses a file's bytes into its models, palette, materials and scene nodes.
 
 use glam::{I64Vec3, IVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::placement::Placement;
-use super::{MAX_VISITS, VoxError};
+use super::{MAX_VISITS, Material, VoxError};
 use crate::catalog::Colour;
 
 /// Everything that is read from a file's chunks.
 #[derive(Default)]
 pub(super) struct Contents<'a> {
+    pub version: u32,
     pub models: Vec<Model<'a>>,
     /// The file's colours. A voxel's palette index starts at 1, so index 1 is the first colour here.
     pub palette: Vec<Colour>,
+    /// The materials, by palette index.
+    pub materials: FxHashMap<u8, Material>,
     /// The nodes of the scene graph, by their numbers in the file.
     pub nodes: FxHashMap<u32, Node>,
     pub hidden_layers: FxHashSet<u32>,
@@ -83,6 +86,18 @@ impl Dictionary<'_> {
         self.get("_hidden") == Some("1")
     }
 
+    /// The material that a `MATL` chunk describes. MagicaVoxel keeps a material's type when its amount is set to zero.
+    fn material(&self) -> Material {
+        let amount = |keys: &[&str]| keys.iter().find_map(|key| self.get(key)?.trim().parse::<f32>().ok());
+        match self.get("_type").unwrap_or_default() {
+            "_emit" if amount(&["_emit", "_weight"]) != Some(0.0) => Material::Lamp,
+            "_glass" if amount(&["_trans", "_alpha", "_weight"]) != Some(0.0) => Material::Glass,
+            "_blend" if amount(&["_trans", "_alpha"]) > Some(0.0) => Material::Glass,
+            "_media" => Material::Glass,
+            _ => Material::Plain,
+        }
+    }
+
     /// The number of the animation frame that the dictionary describes.
     fn frame(&self) -> u32 {
         self.get("_f").and_then(|frame| frame.trim().parse().ok()).unwrap_or(0)
@@ -102,7 +117,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>, VoxError> {
     if file.bytes(4).ok_or(VoxError::Truncated)? != b"VOX " {
         return Err(if is_slab6(bytes) { VoxError::Slab6 } else { VoxError::NotVox });
     }
-    let (name, _, mut children) = file.number().and_then(|_version| file.chunk()).ok_or(VoxError::Truncated)?;
+    let version = file.number().ok_or(VoxError::Truncated)?;
+    let (name, _, mut children) = file.chunk().ok_or(VoxError::Truncated)?;
     if name != b"MAIN" {
         return Err(VoxError::NotVox);
     }
@@ -110,7 +126,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>, VoxError> {
     if children.0.is_empty() {
         children = file;
     }
-    let (mut contents, mut size) = (Contents::default(), None);
+    let (mut contents, mut size) = (Contents { version, ..Contents::default() }, None);
     while !children.0.is_empty() {
         let (name, content, _) = children.chunk().ok_or(VoxError::Truncated)?;
         if name == b"TDCZ" {
@@ -150,6 +166,20 @@ impl<'a> Contents<'a> {
             b"RGBA" => {
                 let colours = content.0.as_chunks().0.iter().take(256);
                 self.palette = colours.map(|&[r, g, b, _]| Colour([r, g, b])).collect();
+            }
+            b"MATL" => {
+                let (index, material) = (content.number()?, content.dictionary()?.material());
+                self.materials.extend(u8::try_from(index).map(|index| (index, material)));
+            }
+            // Older files have this chunk, with a number for the type and then the amount.
+            b"MATT" => {
+                let (index, sort, amount) = (content.number()?, content.number()?, f32::from_bits(content.number()?));
+                let material = match sort {
+                    2 if amount > 0.0 => Material::Glass,
+                    3 if amount > 0.0 => Material::Lamp,
+                    _ => Material::Plain,
+                };
+                self.materials.extend(u8::try_from(index).map(|index| (index, material)));
             }
             b"LAYR" => {
                 let (layer, attributes) = (content.number()?, content.dictionary()?);

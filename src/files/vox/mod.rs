@@ -16,8 +16,7 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::write;
 
-use crate::build::{MAX_BLOCKS, MAX_PARCELS};
-use crate::space::PARCEL;
+use crate::build::{MAX_BLOCKS, Refusal};
 
 /// The most voxels in all the instances of a scene. Instances may overlap, so this is more than a build can hold.
 const MAX_VOXELS: u64 = 2 * MAX_BLOCKS;
@@ -28,6 +27,15 @@ const MAX_VISITS: usize = 1_000_000;
 const MAX_DEPTH: usize = 512;
 /// The size limit of a file that is read.
 pub(super) const MAX_BYTES: u64 = 256 << 20;
+
+/// What the voxels of one palette index are made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Material {
+    #[default]
+    Plain,
+    Glass,
+    Lamp,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum VoxError {
@@ -49,6 +57,8 @@ pub(super) enum VoxError {
     TooIntricate,
     #[error("it has more than the limit of {} million voxels", MAX_BLOCKS / 1_000_000)]
     TooMany,
-    #[error("it is {0} cells across, and the limit is {max}", max = MAX_PARCELS * PARCEL)]
-    TooLarge(i64),
+    #[error("it is {length} cells {measure}, and the limit is {limit}")]
+    TooLarge { length: i64, measure: &'static str, limit: i32 },
+    #[error("{}", Refusal::TooSpreadOut)]
+    TooSpreadOut,
 }

@@ -1,12 +1,12 @@
-//! Turns a scene into a build. Each voxel becomes one `voxel` block, and the build is cropped to the occupied box.
+//! Turns a scene into a build. Each voxel becomes one block, and the build is cropped to the occupied box.
 
 use glam::{I64Vec3, IVec3, U8Vec4};
 
 use super::chunks::{Contents, parse};
 use super::placement::Placement;
 use super::scene::instances;
-use super::{MAX_VOXELS, VoxError};
-use crate::build::{Block, Build, MAX_BLOCKS, MAX_PARCELS};
+use super::{MAX_VOXELS, Material, VoxError};
+use crate::build::{Block, Build, MAX_BLOCKS, MAX_PARCELS, MAX_PARCELS_IN_USE};
 use crate::catalog::{Catalog, Colour};
 use crate::space::{Cell, CellBox, PARCEL};
 
@@ -17,27 +17,37 @@ type Indices = Box<[[u8; ROW]; ROW * ROW]>;
 
 pub(in crate::files) fn read(bytes: &[u8], catalog: Catalog) -> Result<Build, VoxError> {
     let contents = parse(bytes)?;
-    let instances = instances(&contents)?;
+    let mut instances = instances(&contents)?;
+    // Where instances overlap, MagicaVoxel shows the later one in older files, and the earlier one from version 200 on.
+    if contents.version >= 200 {
+        instances.reverse();
+    }
     if instances.iter().map(|&(model, _)| contents.models[model].voxels.len() as u64).sum::<u64>() > MAX_VOXELS {
         return Err(VoxError::TooMany);
     }
     let (min, max) = extent(&contents, &instances).unwrap_or_default();
-    let across = (max - min + 1).max_element();
+    for (axis, measure) in ["across", "high", "across"].into_iter().enumerate() {
+        let (length, limit) = (max[axis] - min[axis] + 1, MAX_PARCELS[axis] * PARCEL);
+        if length > limit.into() {
+            return Err(VoxError::TooLarge { length, measure, limit });
+        }
+    }
     let parcels = Cell((max - min).as_ivec3()).parcel().0 + 1;
-    let mut build = Build::new(parcels, catalog)
-        .ok()
-        .filter(|_| across <= i64::from(MAX_PARCELS * PARCEL))
-        .ok_or(VoxError::TooLarge(across))?;
+    let mut build = Build::new(parcels, catalog).expect("its size is within the limits");
 
-    // The voxels are collected in a grid first, so that where models overlap the later model replaces the earlier.
+    // The voxels are collected in a grid first, so that each instance replaces those before it.
     let mut grid: Vec<Option<Indices>> = vec![None; parcels.element_product() as usize];
-    let mut count = 0;
+    let (mut count, mut parcels_in_use) = (0, 0);
     for (model, placement) in instances {
         let model = &contents.models[model];
         for &voxel in model.voxels.iter().filter(|voxel| voxel[3] != 0) {
             let cell = Cell((placement.cell(voxel, model.size.as_i64vec3()) - min).as_ivec3());
             let (parcel, at) = (cell.parcel().0, cell.local().as_usizevec3());
             let indices = &mut grid[((parcel.y * parcels.z + parcel.z) * parcels.x + parcel.x) as usize];
+            parcels_in_use += usize::from(indices.is_none());
+            if parcels_in_use > MAX_PARCELS_IN_USE {
+                return Err(VoxError::TooSpreadOut);
+            }
             let index = &mut indices.get_or_insert_with(|| Box::new([[0; ROW]; ROW * ROW]))[at.y * ROW + at.z][at.x];
             count += u64::from(std::mem::replace(index, voxel[3]) == 0);
         }
@@ -46,13 +56,21 @@ pub(in crate::files) fn read(bytes: &[u8], catalog: Catalog) -> Result<Build, Vo
         return Err(VoxError::TooMany);
     }
 
-    let voxel = build.catalog().find("voxel").expect("it is built in");
-    let colours: Vec<_> = (0..255).map(|place| colour(&contents, place)).collect();
+    let block_for = |index: u8| {
+        let name = match contents.materials.get(&index).copied().unwrap_or_default() {
+            Material::Plain => "voxel",
+            Material::Glass => "glass-voxel",
+            Material::Lamp => "lamp-voxel",
+        };
+        let kind = build.catalog().find(name).expect("it is built in");
+        Block::new(kind, Cell::default(), colour(&contents, usize::from(index - 1)))
+    };
+    let blocks: Vec<_> = (1..=u8::MAX).map(block_for).collect();
     for (pos, indices) in build.cells().parcels().zip(grid).filter_map(|(pos, indices)| Some((pos, indices?))) {
         for (mut at, row) in CellBox::new(pos.origin(), IVec3::new(1, PARCEL, PARCEL)).cells().zip(indices.iter()) {
             for run in row.chunk_by(|a, b| a == b) {
                 if let Some(place) = run[0].checked_sub(1) {
-                    let block = Block::new(voxel, at, colours[usize::from(place)]);
+                    let block = blocks[usize::from(place)].moved_to(at);
                     build.add_run(block, IVec3::new(run.len() as i32, 1, 1)).map_err(|_| VoxError::TooMany)?;
                 }
                 at.0.x += run.len() as i32;

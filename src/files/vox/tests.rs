@@ -122,6 +122,52 @@ fn only_the_visible_scene_at_its_first_frame_is_read() {
 }
 
 #[test]
+fn where_instances_overlap_the_later_wins_in_version_150_and_the_earlier_in_version_200() {
+    let (first, second) = (model([1, 1, 1], &[[0, 0, 0, 1]]), model([1, 1, 1], &[[0, 0, 0, 2]]));
+    let mut bytes = file(&[first, second, group(0, &[], &[1, 2]), shape(1, 0), shape(2, 1), reds()]);
+    let winners = [150, 200].map(|version| {
+        bytes[4] = version;
+        read(&bytes, Catalog::built_in()).unwrap().blocks().next().unwrap().colour.0[0]
+    });
+    assert_eq!(winners, [2, 1]);
+}
+
+#[test]
+fn glass_and_emissive_materials_are_glass_and_lamps_here_in_a_vox_that_is_written_and_in_a_glb() {
+    let material = |index, pairs: &[(&str, &str)]| chunk("MATL", [numbers(&[index]), dictionary(pairs)].concat());
+    let chunks = [
+        model([7, 1, 1], &[1, 2, 3, 4, 5, 6, 7].map(|index| [index - 1, 0, 0, index])),
+        reds(),
+        material(1, &[("_type", "_metal")]),
+        material(2, &[("_type", "_glass"), ("_trans", "0.4")]),
+        material(3, &[("_type", "_emit"), ("_weight", "0.7")]),
+        material(4, &[("_type", "_emit"), ("_emit", "0")]),
+        material(5, &[("_type", "_blend"), ("_alpha", "0.3")]),
+        chunk("MATT", numbers(&[6, 3, 1_f32.to_bits(), 0])),
+    ];
+    let build = read(&file(&chunks), Catalog::built_in()).unwrap();
+    let kinds: Vec<_> = build.blocks().map(|block| build.catalog()[block.kind].name()).collect();
+    assert_eq!(kinds, ["voxel", "glass-voxel", "lamp-voxel", "voxel", "glass-voxel", "lamp-voxel", "voxel"]);
+    assert_eq!(build.blocks().filter(|block| build.catalog()[block.kind].may_give_light()).count(), 2);
+
+    let (written, remarks) = write(&build).unwrap();
+    assert_eq!((read(&written, Catalog::built_in()).unwrap(), remarks), (build.clone(), vec![]));
+
+    let glb = gltf::Gltf::from_slice(&crate::files::glb::write(&build, "").unwrap()).unwrap();
+    assert_eq!(glb.materials().filter(|own| own.alpha_mode() == gltf::material::AlphaMode::Blend).count(), 1);
+    let shining: Vec<_> = glb.materials().map(|own| own.emissive_factor()).filter(|&own| own != [0.0; 3]).collect();
+    assert_eq!(shining, [3, 6].map(|red| Colour([red, 0, 0]).linear().to_array()));
+}
+
+#[test]
+fn a_scene_as_wide_as_magicavoxels_world_is_read_and_written() {
+    let nodes = [group(0, &[], &[1, 2]), shape(1, 0), transform(2, 1, 0, &[&[("_t", "2000 -1999 300")]])];
+    let build = read(&file(&[model([1, 1, 1], &[[0, 0, 0, 1]]), nodes.concat()]), Catalog::built_in()).unwrap();
+    assert_eq!(Vec::from_iter(build.blocks().map(|block| block.at)), [Cell::new(0, 0, 0), Cell::new(2000, 300, 1999)]);
+    assert_eq!(read(&write(&build).unwrap().0, Catalog::built_in()).unwrap(), build);
+}
+
+#[test]
 fn a_file_may_have_no_palette_no_voxels_or_no_models() {
     let build = read(&file(&[model([1, 1, 1], &[[0, 0, 0, 2]])]), Catalog::built_in()).unwrap();
     assert_eq!(build.blocks().next().unwrap().colour, Colour::hex(0xffffcc));
@@ -150,7 +196,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         (with(&[shape(0, 1)]), VoxError::Missing("model", 1)),
         (with(&doubling), VoxError::TooIntricate),
         (with(&deep), VoxError::TooIntricate),
-        (with(&far), VoxError::TooLarge(1 << 31)),
+        (with(&far), VoxError::TooLarge { length: 1 << 31, measure: "across", limit: 2048 }),
         (billions, VoxError::TooMany),
     ] {
         assert_eq!(refusal(&bytes), expected);

@@ -1,18 +1,20 @@
 //! Turns a build into a scene. Each occupied cell becomes a voxel of its block's colour, and so does each cell of
 //! water.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use dot_vox::{Color, Dict, DotVoxData, Frame, Layer, Model, SceneNode, ShapeModel, Size, Voxel};
 use glam::{IVec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
-use super::palette::{MAX_COLOURS, palette};
-use crate::build::{Build, MAX_BLOCKS};
-use crate::catalog::Colour;
+use super::Material;
+use super::palette::{MAX_COLOURS, Swatch, palette};
+use crate::build::{Block, Build, MAX_BLOCKS};
+use crate::catalog::{Colour, Face, Opacity};
 use crate::mesh::{WATER, voxel_colour};
-use crate::rules::water;
-use crate::space::CellBox;
+use crate::rules::{form_of, water};
+use crate::space::{Bounds, CellBox};
 use crate::text::counted;
 
 /// The most cells along any axis of one model.
@@ -23,12 +25,16 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
     let (catalog, blocks) = (build.catalog(), || build.blocks_in(build.cells()));
     let (mut colours, mut shaped, mut cells) = (FxHashSet::default(), 0, 0);
     for block in blocks() {
-        colours.insert(voxel_colour(build, block));
-        shaped += usize::from(!catalog[block.kind].is_plain_box() && !catalog[block.kind].is_land());
+        let own = swatch(build, block);
+        colours.insert(own);
+        let kind = &catalog[block.kind];
+        shaped += usize::from(
+            !kind.is_plain_box() && !kind.is_land() && (own.0 == Material::Plain || kind.size() != IVec3::ONE),
+        );
         cells += block.cells(catalog).volume();
     }
     let water_cells = water::volume(build);
-    colours.extend((water_cells > 0).then_some(WATER));
+    colours.extend((water_cells > 0).then_some((Material::Plain, WATER)));
     cells += water_cells;
     if cells > MAX_BLOCKS {
         return Err(io::Error::other(format!("its {cells} cells are more voxels than the limit of 20 million")));
@@ -46,9 +52,9 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
     let single = |cell| CellBox::new(cell, IVec3::ONE);
     let whole = water::cells(build).map(single).chain(build.extent()).reduce(CellBox::union);
     let whole = whole.unwrap_or(single(Default::default()));
-    let (size, mut tiles) = (whole.size.xzy(), [const { Vec::new() }; 8]);
+    let (size, mut tiles) = (whole.size.xzy(), BTreeMap::from([([0; 3], Vec::new())]));
     let filled = blocks().flat_map(|block| {
-        let colour = voxel_colour(build, block);
+        let colour = swatch(build, block);
         // A house is solid, apart from the cells of its contents.
         block
             .cells(catalog)
@@ -56,17 +62,17 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
             .filter(move |&cell| build.block_at(cell) == Some(block))
             .map(move |cell| (cell, colour))
     });
-    for (cell, colour) in filled.chain(water::cells(build).map(|cell| (cell, WATER))) {
+    for (cell, colour) in filled.chain(water::cells(build).map(|cell| (cell, (Material::Plain, WATER)))) {
         let at = (cell.0 - whole.min.0).with_z(whole.end().z - 1 - cell.0.z).xzy();
         let [x, y, z] = at.as_u8vec3().into();
         let voxel = Voxel { x, y, z, i: palette_indices[&colour] };
-        tiles[(at / MAX_MODEL_SIZE).dot(IVec3::new(1, 2, 4)) as usize].push(voxel);
+        tiles.entry((at / MAX_MODEL_SIZE).into()).or_default().push(voxel);
     }
 
     // Node 0 is the root transform and node 1 is a group. Each model then has a transform node and a shape node.
     let (mut models, mut nodes) = (Vec::new(), Vec::new());
-    for (tile, voxels) in (0..).zip(tiles).filter(|(tile, voxels)| *tile == 0 || !voxels.is_empty()) {
-        let origin = IVec3::new(tile & 1, tile >> 1 & 1, tile >> 2) * MAX_MODEL_SIZE;
+    for (tile, voxels) in tiles {
+        let origin = IVec3::from(tile) * MAX_MODEL_SIZE;
         let own = (size - origin).min(IVec3::splat(MAX_MODEL_SIZE));
         let centre = origin + own / 2 - (size / 2).with_z(0);
         nodes.push(transform(nodes.len() as u32 + 3, 0, centre));
@@ -79,7 +85,7 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
         children: (0..models.len() as u32).map(|model| 2 + 2 * model).collect(),
     };
     let entry = |place: usize| {
-        let Colour([r, g, b]) = palette.get(place).copied().unwrap_or(Colour::WHITE);
+        let Colour([r, g, b]) = palette.get(place).map_or(Colour::WHITE, |swatch| swatch.1);
         Color { r, g, b, a: u8::MAX }
     };
     let data = DotVoxData {
@@ -87,13 +93,44 @@ pub(in crate::files) fn write(build: &Build) -> io::Result<(Vec<u8>, Vec<String>
         index_map: Vec::new(),
         models,
         palette: (0..256).map(entry).collect(),
-        materials: Vec::new(),
+        materials: (1..).zip(&palette).filter_map(|(id, swatch)| material_chunk(id, swatch.0)).collect(),
         scenes: [transform(1, u32::MAX, IVec3::ZERO), group].into_iter().chain(nodes).collect(),
         layers: vec![Layer { attributes: Dict::new() }],
     };
     let mut bytes = Vec::new();
     data.write_vox(&mut bytes)?;
     Ok((bytes, remarks.into_iter().flatten().collect()))
+}
+
+/// A block is glass if much of its surface is, and a lamp if all of them shine.
+fn swatch(build: &Build, block: Block) -> Swatch {
+    let (kind, mut material) = (&build.catalog()[block.kind], Material::Plain);
+    if kind.house().is_none() && (kind.has_glass() || kind.may_give_light()) {
+        let faces = &form_of(build, block).faces;
+        let area =
+            |face: &Face| Bounds::of_points(face.corners.iter().map(|corner| corner.position)).size().length_squared();
+        let glass = faces.iter().filter(|face| kind.opacity(face.paint) == Opacity::Translucent);
+        if !faces.is_empty() && faces.iter().all(|face| face.paint.lamp) {
+            material = Material::Lamp;
+        } else if 4.0 * glass.map(area).sum::<f32>() > faces.iter().map(area).sum::<f32>() {
+            material = Material::Glass;
+        }
+    }
+    (material, voxel_colour(build, block))
+}
+
+/// The description of the material of a palette index, unless it is plain. Versions of MagicaVoxel differ in what they
+/// call the amount, so it is given under each name.
+fn material_chunk(id: u32, material: Material) -> Option<dot_vox::Material> {
+    let properties: &[_] = match material {
+        Material::Plain => return None,
+        Material::Glass => &[("_type", "_glass"), ("_weight", "0.5"), ("_alpha", "0.5"), ("_trans", "0.5")],
+        Material::Lamp => &[("_type", "_emit"), ("_weight", "0.8"), ("_emit", "0.8"), ("_flux", "1")],
+    };
+    Some(dot_vox::Material {
+        id,
+        properties: properties.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
+    })
 }
 
 /// A node that moves the node numbered `child` by an offset.

@@ -41,8 +41,10 @@ fn takes_dropped_files() -> bool {
 
 fn spawn(mut commands: Commands, screen: Res<State<Screen>>, mut listings: MessageWriter<ListFolder>) {
     let (heading, what) = match screen.get() {
-        Screen::Stamps => ("Take a stamp", "To make one, use the Select tool. Any build or .vox serves too."),
-        _ => ("Open a file", "It can be a .ron or a MagicaVoxel .vox."),
+        Screen::Stamps => {
+            ("Take a stamp", "To make one, use the Select tool. Any build, .vox or Minecraft schematic serves too.")
+        }
+        _ => ("Open a file", "It can be a .ron, a MagicaVoxel .vox or a Minecraft schematic."),
     };
     let how = if takes_dropped_files() { "drop the file on the window" } else { "paste its path" };
     let advice = format!("{what} You can also {how}.");

@@ -5,7 +5,6 @@ use bevy::ui_widgets::{Activate, observe};
 
 use super::size::{AXES, length};
 use super::thumbnails::{Subject, framed_picture};
-use crate::build::MAX_PARCELS;
 use crate::files::{Plot, SAMPLES};
 use crate::game::saving::{Destination, FileTask};
 use crate::game::screen::Screen;
@@ -66,7 +65,7 @@ fn spawn(mut commands: Commands, new: Res<NewPlot>) {
     let stepper = |(name, axis): (&'static str, usize)| {
         let changes = |sign: &'static str, by: i32| {
             let step = move |_: On<Activate>, mut new: ResMut<NewPlot>| {
-                new.plot.parcels[axis] = (new.plot.parcels[axis] + by).clamp(1, MAX_PARCELS);
+                new.plot.parcels[axis] = (new.plot.parcels[axis] + by).clamp(1, Landscape::WIDEST);
                 new.has_chosen_size = true;
             };
             (named_button(format!("{name} {sign}"), sign, Look::Plain), observe(step))

@@ -44,7 +44,7 @@ fn grow(mut commands: Commands, body: OfPlayer<&Body>) {
     let contents = children![
         title("Grow the yard"),
         (column(4.0), Children::spawn(SpawnIter(AXES.into_iter().map(length)))),
-        note("Each click adds 16 m, up to 256 m. The workshop stays at the north-west corner."),
+        note("Each click adds 16 m, up to 1,024 m across and 256 m high. The workshop stays at the north-west corner."),
         grows(ahead, "Ahead"),
         (
             row(9.0),

@@ -36,6 +36,8 @@ fn export(mut commands: Commands, folders: Res<Folders>) {
         note("The build as it looks, for Blender, game engines and the web."),
         exports("MagicaVoxel (.vox)", Export::Vox),
         note("One voxel for each occupied cell, in up to 255 colours."),
+        exports("Minecraft (.schem)", Export::Schem),
+        note("One block for each metre, to paste with WorldEdit."),
         note(format!("It goes in {}, and never replaces another file.", shown(&folders.exports()))),
         cancel(),
     ];

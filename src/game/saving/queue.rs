@@ -120,7 +120,8 @@ pub(super) fn receive(world: &mut World) -> bool {
             Ok(Report::File(file)) => world.insert_resource(BuildFile(file)),
             Ok(Report::Loaded(loaded)) => open(world, *loaded),
             Ok(Report::Stamp(stamp)) => {
-                world.write_message_batch(stamp.missing_kinds().map(Notice::problem));
+                world
+                    .write_message_batch(stamp.missing_kinds().chain(stamp.import_remark.clone()).map(Notice::problem));
                 world.write_message(TakeStamp(stamp.build));
             }
             Ok(Report::Finished(outcome)) => {

@@ -1,7 +1,5 @@
 //! Plays sprite sheets on planes. All planes share one mesh, and the planes of one sheet share one material.
 
-use std::sync::Arc;
-
 use bevy::asset::{RenderAssetUsages, embedded_asset};
 use bevy::ecs::system::SystemParam;
 use bevy::image::ImageSampler;
@@ -17,7 +15,7 @@ use super::daylight::Daylight;
 use super::lighting::SceneLight;
 use super::textures::to_image;
 use crate::build::Block;
-use crate::catalog::{Clip, Colour, Picture, Sprite};
+use crate::catalog::{Clip, Colour, Filter, Sprite};
 use crate::game::camera::Viewpoint;
 use crate::game::session::{BuildOpened, CurrentBuild};
 use crate::space::{Bounds, Cell, Orientation};
@@ -39,7 +37,7 @@ pub(super) struct Animated(pub Block);
 pub(crate) struct Playing {
     sprite: Sprite,
     pub clip: Clip,
-    /// How long the clip has played, counted in frames.
+    /// How long the clip has played, in seconds.
     played: f64,
     tint: Colour,
     orientation: Orientation,
@@ -47,7 +45,7 @@ pub(crate) struct Playing {
 
 impl Playing {
     pub(crate) fn frame(&self) -> u32 {
-        self.clip.frame(self.played)
+        self.sprite.frame(self.clip, self.played)
     }
 
     /// Whether the plane has its full size, unlike the miniatures on the workshop's shelves.
@@ -102,7 +100,8 @@ impl Material for SpriteSheet {
 #[derive(Resource)]
 struct Sheets {
     plane: Handle<Mesh>,
-    materials: Vec<(Arc<Picture>, UVec2, Handle<SpriteSheet>)>,
+    /// Each material, with the first sprite that used it.
+    materials: Vec<(Sprite, Handle<SpriteSheet>)>,
 }
 
 impl FromWorld for Sheets {
@@ -113,18 +112,20 @@ impl FromWorld for Sheets {
 
 impl Sheets {
     fn material(&mut self, sprite: &Sprite, assets: &mut SheetAssets) -> Handle<SpriteSheet> {
-        if let Some((.., known)) =
-            self.materials.iter().find(|(picture, grid, _)| *grid == sprite.grid && *picture == sprite.sheet)
-        {
+        let is_alike = |other: &Sprite| {
+            (&other.sheet, other.filter, &other.frames) == (&sprite.sheet, sprite.filter, &sprite.frames)
+        };
+        if let Some((_, known)) = self.materials.iter().find(|(other, _)| is_alike(other)) {
             return known.clone();
         }
-        let mut image = to_image(UVec2::new(sprite.sheet.width, sprite.sheet.height), &sprite.sheet.pixels);
-        (image.sampler, image.asset_usage) = (ImageSampler::linear(), RenderAssetUsages::RENDER_WORLD);
-        let frames = (0..sprite.grid.element_product()).map(|frame| sprite.uvs(frame));
-        let frames: Vec<_> = frames.map(|[first, last]| Vec4::from((first, last))).collect();
+        let mut image = to_image(sprite.sheet.size(), &sprite.sheet.pixels);
+        image.sampler = if sprite.filter == Filter::Sharp { ImageSampler::nearest() } else { ImageSampler::linear() };
+        image.asset_usage = RenderAssetUsages::RENDER_WORLD;
+        let rectangles = (0..).zip(&*sprite.frames).flat_map(|(index, frame)| [sprite.uvs(index), frame.place]);
+        let frames: Vec<_> = rectangles.map(|[first, last]| Vec4::from((first, last))).collect();
         let material =
             assets.materials.add(SpriteSheet { picture: assets.images.add(image), frames: assets.buffers.add(frames) });
-        self.materials.push((sprite.sheet.clone(), sprite.grid, material.clone()));
+        self.materials.push((sprite.clone(), material.clone()));
         material
     }
 }
@@ -156,7 +157,7 @@ fn add_planes(
         for sprite in &build.catalog()[block.kind].sprites {
             let (clip, phase) = (sprite.clip(block.state), phase(block.at));
             // A clip that plays once starts at its end, so that a fire that was already out does not die down again.
-            let played = f64::from(clip.count) * if clip.once { 1.0 } else { f64::from(phase) };
+            let played = sprite.duration(clip) * if clip.once { 1.0 } else { f64::from(phase) };
             let playing =
                 Playing { sprite: sprite.clone(), clip, played, tint: block.colour, orientation: block.orientation };
             // Planes are drawn from back to front. A small offset keeps the planes in a row from having equal depths.
@@ -190,7 +191,7 @@ fn advance(
     mut planes: Query<(&mut Playing, &GlobalTransform, &mut MeshTag)>,
 ) {
     for (mut playing, transform, mut tag) in &mut planes {
-        playing.played += time.delta_secs_f64() / f64::from(playing.sprite.seconds);
+        playing.played += time.delta_secs_f64();
         let dimming = match playing.clip.glow {
             Some(_) => Vec3::ONE,
             None => {

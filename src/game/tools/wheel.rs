@@ -101,7 +101,7 @@ fn spawn_wheel(
     );
     let stamps = (
         button("Stamps…", Look::Plain),
-        Purpose("Take a kept selection or a .vox model in hand"),
+        Purpose("Take a kept selection, a .vox or a schematic in hand"),
         opens(Screen::Stamps),
     );
     let hub =

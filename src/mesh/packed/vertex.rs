@@ -6,12 +6,13 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, UVec3, Vec2, Vec3, Vec4Swizzles};
 
+use crate::build::MAX_PARCELS;
 use crate::catalog::Colour;
 use crate::mesh::land::LandVertex;
 use crate::mesh::lighting::VertexLight;
 use crate::mesh::polygon::{Coating, ShadedCorner};
 use crate::mesh::water::WaterPoint;
-use crate::space::{Cell, Side};
+use crate::space::{Cell, PARCEL, Side};
 
 pub(in crate::mesh) trait Vertex: Pod {
     /// In metres.
@@ -22,7 +23,8 @@ pub(in crate::mesh) trait Vertex: Pod {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub(crate) struct GridVertex {
-    /// The corner's X, Y and Z in cells, in ten bits each from the lowest. [`Self::MARGIN`] is added to each.
+    /// The corner's X, Z and Y in cells, as the digits of a number in base [`Self::BASE`], from the lowest.
+    /// [`Self::MARGIN`] is added to each. With whole bits for each, the widest build would need 34.
     corner: u32,
     pub(super) colour: [u8; 3],
     /// From the lowest bit: two for the normal's axis, one that is set if the normal is positive, and five for the
@@ -34,6 +36,7 @@ pub(crate) struct GridVertex {
 impl GridVertex {
     /// Lamps light the ground outside the build, where coordinates are negative.
     const MARGIN: i32 = 64;
+    const BASE: u32 = (MAX_PARCELS.x * PARCEL + 2 * Self::MARGIN) as u32;
     /// This divides by three, so the greedy mesher's four levels of ambient light are kept exactly.
     const FULL_AMBIENT: u16 = 30;
 
@@ -42,7 +45,7 @@ impl GridVertex {
         let UVec3 { x, y, z } = (corner + Self::MARGIN).as_uvec3();
         let ambient = ((u16::from(ambient) * Self::FULL_AMBIENT + 127) / 255) as u8;
         let normal_and_ambient = side.axis() as u8 | u8::from(side.is_positive()) << 2 | ambient << 3;
-        Self { corner: x | y << 10 | z << 20, colour, normal_and_ambient, light }
+        Self { corner: x + Self::BASE * (z + Self::BASE * y), colour, normal_and_ambient, light }
     }
 
     /// From 0 to 1.
@@ -55,7 +58,7 @@ impl GridVertex {
 impl Vertex for GridVertex {
     #[inline]
     fn position(&self) -> Vec3 {
-        let shifted = UVec3::new(self.corner, self.corner >> 10, self.corner >> 20) & 1023;
+        let shifted = UVec3::new(self.corner, self.corner / Self::BASE.pow(2), self.corner / Self::BASE) % Self::BASE;
         Cell(shifted.as_ivec3() - Self::MARGIN).corner()
     }
 }

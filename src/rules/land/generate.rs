@@ -38,6 +38,9 @@ pub enum Landscape {
 }
 
 impl Landscape {
+    /// The most parcels along an axis for which land is made. More land would pass the limit on blocks.
+    pub(crate) const WIDEST: i32 = 16;
+
     pub(crate) const ALL: [Self; 5] = [Self::Lawn, Self::Sea, Self::Island, Self::Hills, Self::Valley];
 
     /// What players call it.
@@ -73,6 +76,9 @@ impl Landscape {
             build.replay(Op::Sea { from: 0, to: SEA });
         }
         if !matches!(self, Self::Lawn | Self::Sea) {
+            if parcels.max_element() > Self::WIDEST {
+                return Err(Refusal::LandTooWide(Self::WIDEST));
+            }
             let relief = Relief::new(self, &build);
             relief.heap_up(&mut build)?;
             relief.plant(&mut build);

@@ -45,7 +45,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (r#"(kind: "fence", at: (5, 0, 5), up: NegX)"#, "upright"),
         (r#"(kind: "house", at: (8, 0, 8), details: ["", "", "moat", "", ""])"#, "no detail called \"moat\""),
         (r#"(kind: "house", at: (8, 0, 8), details: ["door"])"#, "names five"),
-        (r#"(kind: "voxel", at: (0.5, 0, 0))"#, "at: (0.5"),
+        (r#"(kind: "voxel", at: (0.5, 0, 0))"#, "0.5 is not a whole number"),
         (r#"(kind: "cushion", at: (5, 0, 5), squashed: 2)"#, "squashed by at most 1"),
         (r#"(kind: "coin", at: (5, 0, 5), weld: 1)"#, "cannot be welded"),
         (r#"(kind: "knight", at: (5, 0, 5), repeat: (1, 2000000000, 1))"#, "outside the build"),
@@ -216,4 +216,58 @@ fn a_newer_built_in_kind_takes_no_name_from_an_installed_kind_and_keeps_its_own_
         let embedded = Document::from_ron(&typed, &packs).unwrap().to_ron().unwrap();
         assert!(!first_kind(&read(&embedded)).is_built_in(), "the embedded kind stays when its pack is gone");
     }
+}
+
+#[test]
+fn the_spellings_of_other_languages_read_as_the_clean_file_does() {
+    let clean = read(&with_blocks(r##"(kind: "bar", at: (1, 0, 2), up: PosX, turns: 1, colour: "#c8553d")"##));
+    for typed in [
+        r##"at: [1, 0, 2], up: PosX, turns: 1, colour: "#c8553d""##,
+        r##"at: (1.0, 0.0, 2.0), up: PosX, turns: 1.0, colour: "#c8553d""##,
+        r##"at: (1, 0, 2), up: "PosX", turns: 1, colour: (200, 85, 61)"##,
+        r##"at: [1.0, 0, 2,], up: /* east */ posx, turns: 1, colour: [200, 85, 61], repeat: [1, 1, 1]"##,
+    ] {
+        assert_eq!(read(&with_blocks(&format!(r#"(kind: "bar", {typed})"#))).build, clean.build, "{typed}");
+    }
+    let mut packs = Packs::default();
+    packs.insert("mine", r#"(version: 1.0, kinds: [(name: "a", size: [2, 1.0, 1], sound: "stone")])"#, &[]).unwrap();
+    assert_eq!(packs.kinds()[0].size(), glam::IVec3::new(2, 1, 1));
+}
+
+#[test]
+fn a_spelling_that_cannot_be_read_is_told_what_to_write() {
+    for (typed, advice) in [
+        (
+            "at: (7.5, 0, 2)",
+            "`at` is in whole cells of half a metre, as in `at: (15, 0, 2)`: 7.5 is not a whole number",
+        ),
+        ("at: (x: 1, y: 0, z: 2)", "as in `at: (15, 0, 2)`"),
+        ("at: (1, 0, 2, 3)", "only 3 values"),
+        ("at: (1, 0, 2), repeat: (x: 1, y: 1, z: 1)", "3 values in brackets, with no names"),
+        ("at: (1, 0, 2), colour: “#c8553d”", "straight double quotes"),
+        ("at: (1, 0, 2), colour: '#c8553d'", "straight double quotes"),
+        ("at: (1, 0, 2), state: “open”", "straight double quotes"),
+        ("at: (1, 0, 2), colour: (0.8, 0.3, 0.2)", "three whole numbers up to 255"),
+        ("at: (1, 0, 2), up: \"East\"", "`PosX`"),
+    ] {
+        let text = format!("(version: 1, blocks: [\n(kind: \"cube\", {typed})])");
+        let error = Document::from_ron(&text, &Packs::default()).unwrap_err();
+        assert!(error.line() == Some(2) && error.to_string().contains(advice), "{typed}: {error}");
+    }
+}
+
+#[test]
+fn a_build_reaches_2048_cells_across_as_version_2_but_only_so_many_parcels_hold_blocks() {
+    let corners = r#"(kind: "cube", at: (0, 0, 0)), (kind: "torch", at: (2047, 510, 2047))"#;
+    let document = read(&format!("(version: 1, parcels: (64, 16, 64), blocks: [{corners}])"));
+    let text = document.to_ron().unwrap();
+    assert!(text.contains("version: 2") && read(&text).build == document.build);
+    let light = crate::light::Light::of(&document.build);
+    assert!(light.at(Cell::new(2046, 511, 2047)).unwrap().lamps.x > 0.0);
+
+    let rows = (0..65)
+        .map(|row| format!(r#"(kind: "voxel", at: (0, {}, {}), repeat: (2048, 1, 1)),"#, row / 64 * 32, row % 64 * 32));
+    let spread = format!("(version: 2, parcels: (64, 2, 64), blocks: [{}])", String::from_iter(rows));
+    let error = Document::from_ron(&spread, &Packs::default()).unwrap_err().to_string();
+    assert!(error.contains("entry 65") && error.contains("4096 parcels"), "{error}");
 }

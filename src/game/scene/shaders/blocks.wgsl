@@ -16,6 +16,13 @@
 
 const LAMP = vec3(1.7, 0.85, 0.24);
 
+// A lamp of a bright or a strong colour shines in that colour. A dull one is a window's pane, with lamplight behind it.
+fn shine(colour: vec3<f32>) -> vec3<f32> {
+    let most = max(colour.r, max(colour.g, colour.b));
+    let is_a_pane = most < 0.65 && min(colour.r, min(colour.g, colour.b)) > 0.4 * most;
+    return select(1.9 * colour * colour, LAMP * (0.6 + colour.g), is_a_pane);
+}
+
 struct MeshVertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
@@ -119,7 +126,7 @@ fn shade(point: Point) -> Fragment {
 #else
     out.lit = albedo * ambient(point.world, point.normal, point.light);
 #endif
-    out.lit += LAMP * (lamp * (0.6 + point.colour.g) * (1.0 - haziness));
+    out.lit += shine(point.colour) * (lamp * (1.0 - haziness));
 
 #ifdef SHADOWED
     out.sunlit = albedo * sunlight(point.normal, point.light);

@@ -33,7 +33,10 @@ struct PackedVertex {
 
 fn unpack(in: PackedVertex) -> Point {
     var point: Point;
-    point.world = (fields(vec3(in.corner, in.corner >> 10u, in.corner >> 20u), 1023u) - 64.0) * 0.5;
+    const BASE = 2176u;
+    let z_and_y = in.corner / BASE;
+    let y = z_and_y / BASE;
+    point.world = (fields(vec3(in.corner - BASE * z_and_y, y, z_and_y - BASE * y), 4095u) - 64.0) * 0.5;
     let sense = select(-1.0, 1.0, (in.surface & (1u << 26u)) != 0u);
     point.normal = select(vec3(0.0), vec3(sense), vec3((in.surface >> 24u) & 3u) == vec3(0u, 1u, 2u));
     point.colour = fields(vec3(in.surface, in.surface >> 8u, in.surface >> 16u), 255u) * (1.0 / 255.0);

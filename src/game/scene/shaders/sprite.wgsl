@@ -4,8 +4,13 @@
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var sheet: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var sheet_sampler: sampler;
-// Each frame's top left and bottom right.
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage, read> frames: array<vec4<f32>>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage, read> frames: array<Frame>;
+
+// Each field is a top left and a bottom right: in the sheet, and on the plane.
+struct Frame {
+    uvs: vec4<f32>,
+    place: vec4<f32>,
+}
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
@@ -25,8 +30,9 @@ fn vertex(in: Vertex) -> Fragment {
     let tag = get_tag(in.instance);
     let frame = frames[tag & 0xfffu];
     let tint = vec3<f32>(vec3(tag >> 12u, tag >> 18u, tag >> 24u) & vec3(63u)) / 63.0;
-    let clip = view.clip_from_world * get_world_from_local(in.instance) * vec4(in.position, 1.0);
-    return Fragment(clip, mix(frame.xy, frame.zw, in.uv), pow(tint, vec3(2.2)), frame);
+    let on_the_plane = (mix(frame.place.xy, frame.place.zw, in.uv) - 0.5) * vec2(1.0, -1.0);
+    let clip = view.clip_from_world * get_world_from_local(in.instance) * vec4(on_the_plane, in.position.z, 1.0);
+    return Fragment(clip, mix(frame.uvs.xy, frame.uvs.zw, in.uv), pow(tint, vec3(2.2)), frame.uvs);
 }
 
 @fragment

@@ -1,9 +1,13 @@
 //! Reading RON as people type and save it, with errors that name the line.
 
+mod lenient;
+
 use std::borrow::Cow;
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::Range;
 
+use lenient::Lenient;
 use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
@@ -63,9 +67,9 @@ fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
-/// Parses RON in which an optional value needs no `Some(...)`.
+/// Parses RON in which an optional value needs no `Some(...)`, with the spellings that [`lenient`] allows.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault> {
-    options().from_str(text).map_err(|error| {
+    options().from_str_seed(text, Lenient(PhantomData)).map_err(|error| {
         let cause = match error.code {
             ron::Error::Eof => "the file ends too early; is a closing bracket missing?".to_owned(),
             ron::Error::ExceededRecursionLimit => "brackets are nested too deeply".to_owned(),
@@ -79,7 +83,15 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault> {
                 let end = error.span.end.col + 3;
                 let near: String =
                     line.chars().take(end).skip(end.saturating_sub(28)).filter(|c| !c.is_control()).collect();
-                format!("{code}, near `{}`", near.trim())
+                let cause = match code {
+                    ron::Error::ExpectedString
+                    | ron::Error::ExpectedChar
+                    | ron::Error::UnexpectedChar('“' | '”' | '„' | '‘') => {
+                        "text must be in straight double quotes, as in \"cube\" or \"#c8553d\"".to_owned()
+                    }
+                    code => code.to_string(),
+                };
+                format!("{cause}, near `{}`", near.trim())
             }
         };
         Fault::new(Some(error.span.end.line), cause)
