@@ -59,6 +59,9 @@ pub mod session;
 
 mod autosave;
 
+#[cfg(feature = "together")]
+pub mod net;
+
 #[cfg(feature = "game")]
 mod game;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 
@@ -17,6 +17,14 @@ struct Counters {
     hooks_done: AtomicUsize,
     /// This is zero while no hooks are running.
     hooks_in_all: AtomicUsize,
+    limit: Option<Limit>,
+}
+
+/// Work cancels itself once it has made more changes than these, or has passed the deadline.
+#[derive(Debug)]
+struct Limit {
+    changes: usize,
+    deadline: Instant,
 }
 
 /// What an edit is busy with.
@@ -38,6 +46,14 @@ pub enum Activity {
 }
 
 impl Progress {
+    /// For an edit that is to be cancelled if it adds and removes more blocks than `changes`, or takes longer than `time`.
+    pub(crate) fn limited_to(changes: usize, time: Duration) -> Self {
+        Self(Arc::new(Counters {
+            limit: Some(Limit { changes, deadline: Instant::now() + time }),
+            ..Default::default()
+        }))
+    }
+
     /// Asks the edit to stop. Unless it has already finished, it is refused and changes nothing.
     pub fn cancel(&self) {
         self.0.is_cancelled.store(true, Ordering::Relaxed);
@@ -45,6 +61,11 @@ impl Progress {
 
     /// Whether the edit has been asked to stop.
     pub fn is_cancelled(&self) -> bool {
+        let is_passed =
+            |limit: &Limit| self.0.blocks.load(Ordering::Relaxed) > limit.changes || Instant::now() > limit.deadline;
+        if self.0.limit.as_ref().is_some_and(is_passed) {
+            self.cancel();
+        }
         self.0.is_cancelled.load(Ordering::Relaxed)
     }
 

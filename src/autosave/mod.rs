@@ -23,7 +23,7 @@ pub(crate) use recovery::recover_journals;
 
 use crate::edit::Revision;
 use crate::files::{Document, FileError, Home, Opened, Pose};
-use crate::session::{SessionReader, SoloSession};
+use crate::session::{SessionReader, StartedSession};
 
 /// How often [`Autosaver::upkeep`] should be called. A power cut costs the edits of at most about this long.
 pub(crate) const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
@@ -55,6 +55,16 @@ impl SharedPose {
     }
 }
 
+/// Gives a build's name and the player's pose as they are at that moment, on any thread.
+pub(crate) type NameAndPose = Arc<dyn Fn() -> (String, Pose) + Send + Sync>;
+
+/// What is needed of an open build to let others into it.
+#[derive(Clone)]
+pub(crate) struct SharedBuild {
+    pub session: SessionReader,
+    pub name_and_pose: NameAndPose,
+}
+
 /// Why the work on disk may be behind the work in the game, or what else the player should know of an autosave.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Trouble {
@@ -80,7 +90,7 @@ pub(crate) struct Autosaver {
 
 impl Autosaver {
     /// Starts a session on a build, with any undo history that its unsaved work has, and begins its journal.
-    pub(crate) fn start(home: &Home, opened: &mut Opened) -> (Self, SoloSession) {
+    pub(crate) fn start(home: &Home, opened: &mut Opened) -> (Self, StartedSession) {
         if opened.had_damaged_autosave {
             recovery::rescue_from_history(home, opened);
         }
@@ -88,7 +98,7 @@ impl Autosaver {
         let Opened { document, path, recovered, .. } = opened;
         let pose = SharedPose(Arc::new(Mutex::new(document.pose.clone())));
         let mut journal = None;
-        let session = SoloSession::start(std::mem::take(&mut document.build), &past, &document.orders, |revision| {
+        let session = StartedSession::start(std::mem::take(&mut document.build), &past, &document.orders, |revision| {
             let subject =
                 SavedFile { name: document.name.clone(), path: path.clone(), saved: (!*recovered).then_some(revision) };
             journal.insert(SharedJournal::new(home.clone(), subject, pose.clone(), revision)).clone()
@@ -111,6 +121,12 @@ impl Autosaver {
 
     pub(crate) fn pose(&self) -> SharedPose {
         self.pose.clone()
+    }
+
+    pub(crate) fn shared(&self) -> SharedBuild {
+        let (journal, pose) = (self.journal.clone(), self.pose.clone());
+        let name_and_pose = Arc::new(move || (journal.lock().subject.name.clone(), pose.get()));
+        SharedBuild { session: self.session.clone(), name_and_pose }
     }
 
     /// The build once every request so far has been answered, and its revision.

@@ -75,6 +75,8 @@ pub struct Build {
     pub(crate) file_limits: FileLimits,
     /// In a copy that is only looked at, the height of the floor above which houses are cut away.
     pub(crate) cutaway: Option<i32>,
+    /// Whether this is a guest's copy of a hosted build. No hook runs on it, even for a preview.
+    pub(crate) is_a_guests_copy: bool,
 }
 
 /// One empty parcel, with the built-in kinds.
@@ -119,6 +121,7 @@ impl Build {
             seed,
             file_limits,
             cutaway,
+            is_a_guests_copy: false,
         }
     }
 

@@ -157,6 +157,30 @@ pub enum Refusal {
     /// Land was asked for on a build that is wider than this many parcels.
     #[error("land is made only for a build of up to {0} parcels each way")]
     LandTooWide(i32),
+    /// The edit would move, change or remove a block that another author has lifted.
+    #[error("somebody else is carrying that")]
+    Lifted,
+    /// The guest's role does not allow edits.
+    #[error("you are here only to look, unless the host lets you build")]
+    OnlyLooking,
+    /// A guest asked to install or update kinds, or sent a script.
+    #[error("only the host can install scripts and new versions of kinds")]
+    OnlyTheHost,
+    /// A guest's edit is too large, takes too long or brings too many kinds.
+    #[error("that is more than a guest may do at once, so do it in parts")]
+    TooMuchForAGuest,
+    /// The guest has said too much, or kept the host busy for too long, in the last few seconds.
+    #[error("that is too much in a short time, so wait a moment")]
+    TooFast,
+    /// The guest has no connection to the host, or the build has not all arrived. Nothing was sent.
+    #[error("you are not connected to the host at the moment")]
+    NotConnected,
+    /// No answer came, and none will. The request was carried out once or not at all, and the build shows which.
+    #[error("the host did not answer that, so it may not have been done")]
+    Unanswered,
+    /// A host gave this reason, for which there is no variant that can be sent.
+    #[error("{0}")]
+    ByTheHost(String),
 }
 
 /// A block, and the rule that objects to it.

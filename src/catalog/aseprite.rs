@@ -95,17 +95,30 @@ fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Frame>, D:
 }
 
 impl Tag {
-    /// The frames in the order in which it plays them, once through.
+    /// How many times it passes through its frames, unless it loops. Each way of a ping-pong is one pass.
+    fn passes(&self) -> Option<usize> {
+        self.repeat.as_ref()?.parse().ok().filter(|&passes| passes > 0)
+    }
+
+    /// The frames in the order in which it plays them, up to its end or until it begins again.
     fn order(&self) -> Vec<usize> {
-        let mut order: Vec<_> = (self.from..=self.to).collect();
+        let mut round: Vec<_> = (self.from..=self.to).collect();
+        let length = round.len();
         if matches!(self.direction, Direction::Reverse | Direction::PingpongReverse) {
-            order.reverse();
+            round.reverse();
         }
-        if matches!(self.direction, Direction::Pingpong | Direction::PingpongReverse) && order.len() > 2 {
-            let way_back: Vec<_> = order[1..order.len() - 1].iter().rev().copied().collect();
-            order.extend(way_back);
+        let bounces = matches!(self.direction, Direction::Pingpong | Direction::PingpongReverse) && length > 1;
+        if bounces {
+            let way_back: Vec<_> = round[1..length - 1].iter().rev().copied().collect();
+            round.extend(way_back);
         }
-        order
+        // More passes than this are too many frames in any case.
+        let count = match self.passes().map(|passes| passes.min(MAX_FRAMES as usize + 1)) {
+            None => round.len(),
+            Some(passes) if bounces => passes * (length - 1) + 1,
+            Some(passes) => passes * length,
+        };
+        round.into_iter().cycle().take(count.min(MAX_FRAMES as usize + 1)).collect()
     }
 }
 
@@ -114,6 +127,9 @@ pub(super) fn fill_in(sprite: &mut SpriteSpec, json: &[u8]) -> Result<(), String
     let json = text::decode(json).map_err(|fault| fault.to_string())?;
     let Sheet { frames, meta } =
         serde_json::from_str(&json).map_err(|error| format!("it is not the JSON that Aseprite writes: {error}"))?;
+    if frames.is_empty() {
+        return Err("it has no frames".to_owned());
+    }
     if frames.iter().any(|frame| frame.rotated) {
         return Err("it has rotated frames; export it without rotation".to_owned());
     }
@@ -133,11 +149,11 @@ pub(super) fn fill_in(sprite: &mut SpriteSpec, json: &[u8]) -> Result<(), String
         }
         // A clip is a run of frames, so a tag that plays in another order gets frames of its own.
         let (order, mut first) = (tag.order(), tag.from);
-        if tag.direction != Direction::Forward {
+        if !order.iter().copied().eq(tag.from..=tag.to) {
             first = cuts.len();
             cuts.extend(order.iter().map(|&frame| cut(&frames[frame])));
         }
-        let once = tag.repeat.as_deref() == Some("1");
+        let once = tag.passes().is_some();
         tags.push(ClipSpec {
             name: tag.name.clone(),
             first: first as u32,
@@ -148,10 +164,10 @@ pub(super) fn fill_in(sprite: &mut SpriteSpec, json: &[u8]) -> Result<(), String
     }
 
     // A clip of the pack's that has only a tag's name adds its `glow` or `once` to that tag.
-    for clip in sprite.clips.iter_mut().filter(|clip| clip.count == 0) {
-        let tag = tags.iter().find(|tag| tag.name == clip.name);
+    for clip in sprite.clips.extract_if(.., |clip| clip.count == 0) {
+        let tag = tags.iter_mut().find(|tag| tag.name == clip.name);
         let tag = tag.ok_or_else(|| format!("it has no tag called {:?}", clip.name))?;
-        (clip.first, clip.count, clip.once) = (tag.first, tag.count, clip.once || tag.once);
+        (tag.glow, tag.once) = (clip.glow, clip.once || tag.once);
     }
     tags.retain(|tag| sprite.clips.iter().all(|clip| clip.name != tag.name));
     sprite.clips.extend(tags);
@@ -166,5 +182,39 @@ fn picture_beside(json: &str, image: Option<&str>) -> String {
     match image {
         Some(image) => format!("{}{}", &json[..start_of_the_name(json)], &image[start_of_the_name(image)..]),
         None => format!("{}png", &json[..json.len() - "json".len()]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn filled_in(clips: &str, json: &str) -> Result<SpriteSpec, String> {
+        let sprite = format!(r#"(sheet: "a.json", at: (8, 8, 8), size: (16, 16), clips: [{clips}])"#);
+        let mut sprite = text::parse(&sprite).unwrap();
+        fill_in(&mut sprite, json.as_bytes()).map(|()| sprite)
+    }
+
+    #[test]
+    fn a_tag_plays_as_often_as_it_says() {
+        let order = |direction, repeat: &str| {
+            Tag { name: String::new(), from: 0, to: 2, direction, repeat: Some(repeat.to_owned()) }.order()
+        };
+        assert_eq!(order(Direction::Forward, "2"), [0, 1, 2, 0, 1, 2]);
+        assert_eq!(order(Direction::Pingpong, "3"), [0, 1, 2, 1, 0, 1, 2]);
+        assert_eq!(order(Direction::PingpongReverse, "0"), [2, 1, 0, 1]);
+        assert_eq!(order(Direction::Forward, "99999999999").len(), MAX_FRAMES as usize + 1);
+    }
+
+    #[test]
+    fn naming_a_tag_in_the_pack_does_not_make_it_the_first() {
+        let sprite = filled_in(r#"(name: "sway", once: true)"#, crate::catalog::ASEPRITE_EXAMPLE).unwrap();
+        let clips = Vec::from_iter(sprite.clips.iter().map(|clip| (&*clip.name, clip.once)));
+        assert_eq!(clips, [("walk", false), ("sway", true), ("die", true)]);
+    }
+
+    #[test]
+    fn a_sheet_without_frames_is_refused() {
+        assert_eq!(filled_in("", r#"{"frames": [], "meta": {}}"#).map(drop).unwrap_err(), "it has no frames");
     }
 }

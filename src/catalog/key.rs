@@ -93,7 +93,16 @@ impl PackedKinds {
 
     /// Makes the kinds again, with the checks that a pack's kinds get.
     pub(crate) fn unpack(self) -> Result<Vec<Arc<Kind>>, String> {
-        let mut decoder = PictureDecoder::within(PACKS_OF_PIXELS * MAX_PIXELS);
+        self.unpack_within(PACKS_OF_PIXELS * MAX_PIXELS)
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// Like [`unpack`](Self::unpack), with another limit on the pixels of all the pictures.
+    pub(crate) fn unpack_within(self, max_pixels: u64) -> Result<Vec<Arc<Kind>>, String> {
+        let mut decoder = PictureDecoder::within(max_pixels);
         let decoded = self.pngs.into_iter().map(|png| decoder.decode(png));
         let decoded = decoded.collect::<Result<Vec<_>, _>>().map_err(|error| format!("a picture: {error}"))?;
         let scripts: Vec<_> = self.scripts.into_iter().map(Arc::new).collect();

@@ -22,8 +22,6 @@ mod schema;
 mod spiral;
 mod sprite;
 mod state;
-#[cfg(test)]
-mod test_pictures;
 
 use std::collections::BTreeSet;
 use std::ops::Index;
@@ -48,7 +46,7 @@ pub(crate) use schema::{Blast, Filter, Hook, Material, Nature, Soil};
 pub(crate) use sprite::{Clip, Sprite};
 pub use state::State;
 #[cfg(test)]
-pub(crate) use test_pictures::ASEPRITE_EXAMPLE;
+pub(crate) use tests::pictures::ASEPRITE_EXAMPLE;
 
 use crate::text::folded;
 
@@ -280,6 +278,8 @@ impl Index<KindId> for Catalog {
 
 #[cfg(test)]
 mod tests {
+    pub(super) mod pictures;
+
     use super::*;
 
     #[test]

@@ -3,6 +3,8 @@
 mod camera;
 mod info;
 mod plot;
+#[cfg(feature = "together")]
+mod serve;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -14,13 +16,19 @@ use clap::{CommandFactory, Parser, Subcommand};
 use plot::PlotArguments;
 
 use crate::files::{Document, Export, FileError, Home, Packs, Plot, has_extension, shown};
+#[cfg(feature = "together")]
+use crate::net::{Guest, Invite, InviteError, JoinError, ListenError, Profile, Relay};
 
 /// A block-building game in which you build while standing in the scene.
 #[derive(Parser)]
-#[command(name = "blockyard", version, override_usage = "blockyard [FILE]\n       blockyard <COMMAND>")]
+#[command(name = "blockyard", version, override_usage = "blockyard [OPTIONS] [FILE]\n       blockyard <COMMAND>")]
 struct Arguments {
     /// The build, .vox or Minecraft schematic to open. A .ron that does not exist starts empty. Without one, your last build.
     file: Option<PathBuf>,
+    /// Offer this relay of your own when you invite friends, in place of the public ones.
+    #[cfg(feature = "together")]
+    #[arg(long, value_name = "URL")]
+    relay: Option<Relay>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -48,7 +56,7 @@ enum Command {
     },
     /// Write a build as a clean .ron, as MagicaVoxel's .vox, as glTF's .glb or as a .schem for Minecraft.
     Convert {
-        /// The .ron, .vox, .schem, .litematic, .nbt or .schematic to read.
+        /// The .ron, .vox, .schem, .litematic, .nbt or .schematic to read, or an invite to a hosted build.
         #[arg(value_name = "IN")]
         from: PathBuf,
         /// The file to write.
@@ -65,6 +73,19 @@ enum Command {
         #[command(flatten)]
         camera: Camera,
     },
+    /// Host a build with no window. It prints an invite, and takes commands on standard input.
+    #[cfg(feature = "together")]
+    Serve(serve::ServeArguments),
+    /// Join a friend's build.
+    #[cfg(feature = "together")]
+    Join {
+        /// The line that begins with "blockyard:".
+        #[arg(required = true)]
+        invite: Vec<String>,
+        /// What the others call you, from now on.
+        #[arg(long)]
+        name: Option<String>,
+    },
 }
 
 /// Why a command failed.
@@ -74,6 +95,18 @@ enum Failure {
     File(#[from] FileError),
     #[error("cannot print: {0}")]
     Output(#[from] io::Error),
+    #[cfg(feature = "together")]
+    #[error(transparent)]
+    Invite(#[from] InviteError),
+    #[cfg(feature = "together")]
+    #[error(transparent)]
+    Join(#[from] JoinError),
+    #[cfg(feature = "together")]
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+    #[cfg(feature = "together")]
+    #[error("this build's invites are lost, and starting again makes new ones. {0}")]
+    Keys(String),
     #[cfg(feature = "game")]
     #[error(transparent)]
     Engine(#[from] crate::game::EngineError),
@@ -81,7 +114,7 @@ enum Failure {
     #[error("this build has no `view`, so save it from the game or leave out --saved-view")]
     NoSavedView,
     #[cfg(not(feature = "game"))]
-    #[error("this program was built without the `game` feature, so it has only `new`, `info` and `convert`")]
+    #[error("this program was built without the `game` feature, so it has no window and takes no pictures")]
     NoEngine,
 }
 
@@ -90,6 +123,8 @@ pub fn run() -> ExitCode {
     let (arguments, home) = (Arguments::parse(), Home::locate());
     let outcome = match arguments.command {
         Some(_) if arguments.file.is_some() => exit_with_usage_error("give either a FILE to play or a command"),
+        #[cfg(feature = "together")]
+        Some(_) if arguments.relay.is_some() => exit_with_usage_error("--relay goes after serve, or with no command"),
         Some(Command::New { to, .. }) if !has_extension(&to, "ron") => {
             exit_with_usage_error(format_args!("cannot write {}: OUT must end in .ron", shown(&to)))
         }
@@ -102,7 +137,13 @@ pub fn run() -> ExitCode {
         Some(Command::Render { file, to, camera }) => {
             load(&home, &file).map_err(Failure::from).and_then(|document| render(document, &to, camera))
         }
-        None => play(home, arguments.file.as_deref()),
+        #[cfg(feature = "together")]
+        Some(Command::Serve(arguments)) => serve::serve(home, arguments),
+        #[cfg(feature = "together")]
+        Some(Command::Join { invite, name }) => join(home, &invite.join(" "), name.as_deref()),
+        #[cfg(feature = "together")]
+        None if let Some(invite) = arguments.file.as_deref().and_then(as_an_invite) => join(home, invite, None),
+        None => play(home, &arguments),
     };
     match outcome {
         // A closed pipe is not a failure. It means that the reader, such as `head`, wants no more output.
@@ -149,11 +190,27 @@ fn convert(home: &Home, from: &Path, to: &Path) -> Result<(), Failure> {
     if format.is_some() && from.canonicalize().is_ok_and(|from| to.canonicalize().is_ok_and(|to| from == to)) {
         exit_with_usage_error(format_args!("cannot write {}: that would replace the file that is read", shown(to)));
     }
+    #[cfg(feature = "together")]
+    let document = match as_an_invite(from) {
+        Some(invite) => {
+            // The host must know the player, or a ban would not keep the build from them.
+            let profile = Profile::load(home).inspect_err(|warning| report("warning", warning)).unwrap_or_default();
+            Guest::join_as(&invite.parse()?, &profile)?.document()
+        }
+        None => load(home, from)?,
+    };
+    #[cfg(not(feature = "together"))]
     let document = load(home, from)?;
     let remarks =
         format.map_or_else(|| document.save(to).map(|()| Vec::new()), |format| document.export(format, to))?;
     remarks.iter().for_each(|remark| report("warning", format_args!("{}: {remark}", shown(to))));
     Ok(())
+}
+
+/// The text of an argument that is meant as an invite. A file of that name comes first.
+#[cfg(feature = "together")]
+fn as_an_invite(argument: &Path) -> Option<&str> {
+    argument.to_str().filter(|text| Invite::is_meant_by(text) && !argument.exists())
 }
 
 fn describe(home: &Home, path: &Path, json: bool, blocks: bool) -> Result<(), Failure> {
@@ -164,11 +221,26 @@ fn describe(home: &Home, path: &Path, json: bool, blocks: bool) -> Result<(), Fa
 }
 
 #[cfg(feature = "game")]
-fn play(home: Home, file: Option<&Path>) -> Result<(), Failure> {
+fn play(home: Home, arguments: &Arguments) -> Result<(), Failure> {
     #[cfg(windows)]
     close_own_console();
-    let start = crate::game::Start::new(home, file)?;
+    let start = crate::game::Start::new(home, arguments.file.as_deref())?;
+    #[cfg(feature = "together")]
+    let start = start.offering(arguments.relay.clone());
     Ok(crate::game::play(start)?)
+}
+
+/// No window opens until the host has let the player in, so that a bad invite is an error like any other.
+#[cfg(all(feature = "game", feature = "together"))]
+fn join(home: Home, invite: &str, name: Option<&str>) -> Result<(), Failure> {
+    let invite: Invite = invite.parse()?;
+    let start = crate::game::Start::new(home, None)?.joining(&invite, name)?;
+    Ok(crate::game::play(start)?)
+}
+
+#[cfg(all(not(feature = "game"), feature = "together"))]
+fn join(_: Home, _: &str, _: Option<&str>) -> Result<(), Failure> {
+    Err(Failure::NoEngine)
 }
 
 /// Closes the console that Windows opens for a program that is not started from one, and keeps a terminal's.
@@ -202,6 +274,6 @@ fn render(_: Document, _: &Path, _: Camera) -> Result<(), Failure> {
 }
 
 #[cfg(not(feature = "game"))]
-fn play(_: Home, _: Option<&Path>) -> Result<(), Failure> {
+fn play(_: Home, _: &Arguments) -> Result<(), Failure> {
     Err(Failure::NoEngine)
 }

@@ -103,6 +103,11 @@ impl Change {
         self.ops().is_empty()
     }
 
+    /// Whether a copy of the build can do without this change: it is empty, and the catalog is as it was too.
+    pub(crate) fn is_nothing(&self) -> bool {
+        self.is_empty() && self.new_kinds().is_empty()
+    }
+
     /// The blocks that were added.
     pub fn added(&self) -> impl Iterator<Item = Block> {
         self.ops().iter().filter_map(|op| if let Op::Add(block) = op { Some(*block) } else { None })

@@ -61,7 +61,7 @@ impl Editor {
 
     /// Like [`apply`](Self::apply), except that a refusal holds the blocks or the script error that it is about.
     pub fn try_apply(&mut self, edit: Edit) -> Result<Change, Refusal> {
-        self.timeline.apply(self.history, edit, None)
+        self.timeline.apply(self.history, edit, None, &|_| false)
     }
 
     /// Takes back the last step, if there is one, and gives what that changed.

@@ -156,6 +156,11 @@ impl History {
         self.budget = BUDGET;
     }
 
+    /// The step that an undo would take back.
+    pub(super) fn latest(&self) -> Option<&Step> {
+        self.done.back()
+    }
+
     /// Takes out the step that an undo or a redo would take back.
     pub(super) fn pop(&mut self, direction: Direction) -> Option<Step> {
         let step = match direction {

@@ -23,6 +23,14 @@ impl Edit {
         let kinds = catalog.with_script_kinds(other.kinds_in_use()).into_iter().map(|id| &catalog[id]);
         Ok(Self::AddKinds(kinds.filter(|kind| kind.foreign().is_none()).cloned().map(Arc::new).collect()))
     }
+
+    /// The edits that bring some kinds from packs into a build. They are separate, so that a refusal of one does not
+    /// hold up the kinds that always fit.
+    pub(crate) fn installing(kinds: Vec<Arc<Kind>>, catalog: &Catalog) -> impl Iterator<Item = Self> + use<> {
+        let (new, known): (Vec<_>, _) = kinds.into_iter().partition(|kind| catalog.find(kind.name()).is_none());
+        let (awaited, new): (Vec<_>, _) = new.into_iter().partition(|kind| catalog.has_placeholders_for(kind.name()));
+        [new, known, awaited].into_iter().filter(|kinds| !kinds.is_empty()).map(Self::UpdateKinds)
+    }
 }
 
 impl Group {

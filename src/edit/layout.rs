@@ -38,6 +38,11 @@ impl Layout {
         Self { shape, first, last }
     }
 
+    /// What [`new`](Self::new) was given.
+    pub(crate) fn parts(self) -> (Shape, Block, Cell) {
+        (self.shape, self.first, self.last)
+    }
+
     /// As many blocks like this one as a box holds, from its minimum corner.
     pub fn filling(build: &Build, cells: CellBox, block: Block) -> Result<Self, Refusal> {
         build.catalog().get(block.kind).ok_or(Refusal::NoSuchKind)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::blocks::{self, found};
 use super::{Change, Edit, kinds};
-use crate::build::{Block, Build, Group, MAX_AT_ONCE, Refusal, Transaction};
+use crate::build::{Block, Build, Group, MAX_AT_ONCE, Op, Refusal, Transaction};
 use crate::catalog::{Kind, KindId};
 use crate::rules::stack::{self, Hanging};
 use crate::rules::{harm, hooks, house, knight, water, weld};
@@ -17,6 +17,8 @@ pub(super) struct Context<'a> {
     pub progress: Option<&'a Progress>,
     /// Gives the kinds that an undo or a redo could bring back. That takes a while, so it is asked only if needed.
     pub remembered_kinds: &'a dyn Fn() -> BTreeSet<KindId>,
+    /// Says whether another author is carrying a block, which the edit must then leave as it is.
+    pub is_lifted: &'a dyn Fn(Block) -> bool,
 }
 
 /// What part hooks have in an edit.
@@ -33,6 +35,8 @@ enum Hooks {
 /// Applies an edit with all its consequences, or leaves the build exactly as it was.
 pub(super) fn perform(build: &mut Build, edit: Edit, context: Context) -> Result<Change, Refusal> {
     let hooks = hooks_of(&edit, build);
+    // A new version of a kind must replace every block of the old one.
+    let spares_lifted_blocks = !matches!(edit, Edit::UpdateKinds(_));
     let mut transaction = Transaction::watched(build, context.progress);
     let t = &mut transaction;
     match edit {
@@ -79,6 +83,9 @@ pub(super) fn perform(build: &mut Build, edit: Edit, context: Context) -> Result
         }
     }?;
     follow_with_consequences(t, hooks)?;
+    if spares_lifted_blocks && t.ops().iter().any(|&op| matches!(op, Op::Remove(block) if (context.is_lifted)(block))) {
+        return Err(Refusal::Lifted);
+    }
     t.check_file_limits(context.remembered_kinds)?;
     Ok(Change::of(transaction))
 }
@@ -146,7 +153,8 @@ fn perform_all(build: &mut Build, edits: Vec<Edit>, context: Context) -> Result<
 /// A copy of the build as an edit would leave it, and what the edit would change.
 pub(crate) fn previewed(build: &Build, edit: Edit, progress: &Progress) -> Result<(Build, Change), Refusal> {
     let mut copy = build.clone();
-    let change = perform(&mut copy, edit, Context { progress: Some(progress), remembered_kinds: &BTreeSet::new })?;
+    let context = Context { progress: Some(progress), remembered_kinds: &BTreeSet::new, is_lifted: &|_| false };
+    let change = perform(&mut copy, edit, context)?;
     Ok((copy, change))
 }
 

@@ -9,12 +9,16 @@ use super::history::{History, Step};
 use super::perform::{Context, perform};
 use super::take_back::{Ownership, is_same_work, take_back};
 use super::{Change, Edit, Past, Revision};
-use crate::build::{Build, Refusal};
+use crate::build::{Block, Build, Refusal};
 use crate::task::Progress;
 
 /// Names one author's history within a [`Timeline`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct HistoryId(usize);
+
+impl HistoryId {
+    pub(crate) const FIRST: Self = Self(0);
+}
 
 /// Which end of a history a step is taken from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +69,11 @@ impl Timeline {
 
     pub(crate) fn origin(&self) -> IVec3 {
         self.origin
+    }
+
+    /// Whether there has ever been more than one history.
+    pub(crate) fn has_had_company(&self) -> bool {
+        self.histories.len() > 1
     }
 
     pub(crate) fn add_history(&mut self) -> HistoryId {
@@ -121,10 +130,18 @@ impl Timeline {
     }
 
     /// Applies an edit as a step of one history. An edit that changes nothing takes no step.
-    pub(crate) fn apply(&mut self, id: HistoryId, edit: Edit, progress: Option<&Progress>) -> Result<Change, Refusal> {
+    /// It is refused if it would disturb a block that `is_lifted`.
+    pub(crate) fn apply(
+        &mut self,
+        id: HistoryId,
+        edit: Edit,
+        progress: Option<&Progress>,
+        is_lifted: &dyn Fn(Block) -> bool,
+    ) -> Result<Change, Refusal> {
         let joins_the_latest_step = edit.joins_the_latest_step();
         let remembered_kinds = || self.histories.iter().flat_map(History::kinds).collect();
-        let change = perform(&mut self.build, edit, Context { progress, remembered_kinds: &remembered_kinds })?;
+        let change =
+            perform(&mut self.build, edit, Context { progress, remembered_kinds: &remembered_kinds, is_lifted })?;
         if !change.is_empty() {
             self.keep_step(id, &change, joins_the_latest_step);
         }
@@ -244,6 +261,24 @@ impl Timeline {
                 Err(refusal)
             }
         }
+    }
+
+    /// Undoes every step of some histories, which are left empty, as one new step of the history `by`.
+    pub(crate) fn take_back_all(&mut self, histories: &[HistoryId], by: HistoryId) -> Change {
+        let (before, mut changes) = ((self.revision, self.origin), Vec::new());
+        // The latest step goes first, whichever history it is in.
+        while let Some(&id) = histories.iter().max_by_key(|id| self.histories[id.0].latest().map(|step| step.after.0))
+            && let Ok(change) = self.take_back(id, Direction::Undo, None)
+        {
+            changes.push(change);
+        }
+        histories.iter().for_each(|id| self.histories[id.0].forget_undone());
+        let change = Change::merged(&changes, &self.build);
+        if !change.is_empty() {
+            (self.revision, self.origin) = before;
+            self.keep_step(by, &change, false);
+        }
+        change
     }
 
     /// Gives what was taken back, and the step that would do it again unless that was nothing.

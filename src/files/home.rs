@@ -70,6 +70,11 @@ impl Home {
         self.data.join("journals")
     }
 
+    /// The keys of the builds that the player hosts, and the player's own.
+    pub(crate) fn keys(&self) -> PathBuf {
+        self.data.join("keys")
+    }
+
     pub(super) fn trash(&self) -> PathBuf {
         self.data.join("deleted")
     }

@@ -25,7 +25,7 @@ use glam::Vec3;
 pub(crate) use home::Home;
 pub(crate) use minecraft::Figures as MinecraftFigures;
 pub use packs::Packs;
-pub(crate) use settings::{Graphics, NumericSetting, Settings};
+pub(crate) use settings::{Graphics, NumericSetting, Settings, load_small};
 pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Plot, Preview, SAMPLES, Sample, file_stem};
 
 use crate::build::{Block, Build, MAX_FILE_BYTES, Refusal};
@@ -146,6 +146,7 @@ impl Document {
             return Self::import(path, packs).map_err(|cause| FileError::because(path, cause));
         }
         let bytes = disk::read(path, MAX_FILE_BYTES)?;
+        minecraft::refuse_if_minecrafts(&bytes).map_err(|cause| FileError::because(path, cause))?;
         text::decode(&bytes).and_then(|text| format::read(&text, packs)).map_err(|fault| FileError::at(path, fault))
     }
 

@@ -118,7 +118,7 @@ impl Settings {
 
 /// Reads one of the game's own small files, or returns the default value if the file does not exist yet. A file that
 /// cannot be used is renamed out of the way, and the error says so.
-pub(super) fn load_small<T: Default>(path: &Path, parse: fn(&str) -> Result<T, Fault>) -> Result<T, String> {
+pub(crate) fn load_small<T: Default>(path: &Path, parse: fn(&str) -> Result<T, Fault>) -> Result<T, String> {
     if !path.exists() {
         return Ok(T::default());
     }

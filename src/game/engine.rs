@@ -39,6 +39,8 @@ pub(super) fn plugins() -> PluginGroupBuilder {
     let filter = format!(
         "{DEFAULT_FILTER}bevy_audio=error,winit=error,bevy_render::renderer=error,wgpu_hal::vulkan::instance=off"
     );
+    // The game itself tells the player what has become of a connection.
+    let filter = filter + ",iroh=off,noq=off,netwatch=off";
 
     let plugins = DefaultPlugins.set(windows).set(LogPlugin { level: Level::WARN, filter, ..default() });
     let plugins = plugins.disable::<PanicHandlerPlugin>();

@@ -69,6 +69,9 @@ mod photo;
 
 mod hud;
 
+#[cfg(feature = "together")]
+mod together;
+
 mod sound;
 
 mod window;
@@ -99,6 +102,8 @@ pub(crate) struct Start {
     packs: Packs,
     settings: Settings,
     opened: Opened,
+    #[cfg(feature = "together")]
+    together: together::Start,
 }
 
 impl Start {
@@ -112,7 +117,31 @@ impl Start {
         let settings = Settings::load(&home)
             .map_err(|warning| opened.warnings.push(format!("Your settings are the usual ones again. {warning}")))
             .unwrap_or_default();
-        Ok(Self { home, packs, settings, opened })
+        Ok(Self {
+            #[cfg(feature = "together")]
+            together: together::Start::new(&home, &mut opened.warnings),
+            home,
+            packs,
+            settings,
+            opened,
+        })
+    }
+
+    /// Offers a relay of the player's own on the screen for inviting.
+    #[cfg(feature = "together")]
+    pub(crate) fn offering(mut self, relay: Option<crate::net::Relay>) -> Self {
+        self.together.relay = relay;
+        self
+    }
+
+    /// Waits until a host has let the player in. The game then goes on to its build.
+    #[cfg(feature = "together")]
+    pub(crate) fn joining(
+        mut self,
+        invite: &crate::net::Invite,
+        name: Option<&str>,
+    ) -> Result<Self, crate::net::JoinError> {
+        self.together.join(&self.home, invite, name).map(|()| self)
     }
 
     /// Adds the game to an app that has the engine's plugins.
@@ -125,6 +154,8 @@ impl Start {
             (progress::plugin, builds::plugin, settings::plugin, guide::plugin, menu::plugin, photo::plugin),
             (hud::plugin, sound::plugin, window::plugin),
         ));
+        #[cfg(feature = "together")]
+        self.together.add_to(app);
         app.insert_resource(folders::Folders(self.home.clone()));
         app.insert_resource(packs::InstalledPacks(self.packs));
         app.insert_resource(preferences::Preferences(self.settings));

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
-use crate::catalog::{Catalog, Kind};
+use crate::build::Build;
+use crate::catalog::Kind;
 use crate::edit::Edit;
 use crate::files::{FileError, Packs};
 use crate::game::folders::Folders;
@@ -34,9 +35,13 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct InstalledPacks(pub Packs);
 
 impl InstalledPacks {
-    /// The installed kinds that differ from the build's kinds of the same names.
-    pub(crate) fn updates_for(&self, catalog: &Catalog) -> Vec<Arc<Kind>> {
-        let differs = |kind: &Arc<Kind>| catalog.find(kind.name()).is_none_or(|id| catalog[id] != **kind);
+    /// The installed kinds that differ from the build's kinds of the same names. A guest cannot replace the host's
+    /// kinds, so for a guest these are only the kinds that the build lacks.
+    pub(crate) fn updates_for(&self, build: &Build) -> Vec<Arc<Kind>> {
+        let catalog = build.catalog();
+        let differs = |kind: &Arc<Kind>| {
+            catalog.find(kind.name()).is_none_or(|id| catalog[id] != **kind && !build.is_a_guests_copy)
+        };
         self.0.kinds().into_iter().filter(differs).collect()
     }
 }
@@ -50,7 +55,7 @@ fn mention_updates(
 ) {
     let catalog = build.catalog();
     if opened.read().count() > 0
-        && let Some(kind) = installed.updates_for(catalog).iter().find(|kind| catalog.find(kind.name()).is_some())
+        && let Some(kind) = installed.updates_for(&build).iter().find(|kind| catalog.find(kind.name()).is_some())
     {
         notices.write(Notice::news(format!(
             "This build keeps its own {}. The block browser offers the one in your packs.",
@@ -96,18 +101,15 @@ fn watch(
     // Only kinds that were just edited are updated. The build keeps its own version of every other kind.
     let before = std::mem::replace(&mut installed.0, packs).kinds();
     let catalog = build.catalog();
-    let mut edited = installed.updates_for(catalog);
+    let mut edited = installed.updates_for(&build);
     edited.retain(|kind| !before.contains(kind));
-    if !edited.is_empty() {
+    // Only a host installs kinds. A guest can bring theirs along from the block browser.
+    if !edited.is_empty() && !link.is_remote() {
         let listed = edited.iter().filter(|kind| kind.is_listed() || edited.iter().all(|kind| !kind.is_listed()));
         let names: Vec<_> = listed.map(|kind| kind.name()).collect();
         notices.write(Notice::relief(format!("Read from your packs: {}", names.join(", "))));
-        // The kinds are sent in separate edits, so that a refusal of one edit does not hold up kinds that always fit.
-        let (new, known): (Vec<_>, _) = edited.into_iter().partition(|kind| catalog.find(kind.name()).is_none());
-        let (awaited, new): (Vec<_>, _) =
-            new.into_iter().partition(|kind: &Arc<Kind>| catalog.has_placeholders_for(kind.name()));
-        for kinds in [new, known, awaited].into_iter().filter(|kinds| !kinds.is_empty()) {
-            link.send(Edit::UpdateKinds(kinds));
+        for edit in Edit::installing(edited, catalog) {
+            link.send(edit);
         }
     }
 }

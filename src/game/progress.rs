@@ -46,7 +46,7 @@ struct SlowWork<'w> {
 impl SlowWork<'_> {
     /// What has gone on for long enough to be shown, and what to call it. A real edit comes before a preview.
     fn shown(&self) -> Option<(&'static str, &Unfinished)> {
-        let both = [("Building", self.link.unfinished()), ("Previewing", self.preview.unfinished())];
+        let both = [("Building", self.link.cancellable()), ("Previewing", self.preview.unfinished())];
         both.into_iter().find_map(|(name, work)| Some((name, work.filter(|work| work.age >= SHOWN_AFTER)?)))
     }
 }
@@ -76,7 +76,7 @@ fn cancel_on_escape(mut actions: MessageMutator<Action>, work: SlowWork) {
         // A real edit can be cancelled even before it is shown, as by a player who sees their mistake at once.
         if work
             .link
-            .unfinished()
+            .cancellable()
             .or(work.shown().map(|(_, work)| work))
             .is_some_and(|work| !work.progress.is_cancelled())
         {

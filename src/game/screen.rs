@@ -36,6 +36,14 @@ pub(crate) enum Screen {
     Grow,
     TimeOfDay,
     SeaLevel,
+    Invite,
+    /// Asks for an invite to join with.
+    Join,
+    /// Waits for a host's build. The player's own stays open meanwhile.
+    Joining,
+    Players,
+    PlayerName,
+    Chat,
     /// A tool's own panel, by a name that the tool chooses. The hotbar and the palette work while it is open.
     ToolPanel(&'static str),
     /// A tool's own dialog, likewise, with no hotbar.

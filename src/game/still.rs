@@ -27,7 +27,7 @@ use crate::files::{Document, Graphics, SavedView, Settings};
 use crate::mesh::View;
 use crate::rules::carry::Eye;
 use crate::rules::house;
-use crate::session::SoloSession;
+use crate::session::StartedSession;
 use crate::space::{Bounds, CellBox, Side};
 
 const FOV: f32 = 30_f32.to_radians();
@@ -84,7 +84,11 @@ pub(crate) fn render(
     // The first frame waits for the light, so that nothing is meshed twice.
     app.insert_resource(WaitInFrame(Duration::from_secs(600)));
     app.insert_resource(DirectionalLightShadowMap { size: 4096 });
-    session::start(app.world_mut(), SoloSession::start(document.build, &Past::default(), &[], |_| ()), document.pose);
+    session::start(
+        app.world_mut(),
+        StartedSession::start(document.build, &Past::default(), &[], |_| ()),
+        document.pose,
+    );
     app.insert_resource(PhotoSetup { hour, ..default() });
     engine::run_systems_in_turn(&mut app);
     app.finish();

@@ -82,7 +82,7 @@ fn live(
     }
     town.life.advance(time.delta_secs(), daylight.night > EVENING);
     let knights = build.walking_knights().map(|legs| legs.at.centre());
-    passers_by.0 = town.life.people().chain(knights).map(|feet| feet + Vec3::Y * EYE_HEIGHT / 2.0).collect();
+    passers_by.folk = town.life.people().chain(knights).map(|feet| feet + Vec3::Y * EYE_HEIGHT / 2.0).collect();
 }
 
 /// The actors that are worth drawing in a view.

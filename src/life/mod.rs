@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use birds::Bird;
 use glam::Vec3;
-pub(crate) use models::{Look, Pose};
+pub(crate) use models::{Look, OUTFITS, Pose, coat_of};
 pub(crate) use plan::{Plan, Planner};
 use rustc_hash::{FxHashMap, FxHashSet};
 use traveller::{Surroundings, Traveller};

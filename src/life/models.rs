@@ -6,7 +6,7 @@ use crate::catalog::{Colour, Corner};
 use crate::mesh::Buffers;
 use crate::space::{Bounds, Side};
 
-pub(super) const OUTFITS: u8 = 8;
+pub(crate) const OUTFITS: u8 = 8;
 
 const COATS: [u32; OUTFITS as usize] = [0xd9604c, 0x4f8fb8, 0xf0c75e, 0x6fa877, 0xb08ac4, 0xee9a4d, 0x58aaa0, 0xe98fa0];
 const SKINS: [u32; 4] = [0xf5cfa8, 0xd9a273, 0x9c6b48, 0xedbd94];
@@ -143,6 +143,11 @@ impl Model {
             }
         }
     }
+}
+
+/// The colour of an outfit's coat.
+pub(crate) fn coat_of(outfit: u8) -> Colour {
+    Colour::hex(COATS[usize::from(outfit)])
 }
 
 impl Look {

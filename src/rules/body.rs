@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::land::LandMesh;
 use super::{form_of, ground, house};
-use crate::build::Build;
+use crate::build::{Block, Build};
 use crate::space::{Bounds, CELL, Cell, CellBox, Side};
 
 /// The size of the player's box, in metres. The player is the size of the townsfolk, for whom a house's doors and
@@ -45,10 +45,27 @@ pub(crate) fn meets_an_object(build: &Build, bounds: Bounds) -> bool {
     })
 }
 
-/// Whether the player is at a ladder, or anything else that can be climbed.
+/// Whether the player is at a ladder, or anything else that can be climbed, or in an open trapdoor on top of one.
 pub(crate) fn can_climb(build: &Build, feet: Vec3) -> bool {
-    let reach = standing_at(feet).grown(0.05);
-    build.blocks_in(CellBox::covering(reach)).any(|block| build.catalog()[block.kind].is_climbable())
+    let catalog = build.catalog();
+    let is_climbable = |block: Block| catalog[block.kind].is_climbable();
+    let continues_a_ladder = |block: Block| {
+        catalog[block.kind].state("open") == Some(block.state)
+            && build.blocks_in(block.cells(catalog).shifted(IVec3::NEG_Y)).any(is_climbable)
+    };
+    let reach = CellBox::covering(standing_at(feet).grown(0.05));
+    build.blocks_in(reach).any(|block| is_climbable(block) || continues_a_ladder(block))
+}
+
+/// Where to stand to see somebody who is at `feet` and faces `yaw`: a little behind them and to one side if there is
+/// room, and otherwise as near as there is.
+pub(crate) fn place_beside(build: &Build, feet: Vec3, yaw: f32) -> Vec3 {
+    let offsets = [(1.2, 2.2), (-1.2, 2.2), (0.0, 1.2), (1.0, 0.0), (-1.0, 0.0), (0.0, -1.2)];
+    let places = offsets.map(|(right, back)| feet + glam::Quat::from_rotation_y(yaw) * Vec3::new(right, 0.0, back));
+    let floor = |point: Vec3| build.floor_under(crate::space::Cell::containing(point + Vec3::Y * 0.3));
+    let is_clear =
+        |place: &Vec3| (1..=4).all(|step| fits(build, feet.lerp(*place, step as f32 / 4.0) + Vec3::Y * 0.05));
+    places.into_iter().find(|place| is_clear(place) && floor(*place) >= floor(feet) - 1).unwrap_or(feet)
 }
 
 /// Returns `feet` if the player fits there, or else the nearest place found where the player does fit.

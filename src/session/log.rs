@@ -1,4 +1,5 @@
-//! A session with one author as a list of entries, from which its build and its undo history can be made again.
+//! A session as a list of entries, from which its build and an undo history can be made again. With one author that is
+//! their history. In company it has everybody's changes, in the order in which they were made.
 
 use serde::{Deserialize, Serialize};
 

@@ -31,23 +31,29 @@
 //! ```
 
 mod knights;
+mod lifts;
 mod log;
+mod recorded;
 mod replica;
 mod request;
 #[cfg(test)]
 mod tests;
 mod thread;
-mod wire;
+pub(crate) mod wire;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use knights::PACE;
 use knights::{Knights, Move};
+use lifts::Lifts;
 pub(crate) use log::{Cause, LogEntry, Replay};
+pub(crate) use recorded::{RecordedSession, Recorder};
 pub use replica::{Replica, ReplicaError};
 pub use request::{Answer, AuthorId, Command, Event, Request, RequestId};
-pub(crate) use thread::{Recorder, SessionReader, SessionState, SessionThread, SoloSession, Stopped, Update};
+pub(crate) use thread::{
+    Company, Job, Message, RemoteEnd, SessionReader, SessionState, SessionThread, StartedSession, Stopped, Update,
+};
 
 use crate::build::{Block, Build, Refusal};
 use crate::edit::{Change, Direction, Edit, Past, Revision, Timeline};
@@ -61,6 +67,7 @@ pub struct Session {
     timeline: Timeline,
     authors: BTreeMap<AuthorId, Author>,
     knights: Knights,
+    lifts: Lifts,
 }
 
 #[derive(Debug)]
@@ -74,7 +81,12 @@ struct Author {
 impl Session {
     /// Starts a session that has no authors yet.
     pub fn new(build: Build) -> Self {
-        Self { timeline: Timeline::new(build), authors: BTreeMap::new(), knights: Knights::default() }
+        Self {
+            timeline: Timeline::new(build),
+            authors: BTreeMap::new(),
+            knights: Knights::default(),
+            lifts: Lifts::default(),
+        }
     }
 
     /// Starts a session with one author, whose history has led to this build.
@@ -82,14 +94,24 @@ impl Session {
         let (timeline, history) = Timeline::resumed(build, past);
         let author = Author { name: "Player".to_owned(), latest_request: None, body: None };
         (
-            Self { timeline, authors: [(AuthorId(history), author)].into(), knights: Knights::default() },
+            Self {
+                timeline,
+                authors: [(AuthorId(history), author)].into(),
+                knights: Knights::default(),
+                lifts: Lifts::default(),
+            },
             AuthorId(history),
         )
     }
 
-    /// The history of an author who has been alone in the session.
+    /// An author's history. It is empty once they have had company, because their steps alone no longer lead to the build.
     pub(crate) fn past(&self, author: AuthorId) -> Past {
-        self.timeline.past(author.0)
+        if self.timeline.has_had_company() { Past::default() } else { self.timeline.past(author.0) }
+    }
+
+    /// How far the blocks have shifted since the session began. See [`Request::measured_from`].
+    pub(crate) fn origin(&self) -> glam::IVec3 {
+        self.timeline.origin()
     }
 
     /// How many of an author's oldest steps have been forgotten so far.
@@ -125,7 +147,14 @@ impl Session {
         if self.authors.remove(&author).is_some() {
             self.timeline.clear_history(author.0);
             self.knights.halt_those_of(author);
+            self.lifts.let_go(author);
         }
+    }
+
+    /// Lets go of any blocks that an author has lifted, and forgets where they stand. Their history stays.
+    pub(crate) fn step_away(&mut self, author: AuthorId) {
+        self.lifts.let_go(author);
+        self.set_body(author, None);
     }
 
     /// The authors and their names, in the order in which they joined.
@@ -142,8 +171,13 @@ impl Session {
 
     /// Submits a command under the author's next id, and gives the outcome.
     pub fn ask(&mut self, author: AuthorId, command: impl Into<Command>) -> Result<Change, Refusal> {
+        self.submit(self.next_request(author, command.into())).outcome
+    }
+
+    /// A request under the author's next id.
+    pub(crate) fn next_request(&self, author: AuthorId, command: Command) -> Request {
         let latest = self.authors.get(&author).and_then(|author| author.latest_request);
-        self.submit(Request::new(author, latest.map_or(RequestId(0), RequestId::next), command.into())).outcome
+        Request::new(author, latest.map_or(RequestId(0), RequestId::next), command)
     }
 
     /// Carries out a request, or refuses it.
@@ -159,9 +193,26 @@ impl Session {
             if is_out_of_place { Err(Refusal::Shifted) } else { self.carry_out(author, command, progress) }
         });
         if let Ok(change) = &outcome {
-            self.knights.follow(change, self.timeline.build());
+            self.follow(change);
         }
         Answer { author, id, outcome }
+    }
+
+    /// Undoes all that some authors have done and nobody has changed since, as one step that `by` can undo.
+    pub(crate) fn take_back_all(&mut self, authors: &[AuthorId], by: AuthorId) -> Change {
+        authors.iter().for_each(|&author| self.knights.halt_those_of(author));
+        let change = self.timeline.take_back_all(&Vec::from_iter(authors.iter().map(|author| author.0)), by.0);
+        self.follow(&change);
+        change
+    }
+
+    fn follow(&mut self, change: &Change) {
+        self.knights.follow(change, self.timeline.build());
+        self.lifts.follow(change);
+    }
+
+    fn apply(&mut self, author: AuthorId, edit: Edit, progress: Option<&Progress>) -> Result<Change, Refusal> {
+        self.timeline.apply(author.0, edit, progress, &|block| self.lifts.is_lifted_by_another(author, block))
     }
 
     /// Makes sure that no request is carried out twice, even if it is sent twice.
@@ -179,7 +230,7 @@ impl Session {
             return Err(Refusal::Cancelled);
         }
         match command {
-            Command::Edit(edit) => self.timeline.apply(author.0, edit, Some(progress)),
+            Command::Edit(edit) => self.apply(author, edit, Some(progress)),
             Command::Undo => {
                 // A knight's next step would be new work, which ends what can be redone.
                 self.knights.halt_those_of(author);
@@ -188,6 +239,9 @@ impl Session {
             Command::Redo => self.timeline.take_back(author.0, Direction::Redo, Some(progress)),
             Command::Order(legs, order) => {
                 self.knights.order(self.timeline.build(), author, legs, order).map(|()| Change::default())
+            }
+            Command::Lift(blocks) => {
+                self.lifts.lift(author, blocks.as_ref(), self.timeline.build()).map(|()| Change::default())
             }
         }
     }
@@ -201,8 +255,8 @@ impl Session {
             match planned {
                 Move::Step { author, legs, to } => {
                     // A step is refused if another knight has just got there. This one plans again at its next turn.
-                    if let Ok(change) = self.timeline.apply(author.0, Edit::Step(legs, to), None) {
-                        self.knights.follow(&change, self.timeline.build());
+                    if let Ok(change) = self.apply(author, Edit::Step(legs, to), None) {
+                        self.follow(&change);
                         events.push(Event::KnightStepped { author, change });
                     }
                 }

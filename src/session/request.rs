@@ -3,12 +3,17 @@
 use glam::IVec3;
 
 use super::Order;
-use crate::build::{Block, Refusal};
+use crate::build::{Block, Group, Refusal};
 use crate::edit::{Change, Edit, HistoryId};
 
 /// Names an author within one session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AuthorId(pub(super) HistoryId);
+
+impl AuthorId {
+    /// The id of any session's first author.
+    pub(super) const FIRST: Self = Self(HistoryId::FIRST);
+}
 
 /// Names a request among those of its author. Each must be greater than the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,14 +39,17 @@ pub enum Command {
     Redo,
     /// Gives the knight with these legs an order, in place of any that it had. The change is empty.
     Order(Block, Order),
+    /// Says which blocks the author is carrying, in place of any before. Other authors' edits that would disturb them
+    /// are refused until they have been moved, or the author lifts `None`. The change is empty.
+    Lift(Option<Group>),
 }
 
 impl Command {
     /// Whether the command's meaning depends on where the blocks are.
-    pub(super) fn names_cells(&self) -> bool {
+    pub(crate) fn names_cells(&self) -> bool {
         let mut edit = match self {
-            Self::Undo | Self::Redo => return false,
-            Self::Order(..) => return true,
+            Self::Undo | Self::Redo | Self::Lift(None) => return false,
+            Self::Order(..) | Self::Lift(Some(_)) => return true,
             Self::Edit(edit) => edit,
         };
         while let Edit::Mirrored(_, inner) | Edit::Continued(inner) = edit {
@@ -70,7 +78,7 @@ pub struct Request {
     pub id: RequestId,
     /// What is to be done.
     pub command: Command,
-    pub(super) origin: Option<IVec3>,
+    pub(crate) origin: Option<IVec3>,
 }
 
 impl Request {

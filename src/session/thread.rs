@@ -1,52 +1,53 @@
 //! A session on a thread of its own, so that no edit or script holds up whoever is waiting for its answers.
+//!
+//! The player's end is the same whether the session is in this process or a host's: it sends jobs, and receives updates.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
-use super::{Answer, AuthorId, Cause, Command, Event, Order, Progress, Request, Session};
+use super::{Answer, AuthorId, Event, Order, Progress, RecordedSession, Recorder, Request, Session};
 use crate::build::{Block, Build};
 use crate::edit::{Change, Past, Revision};
 use crate::space::CellBox;
 
-enum Job {
+pub(crate) enum Job {
     Request(Request),
-    Tick { elapsed: Duration, author: AuthorId, body: Option<CellBox> },
+    Tick { elapsed: Duration, body: Option<CellBox> },
 }
 
-enum Message {
+pub(crate) enum Message {
     Job(Job, Progress),
     /// Asks for the session's state, which is sent back through this channel and gives no update.
     Read(Sender<SessionState>),
+    /// Lets others into the session, or with `None` sends them away.
+    SetCompany(Option<Box<dyn Company>>),
+    /// Says that the company has something to do.
+    Wake,
 }
 
-/// Keeps a record of a session that has one author. It is called on the session's thread.
-pub(crate) trait Recorder: Send + 'static {
-    /// Hears of the changes that one request or tick has made, before anyone else does.
-    fn record(&mut self, session: &Session, author: AuthorId, changes: &[(Cause, &Change)]);
+/// The authors of a session other than its owner. It lives on the session's thread, and keeps the session's time.
+pub(crate) trait Company: Send {
+    /// Hears of a change that the owner has made.
+    fn hear(&mut self, session: &Session, change: &Change);
 
-    /// Does any work that an answer need not wait for. It is called at the start, after each update is sent, and
-    /// before a reader is given the state.
-    fn tidy(&mut self, session: &Session, author: AuthorId);
+    /// Does the next thing that there is to do, and gives the changes that this has made.
+    fn attend(&mut self, session: &mut RecordedSession) -> Vec<Change>;
+
+    /// Takes its authors out of the session.
+    fn leave(&mut self, session: &mut RecordedSession);
 }
 
-/// The recorder for a session that is not to be kept.
-impl Recorder for () {
-    fn record(&mut self, _: &Session, _: AuthorId, _: &[(Cause, &Change)]) {}
-
-    fn tidy(&mut self, _: &Session, _: AuthorId) {}
-}
-
-/// A session with one author that has just started on its thread.
-pub(crate) struct SoloSession {
+/// A session as one of its authors first finds it.
+pub(crate) struct StartedSession {
     pub thread: SessionThread,
     pub author: AuthorId,
     pub state: SessionState,
 }
 
-impl SoloSession {
-    /// `make_recorder` is given the revision at which the session starts.
+impl StartedSession {
+    /// Starts a session that has one author. `make_recorder` is given the revision at which it starts.
     pub(crate) fn start<R: Recorder>(
         build: Build,
         past: &Past,
@@ -61,6 +62,12 @@ impl SoloSession {
         let state = SessionState::of(&session);
         Self { thread: SessionThread::spawn(session, author, make_recorder(state.revision)), author, state }
     }
+
+    /// A session that is elsewhere, and the end at which its jobs arrive to be passed on.
+    pub(crate) fn remote(state: SessionState) -> (Self, RemoteEnd) {
+        let (thread, end) = SessionThread::with_its_other_end();
+        (Self { thread, author: AuthorId::FIRST, state }, end)
+    }
 }
 
 /// What can be read of a session from another thread.
@@ -70,6 +77,7 @@ pub(crate) struct SessionState {
     pub build: Build,
     pub revision: Revision,
     pub orders: Vec<(Block, Order)>,
+    /// When the player should next send a tick. There is none while time is kept by others.
     pub time_to_next_step: Option<Duration>,
 }
 
@@ -84,12 +92,21 @@ impl SessionState {
     }
 }
 
-/// What came of one request or one tick.
+/// What came of one request or one tick, or what other authors have done.
 pub(crate) struct Update {
-    /// A tick has no answer.
+    /// Only a request has an answer.
     pub answer: Option<Answer>,
     pub events: Vec<Event>,
+    /// Changes that the player did not ask for. They come before the answer's.
+    pub by_others: Vec<Change>,
+    pub ends_a_job: bool,
     pub state: SessionState,
+}
+
+impl Update {
+    pub(crate) fn by_others(by_others: Vec<Change>, state: SessionState) -> Self {
+        Self { answer: None, events: Vec::new(), by_others, ends_a_job: false, state }
+    }
 }
 
 /// The session's thread has panicked, and will answer nothing more.
@@ -106,27 +123,24 @@ pub(crate) struct SessionThread {
     unfinished: VecDeque<Progress>,
 }
 
+/// The other ends of a [`SessionThread`]'s channels.
+pub(crate) struct RemoteEnd {
+    pub messages: Receiver<Message>,
+    pub updates: Sender<Update>,
+}
+
 impl SessionThread {
-    pub(super) fn spawn(mut session: Session, author: AuthorId, mut recorder: impl Recorder) -> Self {
+    fn with_its_other_end() -> (Self, RemoteEnd) {
         let (messages, incoming) = crossbeam_channel::unbounded();
         let (outgoing, updates) = crossbeam_channel::unbounded();
-        std::thread::spawn(move || {
-            recorder.tidy(&session, author);
-            for message in incoming {
-                // Sending fails only if whoever asked has gone, and then nobody wants the reply.
-                match message {
-                    Message::Job(job, progress) => {
-                        _ = outgoing.send(run(&mut session, author, job, &progress, &mut recorder));
-                        recorder.tidy(&session, author);
-                    }
-                    Message::Read(reply) => {
-                        recorder.tidy(&session, author);
-                        _ = reply.send(SessionState::of(&session));
-                    }
-                }
-            }
-        });
-        Self { messages, updates, unfinished: VecDeque::new() }
+        (Self { messages, updates, unfinished: VecDeque::new() }, RemoteEnd { messages: incoming, updates: outgoing })
+    }
+
+    pub(super) fn spawn(session: Session, owner: AuthorId, recorder: impl Recorder) -> Self {
+        let (thread, RemoteEnd { messages, updates }) = Self::with_its_other_end();
+        let session = RecordedSession::new(session, owner, recorder);
+        std::thread::spawn(move || Runner { session, company: None, untold: Vec::new(), updates }.run(messages));
+        thread
     }
 
     pub(crate) fn reader(&self) -> SessionReader {
@@ -138,9 +152,9 @@ impl SessionThread {
         self.send(Job::Request(request))
     }
 
-    /// Says where an author stands, and lets time pass.
-    pub(crate) fn tick(&mut self, elapsed: Duration, author: AuthorId, body: Option<CellBox>) {
-        self.send(Job::Tick { elapsed, author, body });
+    /// Says where the player stands, and lets time pass.
+    pub(crate) fn tick(&mut self, elapsed: Duration, body: Option<CellBox>) {
+        self.send(Job::Tick { elapsed, body });
     }
 
     fn send(&mut self, job: Job) -> Progress {
@@ -155,14 +169,11 @@ impl SessionThread {
         self.unfinished.is_empty()
     }
 
-    /// The next update, if one is ready by the deadline. It does not wait if none is to come.
+    /// The next update, if one is ready by the deadline. It does not wait unless a job is unfinished.
     pub(crate) fn receive(&mut self, deadline: Instant) -> Result<Option<Update>, Stopped> {
-        if self.is_idle() {
-            return Ok(None);
-        }
-        match self.updates.recv_deadline(deadline) {
+        match self.updates.recv_deadline(if self.is_idle() { Instant::now() } else { deadline }) {
             Ok(update) => {
-                self.unfinished.pop_front();
+                self.unfinished.pop_front_if(|_| update.ends_a_job);
                 Ok(Some(update))
             }
             Err(RecvTimeoutError::Timeout) => Ok(None),
@@ -177,48 +188,106 @@ impl Drop for SessionThread {
     }
 }
 
-/// Reads a session from a thread other than the one that sends its requests.
+/// Reaches a session from a thread other than the one that sends its requests.
+#[derive(Clone)]
 pub(crate) struct SessionReader(Sender<Message>);
 
 impl SessionReader {
     /// Waits for every request that has been sent so far, and gives the state that they leave.
     pub(crate) fn state(&self) -> Result<SessionState, Stopped> {
         let (reply, state) = crossbeam_channel::bounded(1);
-        self.0.send(Message::Read(reply)).map_err(|_| Stopped)?;
+        self.read_into(reply);
         state.recv().map_err(|_| Stopped)
+    }
+
+    /// Has the state sent to a channel, which is closed instead if the thread has stopped.
+    pub(crate) fn read_into(&self, reply: Sender<SessionState>) {
+        _ = self.0.send(Message::Read(reply));
+    }
+
+    /// Lets a company into the session in place of any other, or with `None` only sends that away.
+    pub(crate) fn set_company(&self, company: Option<Box<dyn Company>>) {
+        // Sending fails only if the thread has stopped, which its owner is told.
+        _ = self.0.send(Message::SetCompany(company));
+    }
+
+    /// Has the session's company [attend](Company::attend) once.
+    pub(crate) fn wake_company(&self) {
+        // Sending fails only if the thread has stopped, which its owner is told.
+        _ = self.0.send(Message::Wake);
     }
 }
 
-fn run(session: &mut Session, author: AuthorId, job: Job, progress: &Progress, recorder: &mut impl Recorder) -> Update {
-    let (answer, events) = match job {
-        Job::Request(request) => {
-            let cause = match request.command {
-                Command::Undo => Cause::Undo,
-                Command::Redo => Cause::Redo,
-                Command::Edit(ref edit) if edit.joins_the_latest_step() => Cause::Continuation,
-                Command::Edit(_) | Command::Order(..) => Cause::Edit,
-            };
-            let answer = session.submit_watched(request, progress);
-            if let Ok(change) = &answer.outcome {
-                // An undo of a step that came to nothing still moves through the history.
-                if matches!(cause, Cause::Undo | Cause::Redo) || !change.is_empty() || !change.new_kinds().is_empty() {
-                    recorder.record(session, author, &[(cause, change)]);
+/// What the session's thread owns.
+struct Runner {
+    session: RecordedSession,
+    company: Option<Box<dyn Company>>,
+    /// The company's changes that the owner has not been sent. They wait while an update is unread, because each update
+    /// keeps a state of the build, and a hidden window reads none.
+    untold: Vec<Change>,
+    updates: Sender<Update>,
+}
+
+impl Runner {
+    fn run(mut self, messages: Receiver<Message>) {
+        self.session.tidy();
+        for message in messages {
+            match message {
+                Message::Job(job, progress) => self.do_job(job, &progress),
+                Message::Read(reply) => {
+                    self.session.tidy();
+                    // Sending fails only if whoever asked has gone, and then nobody wants the reply.
+                    _ = reply.send(self.state());
                 }
-                // A change keeps its footprint, so working that out here spares the thread that draws.
-                change.footprint(session.build());
+                Message::SetCompany(company) => {
+                    if let Some(mut old) = std::mem::replace(&mut self.company, company) {
+                        old.leave(&mut self.session);
+                    }
+                    self.tell_what_others_did();
+                }
+                Message::Wake => {
+                    self.untold.extend(self.company.iter_mut().flat_map(|company| company.attend(&mut self.session)));
+                    if !self.untold.is_empty() && self.updates.is_empty() {
+                        self.tell_what_others_did();
+                    }
+                }
             }
-            (Some(answer), Vec::new())
+            self.session.tidy();
         }
-        Job::Tick { elapsed, author, body } => {
-            session.set_body(author, body);
-            let events = session.tick(elapsed);
-            let steps = events.iter().filter_map(|event| match event {
-                Event::KnightStepped { change, .. } => Some((Cause::Continuation, change)),
-                Event::KnightGaveUp { .. } => None,
-            });
-            recorder.record(session, author, &steps.collect::<Vec<_>>());
-            (None, events)
+    }
+
+    fn state(&self) -> SessionState {
+        let state = SessionState::of(&self.session);
+        SessionState { time_to_next_step: state.time_to_next_step.filter(|_| self.company.is_none()), ..state }
+    }
+
+    fn send(&self, update: Update) {
+        // Sending fails only if the owner has gone, and then nobody wants the update.
+        _ = self.updates.send(update);
+    }
+
+    fn tell_what_others_did(&mut self) {
+        let changes = std::mem::take(&mut self.untold);
+        self.send(Update::by_others(changes, self.state()));
+    }
+
+    fn do_job(&mut self, job: Job, progress: &Progress) {
+        let (mut answer, mut events) = (None, Vec::new());
+        match job {
+            Job::Request(request) => {
+                let answer = answer.insert(self.session.submit(request, progress));
+                if let (Some(company), Ok(change)) = (&mut self.company, &answer.outcome) {
+                    company.hear(&self.session, change);
+                }
+            }
+            Job::Tick { .. } if self.company.is_some() => {}
+            Job::Tick { elapsed, body } => {
+                let owner = self.session.owner();
+                self.session.authors_mut().set_body(owner, body);
+                events = self.session.tick(elapsed);
+            }
         }
-    };
-    Update { answer, events, state: SessionState::of(session) }
+        let by_others = std::mem::take(&mut self.untold);
+        self.send(Update { answer, events, by_others, ends_a_job: true, state: self.state() });
+    }
 }

@@ -56,6 +56,13 @@ pub(crate) fn folded(name: &str) -> String {
     name.trim().to_lowercase()
 }
 
+/// Somebody else's text as it may be shown or logged: at most `most` characters, on one line, and without the controls
+/// that would steer a terminal or turn the text around it backwards.
+pub(crate) fn printable(text: &str, most: usize) -> String {
+    let is_a_control = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().take(most).map(|c| if is_a_control(c) { ' ' } else { c }).collect::<String>().trim().to_owned()
+}
+
 /// A count with its noun, such as "1 block" or "12,000 blocks".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     let mut digits = count.to_string();
@@ -86,8 +93,12 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault> {
                 let cause = match code {
                     ron::Error::ExpectedString
                     | ron::Error::ExpectedChar
-                    | ron::Error::UnexpectedChar('“' | '”' | '„' | '‘') => {
+                    | ron::Error::UnexpectedChar('#' | '“' | '”' | '„' | '‘') => {
                         "text must be in straight double quotes, as in \"cube\" or \"#c8553d\"".to_owned()
+                    }
+                    ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) if near.contains('{') => {
+                        "this is RON and not JSON, so write round brackets and bare names, as in (version: 1)"
+                            .to_owned()
                     }
                     code => code.to_string(),
                 };

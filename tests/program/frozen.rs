@@ -100,3 +100,13 @@ fn a_version_2_build_of_furnished_houses_opens_whole() {
     assert_eq!((document.build.count(), document.orders.len()), (18, 2));
     assert_eq!(document.to_ron().unwrap(), text);
 }
+
+#[test]
+fn a_wide_version_2_build_with_imported_kinds_and_sprite_sheets_opens_whole_and_so_does_its_pack() {
+    let (text, mut packs) = (include_str!("../frozen/v2/brought-in.ron"), Packs::default());
+    let document = Document::from_ron(text, &packs).unwrap();
+    assert_eq!((document.warnings(), document.to_ron().unwrap()), (vec![], text.to_owned()));
+    assert_eq!((packs.refresh(&version_1().join("../v2/packs")), packs.kinds().len()), (vec![], 2));
+    let catalog = document.build.catalog();
+    assert!(packs.kinds().iter().all(|kind| catalog[catalog.find(kind.name()).unwrap()] == **kind));
+}

@@ -9,11 +9,16 @@ mod frozen;
 mod guide;
 mod layers;
 mod models;
+#[cfg(all(feature = "together", target_os = "linux"))]
+#[path = "../support/network.rs"]
+mod network;
 #[cfg(all(feature = "game", target_os = "linux"))]
 mod pictures;
 #[path = "../frozen/v1/program.rs"]
 #[rustfmt::skip]
 mod released_program;
+#[cfg(all(feature = "together", target_os = "linux"))]
+mod serving;
 #[cfg(unix)]
 mod setup;
 #[cfg(target_os = "linux")]

@@ -85,7 +85,7 @@ fn a_build_saved_under_a_name_is_back_after_quitting() {
     assert_eq!(crate::info(desktop.home(), file)["kinds"]["cube"], 1);
     desktop.xdotool("key Escape");
     desktop.colour_in_the_middle("key F2");
-    desktop.xdotool("key Down Down Down Down Down Down Down Down Right Return");
+    desktop.xdotool("key Down Down Down Down Down Down Down Down Down Right Return");
     desktop.see_out(game);
 
     let _game = desktop.play(&[], "My/keep/v1.2", None);

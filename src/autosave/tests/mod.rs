@@ -25,7 +25,7 @@ fn home_with(entries: &str) -> (TempDir, PathBuf) {
 /// An open build, as the game has it.
 struct Playing {
     autosaver: Autosaver,
-    session: SoloSession,
+    session: StartedSession,
     next_id: RequestId,
     warnings: Vec<String>,
 }
@@ -77,7 +77,7 @@ impl Playing {
     /// Sends a random command, or lets knights take a step.
     fn do_anything(&mut self, dice: &mut Dice) {
         if dice.below(4) == 0 {
-            self.session.thread.tick(PACE, self.session.author, None);
+            self.session.thread.tick(PACE, None);
             self.receive();
         } else {
             self.ask(any_command(dice, &self.session.state.build));

@@ -197,6 +197,17 @@ impl Kind {
         self.script.as_ref().and_then(|_| self.spec.hooks()[hook as usize])
     }
 
+    /// The same kind with no script, and so with no hooks.
+    pub(crate) fn without_its_script(&self) -> Self {
+        let spec = KindSpec { on_remove: None, on_place: None, on_use: None, on_neighbour: None, ..self.spec.clone() };
+        Self { spec, script: None, ..self.clone() }
+    }
+
+    /// How many pixels the kind's own pictures have.
+    pub(crate) fn pixel_count(&self) -> u64 {
+        self.pictures.values().map(|picture| picture.pixel_count()).sum()
+    }
+
     pub(crate) fn has_hooks(&self) -> bool {
         self.script.is_some() && self.spec.hooks() != [None; 4]
     }

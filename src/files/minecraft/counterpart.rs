@@ -14,7 +14,7 @@ use crate::catalog::house::WALLS;
 use crate::catalog::{Catalog, Colour, Kind, KindId, Placement};
 use crate::mesh::voxel_colour;
 use crate::rules::joins;
-use crate::space::{Cell, CellBox, Side, Sides};
+use crate::space::{Cell, CellBox, Orientation, Side, Sides};
 use crate::text;
 
 pub(super) const WATER: &str = "minecraft:water[level=0]";
@@ -135,7 +135,7 @@ impl Counterparts {
         let variations = alike.into_iter().take_while(|target| Some(target.colour) == nearest).flat_map(variations);
         let rated = variations.filter_map(|target| {
             let read = target.first_block(&|_| None, &self.catalog);
-            let is_turned_alike = (read.orientation, read.state) == (block.orientation, block.state);
+            let is_turned_alike = read.state == block.state && look_alike(&target, read.orientation, block.orientation);
             let is_in_place = read.at == block.at;
             let is_inside = OWN_METRE.encloses(block.room(&self.catalog));
             let suits = match target.placement {
@@ -146,6 +146,7 @@ impl Counterparts {
                 }
                 Placement::Post => true,
                 Placement::Fixture | Placement::Gate => is_inside,
+                Placement::Door => is_turned_alike && read.at.0.y == block.at.0.y,
                 _ => is_in_place && is_turned_alike,
             };
             let is_wrongly_held =
@@ -191,6 +192,18 @@ impl Counterparts {
         let has_its_shape = cells == occupancy || occupancy == 0;
         Choice { state: target.state.to_string(), colour: target.colour, is_of_its_kind: false, has_its_shape }
     }
+}
+
+/// Whether what a Minecraft block reads as has the same shape in two orientations. Either may be mirrored.
+fn look_alike(target: &Target, a: Orientation, b: Orientation) -> bool {
+    let is_a_corner = target.state.get("shape").is_some_and(|shape| shape != "straight");
+    let telling_direction = |own: Orientation| match target.placement {
+        Placement::Stairs if is_a_corner => own.side(Side::North).step() + own.side(Side::West).step(),
+        // A door that is turned round still closes the same opening.
+        Placement::Door => own.side(Side::North).step().abs(),
+        _ => own.side(Side::North).step(),
+    };
+    a.up() == b.up() && telling_direction(a) == telling_direction(b)
 }
 
 /// The cells that a Minecraft block is seen to fill, given the block that it reads as.

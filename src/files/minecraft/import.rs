@@ -148,7 +148,7 @@ impl Mapped<'_> {
             (entities > 0).then(|| format!("entities such as animals and paintings were left out ({entities})")),
             (block_entities > 0).then(|| {
                 format!(
-                    "what is in or written on {}, such as chests and signs, was left out",
+                    "what is stored in {}, such as items, text or patterns, was left out",
                     counted(block_entities, "block")
                 )
             }),

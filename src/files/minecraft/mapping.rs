@@ -103,7 +103,9 @@ impl<'a> Mapping<'a> {
                 |&id: &KindId| catalog[id].size().cmple(room_for(placement)).all() && catalog[id].parts().is_empty();
             catalog.find(&folded(name)).filter(fits).ok_or_else(|| Lack::Kind(name.to_owned()))
         };
-        let name = material.and_then(|material| rule.by_material.get(material)).or(rule.kind.as_ref());
+        let of_its_material =
+            material.and_then(|material| rule.by_material.iter().find(|(own, _)| folded(own) == folded(material)));
+        let name = of_its_material.map(|(_, kind)| kind).or(rule.kind.as_ref());
         match (fitting(name, rule.place), fitting(rule.alone.as_ref(), Placement::Fixture)) {
             (Ok(kind), Ok(alone)) => {
                 let colour = rule.colour.or(colour).unwrap_or(catalog[kind].colour());

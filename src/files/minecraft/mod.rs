@@ -1,6 +1,8 @@
 //! Reads Minecraft's schematics, and writes Sponge's. `docs/minecraft.md` describes what becomes of their blocks.
 //!
-//!     bytes → `nbt` → a format's reader → `Grid` of block states → `mapping` and `placement` → `Build`
+//! ```text
+//! bytes → nbt → a format's reader → Grid of block states → mapping and placement → Build
+//! ```
 //!
 //! Minecraft's axes are the game's. Its block is a metre, which is two cells, so a *position* here is in metres.
 
@@ -20,6 +22,7 @@ mod write;
 
 pub(crate) use import::Figures;
 pub(super) use import::read;
+pub(super) use nbt::refuse_if_minecrafts;
 pub(super) use write::write;
 
 use crate::build::Refusal;
@@ -39,6 +42,10 @@ const METRE: i32 = 2;
 pub(super) enum SchematicError {
     #[error("this is not a schematic of Minecraft's Java Edition")]
     NotNbt,
+    #[error("it is from Minecraft's Bedrock Edition, and only the Java Edition's schematics can be read")]
+    Bedrock,
+    #[error("it is compressed, as Minecraft's schematics are; if it is one, end its name with .schem")]
+    Misnamed,
     #[error("it is Minecraft's data, but not a Sponge or MCEdit schematic, a litematic or a structure")]
     OtherData,
     #[error("it is version {0} of Sponge's format, and versions 1 to 3 can be read")]

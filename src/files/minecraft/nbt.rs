@@ -10,8 +10,19 @@ use serde::Deserialize;
 use super::{MAX_BYTES, MAX_DEPTH, MAX_STATES, SchematicError};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// How a structure of the Bedrock Edition begins. Its numbers are little-endian.
+const BEDROCK_MAGIC: &[u8] = b"\x0a\0\0\x03\x0e\0format_version";
 /// The most tags in all of a file's palettes. They take many times their size once they are read.
 const MAX_PALETTE_TAGS: usize = 16 * MAX_STATES;
+
+/// Gives the true cause if a file that is about to be read as text is one of Minecraft's.
+pub(in crate::files) fn refuse_if_minecrafts(file: &[u8]) -> Result<(), SchematicError> {
+    match file {
+        _ if file.starts_with(BEDROCK_MAGIC) => Err(SchematicError::Bedrock),
+        _ if file.starts_with(&GZIP_MAGIC) => Err(SchematicError::Misnamed),
+        _ => Ok(()),
+    }
+}
 
 pub(super) fn unpack(file: &[u8]) -> Result<Cow<'_, [u8]>, SchematicError> {
     if !file.starts_with(&GZIP_MAGIC) {
@@ -38,6 +49,9 @@ pub(super) struct Checked<'a>(&'a [u8]);
 impl<'a> Checked<'a> {
     /// Checks a file's root tag.
     pub(super) fn root(bytes: &'a [u8]) -> Result<Self, SchematicError> {
+        if bytes.starts_with(BEDROCK_MAGIC) {
+            return Err(SchematicError::Bedrock);
+        }
         if bytes.first() != Some(&(Tag::Compound as u8)) {
             return Err(SchematicError::NotNbt);
         }

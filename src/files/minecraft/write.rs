@@ -70,12 +70,9 @@ pub(in crate::files) fn write(build: &Build, name: &str) -> io::Result<(Vec<u8>,
     fastnbt::to_writer(&mut file, &BTreeMap::from([("Schematic", schematic)])).map_err(io::Error::other)?;
     let remarks = [
         (reshaped > 0).then(|| {
-            format!(
-                "a Minecraft block is two cells each way, so {} only come near the shape",
-                counted(reshaped, "block")
-            )
+            format!("a Minecraft block is two cells each way, so {} changed shape", counted(reshaped, "block"))
         }),
-        (recoloured > 0).then(|| format!("{} have the nearest of Minecraft's colours", counted(recoloured, "block"))),
+        (recoloured > 0).then(|| format!("{} got the nearest of Minecraft's colours", counted(recoloured, "block"))),
         (!plain_kinds.is_empty()).then(|| {
             format!("Minecraft has no {}, so they became plain blocks", Vec::from_iter(plain_kinds).join(", "))
         }),

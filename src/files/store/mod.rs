@@ -159,8 +159,8 @@ impl Home {
                 flying: false,
             }
         });
-        let (path, warnings) = (self.new_path(&document.name), document.warnings());
-        Ok(Opened { warnings, ..Opened::new(document, path) })
+        let path = self.new_path(&document.name);
+        Ok(Opened::new(document, path))
     }
 
     /// Finishes opening a document: restores its autosave or the player's last pose, and names it if it has no name.

@@ -31,6 +31,11 @@ impl Home {
         self.autosaves().join(unique_stem(path) + ".ron")
     }
 
+    /// Where the keys are kept with which a build is hosted.
+    pub(crate) fn keys_of(&self, path: &Path) -> PathBuf {
+        self.keys().join(unique_stem(&real_path(path)) + ".ron")
+    }
+
     /// Where the undo history of a build's autosave is kept while the build is not open.
     pub(crate) fn history_of(&self, path: &Path) -> PathBuf {
         self.journals().join(unique_stem(path) + ".history")

@@ -51,7 +51,7 @@ fn spawn(mut commands: Commands, screen: Res<State<Screen>>, mut listings: Messa
     let contents = children![
         title(heading),
         (List, scrolling(column(6.0), 340.0)),
-        (row(9.0), children![note("File or folder"), long_field()]),
+        (row(9.0), children![note("File or folder"), long_field("")]),
         note(advice),
         cancel(),
     ];

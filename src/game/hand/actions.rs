@@ -65,7 +65,11 @@ impl Builder<'_, '_> {
             (Action::Click, Target::Block(block)) => self.pick_up(block),
             (Action::Remove, Target::Block(block)) => self.ask(Edit::Remove(block)),
             // Queued behind an edit that is then refused, an undo would take back the edit before that one.
-            (Action::Undo, _) if matches!(self.link.pending().last(), Some(Command::Edit(_))) => self.link.cancel_all(),
+            (Action::Undo, _)
+                if !self.link.is_remote() && matches!(self.link.pending().last(), Some(Command::Edit(_))) =>
+            {
+                self.link.cancel_all()
+            }
             (Action::Undo, _) => self.ask(Command::Undo),
             (Action::Redo, _) => self.ask(Command::Redo),
             (Action::Sample, Target::Block(block)) => self.copy(block),

@@ -224,7 +224,7 @@ fn offer_updates(
 ) {
     let (mut node, offer) = offer.into_inner();
     if offer.is_added() || build.is_changed() || installed.is_changed() {
-        node.display = if installed.updates_for(build.catalog()).is_empty() { Display::None } else { Display::Flex };
+        node.display = if installed.updates_for(&build).is_empty() { Display::None } else { Display::Flex };
     }
 }
 
@@ -234,5 +234,6 @@ fn update_kinds(
     installed: Res<InstalledPacks>,
     mut link: ResMut<SessionLink>,
 ) {
-    link.send(Edit::UpdateKinds(installed.updates_for(build.catalog())));
+    let edit = if link.is_remote() { Edit::AddKinds } else { Edit::UpdateKinds };
+    link.send(edit(installed.updates_for(&build)));
 }

@@ -54,6 +54,10 @@ pub(crate) enum Action {
     FullScreen,
     Screenshot,
     Statistics,
+    Chat,
+    /// Puts up the player's marker, for the others to see.
+    Point,
+    Players,
     Photo,
     Lens,
     Workshop,
@@ -123,7 +127,7 @@ const ANYWHERE: InputContext = InputContext::all();
 
 /// Every bindable action, grouped under the headings of the bindings screen.
 #[rustfmt::skip]
-pub(crate) const SECTIONS: [(&str, &[BindableAction]); 5] = [
+pub(crate) const SECTIONS: [(&str, &[BindableAction]); 6] = [
     ("Move", &[
         command(Action::Forward, "forward", "Forward", MOVING, "KeyW"),
         command(Action::Back, "back", "Back", MOVING, "KeyS"),
@@ -179,6 +183,11 @@ pub(crate) const SECTIONS: [(&str, &[BindableAction]); 5] = [
         command(Action::Lens, "lens", "Change the lens", InputContext::PHOTO, "KeyR PadWest"),
         command(Action::Workshop, "workshop", "Show the workshop", InputContext::PHOTO, "KeyT PadNorth"),
         command(Action::Quality, "quality", "Best quality", InputContext::PHOTO, "Tab PadRightTrigger"),
+    ]),
+    ("Together", &[
+        command(Action::Chat, "chat", "Chat", BUILDING, "Enter"),
+        command(Action::Point, "point", "Point", BUILDING, "KeyN PadLB+LeftTrigger2"),
+        command(Action::Players, "players", "Who is here", BUILDING, "KeyL"),
     ]),
     ("Game", &[
         command(Action::Escape, "menu", "Menu", ANYWHERE, "Escape PadStart"),

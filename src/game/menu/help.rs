@@ -42,6 +42,7 @@ const CONTROLS: [(&str, &[(Cue, &str)]); 3] = [
             (Press(SwitchMode), "Ray or Carry Mode"),
             (Press(Use), "use: door, seat, knight"),
             (Press(Paste), "paste"),
+            (Press(Point), "point for friends"),
         ],
     ),
     (
@@ -58,6 +59,7 @@ const CONTROLS: [(&str, &[(Cue, &str)]); 3] = [
             (Press(Guide), "guide"),
             (Press(Screenshot), "take a picture"),
             (Press(Statistics), "statistics"),
+            (Press(Chat), "chat with friends"),
         ],
     ),
 ];

@@ -46,5 +46,6 @@ fn secure_work(world: &mut World) -> bool {
     let has_queued_tasks = world.run_system_once(queue_tasks).is_ok();
     let is_closed = world.resource::<FileQueue>().closer().close();
     let have_saves_succeeded = queue::receive(world);
-    has_queued_tasks && is_closed && have_saves_succeeded && world.resource::<SessionLink>().is_idle()
+    let link = world.resource::<SessionLink>();
+    has_queued_tasks && is_closed && have_saves_succeeded && (link.is_idle() || link.is_remote())
 }

@@ -5,6 +5,7 @@ mod exit;
 mod queue;
 #[cfg(unix)]
 mod signals;
+mod visited;
 mod worker;
 
 use std::collections::VecDeque;
@@ -18,7 +19,7 @@ pub(crate) use queue::{FileQueue, start};
 pub(crate) use signals::quit_on_signals;
 use worker::{Job, Parting};
 
-use crate::autosave::{SavedFile, SharedPose};
+use crate::autosave::{SavedFile, SharedBuild, SharedPose};
 use crate::build::Group;
 use crate::files::{BuildOperation, Document, Export, Plot, Sample};
 use crate::game::hotbar::Hotbar;
@@ -52,6 +53,10 @@ impl BuildFile {
     }
 }
 
+/// The means to let friends into the open build, unless it is a host's.
+#[derive(Resource)]
+pub(crate) struct BuildToShare(pub Option<SharedBuild>);
+
 /// Where the threads that write the open build's files find the player's view and hotbar.
 #[derive(Resource)]
 struct PoseToSave(SharedPose);
@@ -79,8 +84,10 @@ pub(crate) enum Destination {
     New(Sample),
     /// A build that has nothing but its landscape.
     Generated(Plot),
-    /// The most recent build that still exists.
+    /// The most recent build that still exists, with the list of builds in front of it.
     Last,
+    /// The build that the player had open before they visited a host.
+    Home,
 }
 
 /// Where the player is going, while they are asked about unsaved work.
@@ -144,7 +151,7 @@ fn queue_tasks(
 ) {
     // Whether to ask about unsaved work is known only once the session has answered every edit. Other tasks need not
     // wait here, because their jobs wait for the session themselves.
-    let is_ready = |task: &mut FileTask| !matches!(task, FileTask::LeaveFor(_)) || link.unfinished().is_none();
+    let is_ready = |task: &mut FileTask| !matches!(task, FileTask::LeaveFor(_)) || link.cancellable().is_none();
     let leave = |parting, destination| Job::Leave { parting, destination, packs: packs.0.clone() };
     while let Some(task) = deferred.0.pop_front_if(is_ready) {
         let job = match task {

@@ -7,12 +7,13 @@ use bevy::prelude::*;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::worker::{Job, Loaded, Parting, Report, Worker};
-use super::{BuildFile, Destination, PoseToSave};
-use crate::files::{Home, Opened};
+use super::{BuildFile, BuildToShare, Destination, PoseToSave};
+use crate::files::{Home, Opened, Pose};
 use crate::game::hand::TakeStamp;
-use crate::game::notice::Notice;
+use crate::game::notice::{Notice, capitalised};
 use crate::game::screen::Screen;
 use crate::game::session;
+use crate::session::StartedSession;
 
 /// How long the end of the game waits for the disk. Whatever is not done by then is recovered from the journal.
 const WAIT_TO_CLOSE: Duration = Duration::from_secs(60);
@@ -60,7 +61,7 @@ impl FileQueue {
     pub(super) fn push(&mut self, job: Job) {
         let next_screen = match &job {
             Job::Leave { destination: Destination::Last, .. } => Some(Screen::Builds),
-            Job::Leave { .. } => Some(Screen::Scene),
+            Job::Leave { .. } | Job::Visit { .. } => Some(Screen::Scene),
             _ => None,
         };
         let is_save = matches!(job, Job::Save | Job::SaveAs(_) | Job::Leave { parting: Parting::Save, .. });
@@ -70,6 +71,11 @@ impl FileQueue {
         self.unfinished.push_back(Unfinished { label: job.label(), is_save, next_screen });
         // Sending fails only if the thread has panicked, which `receive` reports.
         _ = self.closer.0.send(job);
+    }
+
+    /// Puts the open build away with its unsaved work, and then shows a host's.
+    pub(crate) fn visit(&mut self, session: StartedSession, name: String, pose: Pose) {
+        self.push(Job::Visit { session: Box::new(session), name, pose });
     }
 
     pub(super) fn closer(&self) -> Closer {
@@ -84,7 +90,7 @@ impl FileQueue {
         self.jobs_done
     }
 
-    pub(super) fn is_loading(&self) -> bool {
+    pub(crate) fn is_loading(&self) -> bool {
         self.unfinished.iter().any(|job| job.next_screen.is_some())
     }
 
@@ -104,10 +110,11 @@ pub(crate) fn start(world: &mut World, home: Home, first: Opened) {
 }
 
 /// Makes a build the current build.
-fn open(world: &mut World, Loaded { session, file, pose, notices }: Loaded) {
+fn open(world: &mut World, Loaded { session, file, pose, shared, notices }: Loaded) {
     session::start(world, session, pose.get());
     world.insert_resource(BuildFile(file));
     world.insert_resource(PoseToSave(pose));
+    world.insert_resource(BuildToShare(shared));
     world.write_message_batch(notices);
 }
 
@@ -120,8 +127,8 @@ pub(super) fn receive(world: &mut World) -> bool {
             Ok(Report::File(file)) => world.insert_resource(BuildFile(file)),
             Ok(Report::Loaded(loaded)) => open(world, *loaded),
             Ok(Report::Stamp(stamp)) => {
-                world
-                    .write_message_batch(stamp.missing_kinds().chain(stamp.import_remark.clone()).map(Notice::problem));
+                world.write_message_batch(stamp.missing_kinds().map(Notice::problem));
+                world.write_message_batch(stamp.import_remark.as_deref().map(capitalised).map(Notice::remark));
                 world.write_message(TakeStamp(stamp.build));
             }
             Ok(Report::Finished(outcome)) => {

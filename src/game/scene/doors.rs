@@ -25,7 +25,11 @@ pub(super) struct Leaves(pub HashMap<Section, Vec<Leaf>>);
 
 /// The heads of all who open doors, apart from whoever has the camera.
 #[derive(Resource, Default)]
-pub(crate) struct PassersBy(pub Vec<Vec3>);
+pub(crate) struct PassersBy {
+    /// Townsfolk and knights.
+    pub folk: Vec<Vec3>,
+    pub other_players: Vec<Vec3>,
+}
 
 /// A door at a point has begun to open, or has fallen shut.
 #[derive(Message, Clone, Copy, Debug)]
@@ -89,8 +93,12 @@ fn swing(
     mut moves: MessageWriter<DoorMoved>,
 ) {
     for (mut door, mut transform) in &mut doors {
-        let is_wanted =
-            passers_by.0.iter().chain([&view.0.eye.position]).any(|&head| opens_for(&door.leaf, head, &sections));
+        let is_wanted = passers_by
+            .folk
+            .iter()
+            .chain(&passers_by.other_players)
+            .chain([&view.0.eye.position])
+            .any(|&head| opens_for(&door.leaf, head, &sections));
         let rate = if is_wanted { 1.0 } else { -0.5 } / SECONDS_TO_OPEN;
         let openness = (door.openness + rate * time.delta_secs()).clamp(0.0, 1.0);
         if openness != door.openness {

@@ -114,6 +114,14 @@ impl Outlines<'_, '_> {
         self.seen.arrow(from, to, colour).with_tip_length(0.18);
     }
 
+    /// Draws a pin with rings around its foot, in front of everything. The rings spread as `pulse` goes from 0 to 1.
+    pub(crate) fn beacon(&mut self, foot: Vec3, size: f32, pulse: f32, colour: Color) {
+        self.seen_through.arrow(foot + Vec3::Y * 2.0 * size, foot, colour).with_tip_length(0.6 * size);
+        for radius in [0.5 * pulse, 0.5 + 0.5 * pulse] {
+            self.seen_through.circle(Isometry3d::new(foot, Quat::from_rotation_x(FRAC_PI_2)), radius * size, colour);
+        }
+    }
+
     /// Draws a line down from a point, and a rectangle where the line ends.
     pub(crate) fn plumb(&mut self, from: Vec3, drop: f32, size: Vec2, colour: Color) {
         let foot = from - Vec3::Y * (drop - 0.01);

@@ -23,15 +23,18 @@ pub(crate) struct SessionLink {
     origin: IVec3,
     /// While there is a mirror, every edit is done on both sides of it.
     pub mirror: Option<Mirror>,
+    /// Whether the session is a host's, on another computer.
+    is_remote: bool,
 }
 
 struct Pending {
+    id: RequestId,
     command: Command,
     work: Unfinished,
 }
 
 impl SessionLink {
-    pub(super) fn new(thread: SessionThread, author: AuthorId) -> Self {
+    pub(super) fn new(thread: SessionThread, author: AuthorId, is_remote: bool) -> Self {
         Self {
             thread,
             author,
@@ -40,6 +43,7 @@ impl SessionLink {
             has_sent_in_this_frame: false,
             origin: IVec3::ZERO,
             mirror: None,
+            is_remote,
         }
     }
 
@@ -52,7 +56,7 @@ impl SessionLink {
             other => other,
         };
         let progress = self.thread.submit(Request::new(self.author, id, sent).measured_from(self.origin));
-        self.pending.push_back(Pending { command, work: Unfinished { progress, age: Duration::ZERO } });
+        self.pending.push_back(Pending { id, command, work: Unfinished { progress, age: Duration::ZERO } });
         self.has_sent_in_this_frame = true;
         id
     }
@@ -66,7 +70,7 @@ impl SessionLink {
 
     /// Lets time pass in the session, with knights keeping out of the cells of the player's body.
     pub(crate) fn tick(&mut self, elapsed: Duration, body: Option<CellBox>) {
-        self.thread.tick(elapsed, self.author, body);
+        self.thread.tick(elapsed, body);
         self.has_sent_in_this_frame = true;
     }
 
@@ -78,6 +82,27 @@ impl SessionLink {
     /// The request that has waited longest for its answer.
     pub(crate) fn unfinished(&self) -> Option<&Unfinished> {
         self.pending.front().map(|pending| &pending.work)
+    }
+
+    /// Like [`unfinished`](Self::unfinished), unless the request has gone to a host and so cannot be called back.
+    pub(crate) fn cancellable(&self) -> Option<&Unfinished> {
+        self.unfinished().filter(|_| !self.is_remote)
+    }
+
+    pub(crate) fn is_remote(&self) -> bool {
+        self.is_remote
+    }
+
+    /// What a guest is shown until the host answers: the edits of blocks that are on their way.
+    pub(super) fn predicted(&self) -> Option<Edit> {
+        let edits =
+            self.pending().filter(|command| self.is_remote && command.names_cells()).filter_map(
+                |command| match command {
+                    Command::Edit(edit) => Some(self.mirrored(edit.clone())),
+                    _ => None,
+                },
+            );
+        Some(Vec::from_iter(edits)).filter(|edits| !edits.is_empty()).map(Edit::Batch)
     }
 
     /// The commands that have not been answered yet, the oldest first.
@@ -106,9 +131,9 @@ impl SessionLink {
     /// The next update if it is ready by the deadline, with its answer matched to its request.
     pub(super) fn receive(&mut self, deadline: Instant) -> Result<Option<(Update, Option<Answered>)>, Stopped> {
         let Some(mut update) = self.thread.receive(deadline)? else { return Ok(None) };
-        // The session answers in the order in which it was asked.
         let answered = update.answer.take().and_then(|answer| {
-            Some(Answered { id: answer.id, command: self.pending.pop_front()?.command, outcome: answer.outcome })
+            let pending = self.pending.remove(self.pending.iter().position(|pending| pending.id == answer.id)?)?;
+            Some(Answered { id: answer.id, command: pending.command, outcome: answer.outcome })
         });
         Ok(Some((update, answered)))
     }

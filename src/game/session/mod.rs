@@ -1,6 +1,6 @@
 //! The game's side of the session: it sends requests, and turns what comes back into messages.
 //!
-//! The session runs on a thread of its own. The game has only a copy of its latest state, [`CurrentBuild`].
+//! The session runs on a thread of its own, or at a host. The game has only a copy of its latest state, [`CurrentBuild`].
 
 mod background;
 mod lift;
@@ -24,10 +24,12 @@ use crate::edit::{Change, Revision};
 use crate::files::Pose;
 use crate::game::notice::Notice;
 use crate::game::step::Step;
-use crate::session::{Command, Event, Progress, RequestId, SessionState, SoloSession, Update as SessionUpdate};
+use crate::session::{Command, Event, Progress, RequestId, SessionState, StartedSession, Update as SessionUpdate};
 
 /// How long quitting waits for the edits that are under way. The limits on edits and scripts keep each far shorter.
 const WAIT_AT_EXIT: Duration = Duration::from_secs(60);
+/// A guest waits only this long, because the host may be gone.
+const WAIT_FOR_A_HOST_AT_EXIT: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<BuildOpened>().add_message::<BuildResized>().add_message::<BuildChanged>();
@@ -96,7 +98,7 @@ pub(crate) struct BuildOpened(pub Pose);
 #[derive(Message, Clone, Copy, Debug)]
 pub(crate) struct BuildResized(pub IVec3);
 
-/// The build has changed, whether by a request or by a knight's step.
+/// The build has changed, whether by the player's request, by another player's or by a knight's step.
 #[derive(Message, Clone, Debug)]
 pub(crate) struct BuildChanged(pub Change);
 
@@ -142,10 +144,10 @@ impl BuildResets<'_, '_> {
 }
 
 /// Joins the game to a session, in place of any other.
-pub(crate) fn start(world: &mut World, SoloSession { thread, author, state }: SoloSession, pose: Pose) {
+pub(crate) fn start(world: &mut World, StartedSession { thread, author, state }: StartedSession, pose: Pose) {
     debug!("blocks at the start: {}", state.build.count());
+    world.insert_resource(SessionLink::new(thread, author, state.build.is_a_guests_copy));
     world.insert_resource(CurrentBuild(state));
-    world.insert_resource(SessionLink::new(thread, author));
     world.insert_resource(LiftedBuild::default());
     world.insert_resource(EditPreview::default());
     world.write_message(BuildOpened(pose));
@@ -176,7 +178,8 @@ impl SessionNews<'_> {
 pub(crate) fn finish(world: &mut World) {
     let wait =
         |lifted: Res<LiftedBuild>, link: ResMut<SessionLink>, current: ResMut<CurrentBuild>, news: SessionNews| {
-            receive(Instant::now() + WAIT_AT_EXIT, &lifted, link, current, news);
+            let patience = if link.is_remote() { WAIT_FOR_A_HOST_AT_EXIT } else { WAIT_AT_EXIT };
+            receive(Instant::now() + patience, &lifted, link, current, news);
         };
     world.run_system_once(wait).expect("a session has been started");
 }
@@ -202,7 +205,7 @@ fn receive(
     mut news: SessionNews,
 ) {
     loop {
-        let (SessionUpdate { events, state, .. }, answered) = match link.receive(deadline) {
+        let (SessionUpdate { events, by_others, state, .. }, answered) = match link.receive(deadline) {
             Ok(Some(received)) => received,
             Ok(None) => return,
             // The journal has every change that was answered, and the next start recovers it.
@@ -212,7 +215,8 @@ fn receive(
                 return;
             }
         };
-        let mut changes: Vec<_> = answered.iter().filter_map(|answered| answered.outcome.clone().ok()).collect();
+        let mut changes = by_others;
+        changes.extend(answered.iter().filter_map(|answered| answered.outcome.clone().ok()));
         for event in events {
             match event {
                 Event::KnightStepped { change, .. } => changes.push(change),
@@ -223,7 +227,7 @@ fn receive(
         }
         // A refusal, an order or a quiet tick leaves the build as it was, and must not count as a change of it.
         current.bypass_change_detection().0 = state;
-        for change in changes.iter().filter(|change| !change.is_empty() || !change.new_kinds().is_empty()) {
+        for change in changes.iter().filter(|change| !change.is_nothing()) {
             current.set_changed();
             debug!("blocks after a change: {}", current.count());
             link.follow(change);

@@ -30,6 +30,8 @@ pub(crate) struct EditPreview {
     /// What a feature has asked for in this frame.
     request: Option<PreviewRequest>,
     was_requested: bool,
+    /// The edits that are shown because they are on their way to a host, and not because a feature has asked.
+    prediction: Option<Edit>,
     background: Background<Edit, Result<Outcome, Refusal>>,
 }
 
@@ -71,9 +73,19 @@ impl EditPreview {
         self.background.output()?.as_ref().ok().map(|outcome| &outcome.build)
     }
 
+    /// What the edit that a feature has asked to be shown would change.
+    pub(crate) fn change(&self) -> Option<&Change> {
+        self.background.output().filter(|_| self.was_requested && !self.shows_a_prediction())?.change()
+    }
+
+    fn shows_a_prediction(&self) -> bool {
+        self.prediction.is_some() && self.background.input() == self.prediction.as_ref()
+    }
+
     /// How many blocks the previewed edit would change, or why it would be refused, if that is known.
     pub(crate) fn verdict(&self) -> Option<Result<usize, &Refusal>> {
         match self.background.output()? {
+            _ if self.shows_a_prediction() => None,
             _ if self.unfinished().is_some_and(|work| work.age > VERDICT_LASTS) => None,
             Ok(outcome) => Some(Ok(outcome.changed_blocks)),
             Err(Refusal::Cancelled) => None,
@@ -100,7 +112,12 @@ fn update(
     let requested =
         request.filter(|request| EditPreview::can_show(request.cells)).map(|request| link.mirrored(request.edit));
     // The preview stays until the real edit is answered, or its blocks would vanish in between.
-    let wanted = requested.or_else(|| link.unfinished().and(preview.background.input().cloned()));
+    let awaited = || link.cancellable().and(preview.background.input().cloned());
+    let predicted = link.predicted();
+    let wanted = predicted.clone().or(requested).or_else(awaited);
+    if predicted.is_some() || !preview.shows_a_prediction() {
+        preview.prediction = predicted;
+    }
 
     let changes = build_changes.read().map(|changed| changed.0.clone()).collect();
     let frame = Frame { changes, duration: time.delta(), wait: wait.0 };

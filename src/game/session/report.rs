@@ -13,6 +13,8 @@ use crate::text::counted;
 pub(super) fn tell_the_player(mut answers: MessageReader<Answered>, mut notices: MessageWriter<Notice>) {
     for Answered { command, outcome, .. } in answers.read() {
         match outcome {
+            // The player did not ask for this, and a host lets go of a guest's blocks by itself when they are parted.
+            Err(_) if *command == Command::Lift(None) => {}
             Ok(change) => {
                 notices.write_batch(notices_of_success(command, change));
             }
@@ -40,7 +42,7 @@ fn notices_of_success(command: &Command, change: &Change) -> Vec<Notice> {
     match command {
         Command::Undo => vec![taken_back("Undone")],
         Command::Redo => vec![taken_back("Redone")],
-        Command::Order(..) => Vec::new(),
+        Command::Order(..) | Command::Lift(_) => Vec::new(),
         Command::Edit(edit) => {
             let messages = change.messages().map(str::to_owned).reduce(|all, next| format!("{all}  ·  {next}"));
             let failure = change.effects().hook_failure.as_ref();

@@ -26,6 +26,8 @@ const STRIDE: f32 = 1.7;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Sound>().init_resource::<Crackle>();
+    #[cfg(feature = "together")]
+    app.add_systems(Update, hear_friends.after(Step::Show));
     app.add_systems(
         Update,
         (hear_hand, hear_edits, hear_effects, hear_steps, hear_signals, hear_splashes, hear_doors, hear_fires)
@@ -182,6 +184,12 @@ fn hear_signals(
         (shutters.read().count(), SoundEffect::Shutter),
     ];
     sounds.write_batch(heard.into_iter().filter(|&(count, _)| count > 0).map(|(_, effect)| effect.into()));
+}
+
+/// Chat, markers, and players who come and go.
+#[cfg(feature = "together")]
+fn hear_friends(mut heard: MessageReader<crate::game::together::Heard>, mut sounds: MessageWriter<Sound>) {
+    sounds.write_batch(heard.read().last().map(|_| Sound { loudness: 0.4, pitch: 1.5, ..SoundEffect::Chime.into() }));
 }
 
 fn hear_splashes(mut splashes: MessageReader<Splashed>, viewpoint: Res<Viewpoint>, mut sounds: MessageWriter<Sound>) {

@@ -21,6 +21,8 @@ mod screens;
 mod sound;
 mod sprites;
 mod stacks;
+#[cfg(all(feature = "together", target_os = "linux"))]
+mod together;
 mod tools;
 mod walking;
 

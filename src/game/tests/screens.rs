@@ -13,6 +13,17 @@ fn text_that_is_hidden_does_not_count_as_shown() {
 }
 
 #[test]
+fn a_line_break_that_is_pasted_into_a_field_does_not_hide_its_text() {
+    use bevy::text::{EditableText, TextEdit};
+
+    let mut game = Game::with("");
+    let world = game.key(Escape).choose("Save as…").app.world_mut();
+    world.query::<&mut EditableText>().single_mut(world).unwrap().queue_edit(TextEdit::Insert("My\nyard\r\n".into()));
+    let world = game.frames(4).app.world_mut();
+    assert_eq!(world.query::<&EditableText>().single(world).unwrap().value().to_string(), "My yard");
+}
+
+#[test]
 fn a_list_has_a_scrollbar_for_as_long_as_it_overflows() {
     let bars = |game: &mut Game| {
         let world = game.frames(5).app.world_mut();

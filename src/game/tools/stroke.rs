@@ -76,7 +76,7 @@ fn follow_answers(
     for answer in answers.read() {
         match (state.awaiting.take_if(|id| *id == answer.id), &answer.outcome) {
             (Some(_), Ok(change)) => state.has_made_a_step |= !change.is_empty(),
-            (None, _) if matches!(answer.command, Command::Order(..)) => {}
+            (None, _) if matches!(answer.command, Command::Order(..) | Command::Lift(_)) => {}
             _ => state.is_down = false,
         }
     }

@@ -26,6 +26,7 @@ const BOLD: Handle<Font> = uuid_handle!("6f1c0a52-83d4-4b6e-9a41-0b7c5e2d9201");
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PreStartup, load_fonts).add_systems(Update, tint_buttons.after(crate::game::step::Step::Show));
+    app.add_systems(Update, keep_to_one_line.in_set(crate::game::step::Step::Show));
 }
 
 fn load_fonts(mut fonts: ResMut<Assets<Font>>) -> Result {
@@ -236,9 +237,9 @@ pub(crate) fn field_for(most: usize, takes: fn(char) -> bool, start: &str) -> im
     field_of(most, start, takes)
 }
 
-/// An empty text field that is long enough for any path.
-pub(crate) fn long_field() -> impl Bundle {
-    field_of(4096, "", |_| true)
+/// A text field that is long enough for any path or invite.
+pub(crate) fn long_field(start: &str) -> impl Bundle + use<> {
+    field_of(4096, start, |_| true)
 }
 
 /// Returns the text of the screen's field one frame after Enter is pressed. The delay lets the field take in every
@@ -260,6 +261,17 @@ fn field_of(most: usize, start: &str, takes: fn(char) -> bool) -> impl Bundle + 
     let look =
         (BackgroundColor(Color::WHITE), BorderColor::all(GOLD), font(17.0), TextColor(INK), TextLayout::no_wrap());
     (editable, AcceptedCharacters(takes), EditableTextFilter::new(takes), cursor, AutoFocus, node, look)
+}
+
+/// Text that is pasted often ends in a line break, after which a field would show only the empty line.
+fn keep_to_one_line(mut field: Single<&mut EditableText, Changed<EditableText>>) {
+    let text = field.value().to_string();
+    if text.contains(['\r', '\n']) {
+        field.queue_edit(TextEdit::SelectAll);
+        field.queue_edit(TextEdit::Insert(
+            Vec::from_iter(text.split(['\r', '\n']).filter(|line| !line.is_empty())).join(" ").into(),
+        ));
+    }
 }
 
 /// A key or a mouse button, as it is named in a hint.

@@ -27,6 +27,9 @@ const MAX_SCRIPTS: usize = 16;
 
 /// Runs the hooks for all that a transaction has done, and for a block that was used.
 pub(crate) fn follow(transaction: &mut Transaction, used: Option<Block>) -> Result<(), Refusal> {
+    if transaction.build().is_a_guests_copy {
+        return Ok(());
+    }
     let calls = calls(transaction.build(), transaction.ops(), used);
     let Some(first) = calls.first().and_then(|&(_, block)| transaction.build().catalog()[block.kind].script.clone())
     else {

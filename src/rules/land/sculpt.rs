@@ -26,6 +26,11 @@ impl Earthworks {
         Self { dug, filled }
     }
 
+    /// The cells to dig, and the blocks to put down.
+    pub(crate) fn parts(&self) -> (&[Cell], &[Block]) {
+        (&self.dug, &self.filled)
+    }
+
     /// Whether there is nothing to do.
     pub fn is_empty(&self) -> bool {
         self.dug.is_empty() && self.filled.is_empty()

@@ -3,18 +3,27 @@
 //! The records' types stand apart from the runtime's, so that either can change alone. Journals hold these bytes, so
 //! every released version of them must stay readable.
 
+mod commands;
+mod pieces;
 mod records;
+mod refusals;
 
+pub(crate) use commands::{BadCommand, BlocksRecord, CommandRecord, KindLimits, OrderRecord};
 use glam::IVec3;
-use records::{BlockRecord, CellRecord, EffectsRecord, HourRecord, KindIndex, KindReader, KindWriter, OpRecord};
+pub(crate) use pieces::{Assembly, pieces};
+use records::{
+    CellRecord, EffectsRecord, HourRecord, KindIndex, KindReader, KindWriter, OpRecord, RunRecord, cell_record,
+};
+pub(crate) use refusals::RefusalRecord;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::ReplicaError;
-use crate::build::{Build, Effects, Hour, Op, Refusal, Transaction};
+use crate::build::{Block, Build, Effects, Hour, Op, Refusal, Transaction};
 use crate::catalog::{Catalog, KindKey, PackedKinds};
 use crate::edit::Change;
 use crate::rules::water;
+use crate::space::Cell;
 
 /// Version 2 has the time of day: in operations, and after a snapshot's record. Version 3 has water, likewise.
 /// Version 4 has pins and partitions, and blocks inside houses.
@@ -31,8 +40,7 @@ struct SnapshotRecord {
     /// The kinds that the rest of the record mentions by their index here.
     kinds: Vec<KindKey>,
     named: Vec<KindIndex>,
-    /// Each box of equal blocks, as its first block and its count on each axis.
-    runs: Vec<(BlockRecord, [u16; 3])>,
+    runs: Vec<RunRecord>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -69,10 +77,15 @@ fn damaged(cause: &str) -> ReplicaError {
 }
 
 pub(super) fn encode_snapshot(build: &Build) -> Vec<u8> {
+    encode_snapshot_with(build, build.runs(), water::ponds(build))
+}
+
+/// A snapshot of a build's kinds and settings, with only these runs of blocks and these ponds.
+fn encode_snapshot_with(build: &Build, runs: impl Iterator<Item = (Block, IVec3)>, ponds: Vec<Cell>) -> Vec<u8> {
     let catalog = build.catalog();
     let mut writer = KindWriter::new(catalog);
     let named = catalog.kinds().filter(|(_, kind)| !kind.is_built_in()).map(|(id, _)| writer.kind(id)).collect();
-    let runs = build.runs().map(|(block, repeat)| (writer.block(block), repeat.as_u16vec3().into())).collect();
+    let runs = runs.map(|run| writer.run(run)).collect();
     let record = SnapshotRecord {
         parcels: build.size().as_u8vec3().into(),
         gravity: build.gravity(),
@@ -83,7 +96,7 @@ pub(super) fn encode_snapshot(build: &Build) -> Vec<u8> {
         named,
         runs,
     };
-    let ponds = water::ponds(build).into_iter().map(|cell| cell.0.as_i16vec3().into()).collect();
+    let ponds = ponds.into_iter().map(cell_record).collect();
     encode(&(record, build.hour.hours(), WaterRecord { sea: build.sea(), ponds }))
 }
 
@@ -102,13 +115,7 @@ pub(super) fn decode_snapshot(bytes: &[u8]) -> Result<Build, ReplicaError> {
         catalog.name(reader.kind(index)?);
     }
     let mut build = Build::new(record.parcels.map(i32::from).into(), catalog)?;
-    for (block, repeat) in record.runs {
-        let repeat = IVec3::from(repeat.map(i32::from));
-        if repeat.min_element() < 1 {
-            return Err(damaged("a run of blocks is empty"));
-        }
-        build.add_run(reader.block(block, &build)?, repeat)?;
-    }
+    reader.add_runs(record.runs, &mut build)?;
     (build.gravity, build.seed, build.last_weld) = (record.gravity, record.seed, record.last_weld);
     build.hour = records::hour(hour)?;
     let mut transaction = Transaction::new(&mut build);

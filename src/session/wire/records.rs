@@ -11,14 +11,17 @@ use crate::catalog::{Catalog, Colour, KindId, KindKey, State};
 use crate::session::ReplicaError;
 use crate::space::{Cell, Orientation, Side, Sides};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct KindIndex(u16);
 
 /// A cell. Sixteen bits are enough for any build, and no sum of such numbers can overflow.
 pub(super) type CellRecord = [i16; 3];
 
 /// An index into [`Side::ALL`].
-type SideRecord = u8;
+pub(super) type SideRecord = u8;
+
+/// A box of equal blocks, as its first block and its count on each axis.
+pub(super) type RunRecord = (BlockRecord, [u16; 3]);
 
 /// The hours since midnight.
 pub(super) type HourRecord = f32;
@@ -26,7 +29,7 @@ pub(super) type HourRecord = f32;
 const PINNED: u8 = 64;
 const PARTITION: u8 = 128;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct BlockRecord {
     kind: KindIndex,
     at: CellRecord,
@@ -109,7 +112,7 @@ impl<'a> KindWriter<'a> {
         });
         BlockRecord {
             kind: self.kind(kind),
-            at: at.0.as_i16vec3().into(),
+            at: cell_record(at),
             up: orientation.up() as u8,
             turns: orientation.turns(),
             is_mirrored: orientation.is_mirrored(),
@@ -123,6 +126,10 @@ impl<'a> KindWriter<'a> {
         }
     }
 
+    pub(super) fn run(&mut self, (block, repeat): (Block, IVec3)) -> RunRecord {
+        (self.block(block), repeat.as_u16vec3().into())
+    }
+
     pub(super) fn op(&mut self, op: Op) -> OpRecord {
         match op {
             Op::Add(block) => OpRecord::Add(self.block(block)),
@@ -133,14 +140,14 @@ impl<'a> KindWriter<'a> {
             Op::Hour { from, to } => OpRecord::Hour { from: from.hours(), to: to.hours() },
             Op::Resize(side, layers) => OpRecord::Resize(side as u8, layers),
             Op::Sea { from, to } => OpRecord::Sea { from, to },
-            Op::Pond { cell, is_full } => OpRecord::Pond { cell: cell.0.as_i16vec3().into(), is_full },
+            Op::Pond { cell, is_full } => OpRecord::Pond { cell: cell_record(cell), is_full },
         }
     }
 
     pub(super) fn effects(&mut self, effects: &Effects) -> EffectsRecord {
         let Effects { motions, broken, blasts, messages, hook_failure, leftovers } = effects;
         EffectsRecord {
-            motions: motions.iter().map(|m| (self.block(m.block), m.from.0.as_i16vec3().into())).collect(),
+            motions: motions.iter().map(|m| (self.block(m.block), cell_record(m.from))).collect(),
             broken: broken.iter().map(|&block| self.block(block)).collect(),
             blasts: blasts.iter().map(|&block| self.block(block)).collect(),
             messages: messages.clone(),
@@ -165,11 +172,16 @@ impl<'a> KindWriter<'a> {
 /// still not fit the build.
 pub(super) struct KindReader(Vec<KindId>);
 
+/// A cell that is too far away for a record becomes one that is still outside any build.
+pub(super) fn cell_record(cell: Cell) -> CellRecord {
+    cell.0.clamp(IVec3::splat(i16::MIN.into()), IVec3::splat(i16::MAX.into())).as_i16vec3().into()
+}
+
 pub(super) fn cell(record: CellRecord) -> Cell {
     Cell(IVec3::from(record.map(i32::from)))
 }
 
-fn side(record: SideRecord) -> Result<Side, ReplicaError> {
+pub(super) fn side(record: SideRecord) -> Result<Side, ReplicaError> {
     Side::ALL.get(usize::from(record)).copied().ok_or_else(|| damaged("there is no such side"))
 }
 
@@ -190,11 +202,42 @@ impl KindReader {
         self.0.get(usize::from(index.0)).copied().ok_or(ReplicaError::UnknownKind)
     }
 
+    /// A block that could be in the build.
     pub(super) fn block(&self, record: BlockRecord, build: &Build) -> Result<Block, ReplicaError> {
+        let block = self.unchecked_block(record)?;
+        build.kind_of(block)?;
+        Ok(block)
+    }
+
+    /// A block that could be in a hand. Unlike one in the build, it may be of a kind that is put down as several parts.
+    pub(super) fn held_block(&self, record: BlockRecord, build: &Build) -> Result<Block, ReplicaError> {
+        let block = self.unchecked_block(record)?;
+        if build.catalog()[block.kind].parts().is_empty() {
+            return self.block(record, build);
+        }
+        Ok(Block {
+            orientation: block.orientation,
+            fixed: block.fixed,
+            ..Block::new(block.kind, block.at, block.colour)
+        })
+    }
+
+    pub(super) fn add_runs(&self, runs: Vec<RunRecord>, build: &mut Build) -> Result<(), ReplicaError> {
+        for (block, repeat) in runs {
+            let repeat = IVec3::from(repeat.map(i32::from));
+            if repeat.min_element() < 1 {
+                return Err(damaged("a run of blocks is empty"));
+            }
+            build.add_run(self.block(block, build)?, repeat)?;
+        }
+        Ok(())
+    }
+
+    fn unchecked_block(&self, record: BlockRecord) -> Result<Block, ReplicaError> {
         let orientation = Orientation::new(side(record.up)?, record.turns);
         let sites = record.details.unwrap_or_default();
         let flagged = |bit: u8| WALLS.into_iter().filter(|&side| sites[side as usize] & bit != 0).collect();
-        let block = Block {
+        Ok(Block {
             kind: self.kind(record.kind)?,
             at: cell(record.at),
             orientation: if record.is_mirrored { orientation.mirrored() } else { orientation },
@@ -207,9 +250,7 @@ impl KindReader {
             weld: record.weld,
             cracks: record.cracks,
             squashed: record.squashed,
-        };
-        build.kind_of(block)?;
-        Ok(block)
+        })
     }
 
     pub(super) fn op(&self, record: OpRecord, build: &Build) -> Result<Op, ReplicaError> {

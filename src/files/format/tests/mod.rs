@@ -246,6 +246,8 @@ fn a_spelling_that_cannot_be_read_is_told_what_to_write() {
         ("at: (1, 0, 2), repeat: (x: 1, y: 1, z: 1)", "3 values in brackets, with no names"),
         ("at: (1, 0, 2), colour: “#c8553d”", "straight double quotes"),
         ("at: (1, 0, 2), colour: '#c8553d'", "straight double quotes"),
+        ("at: (1, 0, 2), colour: #c8553d", "straight double quotes"),
+        ("at: (1, 0, 2)), {\"kind\": \"cube\"}, (", "not JSON"),
         ("at: (1, 0, 2), state: “open”", "straight double quotes"),
         ("at: (1, 0, 2), colour: (0.8, 0.3, 0.2)", "three whole numbers up to 255"),
         ("at: (1, 0, 2), up: \"East\"", "`PosX`"),

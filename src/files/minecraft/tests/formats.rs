@@ -119,6 +119,20 @@ fn a_bad_file_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_misnamed_schematic_and_one_from_the_bedrock_edition_are_told_what_they_are() {
+    let (folder, bedrock) = (tempfile::tempdir().unwrap(), b"\x0a\0\0\x03\x0e\0format_version\x01\0\0\0\0".to_vec());
+    for (name, file, cause) in [
+        ("hut.gz", gzipped(&files::sponge(&hut(), 3)), "end its name with .schem"),
+        ("hut.mcstructure", bedrock.clone(), "Bedrock Edition"),
+        ("hut.nbt", bedrock, "Bedrock Edition"),
+    ] {
+        std::fs::write(folder.path().join(name), file).unwrap();
+        let error = Document::load(&folder.path().join(name), &Packs::default()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{name}: {error}");
+    }
+}
+
+#[test]
 fn past_a_limit_comes_a_refusal() {
     let bomb = [gzipped(&[10, 0, 0, 7, 0, 0, 127, 0, 0, 0]), gzipped(&vec![0; 1 << 20]).repeat(300)].concat();
     assert_eq!(refusal(&bomb), SchematicError::TooLargeUnpacked);

@@ -42,6 +42,9 @@ fn stairs_and_slabs_have_minecrafts_shapes() {
         ("stone_slab[type=bottom]", "####...."),
         ("stone_slab[type=top]", "....####"),
         ("stone_slab[type=double]", "########"),
+        ("snow[layers=1]", "........"),
+        ("snow[layers=4]", "####...."),
+        ("snow[layers=8]", "########"),
     ] {
         assert_eq!(shape_at(&build_from(&[([0; 3], state)]), [0; 3]), shape, "{state}");
     }
@@ -74,6 +77,19 @@ fn what_hangs_on_a_wall_is_on_the_side_that_it_faces_away_from() {
         ["wall_torch[facing=north]", "lantern[hanging=true]", "vine[east=true]"].map(corner),
         [[0, 0, 1], [0, 1, 0], [1, 0, 0]]
     );
+}
+
+#[test]
+fn a_ladder_goes_on_through_an_open_trapdoor_and_not_through_a_shut_one() {
+    let can_climb_out = |trapdoor| {
+        let build = build_from(&[([0; 3], "ladder[facing=south]"), ([0, 1, 0], trapdoor)]);
+        // The player's body touches the rungs.
+        let mut way_up = (0..20).map(|step| Vec3::new(0.5, step as f32 / 10.0, 0.35));
+        way_up.all(|feet| body::can_climb(&build, feet) && !body::meets_an_object(&build, body::standing_at(feet)))
+    };
+    assert!(can_climb_out("oak_trapdoor[facing=south,half=top,open=true]"));
+    assert!(!can_climb_out("oak_trapdoor[facing=south,half=top,open=false]"));
+    assert!(!body::can_climb(&build_from(&[([0; 3], "oak_trapdoor[open=true]")]), Vec3::new(0.5, 0.0, 0.5)));
 }
 
 #[test]
@@ -149,7 +165,7 @@ fn a_mods_block_gets_its_shape_from_its_name_and_one_message_names_the_unknown_a
     let document = opened(&files::bytes(&nbt!({"palette": palette, "blocks": blocks, "entities": [{}]})));
     assert_eq!(kinds(&document.build), ["plain-stairs", "fence", "cube", "cube"]);
     let [message] = &document.warnings()[..] else { panic!("{:?}", document.warnings()) };
-    for part in ["plain cubes: flux_block, mod:gizmo;", "entities", "4 blocks, such as chests"] {
+    for part in ["plain cubes: flux_block, mod:gizmo;", "entities", "4 blocks, such as items"] {
         assert!(message.contains(part), "{message}");
     }
 }
@@ -161,11 +177,12 @@ fn a_packs_rules_come_before_the_games_and_its_kinds_are_saved_with_the_build() 
     let misfit =
         r#"(version: 1, minecraft: (shapes: [(names: ["stone"], kind: "slab"), (names: ["dirt"], kind: "nothing")]))"#;
     packs.insert("other", misfit, &[]).unwrap();
-    let states = ["create:cogwheel", "mod:maple_stairs", "mod:oak_chair[facing=east]", "stone", "dirt"];
+    packs.insert("elm", r#"(version: 1, minecraft: (materials: [(words: ["Elm"], material: "Wood")]))"#, &[]).unwrap();
+    let states = ["create:cogwheel", "mod:maple_stairs", "mod:oak_chair[facing=east]", "stone", "dirt", "elm_slab"];
     let document = read(&files::sponge(&Vec::from_iter((0..).map(|x| [x, 0, 0]).zip(states)), 3), &packs).unwrap();
     assert!(document.warnings()[0].ends_with("became plain cubes: nothing, slab"), "{:?}", document.warnings());
     let build = Document::from_ron(&document.to_ron().unwrap(), &Packs::default()).unwrap().build;
-    assert_eq!(kinds(&build), ["cog", "wood-stairs", "chair", "cube", "cube"]);
+    assert_eq!(kinds(&build), ["cog", "wood-stairs", "chair", "cube", "cube", "wood-slab"]);
     assert_eq!(build.blocks().nth(1).unwrap().colour, Colour::hex(0xd98f5f));
 }
 

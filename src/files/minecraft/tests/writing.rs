@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fastnbt::Value;
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use proptest::prelude::*;
 
 use super::super::counterpart::Counterparts;
@@ -11,7 +11,8 @@ use super::super::{nbt, write};
 use super::*;
 use crate::build::Block;
 use crate::catalog::Colour;
-use crate::space::Cell;
+use crate::rules::body;
+use crate::space::{Bounds, Cell, CellBox, Orientation, Side};
 use crate::testing::{any_build_on_the_lawn, block, build_of, seeded};
 
 fn again(build: &Build) -> (Build, Vec<String>) {
@@ -52,6 +53,41 @@ fn a_build_that_came_from_minecraft_goes_back_and_returns_unchanged() {
 }
 
 #[test]
+fn a_mirrored_build_keeps_its_stairs_doors_trapdoors_and_beds() {
+    let hut = build_from(&hut());
+    let (catalog, within) = (hut.catalog(), CellBox::new(Cell::default(), IVec3::splat(12)));
+    let has_a_facing = |block: &Block| ["wood-stairs", "door", "trapdoor", "bed"].contains(&catalog[block.kind].name());
+    let solid_cells = |build: &Build| {
+        let is_solid = |cell: &Cell| body::meets_an_object(build, Bounds::around(cell.centre(), Vec3::splat(0.48)));
+        Vec::from_iter(within.cells().filter(is_solid))
+    };
+    for (block, across) in
+        hut.blocks().filter(has_a_facing).flat_map(|block| [Side::East, Side::South].map(|side| (block, side)))
+    {
+        let mirror = Orientation::mirror(across);
+        let at = mirror.cells(block.cells(catalog), within).min + IVec3::Y * 2;
+        let mirrored = build_of([Block { at, orientation: block.orientation.then(mirror), ..block }, cornerstone()]);
+        let returned = again(&mirrored).0;
+        assert!(returned.blocks().any(|own| (own.kind, own.state) == (block.kind, block.state)), "{block:?}");
+        assert_eq!(solid_cells(&returned), solid_cells(&mirrored), "{block:?}");
+    }
+}
+
+/// A cube at the origin, which fixes the grid of metres.
+fn cornerstone() -> Block {
+    block("cube", [0; 3])
+}
+
+#[test]
+fn a_door_in_either_half_of_its_metre_stays_a_door_where_it_is() {
+    for z in [4, 5] {
+        let returned = again(&build_of([cornerstone(), block("door", [4, 0, z])])).0;
+        let door = returned.block_at(Cell::new(4, 0, z)).unwrap();
+        assert_eq!((returned.catalog()[door.kind].name(), door.at), ("door", Cell::new(4, 0, z)));
+    }
+}
+
+#[test]
 fn every_block_that_may_be_written_is_known_and_reads_back_with_its_shape() {
     let all: Vec<_> = Counterparts::new().all().collect();
     assert_eq!(
@@ -75,7 +111,7 @@ fn the_metres_follow_the_cubes_and_what_is_finer_or_has_no_counterpart_is_said()
     let (returned, remarks) = again(&build_of(cubes));
     assert_eq!(
         (cells(&returned).len(), &remarks[..]),
-        (16, &["2 blocks have the nearest of Minecraft's colours".to_owned()][..])
+        (16, &["2 blocks got the nearest of Minecraft's colours".to_owned()][..])
     );
 
     let (returned, remarks) =

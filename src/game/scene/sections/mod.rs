@@ -91,7 +91,7 @@ impl Sections {
     }
 
     /// The build that the meshes show, or soon will.
-    pub(super) fn build(&self) -> Option<&Arc<Build>> {
+    pub(crate) fn build(&self) -> Option<&Arc<Build>> {
         self.drawn.as_ref().map(|drawn| &drawn.build)
     }
 

@@ -20,7 +20,7 @@ const LAMP = vec3(1.7, 0.85, 0.24);
 fn shine(colour: vec3<f32>) -> vec3<f32> {
     let most = max(colour.r, max(colour.g, colour.b));
     let is_a_pane = most < 0.65 && min(colour.r, min(colour.g, colour.b)) > 0.4 * most;
-    return select(1.9 * colour * colour, LAMP * (0.6 + colour.g), is_a_pane);
+    return select(1.4 * colour * colour * colour, LAMP * (0.6 + colour.g), is_a_pane);
 }
 
 struct MeshVertex {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
-use super::{Filter, Kind, Pack, Sprite, State};
 use crate::build::{Block, Build};
+use crate::catalog::{Filter, Kind, Pack, Sprite, State};
 use crate::edit::{Edit, Editor};
 use crate::files::{Document, Export, Packs};
 use crate::space::Cell;
