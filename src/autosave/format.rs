@@ -55,7 +55,7 @@ impl Label {
     pub(super) fn pose(&self) -> Pose {
         let view = self.view.map(|(feet, yaw, pitch, flying)| SavedView { feet: feet.into(), yaw, pitch, flying });
         let is_finite = |view: &SavedView| view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite();
-        Pose { view: view.filter(is_finite), hotbar: self.hotbar.clone() }
+        Pose { view: view.filter(is_finite), hotbar: self.hotbar.clone(), mirror: None }
     }
 }
 

@@ -36,6 +36,7 @@ use key::Digest;
 pub(crate) use key::{KindKey, PACKS_OF_PIXELS, PackedKinds};
 pub(crate) use kind::Foreign;
 pub use kind::Kind;
+pub(crate) use kind::Role;
 pub(crate) use minecraft::{MinecraftRules, Placement, ShapeRule};
 pub(crate) use nature::REACH as NATURE_REACH;
 pub(crate) use pack::Pack;

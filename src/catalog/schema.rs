@@ -129,6 +129,7 @@ impl KindSpec {
             sprite.margin > 0 || sprite.spacing > 0 || sprite.frames.is_some() || !sprite.cuts.is_empty()
         };
         has_a_newer_style
+            || self.size.is_some_and(|(x, y, z)| y == 0 && (x, z) != (1, 1))
             || self.filter.is_some()
             || self.sprites.iter().any(is_cut_anew)
             || is_outdoors

@@ -65,6 +65,11 @@ impl Layout {
         room.union(room.shifted(self.span(build) * room.size))
     }
 
+    /// Where the last block of its lowest row is.
+    pub(crate) fn end(self, build: &Build) -> Cell {
+        beside(build, self.first, self.span(build).with_y(0)).at
+    }
+
     /// The blocks that there is room for. It is refused if there is room for none.
     pub fn blocks(self, build: &Build) -> Result<Vec<Block>, Refusal> {
         self.fitting_blocks(build).map_err(Refusal::into_words)
@@ -76,8 +81,7 @@ impl Layout {
         if !build.cells().contains(first.at) {
             return Err(Objection::Outside.to(first, catalog));
         }
-        let follows_land = land::is_followed_by(build, first) || catalog[first.kind].is_path();
-        let (span, size) = (self.span(build), first.room(catalog).size);
+        let (follows_land, span) = (follows_the_land(build, first), self.span(build));
         let span = if follows_land { span.with_y(0) } else { span };
         let all = CellBox::new(Cell(span.min(IVec3::ZERO)), span.abs() + 1);
         let column = |foot: Cell| CellBox::new(Cell(foot.0.with_y(all.min.0.y)), IVec3::new(1, all.size.y, 1));
@@ -92,30 +96,52 @@ impl Layout {
         if parts.iter().map(|part| part.volume()).sum::<u64>() > MAX_AT_ONCE as u64 {
             return Err(Refusal::TooManyAtOnce);
         }
-        let blocks = parts.into_iter().flat_map(CellBox::cells).map(|place| first.moved_to(first.at + place.0 * size));
-        let mut blocks: Vec<_> = blocks.collect();
+        let mut blocks: Vec<_> =
+            parts.into_iter().flat_map(CellBox::cells).map(|place| beside(build, first, place.0)).collect();
         if follows_land {
-            // Each block starts from the height of the one before, so that a fence in a cave stays in the cave.
-            let mut height = first.at.0.y;
-            for block in &mut blocks {
-                *block = land::set_down(build, block.moved_to(Cell(block.at.0.with_y(height))));
-                height = block.at.0.y;
-            }
-        } else if self.shape == Shape::Wall && build.has_landscape() {
-            let bottom = first.at.0.y + all.min.0.y * size.y;
-            let lowest = blocks.iter().filter(|block| block.at.0.y == bottom);
-            blocks.extend(lowest.flat_map(|&block| plinth_under(build, block)).collect::<Vec<_>>());
+            follow_the_land(build, &mut blocks);
+        } else if self.shape == Shape::Wall {
+            add_plinth(build, &mut blocks);
         }
-        // A layout that begins out of doors stops at houses' walls and does not fill their rooms, and the other way round.
-        let is_house = build.catalog()[first.kind].house().is_some();
-        let belongs = |block: Block| match is_house {
-            true => build.is_unbuilt(block.room(build.catalog())),
-            false => build.is_indoors(block) == build.is_indoors(first),
-        };
-        Some(blocks.into_iter().filter(|&block| build.can_make_room_for(block) && belongs(block)).collect::<Vec<_>>())
-            .filter(|blocks| !blocks.is_empty())
-            .ok_or(Refusal::NoRoom)
+        blocks.retain(|&block| belongs_with(build, first, block));
+        Some(blocks).filter(|blocks| !blocks.is_empty()).ok_or(Refusal::NoRoom)
     }
+}
+
+/// A block like `first` that is so many of its own lengths from it.
+pub(super) fn beside(build: &Build, first: Block, lengths: IVec3) -> Block {
+    first.shifted(lengths * first.room(build.catalog()).size)
+}
+
+/// Whether a row that begins with this block goes up and down with the land.
+pub(super) fn follows_the_land(build: &Build, first: Block) -> bool {
+    land::is_followed_by(build, first) || build.catalog()[first.kind].is_path()
+}
+
+/// Sets a row of blocks down. Each starts from the height of the one before, so that a fence in a cave stays in the cave.
+pub(super) fn follow_the_land(build: &Build, blocks: &mut [Block]) {
+    let mut height = blocks.first().map_or(0, |first| first.at.0.y);
+    for block in blocks {
+        *block = land::set_down(build, block.moved_to(Cell(block.at.0.with_y(height))));
+        height = block.at.0.y;
+    }
+}
+
+/// Continues the lowest blocks down to the land.
+pub(super) fn add_plinth(build: &Build, blocks: &mut Vec<Block>) {
+    let bottom = blocks.iter().map(|block| block.at.0.y).min().filter(|_| build.has_landscape());
+    let lowest = blocks.iter().filter(|block| Some(block.at.0.y) == bottom);
+    blocks.extend(lowest.flat_map(|&block| plinth_under(build, block)).collect::<Vec<_>>());
+}
+
+/// Whether there is room for a block in something that begins with `first`. What begins out of doors stops at houses'
+/// walls and does not fill their rooms, and the other way round.
+pub(super) fn belongs_with(build: &Build, first: Block, block: Block) -> bool {
+    build.can_make_room_for(block)
+        && match build.catalog()[block.kind].house() {
+            Some(_) => build.is_unbuilt(block.room(build.catalog())),
+            None => build.is_indoors(block) == build.is_indoors(first),
+        }
 }
 
 /// The blocks like this one that reach from it down to land that is not far below.

@@ -96,7 +96,7 @@ impl Mirror {
     }
 
     /// The edit done on both sides of the plane, as far as the other side allows. Edits other than
-    /// placing, laying, moving, removing, painting, replacing and sculpting stay as they are.
+    /// placing, laying, moving, exchanging, removing, painting, replacing and sculpting stay as they are.
     pub fn doubled(self, edit: Edit, build: &Build) -> Edit {
         let doubled = || match &edit {
             Edit::Place(block) => self.with_images([*block].into_iter(), build.clone()).map(Edit::PlaceGroup),
@@ -115,6 +115,14 @@ impl Mirror {
                 let both = self.with_twins(from.blocks(), build).filter(is_paired)?;
                 let moved = self.with_images(to.blocks(), build.without(both.blocks())).filter(is_paired)?;
                 Some(Edit::MoveGroup(both, moved))
+            }
+            Edit::Exchange(old, new) => {
+                let with_images =
+                    |old: Group| self.with_images(new.blocks(), build.without(old.blocks())).map(|both| (old, both));
+                // The twins go only if all that takes their place can come, or a wall would be left with a hole.
+                let is_whole = |(_, both): &(Group, Group)| both.blocks().len() == 2 * new.blocks().len();
+                let whole = with_images(self.with_twins(old.blocks(), build)?).filter(is_whole);
+                whole.or_else(|| with_images(old.clone())).map(|(old, new)| Edit::Exchange(old, new))
             }
             Edit::Batch(edits) => {
                 Some(Edit::Batch(edits.iter().map(|edit| Edit::Mirrored(self, Box::new(edit.clone()))).collect()))

@@ -11,6 +11,7 @@ mod layout;
 mod mirror;
 mod past;
 mod perform;
+pub(crate) mod plan;
 pub mod selection;
 mod take_back;
 #[cfg(test)]
@@ -105,6 +106,8 @@ pub enum Edit {
     Pin(Block, Side, Option<Pin>),
     /// Puts up (`true`) or takes down the partition on one side of a house, between it and the next.
     Partition(Block, Side, bool),
+    /// Takes the first blocks away and adds the second. Nothing falls in between, as it would in a move.
+    Exchange(Group, Group),
 }
 
 impl Edit {

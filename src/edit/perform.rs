@@ -47,6 +47,7 @@ pub(super) fn perform(build: &mut Build, edit: Edit, context: Context) -> Result
         Edit::PlaceGroup(group) => blocks::place(t, &group),
         Edit::RemoveGroup(group) => blocks::remove(t, group.blocks()),
         Edit::MoveGroup(from, to) => blocks::carry(t, &from, &to),
+        Edit::Exchange(old, new) => blocks::remove(t, old.blocks()).and_then(|()| blocks::place(t, &new)),
         Edit::Lay(layout) => blocks::put_down(t, layout.fitting_blocks(t.build())?.into_iter()),
         Edit::Paint(group, colour) => blocks::paint(t, &group, colour),
         Edit::Replace(group, block) => blocks::replace(t, &group, block),

@@ -16,7 +16,8 @@ fn within_the_limit(blocks: Vec<Block>, build: &Build) -> Result<Option<Group>, 
 /// All that reaches into a box, if anything does. Land is chosen only if the box holds nothing else, and a
 /// house only if the box reaches out of its room or holds nothing else.
 pub fn in_box(build: &Build, cells: CellBox) -> Result<Option<Group>, Refusal> {
-    let on_top = build.flats_in(cells.beside(Side::Up)).filter(|flat| build.block_at(flat.at - IVec3::Y).is_some());
+    let is_borne = |flat: &Block| !build.is_vacant(flat.room(build.catalog()).shifted(IVec3::NEG_Y));
+    let on_top = build.flats_in(cells.beside(Side::Up)).filter(is_borne);
     let mut blocks: Vec<_> =
         build.blocks_in(cells).chain(build.flats_in(cells)).chain(on_top).take(MAX_AT_ONCE + 1).collect();
     let is_land = |block: &Block| build.catalog()[block.kind].is_land();
@@ -57,10 +58,7 @@ pub fn connected(build: &Build, block: Block) -> Result<Option<Group>, Refusal> 
             blocks.extend(left.touching(room).filter(is_alike).chain(left.flats_in(room.beside(Side::Up))));
         } else if catalog[start.kind].is_flat() {
             blocks.extend(
-                Side::ALL
-                    .into_iter()
-                    .filter(|side| side.axis() != 1)
-                    .filter_map(|side| left.flat_at(block.at + side.step())),
+                Side::ALL.into_iter().filter(|side| side.axis() != 1).flat_map(|side| left.flats_in(room.beside(side))),
             );
         }
         blocks[found..].iter().for_each(|&block| left.remove_run(block, IVec3::ONE));

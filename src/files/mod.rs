@@ -30,6 +30,7 @@ pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Plot, Previ
 
 use crate::build::{Block, Build, MAX_FILE_BYTES, Refusal};
 use crate::catalog::Catalog;
+use crate::edit::Mirror;
 use crate::rules::knight::Order;
 use crate::space::Cell;
 use crate::text;
@@ -110,6 +111,7 @@ pub(crate) struct Pose {
     pub view: Option<SavedView>,
     /// The names of kinds. Empty for the usual hotbar.
     pub hotbar: Vec<String>,
+    pub mirror: Option<Mirror>,
 }
 
 /// Where the player stands and looks.

@@ -1,6 +1,6 @@
 //! The player's settings, which apply to every build.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -43,6 +43,12 @@ pub(crate) struct Settings {
     pub townsfolk: bool,
     /// Whether the guide has yet to be finished or dismissed.
     pub guide: bool,
+    /// The names of the guide's lessons that have been done, while it has not been finished.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub lessons: BTreeSet<String>,
+    /// Whether the gamepad's left stick does what the right one usually does, and the other way round.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub swap_sticks: bool,
     /// The inputs of each action that the player has rebound. The names of actions and inputs are plain text here, and
     /// the `game` module interprets them.
     pub bindings: BTreeMap<String, Vec<String>>,
@@ -83,6 +89,8 @@ impl Default for Settings {
             reduced_motion: false,
             townsfolk: true,
             guide: true,
+            lessons: BTreeSet::new(),
+            swap_sticks: false,
             bindings: BTreeMap::new(),
         }
     }

@@ -55,6 +55,8 @@ mod clock;
 mod townsfolk;
 
 // Everything around the building.
+mod undo;
+
 mod progress;
 
 mod builds;
@@ -152,7 +154,7 @@ impl Start {
             (movement::plugin, camera::plugin, scene::plugin, hand::plugin, packs::plugin, hotbar::plugin),
             (colours::plugin, workshop::plugin, saving::plugin, tools::plugin, clock::plugin, townsfolk::plugin),
             (progress::plugin, builds::plugin, settings::plugin, guide::plugin, menu::plugin, photo::plugin),
-            (hud::plugin, sound::plugin, window::plugin),
+            (undo::plugin, hud::plugin, sound::plugin, window::plugin),
         ));
         #[cfg(feature = "together")]
         self.together.add_to(app);

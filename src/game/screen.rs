@@ -18,6 +18,8 @@ pub(crate) enum Screen {
     Builds,
     /// Renames, copies, restores or deletes one build from the list.
     Manage,
+    /// Asks whether a deleted build is to be destroyed.
+    Purge,
     /// Looks through folders for a file to open.
     Open,
     SaveAs,

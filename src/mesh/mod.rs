@@ -195,8 +195,8 @@ pub fn sections(build: &Build) -> Vec<Section> {
 fn models_of(build: &Build, pos: ParcelPos) -> impl Iterator<Item = Block> {
     let has_models = build.parcel(pos).is_some_and(|parcel| parcel.occupied != parcel.opaque);
     let models = has_models.then(|| build.models_in(pos.cells())).into_iter().flatten();
-    let flats = build.flats_in(pos.cells()).filter(|flat| !ground::is_filled(build, flat.at));
-    models.filter(move |block| block.at.parcel() == pos).chain(flats)
+    let shows = |flat: &Block| flat.room(build.catalog()).cells().any(|cell| !ground::is_filled(build, cell));
+    models.chain(build.flats_in(pos.cells()).filter(shows)).filter(move |block| block.at.parcel() == pos)
 }
 
 /// The solid blocks of a parcel that have cracks or sprites, of which the greedy mesher knows nothing.

@@ -7,8 +7,8 @@ use super::model::Appearance;
 use super::polygon::{Coating, PolygonSink, ShadedCorner};
 use crate::build::{Block, Build};
 use crate::catalog::{Catalog, Corner};
+use crate::rules::drawn_offset;
 use crate::rules::land::{self, path};
-use crate::rules::stack::sag;
 use crate::space::{CELL, Side};
 
 /// On a slope, the foot of a model goes this many metres into the land, and a flat thing's top this much further out
@@ -17,8 +17,8 @@ const FOOTING: f32 = 0.12;
 const CLEARANCE: f32 = 0.015;
 
 pub(super) enum Posture {
-    /// The model keeps its shape, and is drawn this many metres below its cells.
-    Sunk(f32),
+    /// The model keeps its shape, and is drawn this many metres from its cells.
+    Shifted(Vec3),
     /// The model is sheared to follow land that has these [heights](land::heights_in).
     Draped([f32; 4]),
     /// A path is drawn as these pieces in place of its model.
@@ -34,7 +34,7 @@ impl Posture {
         let drapes = (kind.is_flat() || !kind.joining_sides().is_empty()) && land::is_followed_by(build, block);
         match drapes.then(|| land::heights_in(build, block.at)) {
             Some(heights) if heights != [heights[0]; 4] => Self::Draped(heights),
-            _ => Self::Sunk(sag(build, block)),
+            _ => Self::Shifted(drawn_offset(build, block)),
         }
     }
 
@@ -49,7 +49,7 @@ impl Posture {
     ) {
         let corner = block.at.corner() - origin;
         match self {
-            Self::Sunk(sag) => look.draw(catalog, block.colour, corner - Vec3::Y * *sag, sink),
+            Self::Shifted(offset) => look.draw(catalog, block.colour, corner + *offset, sink),
             &Self::Draped(heights) => look.draw(catalog, block.colour, corner, &mut Draper { corner, heights, sink }),
             Self::Built(pieces) => {
                 for (piece, side) in pieces.iter().flat_map(|piece| Side::ALL.map(|side| (piece, side))) {

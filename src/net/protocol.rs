@@ -127,7 +127,7 @@ impl Welcome {
         let view = self.view.filter(|view| view.1.is_finite() && view.2.is_finite());
         let view =
             view.and_then(|(feet, yaw, pitch, flying)| Some(SavedView { feet: point(feet)?, yaw, pitch, flying }));
-        Pose { view, hotbar: self.hotbar.iter().take(64).cloned().collect() }
+        Pose { view, hotbar: self.hotbar.iter().take(64).cloned().collect(), mirror: None }
     }
 }
 

@@ -116,7 +116,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{any_build, block, build_of, point_in, seeded};
+    use crate::testing::{any_build_on_the_lawn, block, build_of, point_in, seeded};
 
     #[test]
     fn a_ray_passes_between_a_fences_rails() {
@@ -148,7 +148,7 @@ mod tests {
 
         #[test]
         fn the_walk_finds_what_trying_every_block_finds(
-            build in any_build(), from in point_in(8.0..24.0), to in point_in(14.0..18.0),
+            build in any_build_on_the_lawn(), from in point_in(8.0..24.0), to in point_in(14.0..18.0),
         ) {
             let ray = Ray::new(from, to - from);
             let crossed = |block: &Block| ray.through(block.cells(build.catalog()).bounds()).is_some() || build.catalog()[block.kind].house().is_some();

@@ -18,9 +18,32 @@ use crate::rules::{house, water};
 use crate::session::{Command, Order};
 use crate::space::{Cell, CellBox, Orientation, Side};
 
-const KINDS: [&str; 24] = [
-    "voxel", "voxel", "voxel", "cube", "bar", "plank", "fence", "door", "house", "house", "cushion", "coin", "knight",
-    "bomb", "glass", "sapling", "coffer", "urn", "earth", "path", "torch", "keep", "bed", "lantern",
+const KINDS: [&str; 25] = [
+    "voxel",
+    "voxel",
+    "voxel",
+    "cube",
+    "bar",
+    "plank",
+    "fence",
+    "door",
+    "house",
+    "house",
+    "cushion",
+    "coin",
+    "knight",
+    "bomb",
+    "glass",
+    "sapling",
+    "coffer",
+    "urn",
+    "earth",
+    "path",
+    "torch",
+    "keep",
+    "bed",
+    "lantern",
+    "large-rug",
 ];
 
 /// A random edit that has a fair chance of being applied to the build.
@@ -31,6 +54,8 @@ pub(crate) fn any_edit(dice: &mut Dice, build: &Build) -> Edit {
     let mut sorts: Vec<_> = EditDiscriminants::iter().collect();
     // Without more placing than removing, the build would stay nearly empty.
     sorts.extend([EditDiscriminants::Place; 7]);
+    // A pond can be filled only in a basin that has been made and drained.
+    sorts.extend([EditDiscriminants::FillPond, EditDiscriminants::DrainPond]);
     let (sort, old, new) = (dice.pick(&sorts), existing_block(dice, build), new_block(dice, build));
     let catalog = build.catalog();
     let around = selection::in_box(build, old.room(catalog).grown(dice.below(3) as i32)).unwrap();
@@ -47,6 +72,7 @@ pub(crate) fn any_edit(dice: &mut Dice, build: &Build) -> Edit {
             let to = turned.moved_to(group.cells().min + offset(dice, 3).max(IVec3::new(-3, 0, -3)));
             Edit::MoveGroup(group, to)
         }
+        EditDiscriminants::Exchange => Edit::Exchange(group, Group::of(new.moved_to(old.at), catalog)),
         EditDiscriminants::Lay => {
             Edit::Lay(Layout::new(dice.pick(&[Shape::Line, Shape::Wall, Shape::Box]), new, new.at + offset(dice, 3)))
         }

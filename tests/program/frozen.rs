@@ -110,3 +110,11 @@ fn a_wide_version_2_build_with_imported_kinds_and_sprite_sheets_opens_whole_and_
     let catalog = document.build.catalog();
     assert!(packs.kinds().iter().all(|kind| catalog[catalog.find(kind.name()).unwrap()] == **kind));
 }
+
+#[test]
+fn a_version_2_build_with_a_mirror_large_flat_things_and_the_tools_pieces_opens_whole() {
+    let text = include_str!("../frozen/v2/by-hand.ron");
+    let document = Document::from_ron(text, &Packs::default()).unwrap();
+    assert_eq!((document.warnings(), document.build.count()), (vec![], 38));
+    assert_eq!(document.to_ron().unwrap(), text);
+}

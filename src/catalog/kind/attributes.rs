@@ -149,11 +149,11 @@ pub(super) fn holds_water(spec: &KindSpec, model: &Model, size: IVec3) -> bool {
             5 * fixed.iter().map(|part| volume(part.max - part.min)).sum::<i64>() >= 2 * volume(size * SIXTEENTHS)
         }
     };
-    is_bulky && size != FLAT && !spec.passable && is_rigid(spec)
+    is_bulky && size.y > 0 && !spec.passable && is_rigid(spec)
 }
 
 pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
-    let is_column = size.x == 1 && size.z == 1 && size != FLAT;
+    let is_column = size.x == 1 && size.z == 1 && size.y > 0;
     let has_a_model = spec.shape.is_some()
         || spec.joins.is_some()
         || spec.house.is_some()
@@ -163,7 +163,7 @@ pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
     let can_be_nature = is_bare && is_column && size.y <= nature::TALLEST;
     let is_inside =
         |&point: &Triple| IVec3::from(point).clamp(IVec3::ZERO, size.max(IVec3::ONE) * SIXTEENTHS) == point.into();
-    let can_be_a_door = spec.upright && size.z == 1 && size != FLAT && spec.states.len() > 1;
+    let can_be_a_door = spec.upright && size.z == 1 && size.y > 0 && spec.states.len() > 1;
     let faults = [
         (spec.land.is_some() && !can_be_land, "land", "is for a kind of one cell, with no model of its own"),
         (
@@ -186,7 +186,7 @@ pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
             "shape",
             "can be `Roof` only in an upright kind that is as deep as it is wide, and is not elastic",
         ),
-        (spec.path && size != FLAT, "path", "is for a flat thing"),
+        (spec.path && size != FLAT, "path", "is for a flat thing of one cell"),
         (spec.toughness == Some(0), "toughness", "must be at least 1"),
         (spec.firmness == Some(0), "firmness", "must be at least 1"),
         (i32::from(spec.elasticity) >= size.y.max(1), "elasticity", "must be less than the kind's height"),
@@ -195,7 +195,7 @@ pub(super) fn check(spec: &KindSpec, size: IVec3) -> Result<(), KindError> {
         (spec.climbs.is_some() && !is_column, "climbs", "is for a kind that is one cell wide and deep"),
         (spec.climbs > Some(MAX_CLIMB), "climbs", "must be at most 16"),
         (spec.blast.is_some_and(|blast| blast.radius > MAX_RADIUS), "blast", "must have a radius of at most 16"),
-        (size == FLAT && spec.shape.is_some(), "shape", "is not for a flat thing; give it `boxes`"),
+        (size.y == 0 && spec.shape.is_some(), "shape", "is not for a flat thing; give it `boxes`"),
     ];
     faults
         .into_iter()

@@ -36,7 +36,7 @@ pub(in crate::catalog) fn compile(
         return Err(KindError::Name);
     }
     let size = spec.size.map_or(IVec3::splat(if spec.house.is_some() { house::SIZE } else { 1 }), IVec3::from);
-    if size != FLAT && (size.min_element() < 1 || size.max_element() > MAX_CELLS) {
+    if size.cmplt(FLAT).any() || size.max_element() > MAX_CELLS {
         return Err(KindError::Size);
     }
     check_states(spec)?;
@@ -155,7 +155,7 @@ impl Compiler<'_> {
         let fixed = if has_boxes || !spec.sprites.is_empty() {
             self.boxes(&spec.boxes)?
         } else {
-            let height = if spec.size == Some(FLAT.into()) { 1 } else { self.size.y * SIXTEENTHS };
+            let height = if matches!(spec.size, Some((_, 0, _))) { 1 } else { self.size.y * SIXTEENTHS };
             self.boxes(&[BoxSpec { to: (self.size * SIXTEENTHS).with_y(height).into(), ..BoxSpec::default() }])?
         };
         let states = spec.states.iter().map(|state| self.boxes(&state.boxes)).collect::<Result<Vec<_>, _>>()?;

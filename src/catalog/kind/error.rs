@@ -7,7 +7,7 @@ use crate::catalog::schema::Triple;
 pub(in crate::catalog) enum KindError {
     #[error("a name must have 1 to 64 characters")]
     Name,
-    #[error("`size` must be 1 to {MAX_CELLS} cells on each axis, or (1, 0, 1) for a flat thing")]
+    #[error("`size` must be 1 to {MAX_CELLS} cells on each axis, except that a flat thing's height is 0")]
     Size,
     #[error(
         "the box from {from:?} to {to:?} must have `from` below `to` on each axis, and lie within (0, 0, 0) to {limit:?}"

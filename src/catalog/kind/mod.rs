@@ -6,6 +6,7 @@ mod compile_detail;
 mod compile_house;
 mod compile_sprite;
 mod error;
+mod role;
 mod structure;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ pub(super) use attributes::with_parts;
 pub(super) use compile::{Pictures, compile};
 pub(super) use error::KindError;
 use glam::{IVec3, Mat3, Vec3};
+pub(crate) use role::Role;
 use serde::{Deserialize, Serialize};
 use structure::Structure;
 
@@ -29,7 +31,7 @@ use crate::text::folded;
 const SOLID: &str = "solid";
 /// The greatest length of a kind along any axis, in cells.
 const MAX_CELLS: i32 = 32;
-/// The size of every flat thing.
+/// The size of a flat thing of one cell.
 const FLAT: IVec3 = IVec3::new(1, 0, 1);
 
 /// A block definition.
@@ -345,9 +347,10 @@ impl Kind {
         if self.is_flat() {
             let (mut faces, propped) =
                 (self.form(State::default(), Sides::empty(), 0).faces.clone(), Mat3::from_rotation_x(0.9));
+            let scale = 2.5 / self.size.max_element() as f32;
             for corner in faces.iter_mut().flat_map(|face| &mut face.corners) {
                 (corner.position, corner.normal) =
-                    (propped * (corner.position + Vec3::Y * CELL / 2.0) * 2.5, propped * corner.normal);
+                    (propped * (corner.position + Vec3::Y * CELL / 2.0) * scale, propped * corner.normal);
             }
             return (faces, Vec3::new(1.1, 0.9, 0.7));
         }

@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::{FLAT, Kind};
+use super::Kind;
 use crate::catalog::Paint;
 use crate::catalog::house::Style;
 use crate::catalog::schema::{KindSpec, Nature, Soil};
@@ -36,7 +36,7 @@ impl Structure {
             (Some(walls), Some(style)) => Self::House { walls, style },
             _ if let Some(soil) = spec.land => Self::Land(soil),
             _ if let Some(nature) = spec.nature => Self::Nature(nature),
-            _ if size == FLAT => Self::Flat,
+            _ if size.y == 0 => Self::Flat,
             (Some(paints), None) => Self::Solid(paints),
             _ if spec.figure || climbs.is_some() => Self::Figure { climbs, elasticity },
             _ if elasticity > 0 => Self::Cushion { elasticity },

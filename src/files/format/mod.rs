@@ -18,6 +18,7 @@ pub(super) use write::{renamed, write};
 use super::SavedView;
 use crate::build::{MAX_BLOCKS, Refusal, Weld};
 use crate::catalog::{Colour, EmbeddedPack};
+use crate::edit::Mirror;
 use crate::space::{Side, Sides};
 
 /// The newest version. A build is written in the oldest version that has all the fields that it uses.
@@ -47,6 +48,7 @@ struct BuildFile<'a> {
     view: Option<ViewEntry>,
     #[serde(default)]
     hotbar: Vec<String>,
+    mirror: Option<MirrorEntry>,
     /// The names of newer built-in kinds that mean those kinds, even if the player has installed others of those names.
     #[serde(default)]
     built_in: Vec<String>,
@@ -175,6 +177,38 @@ impl ViewEntry {
 impl From<SavedView> for ViewEntry {
     fn from(view: SavedView) -> Self {
         Self { at: view.feet.into(), yaw: view.yaw, pitch: view.pitch, flying: view.flying }
+    }
+}
+
+/// The mirror's plane: the axis that it cuts, and how many cells along that it is.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename = "Mirror", deny_unknown_fields)]
+pub(super) struct MirrorEntry {
+    axis: LevelAxis,
+    at: f32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum LevelAxis {
+    X,
+    Z,
+}
+
+impl From<MirrorEntry> for Mirror {
+    fn from(MirrorEntry { axis, at }: MirrorEntry) -> Self {
+        // The conversion saturates, so a plane that is far outside any build stays within what can be added to.
+        let halves = i32::from((2.0 * at).round() as i16);
+        match axis {
+            LevelAxis::X => Self::east_west(halves),
+            LevelAxis::Z => Self::north_south(halves),
+        }
+    }
+}
+
+impl From<Mirror> for MirrorEntry {
+    fn from(mirror: Mirror) -> Self {
+        let (axis, at) = mirror.place();
+        Self { axis: if axis == 0 { LevelAxis::X } else { LevelAxis::Z }, at }
     }
 }
 

@@ -121,7 +121,7 @@ fn open(text: &str, file: &BuildFile, mut catalog: Catalog, packs: &Packs) -> Re
         orders: file.orders.iter().filter_map(order).collect(),
         build,
         name: file.name.clone(),
-        pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone() },
+        pose: Pose { view: view.transpose()?, hotbar: file.hotbar.clone(), mirror: file.mirror.map(Into::into) },
         fallen,
         dry_ponds,
         import_remark: None,

@@ -6,7 +6,7 @@ use glam::IVec3;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{Up, ViewEntry};
+use super::{MirrorEntry, Up, ViewEntry};
 use crate::build::{Block, Hour, MAX_FILE_BYTES, Refusal, Weld};
 use crate::catalog::{Catalog, EmbeddedPack, Kind, MAX_PIXELS, State};
 use crate::files::Document;
@@ -56,7 +56,7 @@ fn document_text(
     let has_water = build.sea() > 0 || !ponds.is_empty();
     let is_wide = build.size().max_element() > WIDEST_IN_VERSION_1;
     let is_newer = has_an_hour || has_water || has_newer_kinds || has_rooms || is_wide || !orders.is_empty();
-    let version = if is_newer { 2 } else { 1 };
+    let version = if is_newer || pose.mirror.is_some() { 2 } else { 1 };
     let mut out = format!("(\n    version: {version},\n");
     writeln!(out, "    name: {},", ron::to_string(name)?)?;
     writeln!(out, "    parcels: {},", Cell(build.size()))?;
@@ -75,6 +75,9 @@ fn document_text(
     }
     if !pose.hotbar.is_empty() {
         writeln!(out, "    hotbar: {},", text::write(&pose.hotbar, 0)?)?;
+    }
+    if let Some(mirror) = pose.mirror {
+        writeln!(out, "    mirror: {},", text::write(&MirrorEntry::from(mirror), 0)?)?;
     }
     let newcomers =
         in_use.iter().map(|&id| &catalog[id]).filter(|kind| kind.is_a_newcomer() && !kind.is_implied_by_version_2());

@@ -36,10 +36,12 @@ pub(crate) struct Sample {
 }
 
 /// The builds that come with the game. A new player starts in the first of them.
-pub(crate) const SAMPLES: [Sample; 6] = [
+pub(crate) const SAMPLES: [Sample; 8] = [
+    Sample { name: "Little island", text: include_str!("../../../assets/builds/island.ron") },
     Sample { name: "Starter yard", text: include_str!("../../../assets/builds/starter.ron") },
     Sample { name: "Harbour", text: include_str!("../../../assets/builds/harbour.ron") },
     Sample { name: "Market street", text: include_str!("../../../assets/builds/street.ron") },
+    Sample { name: "Cottage", text: include_str!("../../../assets/builds/cottage.ron") },
     Sample { name: "Village", text: include_str!("../../../assets/builds/village.ron") },
     Sample { name: "Garden", text: include_str!("../../../assets/builds/garden.ron") },
     Sample { name: "Castle", text: include_str!("../../../assets/builds/castle.ron") },
@@ -111,7 +113,7 @@ impl Home {
         Ok(Opened { recovered: true, warnings, ..Opened::new(document, path) })
     }
 
-    /// Opens the last build, or failing that the starter yard.
+    /// Opens the last build, or failing that the first sample.
     pub(crate) fn open_last(&self, packs: &Packs) -> Result<Opened, FileError> {
         let (recent, mut warnings) = match Recent::load(self) {
             Ok(recent) => (recent, Vec::new()),

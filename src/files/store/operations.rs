@@ -1,4 +1,4 @@
-//! Renaming, copying, restoring and deleting builds. No operation overwrites or destroys a build.
+//! Renaming, copying, restoring and deleting builds. Only purging a deleted build destroys anything.
 
 use std::fs::{self, File};
 use std::io;
@@ -25,13 +25,15 @@ pub(crate) enum BuildOperation {
     Delete,
     /// Brings a deleted build back. The path that goes with this operation is the build's folder in the trash.
     Undelete,
+    /// Destroys a deleted build. Its path is the build's folder in the trash too.
+    Purge,
 }
 
 impl Home {
     /// Carries out an operation on the build at `path`, and returns the path of the resulting build.
     pub(crate) fn manage(&self, path: &Path, operation: &BuildOperation) -> Result<PathBuf, FileError> {
         let [file, backup, autosave, _] = self.files_of(path);
-        if matches!(operation, BuildOperation::Rename(_) | BuildOperation::Delete | BuildOperation::Undelete) {
+        if !matches!(operation, BuildOperation::Duplicate(_) | BuildOperation::Restore(_)) {
             // A failure is ignored, because the thumbnail is only a cache and may not exist.
             fs::remove_file(self.thumbnail_of(path)).ok();
         }
@@ -43,6 +45,7 @@ impl Home {
             BuildOperation::Restore(name) => self.copy_as(&backup, path, name),
             BuildOperation::Delete => self.delete(path),
             BuildOperation::Undelete => self.undelete(path),
+            BuildOperation::Purge => purge(path).map(|()| path.to_owned()),
         }
     }
 
@@ -143,6 +146,15 @@ fn move_file(from: &Path, to: &Path) -> io::Result<()> {
         }
         outcome => outcome,
     }
+}
+
+/// Destroys the files that the game put in a deleted build's folder. Any others stay, and so then does the folder.
+fn purge(folder: &Path) -> Result<(), FileError> {
+    for path in DELETED_FILE_NAMES.map(|name| folder.join(name)).iter().filter(|path| path.exists()) {
+        fs::remove_file(path).map_err(|error| FileError::because(path, format!("cannot remove it: {error}")))?;
+    }
+    remove_trash_folder(folder);
+    Ok(())
 }
 
 /// Removes a deleted build's folder, unless any of the build's files are still in it.

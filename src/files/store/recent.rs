@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::format::ViewEntry;
+use crate::files::format::{MirrorEntry, ViewEntry};
 use crate::files::settings::{load_small, save_small};
 use crate::files::{FileError, Home, Pose, disk};
 
@@ -30,6 +30,8 @@ struct Visit {
     modified: Option<SystemTime>,
     view: Option<ViewEntry>,
     hotbar: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mirror: Option<MirrorEntry>,
 }
 
 impl Default for Recent {
@@ -56,7 +58,11 @@ impl Recent {
     /// The pose that the player left a build with, unless the build's file has changed since.
     pub(super) fn pose(&self, path: &Path) -> Option<Pose> {
         let visit = self.visits.iter().find(|visit| visit.path == path && visit.modified == modified(path))?;
-        Some(Pose { view: visit.view.and_then(ViewEntry::checked), hotbar: visit.hotbar.clone() })
+        Some(Pose {
+            view: visit.view.and_then(ViewEntry::checked),
+            hotbar: visit.hotbar.clone(),
+            mirror: visit.mirror.map(Into::into),
+        })
     }
 
     pub(super) fn without(mut self, path: &Path) -> Self {
@@ -79,6 +85,7 @@ impl Recent {
                 modified: Some(SystemTime::UNIX_EPOCH),
                 view: None,
                 hotbar: Vec::new(),
+                mirror: None,
             });
         }
         self
@@ -91,6 +98,7 @@ impl Recent {
             modified: modified(path),
             view: pose.view.map(Into::into),
             hotbar: pose.hotbar.clone(),
+            mirror: pose.mirror.map(Into::into),
         };
         self = self.without(path);
         self.visits.insert(0, visit);

@@ -80,9 +80,9 @@ fn an_autosave_that_names_no_version_of_its_file_opens_if_it_is_the_later() {
 fn the_last_build_reopens_with_its_pose_even_if_it_was_never_saved() {
     let (_folder, home, path) = fresh();
     let last = || home.open_last(&Packs::default()).unwrap();
-    assert_eq!(last().document.name, "Starter yard");
+    assert_eq!(last().document.name, "Little island");
 
-    let pose = Pose { view: None, hotbar: vec!["cone".into()] };
+    let pose = Pose { view: None, hotbar: vec!["cone".into()], mirror: Some(crate::edit::Mirror::east_west(9)) };
     home.autosave(&Document { pose: pose.clone(), ..voxels(2) }, &path).unwrap();
     home.remember(&path, &pose).unwrap();
     assert_eq!((last().path, last().document.pose), (path.clone(), pose.clone()));

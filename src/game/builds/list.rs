@@ -85,8 +85,7 @@ fn own_tile(grid: &mut RelatedSpawnerCommands<ChildOf>, entry: Entry, date: Stri
         true => cell.with_child((tile, opens(Screen::Scene))),
         false => cell.with_child((tile, sends(FileTask::LeaveFor(Destination::File(entry.path.clone()))))),
     };
-    let node = Node { justify_content: JustifyContent::Center, ..padded(default(), 10.0, 3.0) };
-    let label = Name::new(format!("{name}: more"));
+    let button = small_button(format!("{name}: more"), "Rename, copy, delete…");
     let manages = observe(move |_: On<Activate>, mut commands: Commands, thumbnails: Res<Thumbnails>| {
         commands.insert_resource(Managed {
             name: thumbnails.name(&subject).unwrap_or(&name).to_owned(),
@@ -94,7 +93,13 @@ fn own_tile(grid: &mut RelatedSpawnerCommands<ChildOf>, entry: Entry, date: Stri
         });
         commands.set_state(Screen::Manage);
     });
-    cell.with_child((label, Look::Plain, node, manages, children![text("Rename, copy, delete…", 13.0, INK)]));
+    cell.with_child((button, manages));
+}
+
+/// A button that goes under a tile.
+fn small_button(name: String, label: &'static str) -> impl Bundle {
+    let node = Node { justify_content: JustifyContent::Center, ..padded(default(), 10.0, 3.0) };
+    (Name::new(name), Look::Plain, node, children![text(label, 13.0, INK)])
 }
 
 /// Fills the list when it is new, and reads the folders again whenever a file job has finished.
@@ -140,8 +145,14 @@ fn list(
                 for entry in deleted {
                     let (name, subject) = (stem(&entry.path), Subject::File(entry.path.clone(), entry.modified));
                     let tile = tile(format!("Bring back {name}"), &name, dated(&entry), subject, Look::Plain);
-                    grid.spawn(column(0.0))
-                        .with_child((tile, sends(FileTask::Manage(entry.path, BuildOperation::Undelete))));
+                    let undeletes = sends(FileTask::Manage(entry.path.clone(), BuildOperation::Undelete));
+                    let label = format!("{name}: delete for good");
+                    let purges = observe(move |_: On<Activate>, mut commands: Commands| {
+                        commands.insert_resource(Managed { name: name.clone(), entry: entry.clone() });
+                        commands.set_state(Screen::Purge);
+                    });
+                    let button = (small_button(label, "Delete for good…"), purges);
+                    grid.spawn(column(3.0)).with_child((tile, undeletes)).with_child(button);
                 }
             });
         }

@@ -1,4 +1,4 @@
-//! The screen for renaming, copying, restoring or deleting one build.
+//! The screen for renaming, copying, restoring or deleting one build, and the question before one is destroyed.
 
 use bevy::prelude::*;
 
@@ -13,6 +13,7 @@ use crate::game::ui::widgets::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Manage), spawn)
+        .add_systems(OnEnter(Screen::Purge), ask_before_purging)
         .add_systems(Update, submitted_name.pipe(rename).run_if(in_state(Screen::Manage)).in_set(Step::Act));
 }
 
@@ -53,6 +54,22 @@ fn spawn(mut commands: Commands, managed: Res<Managed>) {
         back("Back", Look::Plain),
     ];
     commands.spawn(modal(Screen::Manage, 480.0, contents));
+}
+
+fn ask_before_purging(mut commands: Commands, managed: Res<Managed>) {
+    let purges = sends(FileTask::Manage(managed.entry.path.clone(), BuildOperation::Purge));
+    let contents = children![
+        title(format!("Delete “{}” for good?", shortened(&managed.name, 60))),
+        text("Its backup and its unsaved work go too. This cannot be undone.", 16.0, INK),
+        (
+            row(9.0),
+            children![
+                back("Keep it", Look::Primary),
+                (button("Delete for good", Look::Plain), purges, opens(Screen::Builds))
+            ]
+        ),
+    ];
+    commands.spawn(modal(Screen::Purge, 420.0, contents));
 }
 
 fn rename(In(name): In<Option<String>>, mut commands: Commands, managed: Res<Managed>) {

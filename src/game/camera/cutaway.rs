@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::Viewpoint;
 use crate::build::Build;
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
@@ -10,6 +11,8 @@ use crate::game::notice::Notice;
 use crate::game::player::{OfPlayer, View};
 use crate::game::session::{BuildOpened, CurrentBuild, StandingBuild};
 use crate::game::step::Step;
+use crate::rules::pick;
+use crate::space::Side;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Cutaway>();
@@ -60,15 +63,25 @@ pub(crate) fn cut_the_build(
     }
 }
 
+/// The height of the lowest floor under the house that is aimed at. On a hill, that is not the lowest in the build.
+fn ground_floor_in_sight(build: &Build, viewpoint: &Viewpoint) -> Option<i32> {
+    let aimed = pick(build, viewpoint.sight, viewpoint.reach)?
+        .block
+        .filter(|block| build.catalog()[block.kind].house().is_some());
+    std::iter::successors(aimed, |&house| build.house_beside(house, Side::Down)).last().map(|lowest| lowest.at.0.y)
+}
+
 fn choose_floor(
     mut actions: MessageReader<Action>,
     view: OfPlayer<&View>,
+    viewpoint: Res<Viewpoint>,
     build: Res<CurrentBuild>,
     mut cutaway: ResMut<Cutaway>,
     mut notices: MessageWriter<Notice>,
 ) {
     if actions.read().any(|action| *action == Action::Cutaway) {
-        cutaway.floor = build.floor_above(cutaway.floor);
+        let aimed = cutaway.floor.is_none().then(|| ground_floor_in_sight(&build, &viewpoint)).flatten();
+        cutaway.floor = aimed.or_else(|| build.floor_above(cutaway.floor));
         notices.write_batch((!build.has_houses()).then(|| Notice::refusal("there is no house to look into")));
     }
     if !view.is_orbiting() && cutaway.floor.is_some() {

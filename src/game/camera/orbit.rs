@@ -17,6 +17,13 @@ const STOP: f32 = FRAC_PI_4;
 /// The view leaves this many metres above the blocks, for a roof and for the next storey.
 const HEADROOM: f32 = 3.0;
 
+/// A player who has walked further than this many metres since they left the orbit view finds it over where they are.
+const A_FEW_STEPS: f32 = 4.0;
+
+/// The orbit view as the player last left it in this build.
+#[derive(Resource, Default)]
+pub(super) struct LastOrbit(Option<Orbit>);
+
 /// The rig that shows all the blocks from a direction, and at least a parcel's worth of ground.
 fn framing(build: &Build, yaw: f32, pitch: f32) -> Rig {
     let subject = build.reach().map_or(Bounds::around(Vec3::new(8.0, 0.0, 8.0), Vec3::ZERO), CellBox::bounds);
@@ -33,9 +40,12 @@ pub(super) fn follow_the_build(
     mut opened: MessageReader<BuildOpened>,
     mut resizes: MessageReader<BuildResized>,
     mut views: Query<&mut View>,
+    mut last: ResMut<LastOrbit>,
 ) {
     let is_another_build = opened.read().count() > 0;
     let shift: IVec3 = resizes.read().map(|resized| resized.0).sum();
+    last.0.take_if(|_| is_another_build);
+    last.0.iter_mut().for_each(|orbit| orbit.shift(shift.as_vec3() * CELL));
     for mut view in views.iter_mut().filter(|_| is_another_build || shift != IVec3::ZERO) {
         match &mut *view {
             View::Orbit(orbit) if !is_another_build => orbit.shift(shift.as_vec3() * CELL),
@@ -50,20 +60,25 @@ pub(super) fn switch(
     preferences: Res<Preferences>,
     mut body: OfPlayer<&mut Body>,
     mut view: OfPlayer<&mut View>,
+    mut last: ResMut<LastOrbit>,
 ) {
     if !actions.read().any(|action| *action == Action::Orbit) {
         return;
     }
-    **view = match &**view {
-        View::Orbit(orbit) => {
-            body.feet = orbit.return_to;
-            View::OnFoot
-        }
-        View::OnFoot => {
-            let nearest_stop = framing(&build, (body.yaw / STOP).round() * STOP, -PI / 6.0);
-            View::Orbit(Orbit::new(body.feet, rig_on_foot(&body, &preferences), nearest_stop))
-        }
-    };
+    if let View::Orbit(orbit) = std::mem::take(&mut **view) {
+        body.feet = orbit.return_to;
+        last.0 = Some(orbit);
+        return;
+    }
+    let (yaw, pitch) = ((body.yaw / STOP).round() * STOP, last.0.as_ref().map_or(-PI / 6.0, |last| last.to.pitch));
+    let zoomed = last.0.as_ref().filter(|last| !last.keeps_build_in_view).map(|last| {
+        let has_stayed = last.return_to.distance(body.feet) < A_FEW_STEPS;
+        Rig { yaw, focus: if has_stayed { last.to.focus } else { body.feet }, ..last.to }
+    });
+    let mut orbit =
+        Orbit::new(body.feet, rig_on_foot(&body, &preferences), zoomed.unwrap_or_else(|| framing(&build, yaw, pitch)));
+    orbit.keeps_build_in_view = zoomed.is_none();
+    **view = View::Orbit(orbit);
 }
 
 /// Frames the build again when a new block comes close to the top of the view.

@@ -1,47 +1,29 @@
-//! The guide for new players. Each lesson is completed when the player does it, in any order.
+//! The guide for new players. A lesson is done when the player does it, in any order, and stays done from run to run.
 
+mod activity;
 mod card;
+mod lessons;
 
-use bevy::ecs::system::SystemParam;
+use activity::Activity;
 use bevy::prelude::*;
+use lessons::Lesson;
+use strum::IntoEnumIterator;
 
-use crate::game::hand::Hand;
-use crate::game::input::{Action, Controls};
-use crate::game::player::{OfPlayer, View};
+use crate::files::Settings;
+use crate::game::input::Action;
 use crate::game::preferences::Preferences;
 use crate::game::screen::Screen;
-use crate::game::session::Answered;
 use crate::game::step::Step;
-use crate::session::Command;
 
-/// How many blocks the player must put down to complete the building lesson.
-pub(crate) const BLOCKS: usize = 4;
-/// How long the player must walk to complete the walking lesson.
-const WALK_SECONDS: f32 = 0.4;
+/// How long a lesson stays ahead of its turn once it is no longer needed.
+const NEEDED_SECONDS: f32 = 6.0;
 /// How long the closing card is shown after the last lesson.
 const FAREWELL_SECONDS: f32 = 14.0;
 
 pub(super) fn plugin(app: &mut App) {
     let is_on = |preferences: Res<Preferences>| preferences.0.guide;
     app.add_plugins(card::plugin).init_resource::<Guide>().add_message::<LessonCompleted>();
-    app.add_systems(Update, (switch, watch.run_if(is_on), finish).chain().in_set(Step::Settle));
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lesson {
-    Walk,
-    Take,
-    Place,
-    Orbit,
-    Build,
-    Colour,
-    Undo,
-    Photo,
-}
-
-impl Lesson {
-    pub(crate) const ALL: [Self; 8] =
-        [Self::Walk, Self::Take, Self::Place, Self::Orbit, Self::Build, Self::Colour, Self::Undo, Self::Photo];
+    app.add_systems(Update, (switch, watch.run_if(is_on), finish).chain().in_set(Step::Advise));
 }
 
 #[derive(Message)]
@@ -49,12 +31,20 @@ pub(crate) struct LessonCompleted;
 
 #[derive(Resource, Default)]
 pub(crate) struct Guide {
-    learnt: [bool; Lesson::ALL.len()],
-    pub built: usize,
-    /// How many seconds the player has walked for.
-    walked: f32,
+    /// The lesson that is shown ahead of its turn, and for how many more seconds.
+    needed: Option<(Lesson, f32)>,
     /// How many more seconds the closing card is shown for.
     farewell: f32,
+}
+
+impl Lesson {
+    fn name(self) -> &'static str {
+        self.into()
+    }
+
+    fn is_done(self, settings: &Settings) -> bool {
+        settings.lessons.contains(self.name())
+    }
 }
 
 impl Guide {
@@ -62,9 +52,10 @@ impl Guide {
         preferences.0.guide || self.farewell > 0.0
     }
 
-    /// The first lesson that is not completed yet.
-    pub(crate) fn lesson(&self) -> Option<Lesson> {
-        Lesson::ALL.into_iter().find(|&lesson| !self.learnt[lesson as usize])
+    /// The lesson on the card: one that is needed now, or else the first that has not been done.
+    fn lesson(&self, settings: &Settings) -> Option<Lesson> {
+        let mut lessons = self.needed.map(|(lesson, _)| lesson).into_iter().chain(Lesson::iter());
+        lessons.find(|lesson| settings.guide && !lesson.is_done(settings))
     }
 }
 
@@ -75,53 +66,36 @@ fn switch(mut actions: MessageReader<Action>, mut preferences: ResMut<Preference
     }
 }
 
-/// The messages and state that show what the player is doing.
-#[derive(SystemParam)]
-struct PlayerActivity<'w, 's> {
-    actions: MessageReader<'w, 's, Action>,
-    answers: MessageReader<'w, 's, Answered>,
-    controls: Res<'w, Controls>,
-    screen: Res<'w, State<Screen>>,
-    hand: OfPlayer<'w, 's, &'static Hand>,
-    view: OfPlayer<'w, 's, &'static View>,
-}
-
 fn watch(
-    activity: PlayerActivity,
+    mut activity: Activity,
     time: Res<Time>,
     mut guide: ResMut<Guide>,
-    mut learnt: MessageWriter<LessonCompleted>,
+    mut preferences: ResMut<Preferences>,
+    mut completions: MessageWriter<LessonCompleted>,
 ) {
-    let PlayerActivity { mut actions, mut answers, controls, screen, hand, view } = activity;
-    let has_undone = actions.read().any(|action| *action == Action::Undo);
-    let changes = answers.read().filter(|answer| answer.command != Command::Undo).flat_map(|answer| &answer.outcome);
-    guide.built += changes.filter(|change| change.added().count() > change.removed().count()).count();
-    if controls.movement() != Vec3::ZERO {
-        guide.walked += time.delta_secs();
+    let shown = guide.lesson(&preferences.0);
+    for lesson in activity.done() {
+        // The settings are saved whenever they are touched.
+        if !lesson.is_done(&preferences.0) {
+            preferences.0.lessons.insert(lesson.name().to_owned());
+        }
     }
-    let before = guide.lesson();
-    for lesson in Lesson::ALL {
-        guide.learnt[lesson as usize] |= match lesson {
-            // A player who has begun to build does not need to be told how to walk.
-            Lesson::Walk => guide.walked > WALK_SECONDS || guide.built > 0 || view.is_orbiting(),
-            Lesson::Place => guide.built > 0,
-            Lesson::Take => hand.held.is_some(),
-            Lesson::Build => guide.built >= BLOCKS,
-            Lesson::Colour => hand.paint().is_some(),
-            Lesson::Undo => has_undone,
-            Lesson::Orbit => view.is_orbiting(),
-            Lesson::Photo => *screen == Screen::Photo,
-        };
-    }
-    if guide.lesson() != before {
-        debug!("the guide is at {:?}", guide.lesson());
-        learnt.write(LessonCompleted);
+    let settings = &preferences.0;
+    // Nothing interrupts the way to the first house's door.
+    let needed = activity.needed().find(|lesson| Lesson::Enter.is_done(settings) && !lesson.is_done(settings));
+    let lingering = guide.needed.map(|(lesson, seconds)| (lesson, seconds - time.delta_secs()));
+    guide.needed = needed.map(|lesson| (lesson, NEEDED_SECONDS)).or(lingering.filter(|&(_, seconds)| seconds > 0.0));
+    if shown.is_some_and(|lesson| lesson.is_done(settings)) {
+        debug!("the guide is at {:?}", guide.lesson(settings));
+        completions.write(LessonCompleted);
     }
 }
 
+/// After the last lesson the guide is switched off, and would begin again if it were asked for.
 fn finish(time: Res<Time>, screen: Res<State<Screen>>, mut guide: ResMut<Guide>, mut preferences: ResMut<Preferences>) {
-    if guide.lesson().is_none() && preferences.0.guide {
+    if preferences.0.guide && guide.lesson(&preferences.0).is_none() {
         (preferences.0.guide, guide.farewell) = (false, FAREWELL_SECONDS);
+        preferences.0.lessons.clear();
     } else if *screen == Screen::Scene {
         guide.farewell -= time.delta_secs();
     }

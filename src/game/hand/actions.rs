@@ -4,16 +4,19 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::aim::taken_with;
+use super::cutting::Cut;
 use super::{Aim, BARE_HAND, FixtureClicked, Hand, Held, Landing, PlayerHand, Source, Target, ToolAction};
-use crate::build::{Block, Group, Refusal};
+use crate::build::{Block, Build, Group, Refusal};
 use crate::edit::Edit;
+use crate::edit::plan::{opening, site};
 use crate::game::camera::Viewpoint;
 use crate::game::input::{Action, Bindings, Controls};
 use crate::game::notice::Notice;
 use crate::game::player::{OfPlayer, View};
 use crate::game::screen::Screen;
-use crate::game::session::{SessionLink, StandingBuild};
-use crate::rules::carry::{Grip, Mode, NoPlace};
+use crate::game::session::{CurrentBuild, SessionLink, StandingBuild};
+use crate::rules::carry::{Eye, Grip, Mode, NoPlace};
+use crate::rules::house;
 use crate::session::Command;
 use crate::space::{CELL, Orientation, Side};
 
@@ -23,6 +26,8 @@ pub(super) struct Builder<'w, 's> {
     hand: PlayerHand<'w, 's>,
     aim: OfPlayer<'w, 's, &'static Aim>,
     landing: OfPlayer<'w, 's, &'static Landing>,
+    cut: OfPlayer<'w, 's, &'static Cut>,
+    current: Res<'w, CurrentBuild>,
     view: OfPlayer<'w, 's, &'static View>,
     viewpoint: Res<'w, Viewpoint>,
     build: StandingBuild<'w>,
@@ -63,7 +68,10 @@ impl Builder<'_, '_> {
                 self.refuse("go outside to move or remove a house");
             }
             (Action::Click, Target::Block(block)) => self.pick_up(block),
-            (Action::Remove, Target::Block(block)) => self.ask(Edit::Remove(block)),
+            (Action::Remove, Target::Block(block)) => {
+                let closing = opening::taken_out(&self.build, block).and_then(|plan| plan.edit(self.build.catalog()));
+                self.ask(closing.unwrap_or(Edit::Remove(block)));
+            }
             // Queued behind an edit that is then refused, an undo would take back the edit before that one.
             (Action::Undo, _)
                 if !self.link.is_remote() && matches!(self.link.pending().last(), Some(Command::Edit(_))) =>
@@ -123,16 +131,20 @@ impl Builder<'_, '_> {
     }
 
     fn put_down(&mut self) {
+        let cut = self.cut.edit(&self.hand, &self.current);
+        let eye_on_foot = Some(self.viewpoint.eye).filter(|_| !self.view.is_orbiting());
         match (*self.landing, &mut self.hand.held) {
             (Landing::At(group, _), Some(held)) => {
                 let command = Command::Edit(match &held.source {
+                    _ if let Some(cut) = cut => cut,
                     Source::Build(original) => Edit::MoveGroup(original.clone(), group.clone()),
-                    Source::Pile | Source::Refilled => Edit::PlaceGroup(group.clone()),
+                    Source::Pile | Source::Refilled => placing(group, eye_on_foot, &self.build),
                 });
                 if self.link.pending().any(|pending| *pending == command) {
                     return self.refuse("the last one is still being put down there");
                 }
                 let request = self.link.send(command);
+                held.put_down_from = eye_on_foot;
                 held.awaiting = (held.source != Source::Refilled).then_some(request);
             }
             (Landing::Refused { reason, .. }, _) => self.refuse(reason),
@@ -169,6 +181,18 @@ impl Builder<'_, '_> {
             Err(reason) => self.refuse(reason),
         }
     }
+}
+
+/// The edit that puts new blocks down. A stamp gets a site in the land, and a house turns its door to a player on foot.
+fn placing(group: &Group, eye_on_foot: Option<Eye>, build: &Build) -> Edit {
+    let house = group.single().zip(eye_on_foot).and_then(|(new, eye)| {
+        let to_the_eye = (eye.position - group.cells().bounds().centre()).with_y(0.0);
+        house::with_its_door_on(build, new, Side::facing(to_the_eye))
+    });
+    let dug_in = site::set_into_the_land(build, group).and_then(|plan| plan.edit(build.catalog()));
+    dug_in.unwrap_or_else(|| {
+        Edit::PlaceGroup(house.map_or_else(|| group.clone(), |house| Group::of(house, build.catalog())))
+    })
 }
 
 /// In Carry Mode the wheel moves the held blocks further away or nearer.

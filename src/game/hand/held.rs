@@ -19,6 +19,8 @@ pub(crate) struct Held {
     pub(super) steady: Steady,
     /// The eye that picked the blocks up, for as long as they have not moved away from their place.
     pub(super) picked_up_from: Option<Eye>,
+    /// The eye from which the last of these was put down on foot.
+    pub(super) put_down_from: Option<Eye>,
     /// The search that found the present landing.
     pub(super) last_search: Option<LandingSearch>,
     /// The request that will use the blocks up. They stay in the hand until it succeeds.
@@ -45,7 +47,17 @@ impl Source {
 impl Held {
     pub(super) fn new(group: Group, source: Source, grip: Grip) -> Self {
         let (turn, steady) = (Orientation::UPRIGHT, Steady::default());
-        Self { group, source, grip, turn, steady, picked_up_from: None, last_search: None, awaiting: None }
+        Self {
+            group,
+            source,
+            grip,
+            turn,
+            steady,
+            picked_up_from: None,
+            put_down_from: None,
+            last_search: None,
+            awaiting: None,
+        }
     }
 
     /// What a hint calls the blocks, such as "cube" or "12 blocks".

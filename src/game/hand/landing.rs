@@ -3,8 +3,10 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::{ActiveTool, Aim, Hand, Held, Source};
+use super::cutting::Cut;
+use super::{ActiveTool, Aim, BARE_HAND, Hand, Held, Source};
 use crate::build::{Block, Build, Group};
+use crate::edit::plan::opening;
 use crate::game::camera::{SeenBuild, Viewpoint};
 use crate::game::player::{Body, OfPlayer, View};
 use crate::rules::REACH;
@@ -39,12 +41,24 @@ pub(super) enum LandingSearch {
     Carry(Eye),
 }
 
+impl LandingSearch {
+    /// The line of sight that it follows, if it follows one, and how far.
+    fn sight(self) -> Option<(Ray, f32)> {
+        match self {
+            Self::Cursor(sight, reach) => Some((sight, reach)),
+            Self::Ray(sight) => Some((sight, REACH)),
+            Self::Unmoved(_) | Self::Carry(_) => None,
+        }
+    }
+}
+
 /// The components of the local player that a landing is found from.
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(super) struct Carrier {
     hand: &'static mut Hand,
     landing: &'static mut Landing,
+    cut: &'static mut Cut,
     tool: Ref<'static, ActiveTool>,
     aim: &'static Aim,
     body: &'static Body,
@@ -52,23 +66,33 @@ pub(super) struct Carrier {
 }
 
 pub(super) fn find_landing(carrier: OfPlayer<Carrier>, viewpoint: Res<Viewpoint>, build: SeenBuild) {
-    let CarrierItem { mut hand, mut landing, tool, aim, body, view } = carrier.into_inner();
+    let CarrierItem { mut hand, mut landing, mut cut, tool, aim, body, view } = carrier.into_inner();
     let is_stale = hand.is_changed() || tool.is_changed() || build.is_changed();
     // What the hand remembers from frame to frame must not count as a change of the hand for other systems.
     let Hand { held, mode, .. } = hand.bypass_change_detection();
     let Some(held) = held.as_mut().filter(|_| tool.carries() && aim.fixture().is_none()) else {
         held.iter_mut().for_each(|held| held.last_search = None);
         landing.set_if_neq(Landing::Nowhere);
+        cut.set_if_neq(Cut(None));
         return;
     };
     // Blocks that have been put down stay there until the session answers.
     if held.awaiting.is_some() {
         return;
     }
-    let search = held.choose_search(*mode, aim.point, body, view.is_orbiting().then_some(&viewpoint));
+    // The sky gives Ray Mode nothing to put a block against, so the block floats at its own distance.
+    let mode = if aim.surface.is_none() { Mode::Carry } else { *mode };
+    let search = held.choose_search(mode, aim.point, body, view.is_orbiting().then_some(&viewpoint));
     // A search for a large shape is too slow to repeat in every frame.
     if held.last_search.replace(search) != Some(search) || is_stale || held.group.shape().len() == 1 {
-        landing.set_if_neq(held.run_search(search, aim.point, body, &build));
+        let is_bare = tool.0 == BARE_HAND;
+        let plan = held.group.single().zip(search.sight()).filter(|_| is_bare);
+        let plan = plan.and_then(|(block, (sight, reach))| opening::inserted(&build, block, sight, reach));
+        landing.set_if_neq(match plan.as_ref().and_then(|plan| Group::new(plan.added.clone(), build.catalog())) {
+            Some(openings) => Landing::At(openings, Settling::Rest),
+            None => held.run_search(search, is_bare, aim.point, body, &build),
+        });
+        cut.set_if_neq(Cut(plan));
     }
 }
 
@@ -92,12 +116,10 @@ impl Held {
         }
     }
 
-    fn run_search(&self, method: LandingSearch, aimed: Vec3, body: &Body, build: &Build) -> Landing {
-        let turned = match method {
-            LandingSearch::Cursor(sight, reach) => turned_to_the_wall(build, &self.group, sight, reach),
-            LandingSearch::Ray(sight) => turned_to_the_wall(build, &self.group, sight, REACH),
-            LandingSearch::Unmoved(_) | LandingSearch::Carry(_) => None,
-        };
+    /// A block that `may_turn` turns its back to a wall that is aimed at.
+    fn run_search(&self, method: LandingSearch, may_turn: bool, aimed: Vec3, body: &Body, build: &Build) -> Landing {
+        let sight = method.sight().filter(|_| may_turn);
+        let turned = sight.and_then(|(sight, reach)| turned_to_the_wall(build, &self.group, sight, reach));
         let group = turned.as_ref().unwrap_or(&self.group);
         if group.size().cmpgt(build.cells().size).any() {
             return Landing::Refused {
@@ -128,8 +150,9 @@ impl Held {
         let lattice = |block: Block| (block.at.0 - group.cells().min.0, build.catalog()[block.kind].lattice());
         let house = group.blocks().map(lattice).find(|&(_, step)| step > 1);
         let place = place.map(|at| house.map_or(at, |(offset, step)| search.lined_up(at, offset, step)));
-        let is_covered =
-            |group: &Group| group.single().is_some_and(|block| kind.is_flat() && build.flat_at(block.at).is_some());
+        let is_covered = |group: &Group| {
+            group.single().is_some() && kind.is_flat() && build.flats_in(group.cells()).next().is_some()
+        };
         match place.map(|at| group.moved_to(at)) {
             Ok(group) if is_covered(&group) => {
                 Landing::Refused { centre: group.cells().bounds().centre(), reason: NoPlace::NoRoom }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod aim;
+mod cutting;
 mod held;
 mod hints;
 mod landing;
@@ -19,7 +20,7 @@ pub(crate) use landing::Landing;
 #[cfg(test)]
 pub(crate) use preview::HeldModel;
 pub(crate) use stamp::TakeStamp;
-pub(crate) use tool::{ActiveTool, BARE_HAND, HeldBlockUse, Tool, ToolAction};
+pub(crate) use tool::{ActiveTool, BARE_HAND, HeldBlockUse, Tool, ToolAction, ToolGroup};
 
 use crate::build::{Block, Group};
 use crate::catalog::{Catalog, Colour, KindId};
@@ -35,7 +36,7 @@ use crate::space::{CELL, Cell};
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Player, Hand>();
     app.add_message::<ToolAction>().add_message::<FixtureClicked>();
-    app.add_plugins((hints::plugin, preview::plugin, sitting::plugin, stamp::plugin));
+    app.add_plugins((cutting::plugin, hints::plugin, preview::plugin, sitting::plugin, stamp::plugin));
     app.configure_sets(Update, (HandUpkeep, AimingAgain).chain().in_set(Step::Settle));
     app.add_systems(
         Update,
@@ -59,7 +60,7 @@ pub(crate) struct HandUpkeep;
 pub(crate) struct AimingAgain;
 
 #[derive(Component, Default)]
-#[require(ActiveTool, Aim, Landing)]
+#[require(ActiveTool, Aim, Landing, cutting::Cut)]
 pub(crate) struct Hand {
     pub held: Option<Held>,
     pub mode: Mode,
@@ -135,7 +136,8 @@ impl PlayerHand<'_, '_> {
         let previous = self.hand.held.as_ref().filter(|held| held.group.single().is_some() && group.single().is_some());
         let clear_of_the_eye = 3.0 + group.size().max_element() as f32 * CELL;
         let grip = Grip::ahead(previous.map_or(clear_of_the_eye, |held| held.grip.distance()));
-        if !self.tool.needs_material() || group.single().is_none() || source.is_build() {
+        let is_its_material = group.single().is_some_and(|block| self.tool.suits(&self.build.catalog()[block.kind]));
+        if !self.tool.needs_material() || !is_its_material || source.is_build() {
             self.tool.0 = BARE_HAND;
         }
         self.hand.held = Some(Held::new(group, source, grip));

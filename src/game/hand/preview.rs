@@ -10,10 +10,11 @@ use crate::catalog::Colour;
 use crate::game::camera::Viewpoint;
 use crate::game::player::{OfPlayer, View};
 use crate::game::preferences::Preferences;
-use crate::game::scene::{AIMED, CHOSEN, Finish, GLASS, MeshSpawner, Outlines, PhotoSetup, REFUSED};
+use crate::game::scene::{CHOSEN, Finish, GLASS, MeshSpawner, Outlines, PhotoSetup, REFUSED};
 use crate::game::session::{EditPreview, SessionLink, StandingBuild};
 use crate::game::step::Step;
-use crate::rules::carry::Mode;
+use crate::game::ui::widgets::shown_if;
+use crate::rules::carry::{Eye, Mode};
 use crate::rules::stack::{Settling, is_touched};
 use crate::rules::{joins, pick};
 use crate::space::{Bounds, CELL, Cell, Ray, Side, Sides};
@@ -118,15 +119,23 @@ fn update_models(
 /// The scale of a new block that has yet to be given a place.
 const UNPLACED_SCALE: f32 = 0.01;
 
+/// Whether something is so near to the eye, for its size, that only its outline should be shown.
+fn covers_the_view(bounds: Bounds, eye: Vec3) -> bool {
+    let size = bounds.size();
+    bounds.distance_to(eye) < (1.5 * size.y.min(size.xz().max_element()) - 0.6).clamp(0.1, 3.0)
+}
+
 fn move_carried_model(
     time: Res<Time>,
     preferences: Res<Preferences>,
     viewpoint: Res<Viewpoint>,
     holder: OfPlayer<Holder>,
     bins: Query<&Fixture, With<Bin>>,
-    mut models: Query<(&HeldModel, &mut Transform)>,
+    mut models: Query<(&HeldModel, &mut Transform, &mut Visibility)>,
 ) {
-    let Some((model, mut transform)) = models.iter_mut().find(|(model, _)| model.carried) else { return };
+    let Some((model, mut transform, mut visibility)) = models.iter_mut().find(|(model, ..)| model.carried) else {
+        return;
+    };
     let (eye, size) = (viewpoint.eye, model.group.cells().bounds().size());
     let (centre, scale) = match (holder.landing, holder.aim.fixture().and_then(|entity| bins.get(entity).ok())) {
         (Landing::At(group, _), _) => (group.cells().bounds().centre(), 1.0),
@@ -139,6 +148,13 @@ fn move_carried_model(
         // The blocks are shown small and to one side, so that they do not hide the fixture that is aimed at.
         _ => (eye.position + eye.rotation * Vec3::new(0.62, -0.3, -1.0), 0.2 / size.max_element()),
     };
+    let is_in_the_way = scale == 1.0 && covers_the_view(Bounds::around(centre, size), eye.position);
+    // The next house would stand in front of the one that has just been put down, so it waits until the player moves.
+    let has_not_moved =
+        |old: Eye| old.position.distance(eye.position) < 0.3 && old.rotation.angle_between(eye.rotation) < 0.05;
+    let is_waiting = model.finish == Finish::Ghost
+        && holder.carried().and_then(|held| held.put_down_from).is_some_and(has_not_moved);
+    visibility.set_if_neq(shown_if(!is_in_the_way && !is_waiting));
     if preferences.0.reduced_motion {
         (transform.translation, transform.scale) = (centre, Vec3::splat(scale));
     } else if transform.scale.x < 3.0 * UNPLACED_SCALE {
@@ -156,9 +172,9 @@ fn outline_aim(mut outlines: Outlines, holder: OfPlayer<Holder>, build: Standing
         // Seen from inside, the edges of a house's box would hang in the middle of the room.
         Target::Block(_) if holder.aim.is_at_a_room => {}
         Target::Block(block) => {
-            let colour = if holder.carried().is_some() { AIMED.with_alpha(0.3) } else { AIMED };
+            let opacity = if holder.carried().is_some() { 0.35 } else { 1.0 };
             let would_pick_up = holder.tool.0 == BARE_HAND && holder.hand.held.is_none();
-            outlines.blocks(&build, if would_pick_up { taken_with(&build, block) } else { vec![block] }, colour);
+            outlines.aimed(&build, if would_pick_up { taken_with(&build, block) } else { vec![block] }, opacity);
         }
         Target::Fixture(entity) if let Ok(Fixture(bounds)) = fixtures.get(entity) => {
             outlines.around(*bounds, Color::WHITE);
@@ -180,6 +196,12 @@ fn outline_landing(mut outlines: Outlines, holder: OfPlayer<Holder>, build: Stan
     };
     let bounds = group.single().map_or(group.cells().bounds(), |block| Outlines::bounds_of(&build, block));
     outlines.around(bounds, if settling == Settling::Anchor { ANCHORED } else { Color::WHITE });
+    if let Some(block) = group.single().filter(|block| build.catalog()[block.kind].has_a_front()) {
+        let front = block.orientation.side(Side::South).normal();
+        let on_its_front = bounds.centre() + front * bounds.size() / 2.0;
+        let start = if front.y == 0.0 { on_its_front.with_y(bounds.min.y + 0.08) } else { on_its_front };
+        outlines.arrow(start, start + front * 0.6, CHOSEN);
+    }
     if let Some(mirror) = link.mirror {
         outlines.through_walls(mirror.image_of(group.cells()).bounds(), GLASS);
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::ecs::system::SystemParam;
 use bevy::input_focus::{FocusCause, InputFocus};
 use bevy::prelude::*;
-use bevy::text::EditableText;
+use bevy::text::{EditableText, EditableTextFilter};
 use bevy::ui_widgets::{Activate, observe};
 
 use super::Hotbar;
@@ -15,7 +15,7 @@ use crate::edit::Edit;
 use crate::files::shown;
 use crate::game::folders::Folders;
 use crate::game::hand::{PlayerHand, Source};
-use crate::game::input::{Bindings, Cue};
+use crate::game::input::{AcceptedCharacters, Bindings, Cue};
 use crate::game::packs::InstalledPacks;
 use crate::game::player::OfPlayer;
 use crate::game::screen::Screen;
@@ -33,7 +33,7 @@ const FIRST_TABS: [&str; 10] =
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Browser), spawn);
-    let systems = (read_search, submitted.pipe(take_first), refill, add_tiles, show_tabs, offer_updates);
+    let systems = (accept_digits, read_search, submitted.pipe(take_first), refill, add_tiles, show_tabs, offer_updates);
     app.add_systems(Update, systems.chain().run_if(in_state(Screen::Browser)).in_set(Step::Show));
 }
 
@@ -89,6 +89,18 @@ fn place_of(category: &str) -> (usize, &str) {
     (FIRST_TABS.iter().position(|&tab| tab == category).unwrap_or(FIRST_TABS.len()), category)
 }
 
+/// Digits and brackets choose the slot until a search has been begun.
+fn can_begin_a_search(character: char) -> bool {
+    !character.is_ascii_digit() && !"[]".contains(character)
+}
+
+/// Lets digits into a search that has been begun, if only with a space.
+fn accept_digits(mut commands: Commands, field: Single<(Entity, &EditableText), Changed<EditableText>>) {
+    let (entity, field) = *field;
+    let accepts: fn(char) -> bool = if field.value().to_string().is_empty() { can_begin_a_search } else { |_| true };
+    commands.entity(entity).insert((AcceptedCharacters(accepts), EditableTextFilter::new(accepts)));
+}
+
 fn spawn(mut commands: Commands, build: Res<CurrentBuild>, folders: Res<Folders>, bindings: Res<Bindings>) {
     let categories: BTreeSet<_> = build.catalog().kinds().map(|(_, kind)| place_of(kind.category())).collect();
     let categories: Vec<_> =
@@ -106,11 +118,7 @@ fn spawn(mut commands: Commands, build: Res<CurrentBuild>, folders: Res<Folders>
     };
     let wrapping = Node { align_items: AlignItems::Start, ..wrapping(5.0) };
     let contents = children![
-        // The search field refuses digits and brackets, because those keys choose the slot.
-        (
-            row(14.0),
-            children![title("Blocks"), note("Search"), field_for(64, |c| !c.is_ascii_digit() && !"[]".contains(c), "")]
-        ),
+        (row(14.0), children![title("Blocks"), note("Search"), field_for(64, can_begin_a_search, "")]),
         (scrolling(wrapping.clone(), 66.0), Children::spawn(SpawnIter(categories.into_iter().map(tab)))),
         (NoMatch, note("No block has that name.")),
         (Grid::default(), Filter::default(), scrolling(Node { height: px(352), ..wrapping }, 352.0)),
@@ -198,6 +206,7 @@ impl SlotFiller<'_, '_> {
     fn take(&mut self, kind: KindId) {
         let (catalog, slot) = (self.build.catalog(), self.hotbar.chosen);
         self.hotbar.slots[slot] = catalog[kind].name().to_owned();
+        self.hotbar.orientations[slot] = default();
         self.hand.take_new(kind, Source::Refilled);
     }
 }

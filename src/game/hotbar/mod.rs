@@ -6,21 +6,27 @@ mod portraits;
 
 use bevy::prelude::*;
 
+use crate::build::{Block, Group};
 use crate::catalog::{Catalog, KindId};
-use crate::game::hand::{AimingAgain, HandUpkeep, PlayerHand, Source};
+use crate::game::hand::{AimingAgain, Hand, HandUpkeep, PlayerHand, Source};
 use crate::game::input::Action;
 use crate::game::notice::Notice;
 use crate::game::player::{OfPlayer, Player};
 use crate::game::screen::Screen;
 use crate::game::session::{BuildOpened, CurrentBuild};
 use crate::game::step::Step;
+use crate::space::{Orientation, Side};
 
 const SLOTS: usize = 9;
 const USUAL: [&str; SLOTS] = ["cube", "voxel", "plank", "slab", "house", "wedge", "fence", "door", "fire"];
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Player, Hotbar>().add_plugins((bar::plugin, browser::plugin, portraits::plugin));
-    let upkeep = (restore, supply_the_tool).chain().after(HandUpkeep).before(AimingAgain).in_set(Step::Settle);
+    let upkeep = (restore, supply_the_tool, remember_the_turn)
+        .chain()
+        .after(HandUpkeep)
+        .before(AimingAgain)
+        .in_set(Step::Settle);
     app.add_systems(Update, (choose_slot.in_set(Step::Act), upkeep));
 }
 
@@ -28,13 +34,15 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Hotbar {
     /// The kinds are kept by name, so that a slot follows its kind through updates.
     slots: [String; SLOTS],
+    /// How each slot's block was turned when it was last in the hand.
+    orientations: [Orientation; SLOTS],
     /// The slot that was last in the hand, and that the browser fills.
     chosen: usize,
 }
 
 impl Default for Hotbar {
     fn default() -> Self {
-        Self { slots: USUAL.map(str::to_owned), chosen: SLOTS - 1 }
+        Self { slots: USUAL.map(str::to_owned), orientations: default(), chosen: SLOTS - 1 }
     }
 }
 
@@ -56,13 +64,25 @@ fn restore(mut opened: MessageReader<BuildOpened>, mut hotbar: OfPlayer<&mut Hot
     }
 }
 
-/// A tool that needs a kind of block starts with the hotbar's first.
+/// A tool that needs a kind of block starts with the hotbar's first that suits it.
 fn supply_the_tool(build: Res<CurrentBuild>, hotbar: OfPlayer<&Hotbar>, mut hand: PlayerHand) {
-    if hand.tool().needs_material()
-        && hand.material().is_none()
-        && let Some(kind) = (0..SLOTS).find_map(|slot| hotbar.kind(slot, build.catalog()))
+    let tool = hand.tool();
+    let suits = |&kind: &KindId| tool.suits(&build.catalog()[kind]);
+    if tool.needs_material()
+        && !hand.material().is_some_and(|block| suits(&block.kind))
+        && let Some(kind) = (0..SLOTS).filter_map(|slot| hotbar.kind(slot, build.catalog())).find(suits)
     {
         hand.take_new(kind, Source::Refilled);
+    }
+}
+
+fn remember_the_turn(build: Res<CurrentBuild>, hand: OfPlayer<&Hand>, mut hotbar: OfPlayer<&mut Hotbar>) {
+    let (slot, is_new) = (hotbar.chosen, hand.held.as_ref().is_some_and(|held| held.source == Source::Refilled));
+    if let Some(block) =
+        hand.material().filter(|block| is_new && Some(block.kind) == hotbar.kind(slot, build.catalog()))
+    {
+        // Nothing that shows or saves the hotbar depends on this.
+        hotbar.bypass_change_detection().orientations[slot] = block.orientation;
     }
 }
 
@@ -83,7 +103,13 @@ fn choose_slot(
         };
         hotbar.chosen = slot;
         match hotbar.kind(slot, build.catalog()) {
-            Some(kind) => hand.take_new(kind, Source::Refilled),
+            Some(kind) => {
+                // The slot's kind may have been updated to one that cannot be tipped.
+                let can_have = |turn: &Orientation| turn.up() == Side::Up || !build.catalog()[kind].is_upright();
+                let orientation = Some(hotbar.orientations[slot]).filter(can_have).unwrap_or_default();
+                let block = Block { orientation, ..hand.new_block(kind, build.catalog()) };
+                hand.take(Group::of(block, build.catalog()), Source::Refilled);
+            }
             None => {
                 notices.write(Notice::refusal(format!("no pack here has a kind called {:?}", hotbar.slots[slot])));
             }

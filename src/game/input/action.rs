@@ -48,6 +48,8 @@ pub(crate) enum Action {
     Browser,
     Palette,
     Tools,
+    /// Takes up the tool that has this name.
+    Tool(&'static str),
     Escape,
     Help,
     Guide,
@@ -118,6 +120,11 @@ const fn command(
     BindableAction { action, id, label, context, usual }
 }
 
+/// The action that takes up a tool.
+const fn tool(name: &'static str, id: &'static str, usual: &'static str) -> BindableAction {
+    command(Action::Tool(name), id, name, BUILDING, usual)
+}
+
 const WALKING: InputContext = InputContext::PLAYER;
 const MOVING: InputContext = InputContext::PLAYER.union(InputContext::PHOTO);
 const BUILDING: InputContext = InputContext::PLAYER.union(InputContext::ORBIT);
@@ -127,7 +134,7 @@ const ANYWHERE: InputContext = InputContext::all();
 
 /// Every bindable action, grouped under the headings of the bindings screen.
 #[rustfmt::skip]
-pub(crate) const SECTIONS: [(&str, &[BindableAction]); 6] = [
+pub(crate) const SECTIONS: [(&str, &[BindableAction]); 7] = [
     ("Move", &[
         command(Action::Forward, "forward", "Forward", MOVING, "KeyW"),
         command(Action::Back, "back", "Back", MOVING, "KeyS"),
@@ -176,6 +183,29 @@ pub(crate) const SECTIONS: [(&str, &[BindableAction]); 6] = [
         command(Action::Slot(6), "slot_7", "Slot 7", CHOOSING, "Digit7"),
         command(Action::Slot(7), "slot_8", "Slot 8", CHOOSING, "Digit8"),
         command(Action::Slot(8), "slot_9", "Slot 9", CHOOSING, "Digit9"),
+    ]),
+    ("Tools", &[
+        tool("Line", "line_tool", "Ctrl+L"),
+        tool("Wall", "wall_tool", "Ctrl+W"),
+        tool("Box", "box_tool", "Ctrl+B"),
+        tool("Curve", "curve_tool", "Ctrl+U"),
+        tool("Room", "room_tool", "Ctrl+R"),
+        tool("Roof", "roof_tool", "Ctrl+F"),
+        tool("Doors", "doors_tool", "Ctrl+Shift+D"),
+        tool("Tower", "tower_tool", "Ctrl+T"),
+        tool("Dome", "dome_tool", "Ctrl+D"),
+        tool("Arch", "arch_tool", "Ctrl+Shift+A"),
+        tool("Land", "land_tool", "Ctrl+G"),
+        tool("Plants", "plants_tool", "Ctrl+N"),
+        tool("Path", "path_tool", "Ctrl+P"),
+        tool("Bucket", "bucket_tool", "Ctrl+K"),
+        tool("Select", "select_tool", "Ctrl+A"),
+        tool("Pull", "pull_tool", "Ctrl+E"),
+        tool("Mirror", "mirror_tool", "Ctrl+Shift+M"),
+        tool("Brush", "brush_tool", "Ctrl+I"),
+        tool("Mix", "mix_tool", "Ctrl+J"),
+        tool("Weld", "weld_tool", "Ctrl+Shift+W"),
+        tool("Hammer", "hammer_tool", "Ctrl+Shift+K"),
     ]),
     ("Photo", &[
         command(Action::Photo, "photo", "Photo mode", IN_SCENE, "KeyP PadLB+Select"),

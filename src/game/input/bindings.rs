@@ -13,6 +13,7 @@ pub(crate) struct Bindings {
     inputs: HashMap<Action, Vec<Input>>,
     /// The device that was used last. Hints name the buttons of this device.
     pub device: Device,
+    pub(super) are_sticks_swapped: bool,
     /// The letter that each key has been seen to type. There is no portable way to ask for the keyboard layout.
     legends: HashMap<KeyCode, char>,
 }
@@ -45,7 +46,7 @@ fn usual(command: &BindableAction) -> Vec<Input> {
 impl Default for Bindings {
     fn default() -> Self {
         let inputs = commands().map(|command| (command.action, usual(command))).collect();
-        Self { inputs, device: Device::Keyboard, legends: HashMap::new() }
+        Self { inputs, device: Device::Keyboard, are_sticks_swapped: false, legends: HashMap::new() }
     }
 }
 
@@ -53,7 +54,7 @@ impl Bindings {
     /// Loads the player's bindings from the settings, and returns an error message for each that cannot be used. An
     /// action with such a binding keeps its default inputs.
     pub(super) fn read(&mut self, settings: &Settings) -> Vec<String> {
-        self.inputs = Self::default().inputs;
+        (self.inputs, self.are_sticks_swapped) = (Self::default().inputs, settings.swap_sticks);
         let bind = |(id, names): (&String, &Vec<String>)| {
             let command =
                 commands().find(|command| command.id == id).ok_or(format!("there is no action called {id:?}"))?;
@@ -70,6 +71,17 @@ impl Bindings {
         inputs.insert(if input.device() == Device::Keyboard { 0 } else { inputs.len() }, input);
         settings.bindings.insert(command.id.to_owned(), inputs.iter().map(Input::to_string).collect());
         settings.bindings.retain(|id, _| id != command.id || inputs != usual(command));
+    }
+
+    /// Records in the settings that `command` has no input on a device.
+    pub(crate) fn unbind(&self, command: &BindableAction, device: Device, settings: &mut Settings) {
+        let others = self.inputs[&command.action].iter().filter(|input| input.device() != device);
+        settings.bindings.insert(command.id.to_owned(), others.map(Input::to_string).collect());
+    }
+
+    /// Whether any action has this input, in any context.
+    pub(super) fn is_bound(&self, input: Input) -> bool {
+        self.using(input, InputContext::all()).next().is_some()
     }
 
     /// The actions that are bound to `input` and apply to `context`.
@@ -113,6 +125,11 @@ impl Bindings {
         inputs.find(|&input| self.using(input, context).count() == 1 || self.action(input, context) == Some(action))
     }
 
+    /// The names of the sticks for walking and for looking.
+    pub(crate) fn sticks(&self) -> [&'static str; 2] {
+        if self.are_sticks_swapped { ["Right stick", "Left stick"] } else { ["Left stick", "Right stick"] }
+    }
+
     /// The name of the input for a cue, such as "Right click" or "LT".
     pub(crate) fn name(&self, cue: impl Into<Cue>) -> String {
         let all = |actions: &[Action], between| {
@@ -127,9 +144,9 @@ impl Bindings {
             (Cue::LetGo, _) if is_mouse() => "Let go or click".to_owned(),
             (Cue::Drag | Cue::LetGo, _) => self.name(Action::Click),
             (Cue::Walk, Device::Keyboard) => all(&[Action::Forward, Action::Left, Action::Back, Action::Right], " "),
-            (Cue::Walk, Device::Gamepad) => "Left stick".to_owned(),
+            (Cue::Walk, Device::Gamepad) => self.sticks()[0].to_owned(),
             (Cue::Look, Device::Keyboard) => "Mouse".to_owned(),
-            (Cue::Look | Cue::Swing, Device::Gamepad) => "Right stick".to_owned(),
+            (Cue::Look | Cue::Swing, Device::Gamepad) => self.sticks()[1].to_owned(),
             (Cue::Swing, Device::Keyboard) => format!("{} drag", self.name(Action::Sample).trim_end_matches(" click")),
             (Cue::Slots, Device::Keyboard) => all(&[Action::Slot(0), Action::Slot(8)], " to "),
             (Cue::Slots, Device::Gamepad) => self.name(Action::Cycle(1)),
@@ -170,6 +187,16 @@ mod tests {
             }
             assert_eq!(commands().filter(|other| other.id == command.id || other.action == command.action).count(), 1);
         }
+    }
+
+    #[test]
+    fn settings_with_lessons_swapped_sticks_and_a_bound_wheel_load_whole() {
+        let settings: Settings = crate::text::parse(include_str!("../../../tests/frozen/v2/settings.ron")).unwrap();
+        let mut bindings = Bindings::default();
+        assert_eq!((bindings.read(&settings), settings.lessons.len()), (vec![], 2));
+        let actions = [Action::Cycle(1), Action::Tool("Room"), Action::Run];
+        assert_eq!(actions.map(|action| bindings.name(action)), ["Wheel down", "No key", "Ctrl"]);
+        assert_eq!(bindings.sticks(), ["Right stick", "Left stick"]);
     }
 
     #[test]

@@ -29,6 +29,10 @@ pub(crate) enum Input {
         shift: bool,
     },
     Mouse(MouseButton),
+    /// A notch of the mouse wheel.
+    Wheel {
+        is_up: bool,
+    },
     Pad {
         button: GamepadButton,
         shift: bool,
@@ -59,6 +63,7 @@ impl Input {
             Self::Mouse(MouseButton::Left) => "Click".to_owned(),
             Self::Mouse(MouseButton::Other(number)) => format!("Mouse {number}"),
             Self::Mouse(button) => format!("{button:?} click"),
+            Self::Wheel { is_up } => format!("Wheel {}", if is_up { "up" } else { "down" }),
             Self::Pad { button, shift } => format!("{}{}", if shift { "LB+" } else { "" }, pad_name(button)),
         }
     }
@@ -66,10 +71,13 @@ impl Input {
 
 fn key_name(key: KeyCode) -> String {
     use KeyCode::*;
-    const SIGNS: [(KeyCode, &str); 13] = [
+    const SIGNS: [(KeyCode, &str); 16] = [
         (Escape, "Esc"),
         (ShiftLeft, "Shift"),
         (ShiftRight, "Right Shift"),
+        (ControlLeft, "Ctrl"),
+        (ControlRight, "Right Ctrl"),
+        (AltLeft, "Alt"),
         (Equal, "="),
         (Minus, "-"),
         (BracketLeft, "["),
@@ -113,6 +121,7 @@ impl fmt::Display for Input {
             Self::Key(key) => write!(f, "{key:?}"),
             Self::Shortcut { letter, shift } => write!(f, "Ctrl+{}{letter}", if shift { "Shift+" } else { "" }),
             Self::Mouse(button) => write!(f, "Mouse{button:?}"),
+            Self::Wheel { is_up } => f.write_str(if is_up { "WheelUp" } else { "WheelDown" }),
             Self::Pad { button, shift } => write!(f, "Pad{}{button:?}", if shift { "LB+" } else { "" }),
         }
     }
@@ -129,6 +138,8 @@ impl FromStr for Input {
             letter.to_ascii_uppercase().parse().ok().map(|letter| Self::Shortcut { letter, shift })
         } else if let Some((button, shift)) = name.strip_prefix("Pad").map(|rest| shifted(rest, "LB+")) {
             text::parse(button).ok().map(|button| Self::Pad { button, shift })
+        } else if let "WheelUp" | "WheelDown" = name {
+            Some(Self::Wheel { is_up: name == "WheelUp" })
         } else if let Some(button) = name.strip_prefix("Mouse") {
             text::parse(button).ok().map(Self::Mouse)
         } else {

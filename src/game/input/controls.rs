@@ -68,7 +68,7 @@ pub(crate) struct Controls {
     pub drag: Vec2,
     /// How many notches the wheel turned in this frame. Away from the player is positive.
     pub wheel: f32,
-    /// The gamepad's left and right sticks. Right and down are positive.
+    /// The gamepad's sticks for walking and for looking. Right and down are positive.
     pub sticks: [Vec2; 2],
     /// Whether the player has clicked into the window or taken up a gamepad, and not left since.
     pub engaged: bool,
@@ -90,6 +90,8 @@ pub(crate) struct Controls {
     /// The action that each held key or button triggered when it was pressed.
     held: HashMap<Input, Action>,
     until_repeat: Duration,
+    /// The part of a notch that a wheel which is bound to an action has turned since it last triggered that.
+    part_of_a_notch: f32,
 }
 
 impl Controls {
@@ -163,6 +165,11 @@ impl Controls {
         self.keys.values().any(|key| keys.contains(key))
     }
 
+    /// Whether one of some modifiers is down. One that the player has bound to an action is no modifier any more.
+    fn is_modified_by(&self, keys: &[KeyCode], bindings: &Bindings) -> bool {
+        self.keys.values().any(|key| keys.contains(key) && !bindings.is_bound(Input::Key(*key)))
+    }
+
     /// Repeats the action of a held gamepad button when it is due. A keyboard sends its own repeats.
     pub(super) fn repeat(&mut self, passed: Duration) -> Option<Action> {
         let (_, &action) =
@@ -186,8 +193,9 @@ impl Controls {
                 return self.click(Input::Mouse(click.button), click.state.is_pressed(), bindings);
             }
             WindowEvent::MouseMotion(motion) if self.pointer_sort == PointerSort::Relative => self.turn(motion.delta),
-            WindowEvent::MouseWheel(wheel) if self.engaged && self.context != InputContext::SCREEN => {
-                self.wheel += if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / 40.0 };
+            WindowEvent::MouseWheel(wheel) if wheel.y != 0.0 => {
+                return self
+                    .scroll(if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / 40.0 }, bindings);
             }
             WindowEvent::CursorMoved(moved) => {
                 let step = self.cursor.replace(moved.position).map_or(Vec2::ZERO, |before| moved.position - before);
@@ -217,6 +225,22 @@ impl Controls {
         if self.is_steering() && motion.length() < WARP_DISTANCE {
             self.look += motion * SENSITIVITY;
         }
+    }
+
+    /// The wheel sets distances and heights unless it is bound to something else. A tool that borrows it always gets it.
+    fn scroll(&mut self, notches: f32, bindings: &Bindings) -> Option<Action> {
+        let input = Input::Wheel { is_up: notches > 0.0 };
+        if self.is_captured(input, false) || !self.engaged || self.context == InputContext::SCREEN {
+            return None;
+        }
+        let Some(action) = bindings.action(input, self.context).filter(|_| !self.is_wheel_lent) else {
+            self.wheel += notches;
+            return None;
+        };
+        self.part_of_a_notch += notches.abs();
+        let is_whole = self.part_of_a_notch >= 1.0;
+        self.part_of_a_notch = self.part_of_a_notch.fract();
+        Some(action).filter(|action| is_whole && !action.is_continuous())
     }
 
     fn press(&mut self, source: Input, action: Action) -> Option<Action> {
@@ -261,22 +285,23 @@ impl Controls {
 
     fn key(&mut self, key: &KeyboardInput, bindings: &Bindings) -> Option<Action> {
         let code = self.keys.get(&key.key_code).copied().unwrap_or_else(|| meant_key(key));
-        let (source, is_shift, command) = (Input::Key(code), SHIFT.contains(&code), self.any_down(&COMMAND));
+        let (source, command) = (Input::Key(code), self.is_modified_by(&COMMAND, bindings));
+        let is_modifier = SHIFT.contains(&code) || CONTROL.contains(&code) || code == KeyCode::AltLeft;
         if !key.state.is_pressed() {
-            // Only now is it clear that Shift was not the start of a shortcut.
-            if self.keys.remove(&key.key_code).is_some() && is_shift {
+            // Only now is it clear that a modifier was not the start of a shortcut.
+            if self.keys.remove(&key.key_code).is_some() && is_modifier {
                 self.is_captured(source, false);
             }
             return self.release(source);
         }
         self.keys.insert(key.key_code, code);
-        if CONTROL.contains(&code) || matches!(code, KeyCode::Unidentified(_)) || (!command && self.any_down(&DESKTOP))
-        {
+        let is_for_the_desktop = !command && self.is_modified_by(&DESKTOP, bindings);
+        if matches!(code, KeyCode::Unidentified(_)) || is_for_the_desktop {
             return None;
         }
         let input = if command { Input::shortcut(code, &key.logical_key, self.any_down(&SHIFT))? } else { source };
         if self.capture != Capture::Off {
-            if !is_shift && !key.repeat {
+            if !is_modifier && !key.repeat {
                 self.is_captured(input, code == KeyCode::Escape);
             }
             return None;

@@ -46,6 +46,9 @@ pub(super) fn gather(
             * ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
     };
     controls.sticks = [Gamepad::left_stick, Gamepad::right_stick].map(|stick| tilt(pads.iter().map(stick).sum()));
+    if bindings.are_sticks_swapped {
+        controls.sticks.reverse();
+    }
     if !presses.is_empty() || controls.sticks != [Vec2::ZERO; 2] {
         controls.engaged = true;
         bindings.map_unchanged(|bindings| &mut bindings.device).set_if_neq(Device::Gamepad);

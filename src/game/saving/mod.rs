@@ -57,7 +57,7 @@ impl BuildFile {
 #[derive(Resource)]
 pub(crate) struct BuildToShare(pub Option<SharedBuild>);
 
-/// Where the threads that write the open build's files find the player's view and hotbar.
+/// Where the threads that write the open build's files find the player's view, hotbar and mirror.
 #[derive(Resource)]
 struct PoseToSave(SharedPose);
 
@@ -94,9 +94,9 @@ pub(crate) enum Destination {
 #[derive(Resource, Default)]
 struct Leaving(Option<Destination>);
 
-fn share_pose(body: OfPlayer<&Body>, hotbar: OfPlayer<Ref<Hotbar>>, shared: Res<PoseToSave>) {
+fn share_pose(body: OfPlayer<&Body>, hotbar: OfPlayer<Ref<Hotbar>>, link: Res<SessionLink>, shared: Res<PoseToSave>) {
     shared.0.update(|pose| {
-        pose.view = Some(body.saved_view());
+        (pose.view, pose.mirror) = (Some(body.saved_view()), link.mirror);
         if hotbar.is_changed() {
             pose.hotbar = hotbar.to_save();
         }

@@ -290,6 +290,7 @@ impl Worker {
                 Notice::remark("Deleted. It can be brought back from the end of the list of builds.")
             }
             BuildOperation::Undelete => Notice::news("The build is back"),
+            BuildOperation::Purge => Notice::news("It is gone for good"),
         };
         self.tell(notice);
         Ok(())

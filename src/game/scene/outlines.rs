@@ -13,8 +13,9 @@ use crate::space::{Bounds, CELL, Cell};
 
 /// The colour for what the player has chosen, and for where something will go.
 pub(crate) const CHOSEN: Color = Color::srgb(1.0, 0.82, 0.15);
-/// The colour for what the player is aiming at.
-pub(crate) const AIMED: Color = Color::srgba(0.16, 0.12, 0.1, 0.6);
+/// The colour for what the player is aiming at, and that of the border that makes it show on anything pale.
+pub(crate) const AIMED: Color = Color::srgb(1.0, 0.98, 0.92);
+const BORDER: Color = Color::srgb(0.16, 0.12, 0.1);
 /// The colour of the mirror.
 pub(crate) const GLASS: Color = Color::srgb(0.95, 0.35, 0.85);
 pub(crate) const REFUSED: Color = Color::srgb(0.9, 0.15, 0.1);
@@ -22,12 +23,18 @@ pub(crate) const REFUSED: Color = Color::srgb(0.9, 0.15, 0.1);
 pub(super) fn plugin(app: &mut App) {
     let line = GizmoLineConfig { width: 2.0, ..default() };
     app.insert_gizmo_config(Seen, GizmoConfig { line: line.clone(), depth_bias: -0.002, ..default() });
+    let wide = GizmoLineConfig { width: 4.5, ..default() };
+    app.insert_gizmo_config(Border, GizmoConfig { line: wide, depth_bias: -0.001, ..default() });
     app.insert_gizmo_config(SeenThrough, GizmoConfig { line, depth_bias: -1.0, ..default() });
 }
 
 /// The lines that blocks in front of them can hide.
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub(crate) struct Seen;
+
+/// Wider lines that lie just behind those of [`Seen`].
+#[derive(Default, Reflect, GizmoConfigGroup)]
+pub(crate) struct Border;
 
 /// The lines that are drawn in front of everything.
 #[derive(Default, Reflect, GizmoConfigGroup)]
@@ -36,6 +43,7 @@ pub(crate) struct SeenThrough;
 #[derive(SystemParam)]
 pub(crate) struct Outlines<'w, 's> {
     seen: Gizmos<'w, 's, Seen>,
+    border: Gizmos<'w, 's, Border>,
     seen_through: Gizmos<'w, 's, SeenThrough>,
 }
 
@@ -61,6 +69,14 @@ impl Outlines<'_, '_> {
 
     pub(crate) fn blocks(&mut self, build: &Build, blocks: impl IntoIterator<Item = Block>, colour: Color) {
         blocks.into_iter().for_each(|block| self.around(Self::bounds_of(build, block), colour));
+    }
+
+    /// Draws pale lines with a dark border around blocks, which show on any colour by day and by night.
+    pub(crate) fn aimed(&mut self, build: &Build, blocks: impl IntoIterator<Item = Block>, opacity: f32) {
+        for bounds in blocks.into_iter().map(|block| Self::bounds_of(build, block)) {
+            self.border.cube(cube(bounds), BORDER.with_alpha(0.7 * opacity));
+            self.around(bounds, AIMED.with_alpha(opacity));
+        }
     }
 
     /// Draws a mirror as a line across the ground with a low fence of lines above it.

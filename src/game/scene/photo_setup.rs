@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::outlines::{Seen, SeenThrough};
+use super::outlines::{Border, Seen, SeenThrough};
 use super::surface::Surface;
 use crate::build::Hour;
 use crate::game::step::Step;
@@ -29,5 +29,6 @@ fn hide_the_aids(
 ) {
     surfaces.iter_mut().for_each(|(_, surface)| surface.lighting.chalk = f32::from(setup.is_none()));
     gizmos.config_mut::<Seen>().0.enabled = setup.is_none();
+    gizmos.config_mut::<Border>().0.enabled = setup.is_none();
     gizmos.config_mut::<SeenThrough>().0.enabled = setup.is_none();
 }

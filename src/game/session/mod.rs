@@ -146,7 +146,9 @@ impl BuildResets<'_, '_> {
 /// Joins the game to a session, in place of any other.
 pub(crate) fn start(world: &mut World, StartedSession { thread, author, state }: StartedSession, pose: Pose) {
     debug!("blocks at the start: {}", state.build.count());
-    world.insert_resource(SessionLink::new(thread, author, state.build.is_a_guests_copy));
+    let mut link = SessionLink::new(thread, author, state.build.is_a_guests_copy);
+    link.mirror = pose.mirror;
+    world.insert_resource(link);
     world.insert_resource(CurrentBuild(state));
     world.insert_resource(LiftedBuild::default());
     world.insert_resource(EditPreview::default());

@@ -10,6 +10,9 @@ use crate::game::notice::Notice;
 use crate::session::Command;
 use crate::text::counted;
 
+/// An exchange that adds no more blocks than this, as that of a door and its wall does, is all in view.
+const FEW_BLOCKS: usize = 32;
+
 pub(super) fn tell_the_player(mut answers: MessageReader<Answered>, mut notices: MessageWriter<Notice>) {
     for Answered { command, outcome, .. } in answers.read() {
         match outcome {
@@ -35,14 +38,9 @@ fn notice_of_refusal(command: &Command, refusal: &Refusal) -> Notice {
 }
 
 fn notices_of_success(command: &Command, change: &Change) -> Vec<Notice> {
-    let taken_back = |verb: &str| match change.leftovers().len() {
-        0 => Notice::news(verb),
-        left => Notice::remark(format!("{verb}, except for {} that others have changed since", counted(left, "thing"))),
-    };
     match command {
-        Command::Undo => vec![taken_back("Undone")],
-        Command::Redo => vec![taken_back("Redone")],
-        Command::Order(..) | Command::Lift(_) => Vec::new(),
+        // The feature `undo` tells of an undo or a redo, because it also shows where that was.
+        Command::Undo | Command::Redo | Command::Order(..) | Command::Lift(_) => Vec::new(),
         Command::Edit(edit) => {
             let messages = change.messages().map(str::to_owned).reduce(|all, next| format!("{all}  ·  {next}"));
             let failure = change.effects().hook_failure.as_ref();
@@ -91,6 +89,8 @@ fn summary(edit: &Edit, change: &Change) -> Option<String> {
         Edit::Gravity(true) => format!("Gravity is on, and {} came down", counted(motions.len(), "block")),
         _ if !blasts.is_empty() => format!("The blast broke {}", counted(broken.len() - blasts.len(), "block")),
         Edit::Lay(_) => did("Laid"),
+        Edit::Exchange(_, new) if new.blocks().len() > FEW_BLOCKS => did("Put down"),
+        Edit::Batch(edits) if matches!(edits[..], [Edit::PlaceGroup(_), Edit::PlaceGroup(_), ..]) => did("Put down"),
         Edit::Paint(..) => did("Painted"),
         Edit::Replace(..) => did("Replaced"),
         Edit::RemoveGroup(_) => did("Removed"),

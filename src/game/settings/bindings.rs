@@ -12,7 +12,8 @@ use crate::game::ui::widgets::*;
 /// How long the screen waits for an input. Any gamepad button can be bound, so waiting is how a gamepad cancels.
 const TIMEOUT_SECONDS: f32 = 8.0;
 const DOUBLE_CLICK_SECONDS: f32 = 0.4;
-const COLUMN_WIDTH: f32 = 210.0;
+const COLUMN_WIDTH: f32 = 190.0;
+const UNBIND_WIDTH: f32 = 26.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Bindings), spawn);
@@ -65,6 +66,16 @@ fn reset(command: &'static BindableAction) -> impl Bundle {
     )
 }
 
+/// The button beside a slot that takes its inputs away.
+fn unbind(command: &'static BindableAction, device: Device) -> impl Bundle {
+    let unbinds = observe(move |_: On<Activate>, bindings: Res<Bindings>, mut preferences: ResMut<Preferences>| {
+        bindings.unbind(command, device, &mut preferences.0);
+    });
+    let name = Name::new(format!("{}: unbind {device:?}", command.label));
+    let node = Node { width: px(UNBIND_WIDTH), justify_content: JustifyContent::Center, ..padded(default(), 6.0, 4.0) };
+    (name, Look::Plain, node, unbinds, children![text("×", 15.0, INK)])
+}
+
 fn offer_resets(preferences: Res<Preferences>, mut buttons: Query<(&Reset, &mut Node)>) {
     for (Reset(command), node) in &mut buttons {
         display_if(node, preferences.0.bindings.contains_key(command.id));
@@ -80,7 +91,9 @@ fn spawn(mut commands: Commands) {
                 (text(command.label, 16.0, INK), grown()),
                 reset(command),
                 slot(command, Device::Keyboard),
-                slot(command, Device::Gamepad)
+                unbind(command, Device::Keyboard),
+                slot(command, Device::Gamepad),
+                unbind(command, Device::Gamepad)
             ],
         )
     };
@@ -91,7 +104,10 @@ fn spawn(mut commands: Commands) {
         )
     };
     let heading = |words| {
-        (Node { width: px(COLUMN_WIDTH), justify_content: JustifyContent::Center, ..default() }, children![note(words)])
+        (
+            Node { width: px(COLUMN_WIDTH + UNBIND_WIDTH + 6.0), justify_content: JustifyContent::Center, ..default() },
+            children![note(words)],
+        )
     };
     let reset_all = observe(|_: On<Activate>, mut preferences: ResMut<Preferences>| preferences.0.bindings.clear());
     let contents = children![
@@ -108,14 +124,16 @@ fn spawn(mut commands: Commands) {
         (Summary, note("")),
         (row(9.0), children![(button("Reset all", Look::Plain), reset_all), back("Done", Look::Plain)]),
     ];
-    commands.spawn(modal(Screen::Bindings, 700.0, contents));
+    commands.spawn(modal(Screen::Bindings, 730.0, contents));
 }
 
 fn ask(activate: On<Activate>, mut commands: Commands, slots: Query<&Slot>, mut controls: ResMut<Controls>) {
     let Ok(&Slot(command, device)) = slots.get(activate.entity) else { return };
     controls.capture = Capture::Awaiting(device);
     let advice = match device {
-        Device::Keyboard => "Press a key, a mouse button, or Ctrl and a letter. Esc leaves it as it is.",
+        Device::Keyboard => {
+            "Press a key, a mouse button, or Ctrl and a letter, or turn the wheel. Esc leaves it as it is."
+        }
         Device::Gamepad => "Press a button, alone or with LB held. Wait a moment to leave it as it is.",
     };
     commands.spawn((
@@ -154,7 +172,7 @@ fn show(bindings: Res<Bindings>, slots: Query<(Ref<Slot>, &Children)>, mut texts
         let Slot(command, device) = *slot;
         let names = bindings.names(command.action, device).reduce(|all, name| all + ", " + &name);
         let is_move = matches!(command.action, Action::Forward | Action::Back | Action::Left | Action::Right);
-        let unbound = if is_move && device == Device::Gamepad { "Left stick" } else { "–" };
+        let unbound = if is_move && device == Device::Gamepad { bindings.sticks()[0] } else { "–" };
         let conflict = bindings.conflict(command, device).map(|other| format!("! Also: {}", other.label));
         for (child, words) in children.iter().zip([names.or(Some(unbound.to_owned())), conflict]) {
             if let Ok((mut text, node)) = texts.get_mut(child) {
@@ -173,7 +191,7 @@ fn count_conflicts(bindings: Res<Bindings>, summary: Single<(&mut Text, Ref<Summ
         };
         let labels: Vec<_> = commands().filter(has_conflict).map(|command| command.label).collect();
         text.0 = match labels.is_empty() {
-            true => "Choose one to change it. ".to_owned(),
+            true => "Choose one to change it, or × to leave the action without. ".to_owned(),
             false => format!("! These share a key or button: {}. The one that you changed has it.", labels.join("; ")),
         };
     }

@@ -65,7 +65,7 @@ fn deleting_the_open_build_leads_to_another_and_can_be_taken_back_with_its_unsav
     let path = game.key(Digit2).look_at([8.0, 0.0, 4.0]).click().path();
     game.manage("yard").choose("Delete").wait_for_disk();
     assert_eq!(game.screen(), Screen::Builds);
-    assert!(!path.exists() && game.get::<BuildFile>().name == "Starter yard");
+    assert!(!path.exists() && game.get::<BuildFile>().name == "Little island");
     let mut game = game.restart();
     game.shortcut(KeyO).wait_for_disk().choose("Bring back yard").wait_for_disk().choose("yard").wait_for_disk();
     assert_eq!((game.path(), game.placed().len()), (path, 2));

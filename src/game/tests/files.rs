@@ -71,7 +71,7 @@ fn closing_the_window_keeps_the_work_the_viewpoint_and_the_hotbar() {
     let (mut game, cube) = with_unsaved_cube();
     let (window, view) = (
         game.window,
-        game.key(KeyB).choose("gate").key(Escape).hold(KeyA, 0.3).frames(40).player::<Body>().saved_view(),
+        game.key(KeyB).frames(2).choose("gate").key(Escape).hold(KeyA, 0.3).frames(40).player::<Body>().saved_view(),
     );
     assert!(game.send(WindowCloseRequested { window }).frames(1).app.should_exit().is_some());
     let mut game = game.restart();

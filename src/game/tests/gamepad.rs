@@ -70,7 +70,7 @@ impl Pad {
     /// Makes its way to a button with the D-pad, as a player who sees the screen would, and presses it.
     fn choose(&mut self, label: &str) -> &mut Self {
         let mut visited = Vec::new();
-        for _ in 0..80 {
+        for _ in 0..120 {
             let buttons = self.buttons();
             let (here, from, _) = buttons.iter().find(|button| button.2).expect("a button is marked").clone();
             if here == label {
@@ -192,4 +192,14 @@ fn a_gamepad_pins_a_door_and_looks_inside_from_above() {
     pad.press(Select).choose("Doors").press(RightTrigger2);
     assert!(!pad.game.blocks()[0].pinned.is_empty(), "{:?}", pad.game.placed());
     assert!(pad.press(East).shifted(West).press(South).game.frames(5).shows("roofs on"));
+}
+
+#[test]
+fn a_gamepad_alone_builds_a_room_with_its_sticks_swapped() {
+    let mut pad = Pad::connected();
+    pad.press(Start).choose("Settings…").choose("Swap the gamepad's sticks").press(East).press(East);
+    pad.press(Select).choose("Room").tilt(GamepadAxis::LeftStickY, -0.5, 10).press(RightTrigger2);
+    assert!(pad.game.player::<Body>().pitch < -0.2 && pad.game.shows("build the room"));
+    pad.tilt(GamepadAxis::LeftStickX, 0.7, 20).press(DPadDown).press(RightTrigger2);
+    assert!(pad.game.count_of("floorboards") >= 36 && pad.game.build().extent().unwrap().size.y == 5);
 }

@@ -9,6 +9,8 @@ mod drawing;
 mod files;
 mod first_steps;
 mod gamepad;
+mod gestures;
+mod guessing;
 mod houses;
 mod land;
 mod light;
@@ -18,6 +20,7 @@ mod photo;
 mod players;
 mod random;
 mod screens;
+mod selections;
 mod sound;
 mod sprites;
 mod stacks;
@@ -310,6 +313,10 @@ impl Game {
 
     fn blocks(&self) -> Vec<Block> {
         self.build().blocks().collect()
+    }
+
+    fn count_of(&self, kind: &str) -> usize {
+        self.placed().iter().filter(|(own, _)| own == kind).count()
     }
 
     fn placed(&self) -> Vec<Placed> {

@@ -30,7 +30,7 @@ impl Game {
         self.move_cursor(position)
     }
 
-    fn middle_drag(&mut self, by: Vec2) -> &mut Self {
+    pub(super) fn middle_drag(&mut self, by: Vec2) -> &mut Self {
         let (window, button) = (self.window, MouseButton::Middle);
         self.move_cursor(Vec2::splat(300.0))
             .send(MouseButtonInput { button, state: ButtonState::Pressed, window })

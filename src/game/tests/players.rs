@@ -8,7 +8,7 @@ use crate::game::player::Player;
 fn a_second_player_has_their_own_hand_and_body_and_takes_none_of_the_input() {
     let mut game = Game::with("");
     let other = game.app.world_mut().spawn((Player, Body { feet: Vec3::new(2.0, 0.0, 2.0), ..default() })).id();
-    game.key(KeyB).choose("gate").key(Escape).look_at([6.0, 0.0, 5.0]).click().hold(KeyW, 0.3).key(KeyV);
+    game.key(KeyB).frames(2).choose("gate").key(Escape).look_at([6.0, 0.0, 5.0]).click().hold(KeyW, 0.3).key(KeyV);
     assert_eq!(game.placed().len(), 1);
     game.key(Escape).choose("Grow the yard…").choose("West").choose("Done");
 

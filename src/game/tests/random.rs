@@ -6,7 +6,8 @@ use KeyCode::*;
 use bevy::ui_widgets::Button;
 
 use super::*;
-use crate::game::session::BuildOpened;
+use crate::game::input::{Action, commands};
+use crate::game::session::{BuildOpened, SessionLink};
 use crate::rules::body;
 use crate::testing::{Dice, assert_valid, from_environment};
 
@@ -44,11 +45,27 @@ const KEYS: [KeyCode; 30] = [
 ];
 const SHORTCUTS: [KeyCode; 8] = [KeyZ, KeyZ, KeyZ, KeyY, KeyY, KeyC, KeyX, KeyV];
 const RARE_KEYS: [KeyCode; 6] = [Escape, Escape, Escape, KeyP, F3, KeyH];
-const LIVELY_KINDS: [&str; 10] =
-    ["knight", "bomb", "sapling", "lever", "portcullis", "stair-seed", "path-seed", "cushion", "coin", "house"];
-/// These end the test, take its keys away, or lead out of its own folder.
-const AVOIDED: [&str; 6] =
-    ["Quit", "Keys and buttons…", "Change them…", "Look elsewhere…", "Up a folder", "Full screen"];
+const LIVELY_KINDS: [&str; 16] = [
+    "window",
+    "thin-wall",
+    "large-rug",
+    "torch",
+    "chair",
+    "keep",
+    "knight",
+    "bomb",
+    "sapling",
+    "lever",
+    "portcullis",
+    "stair-seed",
+    "path-seed",
+    "cushion",
+    "coin",
+    "house",
+];
+/// These end the test, take its keys away, open sockets, or lead out of its own folder.
+const AVOIDED: [&str; 8] =
+    ["Invite…", "Join…", "Quit", "Keys and buttons…", "Change them…", "Look elsewhere…", "Up a folder", "Full screen"];
 
 /// The build as it was last loaded.
 #[derive(Resource, Default)]
@@ -59,7 +76,8 @@ fn contents(build: &Build) -> (Vec<Block>, IVec3, bool) {
 }
 
 impl Game {
-    fn do_anything(&mut self, dice: &mut Dice) {
+    /// The buttons that are `avoided` are left alone, besides those that always are.
+    pub(super) fn do_anything(&mut self, dice: &mut Dice, avoided: &[&str]) {
         let window = self.window;
         match (self.screen(), dice.below(100)) {
             (Screen::Photo, 0..30) => _ = self.key(Escape),
@@ -82,10 +100,13 @@ impl Game {
                 let labels: Vec<_> = self
                     .buttons()
                     .into_iter()
-                    .filter(|label| !AVOIDED.contains(&&**label) && !is_growth(label))
+                    .filter(|label| !AVOIDED.contains(&&**label) && !avoided.contains(&&**label) && !is_growth(label))
                     .collect();
                 (!labels.is_empty()).then(|| self.choose(&labels[dice.below(labels.len())]));
             }
+        }
+        if self.get::<SessionLink>().unfinished().is_some() {
+            self.until("the host answers", |game| game.get::<SessionLink>().unfinished().is_none());
         }
         if !self.get::<FileQueue>().is_idle() {
             self.wait_for_disk();
@@ -109,7 +130,13 @@ impl Game {
             0..24 if self.player::<View>().is_orbiting() => self.point_at(point),
             0..24 => self.look_at(point),
             24..46 => self.click(),
-            46..50 => self
+            46..48 => {
+                let tools: Vec<_> =
+                    commands().map(|own| own.action).filter(|own| matches!(own, Action::Tool(_))).collect();
+                self.app.world_mut().write_message(dice.pick(&tools));
+                self.frames(2)
+            }
+            48..50 => self
                 .send(MouseButtonInput {
                     button: MouseButton::Left,
                     state: dice.pick(&[ButtonState::Pressed, ButtonState::Released]),
@@ -127,7 +154,7 @@ impl Game {
         };
     }
 
-    fn buttons(&mut self) -> Vec<String> {
+    pub(super) fn buttons(&mut self) -> Vec<String> {
         let world = self.app.world_mut();
         let mut labels: Vec<_> =
             world.query_filtered::<&Name, With<Button>>().iter(world).map(Name::to_string).collect();
@@ -171,11 +198,32 @@ impl Game {
     }
 }
 
+/// A furnished house with the player in it, and a wall with a door beside a pond.
+pub(super) const INDOORS: &str = r#"view: (at: (7.0, 0.0, 7.0)), ponds: [(at: (23, 0, 23))], blocks: [
+    (kind: "house", at: (12, 0, 12), repeat: (2, 2, 1)), (kind: "bed", at: (17, 0, 12)),
+    (kind: "brick", at: (4, 0, 4), repeat: (5, 3, 1)),
+    (kind: "earth", at: (22, 0, 22), repeat: (5, 1, 1)), (kind: "earth", at: (22, 0, 26), repeat: (5, 1, 1)),
+    (kind: "earth", at: (22, 0, 23), repeat: (1, 1, 3)), (kind: "earth", at: (26, 0, 23), repeat: (1, 1, 3))]"#;
+
 #[test]
-fn a_random_player_breaks_nothing_is_never_stuck_and_can_undo_it_all() {
+fn a_random_player_on_the_first_island_breaks_nothing_is_never_stuck_and_can_undo_it_all() {
+    play_at_random(&mut Game::start(tempfile::tempdir().unwrap(), None), 1);
+}
+
+#[test]
+fn a_random_player_in_a_house_with_gravity_breaks_nothing_either() {
+    play_at_random(&mut Game::with_file(&format!("(version: 2, gravity: true, {INDOORS})")), 2);
+}
+
+#[test]
+fn a_random_player_in_the_sea_breaks_nothing_either() {
+    play_at_random(&mut Game::with_file(&format!("(version: 2, sea: 3, {INDOORS})")), 3);
+}
+
+/// Each test's `salt` gives it other dice.
+fn play_at_random(game: &mut Game, salt: u64) {
     let (actions, mut dice) =
-        (from_environment("BLOCKYARD_ACTIONS", 1500), Dice(from_environment("BLOCKYARD_SEED", 1)));
-    let mut game = Game::start(tempfile::tempdir().unwrap(), None);
+        (from_environment("BLOCKYARD_ACTIONS", 900), Dice(salt << 32 | from_environment("BLOCKYARD_SEED", 1)));
     game.app.insert_resource(Loaded(game.build().clone()));
     game.app.add_systems(
         Last,
@@ -188,12 +236,12 @@ fn a_random_player_breaks_nothing_is_never_stuck_and_can_undo_it_all() {
     let (mut edits, mut heard) = (0, BTreeMap::<String, u32>::new());
     for action in 1..=actions {
         let before = game.get::<CurrentBuild>().revision();
-        game.do_anything(&mut dice);
+        game.do_anything(&mut dice, &[]);
         edits += u64::from(game.get::<CurrentBuild>().revision() != before);
         // A block that has just come moves the player in the next frame.
         let is_free = |game: &mut Game| body::fits(&game.standing(), game.feet());
         assert!(
-            is_free(&mut game) || is_free(game.frames(1)) || is_free(game.frames(1)),
+            is_free(game) || is_free(game.frames(1)) || is_free(game.frames(1)),
             "stuck at {} after {action} actions",
             game.feet()
         );

@@ -12,7 +12,7 @@ use crate::net::tests::sockets::Served;
 use crate::net::{Guest, HostCommand, Invite, PlayerId, Role};
 use crate::session::Command;
 use crate::space::Cell;
-use crate::testing::block;
+use crate::testing::{Dice, assert_valid, block, from_environment};
 
 impl Game {
     fn invite(&mut self) -> Invite {
@@ -199,5 +199,34 @@ fn a_bad_invite_says_what_is_wrong_and_leaves_the_player_in_their_own_build() {
         drop(served);
         guest.key(Enter).until_shown("cannot be reached");
         assert_eq!((guest.screen(), guest.placed().len()), (Screen::Join, 1));
+    });
+}
+
+#[test]
+#[ignore = "needs a network namespace"]
+fn a_random_guest_and_a_random_host_keep_one_valid_build_and_each_can_undo_it_all() {
+    const LEAVING: [&str; 6] = ["Leave", "New…", "Builds…", "Save as…", "Who is here…", "Grow the yard…"];
+    in_a_private_network(|| {
+        let mut host = Game::with_file(&format!("(version: 2, sea: 1, {})", super::random::INDOORS));
+        let (mut guest, start) = (Game::with(""), host.placed());
+        guest.join(&host.invite());
+        let mut dice = Dice(from_environment("BLOCKYARD_SEED", 1));
+        for is_the_guests_turn in [true, false] {
+            let [player, other] = if is_the_guests_turn { [&mut guest, &mut host] } else { [&mut host, &mut guest] };
+            for _ in 0..from_environment("BLOCKYARD_ACTIONS", 400) {
+                player.do_anything(&mut dice, &LEAVING);
+                other.frames(1);
+            }
+            while player.screen() != Screen::Scene {
+                player.key(Escape);
+            }
+            let built = player.key(KeyQ).key(KeyQ).placed();
+            assert_ne!(built, start);
+            assert_valid(other.until("both have the same build", |other| other.placed() == built).build());
+            player.app.world_mut().resource_mut::<Heard>().0.clear();
+            player.until("there is nothing to undo", |player| player.shortcut(KeyZ).was_told("othing to undo"));
+            assert_eq!(player.placed(), start);
+            other.until("both are back at the start", |other| other.placed() == start);
+        }
     });
 }

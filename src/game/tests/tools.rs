@@ -25,17 +25,17 @@ impl Game {
         self.button(ButtonState::Released)
     }
 
-    fn drawn(&self) -> Vec<Block> {
+    pub(super) fn drawn(&self) -> Vec<Block> {
         self.get::<Sections>().drawn().blocks().collect()
     }
 
-    fn with_the_hut_selected() -> Self {
+    pub(super) fn with_the_hut_selected() -> Self {
         let mut game = Self::with(HUT);
         game.take("Select").look_at(ON_THE_HUT).key(KeyE);
         game
     }
 
-    fn menu(&mut self, label: &str) -> &mut Self {
+    pub(super) fn menu(&mut self, label: &str) -> &mut Self {
         self.mouse(MouseButton::Right).frames(1).choose(label)
     }
 }

@@ -171,7 +171,7 @@ pub(super) fn take_arrivals(
             return;
         }
         (None, Company::Visiting(visit)) if let Some(again) = visit.arrivals.try_iter().last() => Arrival {
-            pose: Pose { view: Some(standing.body.saved_view()), hotbar: standing.hotbar.to_save() },
+            pose: Pose { view: Some(standing.body.saved_view()), hotbar: standing.hotbar.to_save(), mirror: None },
             ..again
         },
         _ => return,

@@ -3,7 +3,10 @@
 //! `docs/contributing.md` shows how to add one.
 
 mod drag;
+mod heights;
+mod ingredients;
 mod modes;
+mod planned;
 mod stroke;
 mod wheel;
 
@@ -11,12 +14,14 @@ use bevy::ecs::component::Mutable;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use crate::edit::plan::Plan;
 use crate::game::hand::{ActiveTool, Aim, BARE_HAND, Tool, ToolAction};
 use crate::game::input::Action;
 use crate::game::notice::Notice;
 use crate::game::player::{OfPlayer, Player};
 use crate::game::session::{CurrentBuild, SessionLink};
 use crate::game::step::Step;
+use crate::rules::carry::NoPlace;
 use crate::space::CellBox;
 
 /// Declares each folder as a module, and adds the `plugin` function that it has.
@@ -30,16 +35,19 @@ macro_rules! tool_folders {
     };
 }
 
-// This is the order of the wheel, clockwise from the bare hand.
+// Within each group of the wheel, the tools are in this order.
 tool_folders! {
     lay,
+    shapes,
+    roof,
+    house,
     land,
     plants,
     path,
     bucket,
     brush,
-    house,
     select,
+    pull,
     mirror,
     weld,
     hammer,
@@ -49,6 +57,8 @@ tool_folders! {
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Toolbox(vec![BARE_HAND])).add_plugins((
         add_tool_folders,
+        heights::plugin,
+        ingredients::plugin,
         modes::plugin,
         stroke::plugin,
         wheel::plugin,
@@ -105,6 +115,14 @@ impl ToolUse<'_, '_> {
         self.actions.read().filter(|done| done.tool == tool).map(|done| done.action).collect()
     }
 
+    /// Asks for a plan to be carried out, or tells the player that there is no room for any of it.
+    fn carry_out(&mut self, plan: &Plan) {
+        match plan.edit(self.build.catalog()) {
+            Some(edit) => _ = self.link.send(edit),
+            None => self.refuse(NoPlace::NoRoom),
+        }
+    }
+
     /// Tells the player why their click did nothing.
     fn refuse(&mut self, reason: impl ToString) {
         self.notices.write(Notice::refusal(reason));
@@ -113,5 +131,6 @@ impl ToolUse<'_, '_> {
 
 /// A box's size in words.
 fn dimensions(cells: CellBox) -> String {
-    format!("{} × {} cells, {} high", cells.size.x, cells.size.z, cells.size.y)
+    let Vec3 { x, y, z } = cells.bounds().size();
+    format!("{x} × {z} m, {y} m high")
 }

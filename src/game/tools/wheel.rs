@@ -1,16 +1,15 @@
-//! The tool wheel, and the picture of the tool that is in the hand.
-
-use std::f32::consts::TAU;
+//! The tool wheel, the tools' keys, and the picture of the tool that is in the hand.
 
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::ui_widgets::{Activate, observe};
+use strum::IntoEnumIterator;
 
 use super::Toolbox;
 use crate::catalog::Pack;
 use crate::edit::Edit;
-use crate::game::hand::{ActiveTool, BARE_HAND, PlayerHand, Tool, ToolAction};
+use crate::game::hand::{ActiveTool, BARE_HAND, PlayerHand, Tool, ToolAction, ToolGroup};
 use crate::game::input::{Action, Bindings};
 use crate::game::player::OfPlayer;
 use crate::game::preferences::Preferences;
@@ -21,13 +20,16 @@ use crate::game::step::Step;
 use crate::game::ui::widgets::*;
 use crate::mesh::portrait;
 
-const RADIUS: f32 = 205.0;
-/// The diameter of a tool's button.
-const SPOKE: f32 = 92.0;
+/// The width of a tool's button, and that of a group of four with its margins.
+const BUTTON: f32 = 78.0;
+const GROUP: f32 = 4.0 * BUTTON + 3.0 * 4.0 + 12.0;
+/// The width of the hub, which lies between the groups at the left and those at the right.
+const HUB: f32 = 150.0;
 const ICON_PIXELS: u32 = 192;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<DrawnIcons>().add_systems(Startup, spawn_held).add_systems(OnEnter(Screen::Tools), spawn_wheel);
+    app.add_systems(Update, take_up_by_key.run_if(in_state(Screen::Scene)).in_set(Step::Act));
     app.add_systems(Update, (explain, show_held).in_set(Step::Show));
 }
 
@@ -66,27 +68,48 @@ struct Explanation;
 #[derive(Component)]
 struct InHand;
 
+/// A tool's key takes it up, and puts it away again.
+fn take_up_by_key(mut actions: MessageReader<Action>, toolbox: Res<Toolbox>, mut hand: PlayerHand) {
+    for action in actions.read() {
+        if let Some(&tool) = toolbox.0.iter().find(|tool| *action == Action::Tool(tool.name)) {
+            hand.take_tool(if hand.tool() == tool { BARE_HAND } else { tool });
+        }
+    }
+}
+
+fn tool_button(tool: Tool, icon: Handle<Image>, is_in_hand: bool, bindings: &Bindings) -> impl Bundle + use<> {
+    let node = Node { width: px(BUTTON), align_items: AlignItems::Center, ..padded(column(0.0), 12.0, 3.0) };
+    let node = Node { padding: UiRect::vertical(px(3)), ..node };
+    let takes = observe(move |_: On<Activate>, mut hand: PlayerHand, mut screen: ResMut<NextState<Screen>>| {
+        hand.take_tool(tool);
+        screen.set(Screen::Scene);
+    });
+    let action = if tool == BARE_HAND { Action::EmptyHand } else { Action::Tool(tool.name) };
+    let key = bindings.names(action, bindings.device).next().unwrap_or_default();
+    let contents = children![picture(icon, 50.0), bold(tool.name, 14.0, INK), text(key, 11.0, FAINT)];
+    (Name::new(tool.name), Purpose(tool.purpose), Look::chosen_if(is_in_hand), node, takes, contents)
+}
+
 fn spawn_wheel(
     mut commands: Commands,
     toolbox: Res<Toolbox>,
     active: OfPlayer<&ActiveTool>,
     build: Res<CurrentBuild>,
+    bindings: Res<Bindings>,
     mut icons: Icons,
 ) {
-    let tools: Vec<_> = toolbox.0.iter().filter_map(|&tool| Some((tool, icons.of(tool)?))).collect();
-    let count = tools.len();
-    let spoke = |(index, (tool, icon)): (usize, (Tool, Handle<Image>))| {
-        let at = RADIUS + Vec2::from_angle(TAU * (index as f32 / count as f32 - 0.25)) * RADIUS;
-        let (left, top, side) = (px(at.x), px(at.y), px(SPOKE));
-        let node = Node { left, top, width: side, height: side, border_radius: BorderRadius::MAX, ..centred().0 };
-        let takes = observe(move |_: On<Activate>, mut hand: PlayerHand, mut screen: ResMut<NextState<Screen>>| {
-            hand.take_tool(tool);
-            screen.set(Screen::Scene);
-        });
-        let contents = children![picture(icon, 58.0), bold(tool.name, 14.0, INK)];
-        (Name::new(tool.name), Purpose(tool.purpose), Look::chosen_if(tool == active.0), node, takes, contents)
-    };
-    let spokes: Vec<_> = tools.into_iter().enumerate().map(spoke).collect();
+    let mut groups = ToolGroup::iter().map(|group| {
+        let tools = toolbox.0.iter().filter(|tool| tool.group == group);
+        let buttons = tools.filter_map(|&tool| Some(tool_button(tool, icons.of(tool)?, tool == active.0, &bindings)));
+        let buttons = (
+            Node { align_items: AlignItems::Stretch, ..row(4.0) },
+            Children::spawn(SpawnIter(Vec::from_iter(buttons).into_iter())),
+        );
+        let node = Node { width: px(GROUP), align_items: AlignItems::Center, ..column(2.0) };
+        (node, children![bold(group.to_string(), 14.0, ACCENT), buttons])
+    });
+    let [top, upper_right, lower_right, bottom, lower_left, upper_left] =
+        std::array::from_fn(|_| groups.next().expect("there are six groups"));
 
     let gravity = build.gravity();
     let switch = (
@@ -104,16 +127,18 @@ fn spawn_wheel(
         Purpose("Take a kept selection, a .vox or a schematic in hand"),
         opens(Screen::Stamps),
     );
-    let hub =
-        (Node { row_gap: px(6), ..centred().0 }, Pickable::IGNORE, children![(column(8.0), children![switch, stamps])]);
-    let wheel = Node { width: px(2.0 * RADIUS + SPOKE), height: px(2.0 * RADIUS + SPOKE), ..default() };
+    let hub = (Node { width: px(HUB), ..column(8.0) }, children![switch, stamps]);
+    let sides = children![
+        (column(6.0), children![upper_left, lower_left]),
+        hub,
+        (column(6.0), children![upper_right, lower_right])
+    ];
+    let wheel = (Node { align_items: AlignItems::Center, ..column(6.0) }, children![top, (row(4.0), sides), bottom]);
     let caption = (
         Node { justify_content: JustifyContent::Center, height: px(22), ..default() },
         children![(Explanation, text("", 16.0, INK))],
     );
-    let contents =
-        children![title("Tools"), (wheel, Children::spawn((Spawn(hub), SpawnIter(spokes.into_iter())))), caption];
-    commands.spawn(modal(Screen::Tools, 2.0 * RADIUS + SPOKE + 48.0, contents));
+    commands.spawn(modal(Screen::Tools, 2.0 * GROUP + HUB + 56.0, children![title("Tools"), wheel, caption]));
 }
 
 fn explain(
@@ -132,6 +157,8 @@ fn spawn_held(mut commands: Commands) {
     let corner = Node { position_type: PositionType::Absolute, right: px(64), bottom: px(10), ..default() };
     commands.spawn((
         corner,
+        // A long line of hints goes in front of it.
+        GlobalZIndex(-1),
         Pickable::IGNORE,
         children![(InHand, picture(bevy::image::TRANSPARENT_IMAGE_HANDLE, 130.0), Visibility::Hidden)],
     ));

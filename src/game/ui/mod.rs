@@ -9,6 +9,7 @@ mod toasts;
 pub(crate) mod widgets;
 
 use bevy::prelude::*;
+pub(crate) use toasts::ToastMargin;
 
 use crate::game::preferences::Preferences;
 

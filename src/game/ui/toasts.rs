@@ -12,8 +12,18 @@ const MAX_TOASTS: usize = 4;
 const READ_AFTER: Duration = Duration::from_secs(4);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, (expire, show).chain().after(crate::game::step::Step::Show));
+    app.init_resource::<ToastMargin>().add_systems(Startup, spawn);
+    app.add_systems(
+        Update,
+        (keep_the_margin.run_if(resource_changed::<ToastMargin>), expire, show)
+            .chain()
+            .after(crate::game::step::Step::Show),
+    );
 }
+
+/// How many pixels at the window's left are taken by something that notices must not cover.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct ToastMargin(pub f32);
 
 #[derive(Component)]
 struct Stack;
@@ -28,6 +38,10 @@ fn spawn(mut commands: Commands) {
     let (node, pickable) = centred();
     let stack = Node { justify_content: JustifyContent::Start, padding: UiRect::top(px(50)), row_gap: px(6), ..node };
     commands.spawn((Stack, InPhotoMode, stack, pickable, GlobalZIndex(3)));
+}
+
+fn keep_the_margin(margin: Res<ToastMargin>, mut stack: Single<&mut Node, With<Stack>>) {
+    stack.padding.left = px(margin.0);
 }
 
 fn show(
@@ -60,13 +74,16 @@ fn show(
         // The font draws a backtick over the letter before it.
         let words = shortened(&notice.text, 600).replace('`', "'");
         let toast = Toast { notice: notice.clone(), timer: Timer::from_seconds(seconds, TimerMode::Once) };
-        let look =
-            (Node { max_width: px(660), ..padded(row(9.0), 14.0, 7.0) }, BackgroundColor(background), Pickable::IGNORE);
+        let look = (
+            Node { max_width: percent(100), ..padded(row(9.0), 14.0, 7.0) },
+            BackgroundColor(background),
+            Pickable::IGNORE,
+        );
         let mut toast = commands.spawn((toast, look, ChildOf(*stack)));
         if matches!(notice.tone, Tone::Refusal | Tone::Problem) {
             toast.with_child(key_cap("!"));
         }
-        let entity = toast.with_child(text(words, 15.0, ink)).id();
+        let entity = toast.with_child((text(words, 15.0, ink), Node { max_width: px(610), ..default() })).id();
         shown.push((entity, notice.clone(), default()));
     }
 }

@@ -151,13 +151,13 @@ impl PackedSection {
                 None if kind.has_glass() => None,
                 None => even_light(if pos.cells().encloses(room) { own_light } else { light }, room),
             };
-            if let (Some(light), &Posture::Sunk(sag)) = (shared_light, &posture) {
+            if let (Some(light), &Posture::Shifted(offset)) = (shared_light, &posture) {
                 let draw = |appearance: &Appearance, packer: &mut PolygonPacker| {
                     let sways = |nature| if nature == Nature::Boulder { QuadStyle::Smooth } else { QuadStyle::Swaying };
                     packer.rounded = kind.nature().map(sways);
                     appearance.draw(catalog, block.colour, Vec3::ZERO, packer);
                 };
-                let place = |_| Instance::new(block.at.corner() - Vec3::Y * sag, block.colour, light);
+                let place = |_| Instance::new(block.at.corner() + offset, block.colour, light);
                 instancer.add(appearance, cluster_of(block.at), draw, place);
             } else {
                 polygons.cluster = cluster_of(block.at);

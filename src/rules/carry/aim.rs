@@ -4,27 +4,36 @@ use glam::{IVec3, Vec3};
 
 use super::{NoPlace, Search};
 use crate::build::{Block, Build, Group};
-use crate::rules::{Hit, REACH, house, land, pick_support};
+use crate::catalog::Kind;
+use crate::rules::{Hit, REACH, house, joins, land, pick_support};
 use crate::space::{CELL, Cell, CellBox, Line, Orientation, Ray, Side};
 
 /// A block snaps into line with an aimed block of the same size if it is less than this many cells out of line.
 const SNAP_DISTANCE: f32 = 0.8;
 
-/// A single block turned so that its back is to the wall of a room that `sight` ends on, as a picture or a cupboard
-/// should be. There is no answer if it is not such a block, or is not aimed at such a wall.
+/// A single block turned so that its back is to the wall that `sight` ends on, as a picture or a cupboard should be.
+/// There is no answer if it is not such a block, or is not aimed at a wall.
 pub(crate) fn turned_to_the_wall(build: &Build, group: &Group, sight: Ray, reach: f32) -> Option<Group> {
-    let has_a_back = |block: &Block| {
-        build.catalog()[block.kind].is_upright() && build.catalog()[block.kind].joining_sides().is_empty()
-    };
-    let block = group
-        .single()
-        .filter(|block| build.has_houses() && has_a_back(block) && build.catalog()[block.kind].house().is_none())?;
-    let hit = pick_support(build, sight, reach)
-        .filter(|hit| hit.block.is_some_and(|block| build.catalog()[block.kind].house().is_some()))?;
-    let wall = house::inner_side(build, sight, hit.distance)?;
+    let catalog = build.catalog();
+    let has_a_back = |kind: &Kind| kind.is_upright() && kind.has_a_front() && kind.joining_sides().is_empty();
+    let block = group.single().filter(|block| has_a_back(&catalog[block.kind]))?;
+    let Hit { block: aimed, distance } = pick_support(build, sight, reach)?;
+    let aimed = aimed.filter(|aimed| !catalog[aimed.kind].is_landscape())?;
+    let inside = catalog[aimed.kind].house().and_then(|_| house::inner_side(build, sight, distance));
+    let wall = inside.or_else(|| Some(face_in_sight(build, aimed, sight)?.opposite()))?;
     let orientation =
         (0..4).map(|turns| Orientation::new(Side::Up, turns)).find(|turned| turned.side(Side::North) == wall)?;
     Some(Group::of(Block { orientation, ..block }, build.catalog()))
+}
+
+/// The side of a block that a line of sight meets. A thin wall is met on its broad side, even by a line that comes into
+/// its cell through another.
+pub(crate) fn face_in_sight(build: &Build, block: Block, sight: Ray) -> Option<Side> {
+    let entered = sight.through(block.cells(build.catalog()).bounds())?.side;
+    let joined = joins(build, block);
+    let is_thin = build.catalog()[block.kind].solid().is_none() && entered.axis() != 1 && joined.has(entered);
+    let across = 2 - entered.axis();
+    Some(if is_thin { Side::along(across, sight.direction()[across] < 0.0) } else { entered })
 }
 
 impl Search<'_> {
@@ -99,11 +108,9 @@ impl Search<'_> {
         }
         let (aimed, point) = (hit.block.map(|block| block.cells(self.build.catalog())), sight.at(hit.distance));
         // A house's roof is above the house's cells, so a hit that is higher than the box counts as a hit on its top.
-        let entered = aimed
-            .map(CellBox::bounds)
-            .filter(|bounds| point.y <= bounds.max.y)
-            .and_then(|bounds| sight.through(bounds));
-        self.resting_on(aimed, entered.map_or(Side::Up, |span| span.side), point)
+        let is_on_top = aimed.is_none_or(|cells| point.y > cells.bounds().max.y);
+        let side = hit.block.filter(|_| !is_on_top).and_then(|block| face_in_sight(self.build, block, sight));
+        self.resting_on(aimed, side.unwrap_or(Side::Up), point)
     }
 
     /// The place at which the carried block rests against the inside of a house, at a point near one of its sides.

@@ -9,7 +9,7 @@ mod outdoors;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use aim::turned_to_the_wall;
+pub(crate) use aim::{face_in_sight, turned_to_the_wall};
 use glam::{IVec3, Vec3};
 pub(crate) use grip::{Eye, Grip, Steady};
 use outdoors::Bearing;

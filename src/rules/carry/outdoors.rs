@@ -28,7 +28,7 @@ pub(super) enum Bearing {
 impl Bearing {
     pub(super) fn of(build: &Build, group: &Group) -> Self {
         match &build.catalog()[group.first().kind] {
-            kind if kind.is_land() => Self::Land,
+            _ if group.blocks().all(|block| build.catalog()[block.kind].is_land()) => Self::Land,
             _ if group.single().is_none() => Self::Built,
             kind if kind.is_path() => Self::Path,
             kind if kind.is_flat() || kind.nature().is_some() => Self::Rooted,

@@ -83,6 +83,22 @@ fn the_ground_beside_a_post_gives_the_next_cell() {
 }
 
 #[test]
+fn what_hangs_turns_its_back_to_any_wall_that_is_aimed_at() {
+    let thin = build_of((4..12).map(|z| block("thin-wall", [8, 0, z])));
+    let back = |build: &Build, kind, eye: [f32; 3], at: [f32; 3]| {
+        let (held, sight) = (Group::of(block(kind, [0; 3]), build.catalog()), Vec3::from(at) - Vec3::from(eye));
+        let turned = turned_to_the_wall(build, &held, Ray::new(eye.into(), sight), REACH);
+        turned.map(|group| group.first().orientation.side(crate::space::Side::North).step())
+    };
+    for kind in ["ladder", "torch", "picture", "wall-shelf"] {
+        assert_eq!(back(&walled(20), kind, [8.1, 1.2, 6.0], [8.1, 1.1, 10.0]), Some(IVec3::Z), "{kind}");
+        assert_eq!(back(&thin, kind, [5.0, 1.2, 8.0], [4.3, 1.0, 3.2]), Some(IVec3::NEG_X), "{kind}, at a slant");
+    }
+    assert_eq!(back(&walled(20), "wedge", [8.1, 1.2, 6.0], [8.1, 1.1, 10.0]), None);
+    assert_eq!(back(&walled(20), "torch", [8.0, 1.2, 6.0], [8.0, 0.0, 8.0]), None);
+}
+
+#[test]
 fn with_no_place_the_reason_is_given() {
     assert_eq!(aim(&roomy(), CUBE, [-2.0, 1.6, 8.0], [-9.0, 0.0, 8.0]), Err(NoPlace::Outside));
     assert_eq!(aim(&roomy(), CUBE, [8.0, 1.6, 8.0], [8.0, 0.0, 8.01]), Err(NoPlace::Body));

@@ -1,4 +1,4 @@
-//! Finds the buildings that have no way in. A *building* is all the houses that are joined to each other.
+//! Gives buildings a way in. A *building* is all the houses that are joined to each other.
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
@@ -46,6 +46,17 @@ pub(super) fn missing_doors(build: &Build, houses: impl Iterator<Item = Cell>) -
         possible.map(|(_, site)| site).min_by_key(|site| (site.at.0.y, site.side != Side::South, site.hash()))
     };
     buildings.filter_map(best_wall).collect()
+}
+
+/// A new house that will stand alone, with its front door on one side. If no door suits that wall once the house is
+/// there, the solver chooses again as it does for any detail.
+pub(crate) fn with_its_door_on(build: &Build, house: Block, side: Side) -> Option<Block> {
+    let is_alone = Side::ALL.into_iter().all(|side| build.house_beside(house, side).is_none());
+    let style = style(build, house).filter(|_| is_alone && house.details == Default::default() && side.axis() != 1)?;
+    let (door, _) = (0..).zip(&style.details).find(|(_, detail)| detail.is_entrance() && detail.stands_alone())?;
+    let mut facing = house;
+    facing.details.0[side as usize] = door;
+    Some(facing)
 }
 
 /// The walls of a house that do not look onto another house's top. A door onto a terrace is no way in.

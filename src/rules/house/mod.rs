@@ -18,6 +18,7 @@ mod tests;
 
 pub(crate) use detail::{complete, follow, reroll};
 pub(crate) use draw::{Leaf, draw, draw_pierced, draw_without_details, leaves, shown_details};
+pub(crate) use entrance::with_its_door_on;
 use foundation::Foundation;
 pub(crate) use foundation::{below, has_a_ledge, over, stands_in_water, waterlines};
 use glam::{IVec3, Vec3};

@@ -59,7 +59,8 @@ fn riders(build: &Build, cell: Cell) -> [Option<Block>; 2] {
         let kind = &build.catalog()[block.kind];
         block.at == cell && kind.can_follow_land() && !kind.is_figure() && block.weld.is_none()
     };
-    [build.block_at(cell).filter(rides).filter(|&block| is_bare(build, block)), build.flat_at(cell)]
+    let flat = build.flat_at(cell).filter(|flat| build.catalog()[flat.kind].can_follow_land());
+    [build.block_at(cell).filter(rides).filter(|&block| is_bare(build, block)), flat]
 }
 
 fn dig(transaction: &mut Transaction, cell: Cell) -> Result<(), Refusal> {

@@ -73,12 +73,13 @@ impl Falls {
         self.indices.get(&place).map_or(0, |&index| self.distances[index])
     }
 
-    /// Each block before its fall, paired with the same block after it lands.
+    /// Each block before its fall, paired with the same block after it lands. A block that is caught where it is, as
+    /// furniture can catch the house that it is welded to, is left out, so that settling always comes to an end.
     pub(super) fn into_moves(self) -> Vec<(Block, Block)> {
         let landed = |(block, distance): (Block, &i32)| {
             (block, Block { at: block.at - IVec3::Y * distance, fixed: false, ..block })
         };
-        self.blocks().zip(&self.distances).map(landed).collect()
+        self.blocks().zip(&self.distances).map(landed).filter(|(before, after)| before != after).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::fall::Falls;
-use crate::build::{Block, Build, Frame, MAX_AT_ONCE, Motion, Objection, Place, Refusal, Transaction};
+use crate::build::{Block, Build, MAX_AT_ONCE, Motion, Objection, Place, Refusal, Transaction};
 use crate::rules::form_of;
 use crate::rules::land::{self, path};
 use crate::space::{CELL, Cell, Ray, Side};
@@ -24,7 +24,7 @@ pub(super) fn on(build: &Build, block: Block) -> impl Iterator<Item = Block> {
 
 /// Every flat thing that does not lie on a surface. They are counted first, so a refusal costs no memory.
 pub(super) fn all_in_the_air(build: &Build) -> Result<Vec<Block>, Refusal> {
-    let is_in_the_air = |flat: &Block| surface(build, flat.at).0 != flat.at && !path::is_bridge(build, *flat);
+    let is_in_the_air = |flat: &Block| surface_under(build, *flat) != flat.at && !path::is_bridge(build, *flat);
     let in_the_air = || build.flats_in(build.cells()).filter(is_in_the_air);
     if in_the_air().nth(MAX_AT_ONCE).is_some() { Err(Refusal::TooManyAtOnce) } else { Ok(in_the_air().collect()) }
 }
@@ -40,13 +40,23 @@ fn surface(build: &Build, mut cell: Cell) -> (Cell, Option<Block>) {
     }
 }
 
+/// The place of a flat thing on the highest surface under any of its cells.
+fn surface_under(build: &Build, flat: Block) -> Cell {
+    let heights = flat.room(build.catalog()).cells().map(|cell| surface(build, cell).0.0.y);
+    Cell(flat.at.0.with_y(heights.max().unwrap_or(0)))
+}
+
 /// Each flat thing that will move, lowest first, with the cell in which it will land.
 pub(super) fn landings(build: &Build, mut flats: Vec<Block>, falls: &Falls) -> Vec<(Block, Cell)> {
     flats.sort_unstable_by_key(|flat| [flat.at.0.y, flat.at.0.z, flat.at.0.x]);
     flats.dedup();
     let landing = |flat: Block| {
-        let (cell, under) = surface(build, flat.at);
-        let floor = cell - IVec3::Y * under.map_or(0, |under| falls.distance(Place::of(under, build.catalog())));
+        let height_after_the_falls = |cell: Cell| {
+            let (cell, under) = surface(build, cell);
+            cell.0.y - under.map_or(0, |under| falls.distance(Place::of(under, build.catalog())))
+        };
+        let height = flat.room(build.catalog()).cells().map(height_after_the_falls).max();
+        let floor = Cell(flat.at.0.with_y(height.unwrap_or(0)));
         // A path stops at the surface of water, as a bridge.
         let mut way_down = (floor.0.y..=flat.at.0.y).rev().map(|y| flat.moved_to(Cell(floor.0.with_y(y))));
         (flat, way_down.find(|&flat| path::is_bridge(build, flat)).map_or(floor, |bridge| bridge.at))
@@ -61,10 +71,12 @@ pub(super) fn land(transaction: &mut Transaction, landings: Vec<(Block, Cell)>) 
     for (flat, cell) in landings {
         let build = transaction.build();
         let is_alike = |beside: Cell| build.house_at(beside).is_some() == build.house_at(cell).is_some();
-        let open = around(cell)
-            .filter(|&beside| build.cells().contains(beside) && build.object_at(beside).is_none() && is_alike(beside));
-        let mut places = [cell].into_iter().chain(open.map(|beside| surface(build, beside).0));
-        let at = places.find(|&place| build.flat_at(place).is_none());
+        let room = |place: Cell| flat.moved_to(place).room(build.catalog());
+        let open = around(cell).filter(|&beside| {
+            build.cells().encloses(room(beside)) && !build.has_objects_in(room(beside)) && is_alike(beside)
+        });
+        let mut places = [cell].into_iter().chain(open.map(|beside| surface_under(build, flat.moved_to(beside))));
+        let at = places.find(|&place| build.flats_in(room(place)).next().is_none());
         let block = flat.moved_to(at.ok_or_else(|| Objection::NowhereToFall.to(flat, build.catalog()))?);
         transaction.add(block)?;
         transaction.effects.motions.push(Motion { block, from: flat.at });
@@ -95,7 +107,8 @@ pub(crate) fn sag(build: &Build, block: Block) -> f32 {
         return sag;
     }
     let floor = beneath.skip(1).take(TALLEST_FIGURE as usize).find(|under| !catalog[under.kind].is_figure());
-    floor.map_or(0.0, |floor| dip(build, floor, block.at))
+    // A large flat thing may lie on several blocks, so it stays at the top of their cells.
+    floor.filter(|_| catalog[block.kind].can_follow_land()).map_or(0.0, |floor| dip(build, floor, block.at))
 }
 
 /// How many metres the real surface of a block is below the top of its cells, in the column of `cell`.
@@ -108,11 +121,4 @@ pub(crate) fn dip(build: &Build, floor: Block, cell: Cell) -> f32 {
     let down = Ray::new(frame.to_own(cell.centre().with_y(top + CELL)), frame.direction_to_own(Vec3::NEG_Y));
     let hits = form_of(build, floor).solids.iter().filter_map(|solid| solid.hit(down));
     hits.min_by(f32::total_cmp).map_or(0.0, |distance| distance - CELL)
-}
-
-/// Where a block's model is drawn.
-pub(crate) fn drawn_frame(build: &Build, block: Block) -> Frame {
-    let mut frame = block.frame(build.catalog());
-    frame.centre.y -= sag(build, block);
-    frame
 }

@@ -150,7 +150,7 @@ impl Load {
         self.blocks.iter().all(|&block| {
             let room = block.room(build.catalog()).shifted(offset);
             let is_clear = || match build.catalog()[block.kind].is_flat() {
-                true => build.flat_at(room.min).is_none_or(|other| self.has(other)),
+                true => build.flats_in(room).all(|other| self.has(other)),
                 false => {
                     let mut met = build.blocks_in(room).filter(|&other| !self.has(other));
                     let is_an_object = build.catalog()[block.kind].house().is_none();

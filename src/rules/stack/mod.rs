@@ -11,7 +11,7 @@ mod support;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use flat::{TALLEST_FIGURE, dip, drawn_frame, sag};
+pub(crate) use flat::{TALLEST_FIGURE, dip, sag};
 use glam::IVec3;
 pub(crate) use load::Load;
 

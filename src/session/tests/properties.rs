@@ -99,6 +99,7 @@ fn three_authors_keep_the_build_valid_a_replica_equal_and_each_others_later_work
 #[test]
 fn one_author_undoes_everything_to_the_first_file_and_redoes_it_to_the_last() {
     let file = |session: &Session| Document::new(session.build().clone()).to_ron().unwrap();
+    let mut steps = 0;
     for seed in seeds() {
         println!("seed {seed}");
         let (mut session, mut dice) = (Session::new(editor_of(seed % 2 == 0, START).into_build()), Dice(seed));
@@ -110,9 +111,11 @@ fn one_author_undoes_everything_to_the_first_file_and_redoes_it_to_the_last() {
         }
         let (last, last_revision) = (file(&session), session.revision());
         let undos: Vec<_> = std::iter::from_fn(|| session.ask(author, Command::Undo).ok()).collect();
-        assert!(undos.len() > 5 && undos.iter().all(|undo| undo.leftovers().is_empty()));
+        assert!(undos.iter().all(|undo| undo.leftovers().is_empty()));
+        steps += undos.len();
         assert_eq!((file(&session), session.revision()), (first, Revision::default()));
         undos.iter().for_each(|_| drop(session.ask(author, Command::Redo).unwrap()));
         assert_eq!((file(&session), session.revision()), (last, last_revision));
     }
+    assert!(steps > 10 * seeds().count(), "only {steps} steps were made");
 }

@@ -123,6 +123,7 @@ enum EditRecord {
     /// The number is an index into [`PINS`].
     Pin(BlockRecord, SideRecord, usize),
     Partition(BlockRecord, SideRecord, bool),
+    Exchange(GroupRecord, GroupRecord),
 }
 
 /// How many more kinds a command may bring, and how many pixels their pictures may have.
@@ -235,6 +236,9 @@ impl<'a> Writer<'a> {
             Edit::MoveGroup(ref from, ref to) => {
                 EditRecord::MoveGroup(self.blocks(from.blocks())?, self.blocks(to.blocks())?)
             }
+            Edit::Exchange(ref old, ref new) => {
+                EditRecord::Exchange(self.blocks(old.blocks())?, self.blocks(new.blocks())?)
+            }
             Edit::Lay(layout) => {
                 let (shape, first, last) = layout.parts();
                 EditRecord::Lay(index_in(&SHAPES, shape), self.block(first)?, cell_record(last))
@@ -325,6 +329,7 @@ impl Reader<'_> {
             EditRecord::PlaceGroup(group) => Edit::PlaceGroup(self.group(group)?),
             EditRecord::RemoveGroup(group) => Edit::RemoveGroup(self.group(group)?),
             EditRecord::MoveGroup(from, to) => Edit::MoveGroup(self.group(from)?, self.group(to)?),
+            EditRecord::Exchange(old, new) => Edit::Exchange(self.group(old)?, self.group(new)?),
             EditRecord::Lay(shape, first, last) => {
                 Edit::Lay(Layout::new(*SHAPES.get(shape).ok_or(BadCommand::Nonsense)?, self.block(first)?, cell(last)))
             }

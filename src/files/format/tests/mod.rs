@@ -150,7 +150,7 @@ proptest! {
             build = editor.build().clone();
         }
         let view = Some(SavedView { feet: Vec3::new(yaw, 0.5, 3.0), yaw, pitch: yaw / 2.0, flying: gravity });
-        let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()] }, name, ..Document::default() };
+        let saved = Document { build, pose: Pose { view, hotbar: vec![name.clone(), "cube".into()], mirror: Some(crate::edit::Mirror::north_south(33)) }, name, ..Document::default() };
         let loaded = read(&saved.to_ron().unwrap());
         prop_assert_eq!(blocks(&loaded), blocks(&saved));
         prop_assert_eq!(loaded.to_ron(), saved.to_ron());

@@ -1,36 +1,35 @@
 //! The paint brush, which gives blocks a colour or houses a style. A stroke, from pressing the button to letting it go, is one edit.
 
-use bevy::platform::collections::HashSet;
+mod mix;
+mod stroke;
+
 use bevy::prelude::*;
+use stroke::{SIZES, Stroke};
 
 use super::modes::{ModeChoice, Modes};
 use super::{AddTool, ToolUse, using};
-use crate::build::{Block, Build, Group};
+use crate::build::{Build, Group};
 use crate::catalog::KindId;
 use crate::edit::Edit;
-use crate::game::hand::{Aim, Hand, HeldBlockUse, PlayerHand, Tool};
+use crate::game::hand::{Hand, HeldBlockUse, PlayerHand, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::{Action, Controls, Cue};
 use crate::game::player::{OfPlayer, Player};
 use crate::game::session::{CurrentBuild, EditPreview};
 use crate::game::step::Step;
-use crate::space::{CELL, Cell, CellBox};
 
 const BRUSH: Tool = Tool {
     name: "Brush",
     purpose: "Paint blocks in a colour, or houses in a style",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Finish,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove, Action::Turn, Action::Use],
 };
 
-/// Each size's name, and its radius in cells.
-const SIZES: [(&str, i32); 3] = [("one block", 0), ("medium", 2), ("large", 5)];
-/// If the aim jumps further than this in one frame, it has gone to another surface, and the gap is not painted.
-const LONGEST_SWEEP: f32 = 8.0 * CELL;
-
 pub(super) fn plugin(app: &mut App) {
-    app.add_tool(BRUSH).add_tool_state::<Stroke>(&[BRUSH]).register_required_components::<Player, Brush>();
+    app.add_tool(BRUSH).add_tool_state::<Stroke>(&[BRUSH, mix::MIX]).register_required_components::<Player, Brush>();
+    app.add_plugins(mix::plugin);
     app.add_systems(Update, (paint.in_set(Step::UseTool), advise.in_set(HintSource::Tool)).run_if(using(&[BRUSH])));
 }
 
@@ -59,43 +58,7 @@ impl Brush {
     }
 }
 
-#[derive(Component, Default)]
-struct Stroke {
-    is_down: bool,
-    /// What the stroke has touched, in order. Before a stroke, it is what is under the brush.
-    touched: Vec<Block>,
-    already_touched: HashSet<Block>,
-    last_point: Option<Vec3>,
-}
-
 impl Stroke {
-    fn touch(&mut self, blocks: impl Iterator<Item = Block>) {
-        self.touched.extend(blocks.filter(|&block| self.already_touched.insert(block)));
-    }
-
-    /// Touches what is aimed at. During a quick stroke it also touches what lies on the way from the last frame.
-    fn sweep(&mut self, aim: &Aim, radius: i32, build: &Build) {
-        let from = std::mem::replace(&mut self.last_point, aim.block().map(|_| aim.point)).filter(|_| self.is_down);
-        let Some(aimed) = aim.block() else { return };
-        self.touch([aimed].into_iter());
-        let from = from.filter(|from| from.distance(aim.point) < LONGEST_SWEEP).unwrap_or(aim.point);
-        let steps = (from.distance(aim.point) / CELL * 2.0).ceil();
-        for point in (0..=steps as u32).map(|step| aim.point.lerp(from, step as f32 / steps.max(1.0))) {
-            let is_under = |block: &Block| {
-                let bounds = block.cells(build.catalog()).bounds();
-                point.distance(point.clamp(bounds.min, bounds.max)) < radius as f32 * CELL + 0.001
-            };
-            let around = CellBox::new(Cell::containing(point), IVec3::ONE).grown(radius + 1);
-            if radius > 0 || point != aim.point {
-                // The brush does not reach through a house's walls.
-                let is_on_this_side = |block: &Block| build.is_indoors(*block) == build.is_indoors(aimed);
-                self.touch(
-                    build.blocks_in(around).chain(build.flats_in(around)).filter(is_under).filter(is_on_this_side),
-                );
-            }
-        }
-    }
-
     fn edit(&self, hand: &Hand, brush: &Brush, build: &Build) -> Option<Edit> {
         // A knight may have walked on since it was touched.
         let blocks = self.touched.iter().filter_map(|&block| build.find(block));

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{AddTool, ToolUse, using};
 use crate::build::{Build, Refusal};
 use crate::edit::Edit;
-use crate::game::hand::{Aim, HeldBlockUse, Tool};
+use crate::game::hand::{Aim, HeldBlockUse, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::player::OfPlayer;
@@ -19,6 +19,7 @@ const BUCKET: Tool = Tool {
     name: "Bucket",
     purpose: "Fill a hollow with a pond, or set the sea's level",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Ground,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove, Action::Use],
 };

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{AddTool, ToolUse, using};
 use crate::edit::Edit;
-use crate::game::hand::{Aim, HeldBlockUse, Tool};
+use crate::game::hand::{Aim, HeldBlockUse, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::player::OfPlayer;
@@ -17,6 +17,7 @@ const HAMMER: Tool = Tool {
     name: "Hammer",
     purpose: "Crack and break wood and glass",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Finish,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove],
 };

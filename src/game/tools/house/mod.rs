@@ -7,7 +7,7 @@ use super::{AddTool, ToolUse, using};
 use crate::build::{Block, Build};
 use crate::catalog::house::WALLS;
 use crate::edit::{Edit, Pin};
-use crate::game::hand::{Aim, HeldBlockUse, Tool};
+use crate::game::hand::{Aim, HeldBlockUse, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::player::{OfPlayer, Player};
@@ -21,6 +21,7 @@ const DOORS: Tool = Tool {
     name: "Doors",
     purpose: "Choose a house's doors, windows and partitions",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Houses,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove, Action::Use],
 };

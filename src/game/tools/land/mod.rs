@@ -7,7 +7,7 @@ use super::stroke::HeldStroke;
 use super::{AddTool, ToolUse, using};
 use crate::catalog::Soil;
 use crate::edit::Edit;
-use crate::game::hand::{Aim, HeldBlockUse, Tool};
+use crate::game::hand::{Aim, HeldBlockUse, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::player::{OfPlayer, Player};
@@ -21,6 +21,7 @@ const LAND: Tool = Tool {
     name: "Land",
     purpose: "Raise hills, dig hollows and shape the ground",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Ground,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove, Action::Use, Action::Turn, Action::Tip],
 };

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{AddTool, ToolUse, using};
 use crate::edit::Mirror;
 use crate::game::camera::Viewpoint;
-use crate::game::hand::{BARE_HAND, HeldBlockUse, PlayerHand, Tool};
+use crate::game::hand::{BARE_HAND, HeldBlockUse, PlayerHand, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::notice::Notice;
@@ -19,6 +19,7 @@ const MIRROR: Tool = Tool {
     name: "Mirror",
     purpose: "Build on both sides at once",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Arrange,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove, Action::Turn],
 };

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{AddTool, ToolUse, using};
 use crate::build::{Block, Build};
-use crate::game::hand::{Aim, BARE_HAND, HeldBlockUse, PlayerHand, Tool};
+use crate::game::hand::{Aim, BARE_HAND, HeldBlockUse, PlayerHand, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::notice::Notice;
@@ -21,6 +21,7 @@ const ORDERS: Tool = Tool {
     name: "Orders",
     purpose: "Send a knight somewhere",
     icon: None,
+    group: ToolGroup::Arrange,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove, Action::Use],
 };

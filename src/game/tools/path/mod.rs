@@ -6,7 +6,7 @@ use super::stroke::HeldStroke;
 use super::{AddTool, ToolUse, using};
 use crate::build::Group;
 use crate::edit::Edit;
-use crate::game::hand::{Aim, Hand, HeldBlockUse, Tool};
+use crate::game::hand::{Aim, Hand, HeldBlockUse, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::player::{OfPlayer, Player};
@@ -20,6 +20,7 @@ const PATH: Tool = Tool {
     name: "Path",
     purpose: "Draw a path, with steps and bridges where it needs them",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Ground,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Turn],
 };

@@ -8,7 +8,7 @@ use super::{AddTool, ToolUse, using};
 use crate::build::Group;
 use crate::catalog::Nature;
 use crate::edit::Edit;
-use crate::game::hand::{Aim, HeldBlockUse, Tool};
+use crate::game::hand::{Aim, HeldBlockUse, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::player::{OfPlayer, Player};
@@ -21,6 +21,7 @@ const PLANTS: Tool = Tool {
     name: "Plants",
     purpose: "Scatter trees, bushes, reeds, rocks and flowers",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Ground,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove, Action::Use, Action::Turn],
 };

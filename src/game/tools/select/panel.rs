@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::commands::{NOTHING, SelectionCommand};
+use super::commands::{Materials, NOTHING, SelectionCommand};
 use super::{Selected, Selection};
 use crate::catalog::KindId;
 use crate::game::folders::Folders;
@@ -60,6 +60,7 @@ fn spawn(
     mut commands: Commands,
     selection: OfPlayer<&Selection>,
     hand: OfPlayer<&Hand>,
+    materials: OfPlayer<Materials>,
     build: Res<CurrentBuild>,
     old: Query<Entity, With<Panel>>,
 ) {
@@ -74,13 +75,17 @@ fn spawn(
     let replace_one = |kind| does(format!("Replace {} with {material}", name_of(kind)), Replace(Some(kind)));
     let replace_ones: Vec<_> = replaceable_kinds(selected, held_kind).into_iter().map(replace_one).collect();
     let replace_all = does(format!("Replace all with {material}"), Replace(None));
+    let with_the_mix = (!materials.mix.0.is_empty()).then(|| does("Fill with the mix".into(), FillWithTheMix));
+    let fills =
+        Children::spawn((Spawn(does(format!("Fill with {material}"), Fill)), SpawnIter(with_the_mix.into_iter())));
     let contents = children![
         title(counted(selected.count(), "block")),
         note(dimensions(selected.cells)),
         (row(9.0), children![does("Move".into(), Move), does("Delete".into(), Delete)]),
         (row(9.0), children![does("Copy".into(), Copy), does("Cut".into(), Cut)]),
+        (row(9.0), children![does("Repeat".into(), Repeat), does("Roof it".into(), Roof)]),
         does(hand.paint().map_or("Paint in their own colours".into(), |colour| format!("Paint {colour}")), Paint),
-        does(format!("Fill with {material}"), Fill),
+        (column(9.0), fills),
         (column(9.0), Children::spawn((Spawn(replace_all), SpawnIter(replace_ones.into_iter())))),
         (button("Keep as a stamp…", Look::Plain), opens(NAME_STAMP)),
         (Forecast, note(""), Node { height: px(40), ..default() }),
@@ -89,19 +94,19 @@ fn spawn(
 }
 
 fn preview_pointed_command(
-    selection: OfPlayer<&Selection>,
-    hand: OfPlayer<&Hand>,
+    player: OfPlayer<(&Selection, &Hand, Materials)>,
     build: Res<CurrentBuild>,
     bindings: Res<Bindings>,
     buttons: Query<(&SelectionCommand, &Pointed)>,
     mut forecast: Single<&mut Text, With<Forecast>>,
     mut preview: ResMut<EditPreview>,
 ) {
+    let (selection, hand, materials) = &*player;
     let Some(selected) = &selection.0 else { return };
     let command = buttons.iter().find(|(_, pointed)| **pointed != Pointed::Not).map(|(&command, _)| command);
     // Even making the edit for a very large selection would take too long to do in every frame.
     let command = command.filter(|_| EditPreview::can_show(selected.cells.volume()));
-    let words = match command.map(|command| command.edit(selected, &hand, &build)) {
+    let words = match command.map(|command| command.edit(selected, hand, materials, &build)) {
         None | Some(Ok(None)) => {
             let (slots, palette) = (bindings.name(Cue::Slots), bindings.name(Action::Palette));
             format!("{slots} chooses the block, and {palette} the colour.")

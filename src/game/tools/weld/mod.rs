@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{AddTool, ToolUse, using};
 use crate::build::{Block, Build, Refusal};
 use crate::edit::Edit;
-use crate::game::hand::{Aim, HeldBlockUse, Tool};
+use crate::game::hand::{Aim, HeldBlockUse, Tool, ToolGroup};
 use crate::game::hints::{Hint, HintSource, Hints};
 use crate::game::input::Action;
 use crate::game::notice::Notice;
@@ -21,6 +21,7 @@ const WELD: Tool = Tool {
     name: "Weld",
     purpose: "Join blocks that touch into one piece",
     icon: Some(include_str!("icon.ron")),
+    group: ToolGroup::Finish,
     held_block: HeldBlockUse::Unused,
     actions: &[Action::Click, Action::Remove],
 };
