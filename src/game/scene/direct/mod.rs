@@ -9,7 +9,6 @@ mod ui_watch;
 use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::SystemParam;
-use bevy::pbr::{PreprocessPipelines, early_gpu_preprocess};
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_phase::{ViewBinnedRenderPhases, ViewSortedRenderPhases};
@@ -27,9 +26,8 @@ pub(super) fn plugin(app: &mut App) {
             .after(RenderSystems::ExtractCommands)
             .before(RenderSystems::PrepareAssets)
             .before(RenderSystems::PrepareMeshes);
-        let place_meshes = early_gpu_preprocess.run_if(resource_exists::<PreprocessPipelines>);
         let draw = draw.map(|outcome: Result| outcome.unwrap_or_else(|error| error!("{error}")));
-        renderer.add_systems(Render, use_window_format).add_systems(Direct, (place_meshes, draw).chain());
+        renderer.add_systems(Render, use_window_format).add_systems(Direct, draw);
     }
 }
 

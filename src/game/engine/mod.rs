@@ -1,5 +1,7 @@
 //! Starting Bevy, and saying plainly why it will not start.
 
+mod lean;
+
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
@@ -41,9 +43,11 @@ pub(super) fn plugins() -> PluginGroupBuilder {
     );
     // The game itself tells the player what has become of a connection.
     let filter = filter + ",iroh=off,noq=off,netwatch=off";
+    // The gizmos would warn that the 2D renderer has been left out.
+    let filter = filter + ",bevy_gizmos_render=error";
 
     let plugins = DefaultPlugins.set(windows).set(LogPlugin { level: Level::WARN, filter, ..default() });
-    let plugins = plugins.disable::<PanicHandlerPlugin>();
+    let plugins = lean::without_unused_parts(plugins).disable::<PanicHandlerPlugin>();
     // Bevy's handler of Ctrl+C needs a frame. On Unix, `saving::signals` does without one.
     if cfg!(unix) { plugins.disable::<TerminalCtrlCHandlerPlugin>() } else { plugins }
 }
