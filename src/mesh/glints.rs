@@ -18,6 +18,8 @@ const MAX_GLINTS: usize = 64;
 const HALF_WIDTH: f32 = 0.4;
 /// A streak runs between the images of two points at these multiples of the lamp's height over the water.
 const STRETCH: [f32; 2] = [0.35, 2.3];
+/// Each half of a streak is checked for dry land at this many points.
+const STEPS: u8 = 12;
 
 /// Something that shines.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,13 +55,20 @@ pub(crate) fn glints(build: &Build, lamps: &[Lamp], eye: Vec3, height: f32) -> B
             Ray::new(point + Vec3::Y * CELL / 2.0, lamp.position - point).walk(point.distance(lamp.position) - CELL);
         water::is_wet(build, Cell::containing(point)) && !way.any(|crossing| ground::is_firm(build, crossing.cell))
     };
+    // A streak ends at the bank, or it would hang in the air where the ground beyond a pond is lower than its water.
+    let end_towards = |lamp: &Lamp, stretch: f32| {
+        let (middle, furthest) = (on_the_water(lamp, 1.0), on_the_water(lamp, stretch));
+        let points = (1..=STEPS).map(|step| middle.lerp(furthest, f32::from(step) / f32::from(STEPS)));
+        points.take_while(|&point| water::is_wet(build, Cell::containing(point))).last().unwrap_or(middle)
+    };
     let mut above: Vec<_> = lamps.iter().filter(|lamp| lamp.position.y.min(eye.y) > height).collect();
     above.sort_by(|a, b| a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye)));
     let mut buffers = Buffers::default();
     for lamp in above.into_iter().take(4 * MAX_GLINTS).filter(is_reflected).take(MAX_GLINTS) {
         let right = (lamp.position - eye).cross(Vec3::Y).normalize_or_zero() * HALF_WIDTH;
+        let ends = STRETCH.map(|stretch| end_towards(lamp, stretch));
         let corner = |uv: Vec2| {
-            let middle = on_the_water(lamp, STRETCH[usize::from(uv.y < 0.0)]);
+            let middle = ends[usize::from(uv.y < 0.0)];
             let across = right * uv.x * middle.distance(eye) / lamp.position.distance(eye);
             (Corner { uv, ..Corner::plain((middle + across).with_y(height + 0.01), Vec3::Y) }, u8::MAX)
         };
@@ -88,5 +97,17 @@ mod tests {
         assert_eq!(corners.len(), 4);
         assert!(corners.iter().all(|&[x, y, z]| (x - 4.5).abs() < 0.5 && y < 0.9 && (4.3..14.0).contains(&z)));
         assert_eq!(glints_with(r#"(kind: "voxel", at: (4, 0, 11), repeat: (9, 9, 1))"#).len(), 0);
+    }
+
+    #[test]
+    fn a_streak_ends_at_the_bank_of_its_pond() {
+        let basin = r#"(kind: "voxel", at: (4, 0, 12), repeat: (9, 1, 1)), (kind: "voxel", at: (4, 0, 20), repeat: (9, 1, 1)),
+            (kind: "voxel", at: (4, 0, 13), repeat: (1, 1, 7)), (kind: "voxel", at: (12, 0, 13), repeat: (1, 1, 7))"#;
+        let mut editor = editor_of(false, basin);
+        editor.apply(Edit::FillPond(Cell::new(8, 0, 16))).unwrap();
+        let lamps = Lamp::gather([(Cell::new(8, 6, 4), Vec3::ONE)].into_iter());
+        let corners = glints(editor.build(), &lamps, Vec3::new(4.25, 3.2, 14.25), water::surface_height(1)).positions;
+        assert_eq!(corners.len(), 4);
+        assert!(corners.iter().all(|[_, _, z]| (6.5..10.0).contains(z)), "{corners:?}");
     }
 }
