@@ -15,7 +15,7 @@ use blockyard::space::{Cell, ParcelPos, Section};
 use criterion::{Criterion, criterion_group, criterion_main};
 use scenes::{hills, load, town};
 
-const GARDEN: &str = include_str!("../assets/builds/garden.ron");
+const GARDEN: &str = include_str!("../tests/frozen/v1/garden.ron");
 
 fn editing(c: &mut Criterion) {
     for parcels in [1, 16] {

@@ -129,7 +129,7 @@ const BUILDS: [&str; 5] = [
     include_str!("../../tests/frozen/v1/stacks.ron"),
     include_str!("../../tests/frozen/v1/scripted.ron"),
     include_str!("../../assets/builds/starter.ron"),
-    include_str!("../../assets/builds/garden.ron"),
+    include_str!("../../tests/frozen/v1/garden.ron"),
 ];
 
 #[test]

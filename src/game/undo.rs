@@ -1,9 +1,11 @@
 //! Says what an undo or a redo has done, and outlines the place for a moment.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use crate::build::{Block, Op};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, KindId};
 use crate::edit::Change;
 use crate::game::camera::Viewpoint;
 use crate::game::notice::Notice;
@@ -24,12 +26,22 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(crate) struct TakenBack(pub Option<(Bounds, Timer)>);
 
-/// Some blocks in words, such as "the door" or "12 blocks".
-fn named(mut blocks: impl Iterator<Item = Block>, catalog: &Catalog) -> Option<String> {
-    let first = blocks.next()?;
-    Some(match blocks.count() {
-        0 => format!("the {}", catalog[first.kind].name()),
-        others => counted(others + 1, "block"),
+/// Some blocks in words, such as "the door", "12 brick blocks", "40 blocks (mostly brick)" or "some land". Land
+/// and plants that only gave way to other blocks are not counted.
+fn named(blocks: impl Iterator<Item = Block>, catalog: &Catalog) -> Option<String> {
+    let mut counts = BTreeMap::<KindId, usize>::new();
+    blocks.for_each(|block| *counts.entry(block.kind).or_default() += 1);
+    if counts.keys().any(|&kind| !catalog[kind].is_landscape()) {
+        counts.retain(|&kind, _| !catalog[kind].is_landscape());
+    }
+    let (total, (&commonest, &most)) = (counts.values().sum(), counts.iter().max_by_key(|&(_, count)| count)?);
+    let name = catalog[commonest].name();
+    Some(match total {
+        1 => format!("the {name}"),
+        _ if catalog[commonest].is_land() => "some land".to_owned(),
+        _ if most == total => counted(total, &format!("{name} block")),
+        _ if 2 * most > total => format!("{} (mostly {name})", counted(total, "block")),
+        _ => counted(total, "block"),
     })
 }
 
@@ -95,5 +107,27 @@ fn outline(time: Res<Time>, mut resets: BuildResets, mut taken_back: ResMut<Take
     taken_back.0.take_if(|(_, timer)| is_outdated || timer.tick(time.delta()).is_finished());
     if let Some((place, timer)) = &taken_back.0 {
         outlines.through_walls(*place, CHOSEN.with_alpha(timer.fraction_remaining().sqrt()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Colour;
+    use crate::space::Cell;
+
+    #[test]
+    fn blocks_are_named_by_their_commonest_kind_without_the_land_that_gave_way() {
+        let catalog = Catalog::built_in();
+        let words = |kinds: &[&str]| {
+            let block = |name| Block::new(catalog.find(name).unwrap(), Cell::default(), Colour::WHITE);
+            named(kinds.iter().copied().map(block), &catalog)
+        };
+        assert_eq!(words(&[]), None);
+        assert_eq!(words(&["earth", "door", "oak"]).unwrap(), "the door");
+        assert_eq!(words(&["brick", "brick"]).unwrap(), "2 brick blocks");
+        assert_eq!(words(&["brick", "door", "brick"]).unwrap(), "3 blocks (mostly brick)");
+        assert_eq!(words(&["brick", "door"]).unwrap(), "2 blocks");
+        assert_eq!(words(&["earth", "oak", "earth"]).unwrap(), "some land");
     }
 }

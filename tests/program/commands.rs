@@ -19,11 +19,9 @@ fn home_with(bytes: impl AsRef<[u8]>) -> TempDir {
 #[test]
 fn info_describes_a_build_as_json_and_as_text() {
     let home = home_with(YARD);
-    let fence = |x, joins| json!({"kind": "fence", "at": [x, 0, 2], "size": [1, 2, 1], "colour": "#aabbcc", "joins": joins, "fixed": false});
-    let bar =
-        json!({"kind": "bar", "at": [8, 0, 4], "size": [1, 1, 2], "colour": "#c8553d", "joins": 0, "fixed": true});
-    let mut expected =
-        json!({"blocks": 3, "cells": 6, "size": [8, 2, 4], "colours": 2, "water": 0, "kinds": {"bar": 1, "fence": 2}});
+    let fence = |x, joins| json!({"kind": "fence", "at": [x, 0, 2], "size": [1, 2, 1], "colour": "#aabbcc", "joins": joins, "fixed": false, "weld": null, "cracks": 0});
+    let bar = json!({"kind": "bar", "at": [8, 0, 4], "size": [1, 1, 2], "colour": "#c8553d", "joins": 0, "fixed": true, "weld": null, "cracks": 0});
+    let mut expected = json!({"blocks": 3, "cells": 6, "size": [8, 2, 4], "colours": 2, "water": 0, "welds": 0, "cracked": 0, "kinds": {"bar": 1, "fence": 2}});
     let (_, brief, _) = run(home.path(), &["info", "yard.ron", "--json"]);
     assert_eq!(brief.parse::<serde_json::Value>().unwrap(), expected);
 

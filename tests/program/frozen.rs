@@ -15,7 +15,10 @@ fn a_version_1_build_opens_whole() {
     let home = tempfile::tempdir().unwrap();
     let mut expected: serde_json::Value = include_str!("../frozen/v1/build.json").parse().unwrap();
     // Later releases may add keys.
-    expected["water"] = 0.into();
+    (expected["water"], expected["welds"], expected["cracked"]) = (0.into(), 0.into(), 0.into());
+    for block in expected["list"].as_array_mut().unwrap() {
+        (block["weld"], block["cracks"]) = (serde_json::Value::Null, 0.into());
+    }
     let weightless = include_str!("../frozen/v1/build.ron").replace("gravity: true", "gravity: false");
     std::fs::write(home.path().join("build.ron"), &weightless).unwrap();
     assert_eq!(crate::info(home.path(), "build.ron"), expected);

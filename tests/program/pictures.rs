@@ -77,7 +77,7 @@ fn the_sun_casts_a_shadow_on_a_wall() {
 #[ignore = "needs Vulkan; scripts/test installs it and runs this"]
 fn a_picture_in_which_textured_faces_are_slivers_is_finished() {
     let (home, garden) =
-        (tempfile::tempdir().unwrap(), concat!(env!("CARGO_MANIFEST_DIR"), "/assets/builds/garden.ron"));
+        (tempfile::tempdir().unwrap(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/v1/garden.ron"));
     let mut render =
         crate::blockyard(home.path()).args(["render", garden, "a.png", "--size", "80x45"]).spawn().unwrap();
     // The fault that this guards against took more than eight minutes, and the picture takes a few seconds.

@@ -25,6 +25,14 @@ fn wall_at(build: &Build, cell: Cell) -> Option<Block> {
     })
 }
 
+/// The cell in which the wall goes on beside some cells, beyond any doors and windows that are next to them.
+fn jamb(build: &Build, cells: CellBox, side: Side) -> Option<Cell> {
+    let is_an_opening =
+        |cell: &Cell| build.object_at(*cell).is_some_and(|own| build.catalog()[own.kind].has_role(Role::Opening));
+    let mut beyond = (0..=2 * THICKEST).map(|steps| cells.beside(side).min + side.step() * steps);
+    beyond.find(|cell| !is_an_opening(cell)).filter(|&cell| wall_at(build, cell).is_some())
+}
+
 /// A side of a wall on which somebody stands, with the level direction along the wall.
 #[derive(Clone, Copy)]
 struct Facing {
@@ -123,9 +131,8 @@ fn into_a_wall(build: &Build, held: Block, wall: Block, sight: Ray, distance: f3
     let is_cuttable = |hole: &CellBox| {
         let is_whole = |block: Block| wall_at(build, block.at).is_some() && hole.encloses(block.cells(catalog));
         let lowest_row = facing.front_layer(CellBox::new(hole.min, hole.size.with_y(1)));
-        let has_jambs = [facing.along, facing.along.opposite()]
-            .iter()
-            .all(|&side| wall_at(build, lowest_row.beside(side).min).is_some());
+        let has_jambs =
+            [facing.along, facing.along.opposite()].iter().all(|&side| jamb(build, lowest_row, side).is_some());
         let leads_through = hole.beside(facing.front.opposite()).cells().all(|cell| wall_at(build, cell).is_none());
         // A door may be higher than its wall, but a window is all within it.
         let is_covered = is_a_door || build.count_occupied(*hole) == hole.volume();
@@ -149,13 +156,7 @@ pub(crate) fn taken_out(build: &Build, opening: Block) -> Option<Plan> {
 fn closed(build: &Build, opening: Block, facing: Facing) -> Option<Plan> {
     let catalog = build.catalog();
     let (cells, along) = (opening.cells(catalog), facing.along.axis());
-    let is_an_opening =
-        |cell: &Cell| build.object_at(*cell).is_some_and(|own| catalog[own.kind].has_role(Role::Opening));
-    let jamb = |side: Side| {
-        let beyond = (0..=2 * THICKEST).map(|steps| cells.beside(side).min + side.step() * steps);
-        beyond.into_iter().find(|cell| !is_an_opening(cell)).filter(|&cell| wall_at(build, cell).is_some())
-    };
-    let jambs = [jamb(facing.along.opposite())?, jamb(facing.along)?];
+    let jambs = [jamb(build, cells, facing.along.opposite())?, jamb(build, cells, facing.along)?];
     let unit = wall_at(build, jambs[0])?.cells(catalog);
 
     let thickness_towards = |side: Side| {

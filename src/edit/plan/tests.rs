@@ -120,6 +120,21 @@ fn a_door_that_is_aimed_through_a_hole_goes_into_the_hole_and_not_onto_the_far_w
 }
 
 #[test]
+fn a_window_goes_in_right_beside_a_door_and_either_can_be_taken_out_again() {
+    for wall in ["voxel", "cube"] {
+        let (build, aimed) = (cottage(wall), |x| sight([x, 1.2, 12.0], [x, 2.0, 7.9]));
+        let door = opening::inserted(&build, block("door", [0; 3]), aimed(6.5), REACH).unwrap();
+        let with_a_door = after(&build, &door);
+        let window = opening::inserted(&with_a_door, block("window", [0; 3]), aimed(7.5), REACH).unwrap();
+        assert_eq!(window.added[0].at, Cell::new(14, 3, 15), "{wall}");
+        let without = |build: Build, plan: &Plan| after(&build, &opening::taken_out(&build, plan.added[0]).unwrap());
+        for order in [[&door, &window], [&window, &door]] {
+            assert_eq!(all(&order.into_iter().fold(after(&with_a_door, &window), without)), all(&build), "{wall}");
+        }
+    }
+}
+
+#[test]
 fn only_an_opening_cuts_and_only_into_a_wall() {
     let aimed = |build: &Build, kind| {
         opening::inserted(build, block(kind, [0; 3]), sight([6.5, 1.2, 12.0], [6.5, 0.8, 7.9]), REACH).is_some()

@@ -124,7 +124,9 @@ impl Home {
             Ok(Some(opened)) => opened,
             failed => {
                 warnings.extend(failed.err().map(|error| format!("Your last build did not open. {error}")));
-                self.start(SAMPLES[0], packs)?
+                // A player who has only walked about in it goes on from where they were.
+                let Opened { document, path, .. } = self.start(SAMPLES[0], packs)?;
+                self.resume(document, path, packs)
             }
         };
         opened.warnings.extend(warnings);
@@ -135,7 +137,7 @@ impl Home {
     pub(crate) fn start(&self, sample: Sample, packs: &Packs) -> Result<Opened, FileError> {
         let path = self.new_path(sample.name);
         let document = Document { name: String::new(), ..Document::from_ron(sample.text, packs)? };
-        Ok(self.resume(document, path, packs))
+        Ok(self.begin(document, path, packs))
     }
 
     /// Begins a new build that has nothing but its landscape.
@@ -143,7 +145,7 @@ impl Home {
         let path = self.new_path(if plot.landscape == Landscape::Lawn { "Empty yard" } else { plot.landscape.name() });
         // Reading its text gives the build the installed kinds, by the same rules as for any other.
         let text = plot.document().map_err(|refusal| FileError::because(&path, refusal))?.to_ron()?;
-        Ok(self.resume(Document::from_ron(&text, packs)?, path, packs))
+        Ok(self.begin(Document::from_ron(&text, packs)?, path, packs))
     }
 
     /// Begins a new build as a copy of another program's model, so that saving never overwrites it. The player starts in
@@ -163,6 +165,14 @@ impl Home {
         });
         let path = self.new_path(&document.name);
         Ok(Opened::new(document, path))
+    }
+
+    /// Finishes opening a new build. It starts from its own view, even if one that was never saved had its path before.
+    fn begin(&self, document: Document, path: PathBuf, packs: &Packs) -> Opened {
+        let pose = document.pose.clone();
+        let mut opened = self.resume(document, path, packs);
+        opened.document.pose = pose;
+        opened
     }
 
     /// Finishes opening a document: restores its autosave or the player's last pose, and names it if it has no name.

@@ -144,6 +144,35 @@ fn every_sample_opens_without_warnings() {
     }
 }
 
+#[test]
+fn a_new_copy_of_a_sample_starts_at_its_own_view_but_the_first_island_goes_on() {
+    let ((_folder, home, _), packs) = (fresh(), Packs::default());
+    let Opened { document, path, .. } = home.start(SAMPLES[0], &packs).unwrap();
+    let mut walked = document.pose.clone();
+    walked.view.as_mut().unwrap().feet.x += 2.0;
+    home.remember(&path, &walked).unwrap();
+    assert_eq!(home.start(SAMPLES[0], &packs).unwrap().document.pose, document.pose);
+    assert_eq!(home.open_last(&packs).unwrap().document.pose, walked);
+}
+
+#[test]
+fn no_furniture_in_a_sample_stands_on_stairs_or_over_them() {
+    let mut in_the_way = Vec::new();
+    for sample in SAMPLES {
+        let build = Document::from_ron(sample.text, &Packs::default()).unwrap().build;
+        for house in build.blocks_of(|kind| kind.house().is_some()) {
+            let Some(stairway) = crate::rules::house::way_up(&build, house) else { continue };
+            let shaft = stairway.shaft().shifted(house.frame(build.catalog()).centre);
+            let cells = crate::space::CellBox::covering(shaft.union(shaft.shifted(Vec3::Y)).grown(-0.05));
+            let furniture = build.objects_in(cells).filter(|own| build.house_at(own.at).is_some());
+            in_the_way.extend(
+                furniture.map(|own| format!("{}: {} at {}", sample.name, build.catalog()[own.kind].name(), own.at)),
+            );
+        }
+    }
+    assert!(in_the_way.is_empty(), "{in_the_way:#?}");
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 

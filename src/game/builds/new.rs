@@ -84,6 +84,8 @@ fn spawn(mut commands: Commands, new: Res<NewPlot>) {
     let samples = SAMPLES
         .into_iter()
         .map(|sample| (button(sample.name, Look::Plain), sends(FileTask::LeaveFor(Destination::New(sample)))));
+    let in_four_columns =
+        Node { display: Display::Grid, grid_template_columns: RepeatedGridTrack::flex(4, 1.0), ..row(6.0) };
     let half = || Node { flex_grow: 1.0, flex_basis: px(0), ..column(6.0) };
     let dice = children![
         (button("Roll the dice", Look::Plain), observe(roll)),
@@ -99,7 +101,7 @@ fn spawn(mut commands: Commands, new: Res<NewPlot>) {
         ),
         (Node { align_items: AlignItems::Stretch, ..row(24.0) }, children![sizes, (half(), dice)]),
         note("Or start from a sample:"),
-        (wrapping(6.0), Children::spawn(SpawnIter(samples))),
+        (in_four_columns, Children::spawn(SpawnIter(samples))),
         cancel(),
     ];
     commands.spawn(modal(Screen::New, 5.0 * TILE + 82.0, contents));

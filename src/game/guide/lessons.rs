@@ -38,7 +38,7 @@ impl Lesson {
         use Action::*;
         let press = |action: Action, meaning: &'static str| (Cue::Press(action), meaning);
         match self {
-            Self::Walk => ("Welcome to your island", vec![(Cue::Walk, "walk"), (Cue::Look, "look around")]),
+            Self::Walk => ("Welcome to Blockyard", vec![(Cue::Walk, "walk"), (Cue::Look, "look around")]),
             Self::Take if device == Device::Gamepad => {
                 ("Take a house", vec![(Cue::Slots, "go along the bar to the house")])
             }

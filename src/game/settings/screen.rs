@@ -77,7 +77,7 @@ fn spawn(mut commands: Commands) {
     let lines = children![
         dial("Sensitivity", NumericSetting::SENSITIVITY, 10, "%"),
         switch("Invert up and down", |all| &mut all.invert),
-        switch("Swap the gamepad's sticks", |all| &mut all.swap_sticks),
+        switch("Swap the sticks", |all| &mut all.swap_sticks),
         dial("Field of view", NumericSetting::FIELD_OF_VIEW, 2, "°"),
         dial("UI scale", NumericSetting::UI_SCALE, 10, "%"),
         line(

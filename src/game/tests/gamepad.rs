@@ -197,7 +197,7 @@ fn a_gamepad_pins_a_door_and_looks_inside_from_above() {
 #[test]
 fn a_gamepad_alone_builds_a_room_with_its_sticks_swapped() {
     let mut pad = Pad::connected();
-    pad.press(Start).choose("Settings…").choose("Swap the gamepad's sticks").press(East).press(East);
+    pad.press(Start).choose("Settings…").choose("Swap the sticks").press(East).press(East);
     pad.press(Select).choose("Room").tilt(GamepadAxis::LeftStickY, -0.5, 10).press(RightTrigger2);
     assert!(pad.game.player::<Body>().pitch < -0.2 && pad.game.shows("build the room"));
     pad.tilt(GamepadAxis::LeftStickX, 0.7, 20).press(DPadDown).press(RightTrigger2);

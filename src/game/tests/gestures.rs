@@ -132,6 +132,7 @@ fn a_mix_is_made_brushed_on_and_filled_with() {
             && game.count_of("small-stone") > 0
             && game.size() == [8, 4, 2]
     );
+    assert!(game.look_at([8.0, 0.0, 8.0]).click().was_told("The mix changes nothing there"));
     game.shortcut(KeyZ)
         .take("Select")
         .drag([2.25, 0.0, 5.25], [5.75, 0.0, 7.75])

@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use crate::catalog::Colour;
 use crate::game::hints::Hint;
 use crate::game::input::Action;
 use crate::game::screen::Screen;
@@ -17,8 +18,20 @@ pub(super) fn plugin(app: &mut App) {
 /// This frame's modes, which a tool sets in [`Step::Advise`]. There are none at the start of a frame.
 #[derive(Resource, Default, Clone, PartialEq)]
 pub(super) struct Modes {
-    pub names: Vec<String>,
-    pub chosen: usize,
+    /// Each mode's name, and the colour of the swatch beside it if it has one.
+    entries: Vec<(String, Option<Colour>)>,
+    chosen: Option<usize>,
+}
+
+impl Modes {
+    pub(super) fn new(names: impl IntoIterator<Item = impl Into<String>>, chosen: usize) -> Self {
+        Self { entries: names.into_iter().map(|name| (name.into(), None)).collect(), chosen: Some(chosen) }
+    }
+
+    /// A strip that only lists things, each with its colour.
+    pub(super) fn with_swatches(things: &[(String, Colour)]) -> Self {
+        Self { entries: things.iter().map(|(name, colour)| (name.clone(), Some(*colour))).collect(), chosen: None }
+    }
 }
 
 /// The player has clicked the mode that has this index.
@@ -66,17 +79,17 @@ fn show(
     let (entity, mut strip) = strip.into_inner();
     let wanted = Some(std::mem::take(&mut *modes)).filter(|_| *screen == Screen::Scene).unwrap_or_default();
     if strip.set_if_neq(Strip(wanted)) {
-        commands.entity(entity).despawn_children().with_children(|row| {
-            for (index, name) in strip.0.names.iter().enumerate() {
-                let look = if index == strip.0.chosen { Look::Chosen } else { Look::Paper };
-                let node = Node { border_radius: BorderRadius::all(px(8)), ..padded(column(0.0), 8.0, 4.0) };
-                row.spawn((
-                    Name::new(name.clone()),
-                    look,
-                    node,
-                    sends(ModeClicked(index)),
-                    children![bold(shortened(name, 24), 15.0, INK)],
-                ));
+        commands.entity(entity).despawn_children().with_children(|chips| {
+            for (index, (name, swatch)) in strip.0.entries.iter().enumerate() {
+                let look = if strip.0.chosen == Some(index) { Look::Chosen } else { Look::Paper };
+                let node = Node { border_radius: BorderRadius::all(px(8)), ..padded(row(6.0), 8.0, 4.0) };
+                let mut chip = chips.spawn((Name::new(name.clone()), look, node, sends(ModeClicked(index))));
+                if let &Some(Colour([red, green, blue])) = swatch {
+                    let (width, height, border_radius) = (px(16), px(16), BorderRadius::all(px(4)));
+                    let colour = BackgroundColor(Color::srgb_u8(red, green, blue));
+                    chip.with_child((Node { width, height, border_radius, ..default() }, colour));
+                }
+                chip.with_child(bold(shortened(name, 24), 15.0, INK));
             }
         });
     }

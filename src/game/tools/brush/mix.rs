@@ -38,8 +38,9 @@ fn brush_on(mut tool: ToolUse, controls: Res<Controls>, player: OfPlayer<(&Hand,
     let (hand, mut mix, mut stroke, mut brush) = player.into_inner();
     if stroke.is_down && !controls.is_pressing() {
         let plan = plan(&mix.blocks(tool.build.catalog()), &stroke.touched, &tool.build);
-        if let Some(edit) = plan.edit(tool.build.catalog()) {
-            tool.link.send(edit);
+        match plan.edit(tool.build.catalog()) {
+            Some(edit) => _ = tool.link.send(edit),
+            None => tool.refuse("the mix changes nothing there; a block takes only the parts that fit in it"),
         }
         stroke.is_down = false;
     }
@@ -72,8 +73,7 @@ fn advise(
         let input = [ingredients, stroke.touched.clone()];
         preview.show_quietly(input, |[ingredients, touched], build| plan(ingredients, touched, build));
     }
-    let names = mix.0.iter().map(|(name, colour)| format!("{name} {colour}"));
-    *strip = Modes { names: names.collect(), chosen: mix.0.len() };
+    *strip = Modes::with_swatches(&mix.0);
     let held = hand.material().map_or("a block", |block| preview.build.catalog()[block.kind].name()).to_owned();
     preview
         .hints

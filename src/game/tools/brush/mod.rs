@@ -125,7 +125,7 @@ fn advise(
     ]);
     if build.has_houses() {
         let names = ["Colour".to_owned()].into_iter().chain(styles(&build).into_iter().map(name));
-        *strip = Modes { names: names.collect(), chosen: brush.mode };
+        *strip = Modes::new(names, brush.mode);
         hints.push(Hint::key(Action::Use, "style"));
     }
 }

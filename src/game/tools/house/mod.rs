@@ -104,7 +104,7 @@ fn advise(
 ) {
     let (aim, &ChosenJob(chosen)) = *player;
     let (_, job, meaning) = MODES[chosen];
-    *strip = Modes { names: MODES.map(|(name, ..)| name.to_owned()).into(), chosen };
+    *strip = Modes::new(MODES.map(|(name, ..)| name), chosen);
     let face =
         |house: Block, side: Side| Bounds::of_points(house.cells(build.catalog()).bounds().face(side)).grown(0.05);
     if let Some((house, _)) = aim.wall {

@@ -117,7 +117,7 @@ fn advise(
         outlines.ring(&build, point, brush.radius(), CHOSEN);
         outlines.ring(&build, point, brush.radius() / 2.0, CHOSEN.with_alpha(0.4));
     }
-    *modes = Modes { names: MODES.map(|(name, ..)| name.to_owned()).into(), chosen: brush.mode };
+    *modes = Modes::new(MODES.map(|(name, ..)| name), brush.mode);
     hints.push(Hint::key(Action::Click, MODES[brush.mode].1));
     hints.extend(modes::hints());
     hints.extend([

@@ -89,7 +89,7 @@ fn advise(
     if let Some(point) = aim.surface {
         outlines.ring(&build, point, radius, CHOSEN);
     }
-    *modes = Modes { names: MODES.map(|(name, _)| name.to_owned()).into(), chosen: brush.mode };
+    *modes = Modes::new(MODES.map(|(name, _)| name), brush.mode);
     let work =
         if nature.is_none() { "clear plants and rocks".to_owned() } else { format!("scatter {}", name.to_lowercase()) };
     hints.push(Hint::key(Action::Click, format!("hold to {work}")));

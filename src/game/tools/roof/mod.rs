@@ -143,6 +143,6 @@ fn advise(
         None => preview.hints.push(Hint::remark("aim at a wall, or hold and drag over a rectangle")),
     }
     let names = coverings(&preview.build).into_iter().map(|kind| preview.build.catalog()[kind].name().to_owned());
-    *strip = Modes { names: names.collect(), chosen: style.covering };
+    *strip = Modes::new(names, style.covering);
     preview.hints.extend([Hint::key(Action::Turn, "turn the ridge"), Hint::key(Action::Use, "covering")]);
 }

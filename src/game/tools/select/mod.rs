@@ -169,7 +169,7 @@ fn advise(
     };
     if let Some(selected) = &selection.0 {
         outline(selected, &build, &mut outlines);
-        *strip = Modes { names: MODES.map(|(name, _)| name.to_owned()).into(), chosen: selecting.mode };
+        *strip = Modes::new(MODES.map(|(name, _)| name), selecting.mode);
         if let Some((side, _)) = selecting.resizing.face {
             let cells = selecting.resizing.shown(selected.cells, &build);
             outlines.through_walls(cells.bounds(), Color::WHITE);
