@@ -1,16 +1,19 @@
 //! A journal's file: a line that names the format, and then records that are only ever appended.
 //!
 //! A record is its length as eight bytes, the CRC-32 of those, its contents in the `postcard` format, and the CRC-32
-//! of those. Numbers are little-endian. A change to any type here needs a new version, and a frozen sample of it.
+//! of those. Numbers are little-endian. Contents that have a label may end with [`Arrangements`]. A change to any type
+//! here needs a new version, and a frozen sample of it.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::SavedFile;
 use crate::build::Build;
-use crate::edit::Past;
+use crate::edit::{Mirror, Past};
 use crate::files::{Document, FileError, KnownVersions, Pose, SavedView, disk};
+use crate::session::wire::OrdersRecord;
 use crate::session::{LogEntry, Replay};
 
 pub(super) const HEADER: &[u8] = b"Blockyard journal, version 1\n";
@@ -36,12 +39,37 @@ pub(super) struct Label {
     hotbar: Vec<String>,
     pub has_unsaved_work: bool,
     pub versions: KnownVersions,
+    /// These are written after the record's entries, because not every journal of this version has them.
+    #[serde(skip)]
+    arrangements: Arrangements,
+}
+
+/// What the player has set up in a build that is no part of its history.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Arrangements {
+    /// Whether the mirror exchanges east and west, and how many half cells it is from the origin.
+    mirror: Option<(bool, i16)>,
+    orders: OrdersRecord,
 }
 
 impl Label {
-    pub(super) fn new(path: &Path, name: &str, pose: Pose, has_unsaved_work: bool, versions: KnownVersions) -> Self {
-        let view = pose.view.map(|view| (view.feet.into(), view.yaw, view.pitch, view.flying));
-        Self { path: path.into(), name: name.to_owned(), view, hotbar: pose.hotbar, has_unsaved_work, versions }
+    pub(super) fn new(
+        file: &SavedFile,
+        pose: Pose,
+        orders: OrdersRecord,
+        has_unsaved_work: bool,
+        versions: KnownVersions,
+    ) -> Self {
+        let mirror = pose.mirror.map(Mirror::place).map(|(axis, cells)| (axis == 0, (2.0 * cells) as i16));
+        Self {
+            path: file.path.clone().into(),
+            name: file.name.clone(),
+            view: pose.view.map(|view| (view.feet.into(), view.yaw, view.pitch, view.flying)),
+            hotbar: pose.hotbar,
+            has_unsaved_work,
+            versions,
+            arrangements: Arrangements { mirror, orders },
+        }
     }
 
     pub(super) fn path(&self) -> PathBuf {
@@ -49,23 +77,40 @@ impl Label {
     }
 
     pub(super) fn document(&self, build: Build) -> Document {
-        Document { name: self.name.clone(), pose: self.pose(), ..Document::new(build) }
+        let orders = self.arrangements.orders.read(&build);
+        Document { name: self.name.clone(), pose: self.pose(), orders, ..Document::new(build) }
     }
 
     pub(super) fn pose(&self) -> Pose {
         let view = self.view.map(|(feet, yaw, pitch, flying)| SavedView { feet: feet.into(), yaw, pitch, flying });
         let is_finite = |view: &SavedView| view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite();
-        Pose { view: view.filter(is_finite), hotbar: self.hotbar.clone(), mirror: None }
+        let mirror = self.arrangements.mirror.map(|(is_east_west, halves)| match is_east_west {
+            true => Mirror::east_west(halves.into()),
+            false => Mirror::north_south(halves.into()),
+        });
+        Pose { view: view.filter(is_finite), hotbar: self.hotbar.clone(), mirror }
     }
 }
 
 impl Record {
     pub(super) fn append_to(&self, bytes: &mut Vec<u8>) {
-        let contents = postcard::to_stdvec(self).expect("a record is plain data");
+        let contents = match &self.label {
+            Some(label) => postcard::to_stdvec(&(self, &label.arrangements)),
+            None => postcard::to_stdvec(self),
+        };
+        let contents = contents.expect("a record is plain data");
         for part in [&(contents.len() as u64).to_le_bytes()[..], &contents] {
             bytes.extend_from_slice(part);
             bytes.extend_from_slice(&crc32fast::hash(part).to_le_bytes());
         }
+    }
+
+    fn from_contents(contents: &[u8]) -> postcard::Result<Self> {
+        let (mut record, rest) = postcard::take_from_bytes::<Self>(contents)?;
+        if let Some(label) = record.label.as_mut().filter(|_| !rest.is_empty()) {
+            label.arrangements = postcard::from_bytes(rest)?;
+        }
+        Ok(record)
     }
 }
 
@@ -90,7 +135,7 @@ fn take_checked<'a>(rest: &mut &'a [u8], length: u64) -> Result<&'a [u8], Unread
 
 fn take_record(rest: &mut &[u8]) -> Result<Record, Unreadable> {
     let length = take_checked(rest, 8)?.try_into().map(u64::from_le_bytes).expect("eight bytes were taken");
-    postcard::from_bytes(take_checked(rest, length)?).map_err(|error| Unreadable::Damaged(error.to_string()))
+    Record::from_contents(take_checked(rest, length)?).map_err(|error| Unreadable::Damaged(error.to_string()))
 }
 
 /// What a journal comes to.

@@ -12,6 +12,7 @@ use super::lock::JournalLock;
 use super::{SavedFile, SharedPose};
 use crate::edit::{Change, Revision};
 use crate::files::{Access, FileError, Home, disk};
+use crate::session::wire::OrdersRecord;
 use crate::session::{AuthorId, Cause, LogEntry, Recorder, Session};
 
 pub(super) const EXTENSION: &str = "journal";
@@ -32,6 +33,9 @@ pub(super) struct Journal {
     /// How many steps the session's history had forgotten at the latest record.
     forgotten_steps: u64,
     pose: SharedPose,
+    orders: OrdersRecord,
+    /// Whether an autosave is being written. See [`set_autosaving`](Self::set_autosaving).
+    is_autosaving: bool,
     /// The file that the build belongs to. Call [`relabel`](Self::relabel) after changing it.
     pub subject: SavedFile,
     /// The session's latest revision, which the journal holds unless it has failed.
@@ -73,6 +77,8 @@ impl SharedJournal {
             lock: None,
             forgotten_steps: 0,
             pose,
+            orders: OrdersRecord::default(),
+            is_autosaving: false,
             subject,
             revision,
         })))
@@ -84,6 +90,7 @@ impl SharedJournal {
 
     /// Has the system put on the disk what has been appended, so that it outlasts a power cut as well as a crash.
     pub(super) fn sync(&self) {
+        self.lock().note_the_mirror();
         let unsynced = match &mut self.lock().state {
             State::Open(open) if !open.is_synced => {
                 open.is_synced = true;
@@ -106,7 +113,7 @@ impl Recorder for SharedJournal {
         let mut entries: Vec<_> =
             changes.iter().map(|&(cause, change)| LogEntry::of(cause, change, session.build())).collect();
         let mut journal = self.lock();
-        journal.revision = session.revision();
+        (journal.revision, journal.orders) = (session.revision(), OrdersRecord::of(session));
         let forgotten = session.forgotten_steps(author);
         let newly_forgotten = forgotten - std::mem::replace(&mut journal.forgotten_steps, forgotten);
         entries.extend((newly_forgotten > 0).then_some(LogEntry::Forget(newly_forgotten)));
@@ -119,6 +126,12 @@ impl Recorder for SharedJournal {
 
     fn tidy(&mut self, session: &Session, author: AuthorId) {
         let mut journal = self.lock();
+        // An order is no change to the build, so nothing else would record it.
+        let orders = OrdersRecord::of(session);
+        if orders != journal.orders {
+            journal.orders = orders;
+            journal.relabel();
+        }
         match &journal.state {
             State::Due => journal.rewrite(session, author),
             // A long journal is better than none, so it stays if a shorter one could not be read.
@@ -136,13 +149,33 @@ impl Journal {
     }
 
     fn label(&self) -> Label {
-        let SavedFile { path, name, .. } = &self.subject;
-        Label::new(path, name, self.pose.get(), self.has_unsaved_work(), self.home.known_versions(path))
+        let versions = self.home.known_versions(&self.subject.path);
+        Label::new(
+            &self.subject,
+            self.pose.get(),
+            self.orders.clone(),
+            self.has_unsaved_work() || self.is_autosaving,
+            versions,
+        )
     }
 
-    /// Notes a change to the build's path, name or files.
+    /// Notes a change to the build's path, name or files, or to the mirror or the knights' orders.
     pub(super) fn relabel(&mut self) {
         self.append(Vec::new());
+    }
+
+    /// While an autosave is being written, the label claims unsaved work even if all of it has just been undone. After a
+    /// crash that autosave would look like another program's, and would otherwise be opened in place of the journal.
+    pub(super) fn set_autosaving(&mut self, is_autosaving: bool) {
+        self.is_autosaving = is_autosaving;
+        self.relabel();
+    }
+
+    /// The mirror is put up without the session. The rest of the pose changes all the time, and waits for an edit.
+    fn note_the_mirror(&mut self) {
+        if matches!(&self.state, State::Open(open) if open.label.pose().mirror != self.pose.get().mirror) {
+            self.relabel();
+        }
     }
 
     fn append(&mut self, entries: Vec<LogEntry>) {

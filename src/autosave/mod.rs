@@ -173,7 +173,10 @@ impl Autosaver {
             self.home.discard_autosave(&path);
             None
         } else {
-            self.home.autosave(&document, &path)?
+            self.journal.lock().set_autosaving(true);
+            let outcome = self.home.autosave(&document, &path);
+            self.journal.lock().set_autosaving(false);
+            outcome?
         };
         (self.covered, self.wait) = (Some(revision), AUTOSAVE_AFTER.max(began.elapsed() * REST_FACTOR));
         self.journal.lock().relabel();

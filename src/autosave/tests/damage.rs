@@ -170,3 +170,13 @@ fn a_journal_with_rooms_gives_a_new_pin_a_partition_that_was_taken_down_and_a_st
     };
     assert_eq!([choices(&build), choices(&past.rewound(build))], [(3, 0), (2, 1)]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_journal_with_arrangements_gives_its_mirror_and_its_knights_orders() {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v2/arranged.journal");
+    let format::Contents { label, build, damage, .. } = format::read(&sample).unwrap();
+    let Document { pose, orders, .. } = label.document(build);
+    assert_eq!((damage, pose.mirror), (None, Some(crate::edit::Mirror::north_south(15))));
+    assert!(matches!(orders[..], [(_, crate::session::Order::Wander)]), "{orders:?}");
+}

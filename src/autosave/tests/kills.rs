@@ -64,3 +64,17 @@ fn a_session_killed_at_any_moment_loses_no_edit_that_was_answered() {
         [twin, recovered].into_iter().for_each(Playing::crash);
     }
 }
+
+#[test]
+fn an_undo_that_overtakes_an_autosave_outlasts_a_crash_before_that_autosave_is_noted() {
+    let (folder, path) = home_with(START);
+    let mut game = Playing::open(folder.path(), &path);
+    let saved = game.text();
+    game.place(0);
+    let (overtaken, _) = game.autosaver.document().unwrap();
+    game.autosaver.journal.lock().set_autosaving(true);
+    assert!(game.ask(Command::Undo));
+    game.autosaver.home.autosave(&overtaken, &path).unwrap();
+    game.crash();
+    assert_eq!(Playing::open(folder.path(), &path).text(), saved);
+}

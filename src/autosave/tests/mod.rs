@@ -357,3 +357,34 @@ fn no_copy_of_a_private_build_can_be_read_by_anyone_else() {
         assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o600, "{file:?}");
     }
 }
+
+#[test]
+fn the_mirror_and_a_knights_orders_outlast_a_crash() {
+    use crate::edit::Mirror;
+    use crate::session::Order;
+
+    let (folder, path) = home_with(START);
+    let mut playing = Playing::open(folder.path(), &path);
+    let goal = Order::GoTo(crate::space::Cell::new(20, 0, 20));
+    for (steps, mirror, order) in [
+        (0, Some(Mirror::east_west(24)), Order::Wander),
+        (3, Some(Mirror::north_south(7)), goal),
+        (0, None, Order::Halt),
+    ] {
+        playing.place(steps + i32::from(mirror.is_none()));
+        let legs = playing.build().blocks_of(|kind| kind.climbs().is_some()).next().unwrap();
+        assert!(playing.ask(Command::Order(legs, order)));
+        for _ in 0..steps {
+            playing.session.thread.tick(PACE, None);
+            playing.receive();
+        }
+        playing.autosaver.pose().update(|pose| pose.mirror = mirror);
+        assert_eq!(playing.autosaver.upkeep(Instant::now()), None);
+        playing.crash();
+
+        playing = Playing::open(folder.path(), &path);
+        let orders = Vec::from_iter(playing.session.state.orders.iter().map(|&(_, order)| order));
+        assert_eq!(orders, Vec::from_iter(Some(order).filter(|&order| order != Order::Halt)));
+        assert_eq!(playing.autosaver.pose().get().mirror, mirror);
+    }
+}

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::damaged;
+use super::orders::OrderRecord;
 use super::records::{
     BlockRecord, CellRecord, HourRecord, KindReader, KindWriter, SideRecord, cell, cell_record, hour, side,
 };
@@ -12,7 +13,7 @@ use crate::build::{Block, Build, Group, Refusal};
 use crate::catalog::{Colour, Kind, KindKey, PackedKinds};
 use crate::edit::{Edit, Layout, Mirror, Pin, Shape};
 use crate::rules::land::Earthworks;
-use crate::session::{Command, Order, ReplicaError};
+use crate::session::{Command, ReplicaError};
 
 /// How deeply edits may be put inside each other.
 const MAX_DEPTH: usize = 8;
@@ -38,33 +39,6 @@ impl BlocksRecord {
     pub(crate) fn read(&self, build: &Build) -> Result<Vec<Block>, ReplicaError> {
         let reader = KindReader::new(&self.0, build.catalog())?;
         self.1.iter().map(|&record| reader.held_block(record, build)).collect()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum OrderRecord {
-    GoTo(CellRecord),
-    Wander,
-    Halt,
-}
-
-impl From<Order> for OrderRecord {
-    fn from(order: Order) -> Self {
-        match order {
-            Order::GoTo(goal) => Self::GoTo(cell_record(goal)),
-            Order::Wander => Self::Wander,
-            Order::Halt => Self::Halt,
-        }
-    }
-}
-
-impl From<OrderRecord> for Order {
-    fn from(record: OrderRecord) -> Self {
-        match record {
-            OrderRecord::GoTo(goal) => Self::GoTo(cell(goal)),
-            OrderRecord::Wander => Self::Wander,
-            OrderRecord::Halt => Self::Halt,
-        }
     }
 }
 

@@ -4,12 +4,14 @@
 //! every released version of them must stay readable.
 
 mod commands;
+mod orders;
 mod pieces;
 mod records;
 mod refusals;
 
-pub(crate) use commands::{BadCommand, BlocksRecord, CommandRecord, KindLimits, OrderRecord};
+pub(crate) use commands::{BadCommand, BlocksRecord, CommandRecord, KindLimits};
 use glam::IVec3;
+pub(crate) use orders::OrdersRecord;
 pub(crate) use pieces::{Assembly, pieces};
 use records::{
     CellRecord, EffectsRecord, HourRecord, KindIndex, KindReader, KindWriter, OpRecord, RunRecord, cell_record,
