@@ -44,6 +44,8 @@ pub enum Event {
     PlayersChanged,
     /// A knight that this guest sent has found no way, and has stopped.
     KnightGaveUp,
+    /// The host has taken back what this guest did. The change came just before this.
+    TakenBack,
     /// The connection has ended. The build stays as it was last seen, and unless the cause
     /// [is final](JoinError::is_final) the guest keeps trying to come back.
     Disconnected(JoinError),

@@ -7,14 +7,13 @@ use std::time::Duration;
 use glam::IVec3;
 
 use super::limits::{self, Allowance, MAX_BUILD_BYTES, MAX_CHAT, MAX_GUESTS, MAX_IN_FLIGHT, MAX_NAME, MAX_TO_HOST};
-use super::protocol::{self, OrdersRecord, PresenceRecord, ToGuest, ToHost, Welcome, decode, encode};
+use super::protocol::{self, PresenceRecord, ToGuest, ToHost, Welcome, decode, encode};
 use super::{Event, JoinError, Player, PlayerId, Talk};
 use crate::build::{Block, Build, Refusal};
 use crate::edit::Change;
 use crate::files::{Document, Pose};
-use crate::session::wire::{Assembly, CommandRecord, RefusalRecord};
+use crate::session::wire::{Assembly, CommandRecord, OrdersRecord, RefusalRecord};
 use crate::session::{Command, Order, Replica, RequestId};
-use crate::space::Cell;
 use crate::text::printable;
 
 enum Stage {
@@ -77,7 +76,7 @@ impl Follower {
             replica: Replica::new(Build::default()),
             welcome: None,
             origin: IVec3::ZERO,
-            orders: Vec::new(),
+            orders: OrdersRecord::default(),
             players: BTreeMap::new(),
             pending: VecDeque::new(),
             next_id: RequestId::default(),
@@ -135,9 +134,7 @@ impl Follower {
     }
 
     pub(super) fn orders(&self) -> Vec<(Block, Order)> {
-        let (build, cell) = (self.build(), |at: [i16; 3]| Cell(at.map(i32::from).into()));
-        let legs = |at| build.object_at(cell(at)).filter(|legs| build.catalog()[legs.kind].climbs().is_some());
-        self.orders.iter().filter_map(|&(at, order)| Some((legs(at)?, order.into()))).collect()
+        self.orders.read(self.build())
     }
 
     /// Queues a request that was made when the blocks had shifted by `origin`. Its answer comes as an event.
@@ -262,6 +259,7 @@ impl Follower {
             ToGuest::Pointed { by, at } => self.events.extend(protocol::point(at).map(|at| Event::Pointed { by, at })),
             ToGuest::Orders(orders) => self.orders = orders,
             ToGuest::KnightGaveUp => self.events.push_back(Event::KnightGaveUp),
+            ToGuest::TakenBack => self.events.push_back(Event::TakenBack),
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ use super::{PlayerId, Presence, Role};
 use crate::build::{Block, Build};
 use crate::catalog::Catalog;
 use crate::files::{Pose, SavedView};
-use crate::session::wire::{self, BlocksRecord, CommandRecord, OrderRecord, RefusalRecord};
+use crate::session::wire::{self, BlocksRecord, CommandRecord, OrdersRecord, RefusalRecord};
 use crate::space::{Cell, CellBox};
 
 pub(super) const VERSION: u32 = 1;
@@ -104,10 +104,8 @@ pub(super) enum ToGuest {
     },
     Orders(OrdersRecord),
     KnightGaveUp,
+    TakenBack,
 }
-
-/// The cell of each knight's legs, with its order.
-pub(super) type OrdersRecord = Vec<([i16; 3], OrderRecord)>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Welcome {

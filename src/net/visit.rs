@@ -236,6 +236,7 @@ impl Visitor {
             Event::KnightGaveUp => {
                 self.party.tell(News::Remark("A knight's way is blocked, so it has stopped".to_owned()))
             }
+            Event::TakenBack => self.party.tell(News::Remark("The host has taken back what you did".to_owned())),
             // A guest that has never been in has nothing to come back to.
             Event::Disconnected(cause) if cause.is_final() || self.guest.follower.me().is_none() => self.give_up(cause),
             Event::Disconnected(cause) => {

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
-use super::{ConnectionId, Hub, Output, Seat, orders_of};
+use super::{ConnectionId, Hub, Output, Seat};
 use crate::net::keys::{Identity, Secret};
 use crate::net::limits::{MAX_GUESTS, MAX_SEATS};
 use crate::net::protocol::{Hello, PresenceRecord, Release, ToGuest, VERSION, Welcome, decode};
 use crate::net::{Farewell, Player, PlayerId, Role};
+use crate::session::wire::OrdersRecord;
 use crate::session::{RecordedSession, Session};
 use crate::space::Cell;
 
@@ -96,7 +97,7 @@ impl Hub {
             name,
             view: pose.view.map(|view| (view.feet.into(), view.yaw, view.pitch, view.flying)),
             hotbar: pose.hotbar,
-            orders: orders_of(session),
+            orders: OrdersRecord::of(session),
         };
         self.send(guest, &ToGuest::Welcome(welcome));
         let near = Cell::containing(feet.unwrap_or_default().clamp(Vec3::ZERO, session.build().cells().bounds().max));

@@ -2,6 +2,7 @@
 
 use super::Hub;
 use crate::net::keys::HostKeys;
+use crate::net::protocol::ToGuest;
 use crate::net::{Farewell, News, PlayerId, Role};
 use crate::session::RecordedSession;
 use crate::text::counted;
@@ -61,6 +62,9 @@ impl Hub {
                     }
                 });
                 self.send_change(session, PlayerId::HOST, &change, None);
+                if !change.is_empty() {
+                    seats.into_iter().for_each(|guest| self.send(guest, &ToGuest::TakenBack));
+                }
                 self.changes.push(change);
             }
             Unban => unreachable!("it names no guest"),

@@ -17,12 +17,12 @@ use seat::Seat;
 use super::keys::HostKeys;
 use super::limits::{self, Allowance, PRESENCE_INTERVAL};
 use super::party::PartyEnd;
-use super::protocol::{OrdersRecord, PresenceRecord, ToGuest, ToHost, decode, encode};
+use super::protocol::{PresenceRecord, ToGuest, ToHost, decode, encode};
 use super::{Farewell, News, Player, PlayerId, Role, Talk};
 use crate::autosave::NameAndPose;
 use crate::build::Build;
 use crate::edit::Change;
-use crate::session::wire::KindLimits;
+use crate::session::wire::{KindLimits, OrdersRecord};
 use crate::session::{Event, RecordedSession, Session};
 use crate::space::Cell;
 
@@ -250,7 +250,7 @@ impl Hub {
     }
 
     fn send_orders(&mut self, session: &Session) {
-        let orders = orders_of(session);
+        let orders = OrdersRecord::of(session);
         if orders != self.orders_sent {
             self.send_to_all(&ToGuest::Orders(orders.clone()), None);
             self.orders_sent = orders;
@@ -271,8 +271,4 @@ impl Hub {
     fn remark(&self, sentence: String) {
         self.party.tell(News::Remark(sentence));
     }
-}
-
-fn orders_of(session: &Session) -> OrdersRecord {
-    session.orders().map(|(legs, order)| (legs.at.0.as_i16vec3().into(), order.into())).collect()
 }

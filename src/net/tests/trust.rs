@@ -75,6 +75,17 @@ fn a_removed_guest_needs_a_good_invite_and_a_banned_one_cannot_use_any() {
 }
 
 #[test]
+fn only_a_guest_whose_work_was_taken_back_is_told_so() {
+    let (mut network, ann, ben) = Network::with_two_guests("");
+    network.ask(ann, cube(4)).unwrap();
+    for guest in [ann, ben] {
+        network.command(HostCommand::TakeBack(network.id(guest)));
+    }
+    network.settle();
+    assert_eq!([ann, ben].map(|guest| network.bots[guest].follower.events.contains(&Event::TakenBack)), [true, false]);
+}
+
+#[test]
 fn all_that_a_vandal_did_is_taken_back_as_one_step_that_spares_others_work_and_can_be_undone() {
     let (mut network, vandal, ben) = Network::with_two_guests(r#"(kind: "cube", at: (0, 0, 0), repeat: (3, 1, 1))"#);
     network.ask(vandal, Edit::Remove(network.at([0; 3]))).unwrap();
