@@ -45,8 +45,14 @@ fn paints(paint: Option<Colour>) -> impl Bundle {
 }
 
 fn spawn(mut commands: Commands, hand: OfPlayer<&Hand>, bindings: Res<Bindings>) {
-    let mixing =
-        if bindings.device == Device::Gamepad { " The right stick mixes a shade, and with LB a hue." } else { "" };
+    let mixing = match bindings.device {
+        Device::Gamepad => format!(
+            " The {} mixes a shade, and with {} a hue.",
+            bindings.sticks()[1].to_lowercase(),
+            bindings.pad_shift_name()
+        ),
+        Device::Keyboard => String::new(),
+    };
     let chosen = hand.paint();
     let swatch = move |(name, colour @ Colour([r, g, b])): (&'static str, Colour)| {
         let patch = (

@@ -64,8 +64,10 @@ pub(crate) enum Action {
     Lens,
     Workshop,
     Quality,
-    /// Moves to another of a screen's buttons. `Navigate`, `Choose` and `Confirm` cannot be rebound, so that no binding
-    /// can lock the player out of the menus.
+    /// While this is held, a gamepad's other buttons have their second meanings.
+    PadShift,
+    /// Moves to another of a screen's buttons. `Navigate` and `Choose` keep their usual inputs beside any that are bound,
+    /// so that no binding can lock the player out of the menus.
     Navigate(IVec2),
     /// Presses the button that `Navigate` has marked. If no button is marked, this action becomes `Confirm`.
     Choose,
@@ -78,7 +80,7 @@ pub(crate) enum Action {
 impl Action {
     /// Whether the action applies for as long as its input is held, instead of being sent as a message.
     pub(super) fn is_continuous(self) -> bool {
-        matches!(self, Self::Forward | Self::Back | Self::Left | Self::Right | Self::Sink | Self::Run)
+        matches!(self, Self::Forward | Self::Back | Self::Left | Self::Right | Self::Sink | Self::Run | Self::PadShift)
     }
 
     /// Whether the action repeats while its input is held.
@@ -134,7 +136,7 @@ const ANYWHERE: InputContext = InputContext::all();
 
 /// Every bindable action, grouped under the headings of the bindings screen.
 #[rustfmt::skip]
-pub(crate) const SECTIONS: [(&str, &[BindableAction]); 7] = [
+pub(crate) const SECTIONS: [(&str, &[BindableAction]); 8] = [
     ("Move", &[
         command(Action::Forward, "forward", "Forward", MOVING, "KeyW"),
         command(Action::Back, "back", "Back", MOVING, "KeyS"),
@@ -228,6 +230,14 @@ pub(crate) const SECTIONS: [(&str, &[BindableAction]); 7] = [
         command(Action::Guide, "guide", "Show the guide", BUILDING, "KeyH PadLB+LeftThumb"),
         command(Action::Statistics, "statistics", "Statistics", ANYWHERE, "F3"),
         command(Action::FullScreen, "full_screen", "Full screen", ANYWHERE, "F11"),
+        command(Action::PadShift, "pad_shift", "Hold for a button's second use", ANYWHERE, "PadLeftTrigger"),
+    ]),
+    ("In menus, besides the arrows, Enter, the D-pad and A", &[
+        command(Action::Navigate(IVec2::NEG_Y), "menu_up", "Go up", InputContext::SCREEN, ""),
+        command(Action::Navigate(IVec2::Y), "menu_down", "Go down", InputContext::SCREEN, ""),
+        command(Action::Navigate(IVec2::NEG_X), "menu_left", "Go left", InputContext::SCREEN, ""),
+        command(Action::Navigate(IVec2::X), "menu_right", "Go right", InputContext::SCREEN, ""),
+        command(Action::Choose, "menu_choose", "Press the marked button", InputContext::SCREEN, ""),
     ]),
 ];
 

@@ -40,7 +40,7 @@ impl From<Action> for Cue {
 
 /// The default inputs of an action.
 fn usual(command: &BindableAction) -> Vec<Input> {
-    command.usual.split(' ').map(|name| name.parse().expect("the usual inputs are valid")).collect()
+    command.usual.split_whitespace().map(|name| name.parse().expect("the usual inputs are valid")).collect()
 }
 
 impl Default for Bindings {
@@ -114,8 +114,16 @@ impl Bindings {
     fn printed(&self, input: Input) -> String {
         match input {
             Input::Key(key) if let Some(legend) = self.legends.get(&key) => legend.to_string(),
+            Input::Pad { shift: true, .. } => format!("{}+{}", self.pad_shift_name(), input.name()),
             _ => input.name(),
         }
+    }
+
+    /// The name of what is held to give a gamepad's buttons their second meanings.
+    pub(crate) fn pad_shift_name(&self) -> String {
+        let inputs = [Device::Gamepad, Device::Keyboard].into_iter().flat_map(|own| self.on(Action::PadShift, own));
+        let mut working = inputs.filter(|&input| self.action(input, InputContext::all()) == Some(Action::PadShift));
+        working.next().map_or_else(|| "No button".to_owned(), Input::name)
     }
 
     /// The first input that really triggers an action, which excludes inputs lost in a conflict.

@@ -8,9 +8,6 @@ use bevy::prelude::*;
 
 use crate::text;
 
-/// Holding this button gives a gamepad's other buttons a second meaning.
-pub(super) const PAD_SHIFT: GamepadButton = GamepadButton::LeftTrigger;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Device {
     /// The keyboard and the mouse.
@@ -33,6 +30,7 @@ pub(crate) enum Input {
     Wheel {
         is_up: bool,
     },
+    /// A gamepad's button, alone or with the input for `Action::PadShift` held. The file spells that `LB+` whatever it is.
     Pad {
         button: GamepadButton,
         shift: bool,
@@ -54,7 +52,7 @@ impl Input {
         if matches!(self, Self::Pad { .. }) { Device::Gamepad } else { Device::Keyboard }
     }
 
-    /// What players call this input, on an American keyboard or an Xbox pad.
+    /// What players call this input, on an American keyboard or an Xbox pad. It leaves out a gamepad's shift.
     pub(super) fn name(self) -> String {
         match self {
             Self::Key(key) => key_name(key),
@@ -64,7 +62,7 @@ impl Input {
             Self::Mouse(MouseButton::Other(number)) => format!("Mouse {number}"),
             Self::Mouse(button) => format!("{button:?} click"),
             Self::Wheel { is_up } => format!("Wheel {}", if is_up { "up" } else { "down" }),
-            Self::Pad { button, shift } => format!("{}{}", if shift { "LB+" } else { "" }, pad_name(button)),
+            Self::Pad { button, .. } => pad_name(button),
         }
     }
 }
@@ -99,11 +97,12 @@ fn key_name(key: KeyCode) -> String {
 
 fn pad_name(button: GamepadButton) -> String {
     use GamepadButton::*;
-    const NAMES: [(GamepadButton, &str); 10] = [
+    const NAMES: [(GamepadButton, &str); 11] = [
         (South, "A"),
         (East, "B"),
         (West, "X"),
         (North, "Y"),
+        (LeftTrigger, "LB"),
         (RightTrigger, "RB"),
         (LeftTrigger2, "LT"),
         (RightTrigger2, "RT"),

@@ -10,7 +10,7 @@ use bevy::window::WindowEvent;
 
 use super::action::{Action, InputContext};
 use super::bindings::Bindings;
-use super::button::{Device, Input, PAD_SHIFT};
+use super::button::{Device, Input};
 use super::layout::meant_key;
 use super::pointer::PointerSort;
 
@@ -86,7 +86,8 @@ pub(crate) struct Controls {
     dragged: Option<f32>,
     /// Each key that is down, by its position, with the key that the layout made of it when it was pressed.
     keys: HashMap<KeyCode, KeyCode>,
-    is_pad_shifted: bool,
+    /// The gamepad's button that is held as its shift. Unlike a held action, this lasts from one screen to the next.
+    pad_shift: Option<GamepadButton>,
     /// The action that each held key or button triggered when it was pressed.
     held: HashMap<Input, Action>,
     until_repeat: Duration,
@@ -122,7 +123,7 @@ impl Controls {
     }
 
     pub(crate) fn is_pad_shifted(&self) -> bool {
-        self.is_pad_shifted
+        self.pad_shift.is_some() || self.is_held(Action::PadShift)
     }
 
     /// Whether the player has turned to another window.
@@ -157,7 +158,7 @@ impl Controls {
     }
 
     pub(super) fn let_go_of_pad(&mut self) {
-        self.is_pad_shifted = false;
+        self.pad_shift = None;
         self.held.retain(|input, _| input.device() != Device::Gamepad);
     }
 
@@ -211,7 +212,7 @@ impl Controls {
             WindowEvent::WindowFocused(focus) => {
                 self.is_unfocused = !focus.focused;
                 if self.is_unfocused {
-                    (self.engaged, self.is_pad_shifted) = (false, false);
+                    (self.engaged, self.pad_shift) = (false, None);
                     self.keys.clear();
                     self.let_go();
                 }
@@ -319,14 +320,21 @@ impl Controls {
     }
 
     fn pad(&mut self, button: GamepadButton, is_down: bool, bindings: &Bindings) -> Option<Action> {
-        let (source, input) = (Input::Pad { button, shift: false }, Input::Pad { button, shift: self.is_pad_shifted });
-        if button == PAD_SHIFT {
-            self.is_pad_shifted = is_down;
-            return None;
-        }
+        let source = Input::Pad { button, shift: false };
         if !is_down {
+            // Only now is it clear that the shift was not the start of a combination.
+            if self.pad_shift.take_if(|held| *held == button).is_some() {
+                self.is_captured(source, false);
+            }
             return self.release(source);
         }
+        let is_for_the_menu =
+            self.context == InputContext::SCREEN && self.capture == Capture::Off && menu_action(source).is_some();
+        if bindings.action(source, self.context) == Some(Action::PadShift) && !is_for_the_menu {
+            self.pad_shift = Some(button);
+            return None;
+        }
+        let input = Input::Pad { button, shift: self.is_pad_shifted() };
         if self.is_captured(input, self.capture == Capture::Awaiting(Device::Keyboard)) {
             return None;
         }

@@ -127,14 +127,28 @@ fn spawn(mut commands: Commands) {
     commands.spawn(modal(Screen::Bindings, 730.0, contents));
 }
 
-fn ask(activate: On<Activate>, mut commands: Commands, slots: Query<&Slot>, mut controls: ResMut<Controls>) {
+fn ask(
+    activate: On<Activate>,
+    mut commands: Commands,
+    slots: Query<&Slot>,
+    bindings: Res<Bindings>,
+    mut controls: ResMut<Controls>,
+) {
     let Ok(&Slot(command, device)) = slots.get(activate.entity) else { return };
     controls.capture = Capture::Awaiting(device);
     let advice = match device {
         Device::Keyboard => {
-            "Press a key, a mouse button, or Ctrl and a letter, or turn the wheel. Esc leaves it as it is."
+            "Press a key, a mouse button, or Ctrl and a letter, or turn the wheel. Esc leaves it as it is.".to_owned()
         }
-        Device::Gamepad => "Press a button, alone or with LB held. Wait a moment to leave it as it is.",
+        Device::Gamepad if command.action == Action::PadShift => {
+            "Press a button. Wait a moment to leave it as it is.".to_owned()
+        }
+        Device::Gamepad => {
+            format!(
+                "Press a button, alone or with {} held. Wait a moment to leave it as it is.",
+                bindings.pad_shift_name()
+            )
+        }
     };
     commands.spawn((
         Prompt(command, Timer::from_seconds(TIMEOUT_SECONDS, TimerMode::Once)),
@@ -159,6 +173,10 @@ fn close_prompt(
         // A click this soon is the second half of a double click on the slot's button, so it is not bound.
         Capture::Heard(Input::Mouse(MouseButton::Left)) if prompt.1.elapsed_secs() < DOUBLE_CLICK_SECONDS => {
             return controls.capture = Capture::Awaiting(Device::Keyboard);
+        }
+        // The shift cannot need itself to be held.
+        Capture::Heard(Input::Pad { button, .. }) if prompt.0.action == Action::PadShift => {
+            bindings.rebind(prompt.0, Input::Pad { button, shift: false }, &mut preferences.0);
         }
         Capture::Heard(input) => bindings.rebind(prompt.0, input, &mut preferences.0),
         _ => {}

@@ -203,3 +203,25 @@ fn a_gamepad_alone_builds_a_room_with_its_sticks_swapped() {
     pad.tilt(GamepadAxis::LeftStickX, 0.7, 20).press(DPadDown).press(RightTrigger2);
     assert!(pad.game.count_of("floorboards") >= 36 && pad.game.build().extent().unwrap().size.y == 5);
 }
+
+#[test]
+fn the_shift_moves_to_another_button_and_its_own_button_takes_an_action() {
+    let mut pad = Pad::connected();
+    pad.press(Start).choose("Settings…").choose("Keys and buttons…");
+    pad.choose("Hold for a button's second use: Gamepad").shifted(Mode).game.frames(2);
+    assert!(pad.game.shows("Mode+Start") && !pad.game.shows("LB+Start"));
+    pad.choose("Full screen: Gamepad").press(LeftTrigger).choose("Done").press(East).press(East);
+    assert!(pad.press(LeftTrigger).game.saved_settings().full_screen);
+    assert!(pad.set(Mode, 1.0).press(South).set(Mode, 0.0).game.player::<Body>().flying);
+}
+
+#[test]
+fn no_shift_locks_a_gamepad_out_of_the_menus_and_they_take_buttons_of_the_players_choice() {
+    let mut pad = Pad::connected();
+    pad.press(Start).choose("Settings…").choose("Keys and buttons…");
+    pad.choose("Hold for a button's second use: Gamepad").press(South);
+    pad.choose("Press the marked button: Gamepad").press(West).choose("Done").press(East);
+    assert_eq!(pad.game.saved_settings().bindings["pad_shift"], ["PadSouth"]);
+    assert_eq!(pad.game.screen(), Screen::Menu);
+    assert_ne!(pad.press(West).game.screen(), Screen::Menu);
+}
