@@ -56,3 +56,12 @@ fn a_selection_is_repeated_along_a_line_and_roofed() {
     assert_eq!(game.shortcut(KeyZ).placed().len(), 2);
     assert!(game.menu("Roof it").count_of("tiles") > 0);
 }
+
+#[test]
+fn copies_that_land_in_the_selected_box_are_not_selected() {
+    let mut game = Game::with(r#"(kind: "voxel", at: (11, 0, 8))"#);
+    game.take("Select").drag([5.25, 0.0, 3.75], [8.25, 0.0, 5.25]).let_go();
+    let count = game.menu("Repeat").look_at([9.25, 0.0, 4.25]).frames(2).click().placed().len();
+    assert!(count > 3, "{count}");
+    assert_eq!(game.key(Delete).placed().len(), count - 1);
+}

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{SELECT, Selection};
+use super::{SELECT, Selected, Selection};
 use crate::build::Group;
 use crate::edit::plan::repeat::copies;
 use crate::edit::{Edit, Revision};
@@ -53,7 +53,7 @@ impl Row {
 
 fn repeat(
     mut tool: ToolUse,
-    selection: OfPlayer<&Selection>,
+    mut selection: OfPlayer<&mut Selection>,
     mut row: OfPlayer<&mut Row>,
     mut controls: ResMut<Controls>,
     mut hand: PlayerHand,
@@ -70,6 +70,8 @@ fn repeat(
         _ if !actions.contains(&Action::Click) => {}
         Some(edit) => {
             tool.link.send(edit);
+            // A box would take in any copy that lands in its empty part.
+            selection.0 = Some(Selected::of_places(blocks.clone()));
             hand.take_tool(SELECT);
         }
         None => tool.refuse(NoPlace::NoRoom),
