@@ -19,7 +19,7 @@ use crate::space::Ray;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Viewpoint>().init_resource::<orbit::LastOrbit>().add_plugins((edges::plugin, cutaway::plugin));
-    let steer = orbit::steer.run_if(not(in_state(Screen::Photo)));
+    let steer = (orbit::steer, orbit::zoom).chain().run_if(not(in_state(Screen::Photo)));
     let systems = (orbit::follow_the_build, orbit::switch, orbit::draw_back, steer, find_viewpoint, place_camera);
     app.add_systems(Update, systems.chain().after(BodyMovement).in_set(CameraMovement).in_set(Step::Move));
 }

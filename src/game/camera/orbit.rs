@@ -4,12 +4,13 @@ use std::f32::consts::{FRAC_PI_4, PI, TAU};
 
 use bevy::prelude::*;
 
-use super::rig_on_foot;
+use super::{SeenBuild, Viewpoint, rig_on_foot};
 use crate::build::Build;
 use crate::game::input::{Action, Controls};
 use crate::game::player::{Body, ORBIT_FOV, OfPlayer, Orbit, Rig, View, roaming_room};
 use crate::game::preferences::Preferences;
 use crate::game::session::{BuildChanged, BuildOpened, BuildResized, CurrentBuild};
+use crate::rules::pick;
 use crate::space::{Bounds, CELL, CellBox};
 
 /// The angle between two of the orbit's stops.
@@ -132,9 +133,24 @@ pub(super) fn steer(
             rig.pitch = (rig.pitch - drag.y * PI / 2.0).clamp(-1.5, -0.03);
         }
     }
-    if controls.wheel != 0.0 {
-        let zoomed = orbit.to.distance * 0.88_f32.powf(controls.wheel);
-        orbit.to.distance = zoomed.clamp(4.0, 2.0 * room.size().max_element());
-        orbit.keeps_build_in_view = false;
+}
+
+/// Zooms about whatever is under the cursor, so that it stays there.
+pub(super) fn zoom(
+    controls: Res<Controls>,
+    build: SeenBuild,
+    viewpoint: Res<Viewpoint>,
+    mut view: OfPlayer<&mut View>,
+) {
+    if controls.wheel == 0.0 {
+        return;
     }
+    let View::Orbit(orbit) = &mut **view else { return };
+    let (rig, room, sight) = (&mut orbit.to, roaming_room(&build), viewpoint.sight);
+    let distance = (rig.distance * 0.88_f32.powf(controls.wheel)).clamp(4.0, 2.0 * room.size().max_element());
+    if let Some(hit) = pick(&build, sight, viewpoint.reach) {
+        rig.focus = sight.at(hit.distance).lerp(rig.focus, distance / rig.distance).clamp(room.min, room.max);
+    }
+    rig.distance = distance;
+    orbit.keeps_build_in_view = false;
 }

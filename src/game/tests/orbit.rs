@@ -109,6 +109,16 @@ fn dragging_pans_with_shift_and_the_wheel_zooms() {
 }
 
 #[test]
+fn the_wheel_zooms_towards_the_cursor_and_back_again() {
+    let mut game = Game::orbiting("");
+    let (corner, before) = (Vec3::new(3.0, 0.0, 12.0), game.get::<Viewpoint>().eye.position);
+    let Viewpoint { eye, sight, .. } = *game.point_at(corner).wheel(5.0).frames(2).get::<Viewpoint>();
+    assert!(eye.position.distance(corner) < 0.6 * before.distance(corner));
+    assert!(sight.direction().abs_diff_eq((corner - eye.position).normalize(), 1e-3), "it is still under the cursor");
+    assert!(game.wheel(-5.0).frames(2).get::<Viewpoint>().eye.position.abs_diff_eq(before, 0.01));
+}
+
+#[test]
 fn v_returns_to_where_the_player_stood_whatever_was_built_there_meanwhile() {
     let mut game = Game::orbiting("");
     game.hold(KeyW, 0.3).point_at([8.5, 0.0, 9.0]).click().frames(5).shortcut(KeyZ).key(KeyV).frames(5);
