@@ -149,7 +149,9 @@ pub(super) fn zoom(
     let (rig, room, sight) = (&mut orbit.to, roaming_room(&build), viewpoint.sight);
     let distance = (rig.distance * 0.88_f32.powf(controls.wheel)).clamp(4.0, 2.0 * room.size().max_element());
     if let Some(hit) = pick(&build, sight, viewpoint.reach) {
-        rig.focus = sight.at(hit.distance).lerp(rig.focus, distance / rig.distance).clamp(room.min, room.max);
+        // A view that frames the build looks at a point a little under the ground, which must not jump up.
+        let lowest = room.min.min(rig.focus);
+        rig.focus = sight.at(hit.distance).lerp(rig.focus, distance / rig.distance).clamp(lowest, room.max);
     }
     rig.distance = distance;
     orbit.keeps_build_in_view = false;
