@@ -116,6 +116,7 @@ fn follow_with_consequences(transaction: &mut Transaction, hooks: Hooks) -> Resu
     if transaction.ops().len() > ops_before_hooks {
         come_to_rest(transaction)?;
     }
+    weld::follow(transaction)?;
     house::follow(transaction);
     transaction.checkpoint()
 }

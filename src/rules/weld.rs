@@ -15,9 +15,7 @@ pub fn piece(build: &Build, block: Block) -> Vec<Block> {
 pub(crate) fn walk(build: &Build, start: Block) -> impl Iterator<Item = Block> {
     let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::new());
     std::iter::successors(Some(start), move |&last| {
-        start.weld?;
-        let welded = build.touching(last.cells(build.catalog())).filter(|other| other.weld == start.weld);
-        welded.filter(|other| *other != start && seen.insert(*other)).for_each(|other| queue.push_back(other));
+        queue.extend(welded_neighbours(build, last).filter(|other| *other != start && seen.insert(*other)));
         queue.pop_front()
     })
 }
@@ -84,10 +82,21 @@ pub(crate) fn tell_apart(transaction: &mut Transaction, blocks: Vec<Block>) -> R
 
 /// Renumbers what is left of the pieces that have lost these blocks, since each may have come apart.
 pub(crate) fn mend(transaction: &mut Transaction, lost: &[Block]) -> Result<(), Refusal> {
-    let build = transaction.build();
-    let stumps = lost
-        .iter()
-        .filter(|block| block.weld.is_some())
-        .flat_map(|block| build.touching(block.cells(build.catalog())).filter(move |other| other.weld == block.weld));
+    let stumps = lost.iter().flat_map(|&block| welded_neighbours(transaction.build(), block));
     tell_apart(transaction, stumps.collect())
+}
+
+/// Renumbers every piece that a transaction has changed. An edit may name a block as it was before somebody welded it,
+/// or copy only a part of a piece, so only the transaction knows for sure which pieces those are.
+pub(crate) fn follow(transaction: &mut Transaction) -> Result<(), Refusal> {
+    let build = transaction.build();
+    let changed = transaction.ops().iter().filter_map(|op| op.block()).filter(|block| block.weld.is_some());
+    let left = changed.flat_map(|block| welded_neighbours(build, block).chain(build.holds(block).then_some(block)));
+    tell_apart(transaction, left.collect())
+}
+
+/// The blocks that touch a block and have its number. The block itself need not be in the build any more.
+fn welded_neighbours(build: &Build, block: Block) -> impl Iterator<Item = Block> {
+    let touching = block.weld.into_iter().flat_map(move |_| build.touching(block.cells(build.catalog())));
+    touching.filter(move |other| other.weld == block.weld)
 }

@@ -156,6 +156,28 @@ fn a_welded_piece_falls_turns_and_goes_as_one_and_can_be_taken_apart() {
 }
 
 #[test]
+fn no_edit_leaves_a_weld_on_a_block_that_is_alone() {
+    let editor =
+        || editor_of(false, r#"(kind: "voxel", at: (0, 0, 0), weld: 1), (kind: "oak", at: (1, 0, 0), weld: 1)"#);
+    let (start, welded) = (editor(), at_cell(&editor(), [0, 0, 0]));
+    let only = |block| Group::of(block, start.build().catalog());
+    // This is how a guest names the block if it has been welded since they chose it.
+    let outdated = Block { weld: None, ..welded };
+    for (edit, welds_left) in [
+        (Edit::RemoveGroup(only(outdated)), 0),
+        (Edit::MoveGroup(only(welded), only(welded.moved_to(Cell::new(9, 0, 9)))), 0),
+        (Edit::PlaceGroup(only(welded.moved_to(Cell::new(9, 0, 9)))), 2),
+        (Edit::Place(block("voxel", [1, 0, 0])), 0),
+    ] {
+        let mut editor = editor();
+        editor.apply(edit.clone()).unwrap();
+        assert_eq!(editor.build().blocks().filter(|block| block.weld.is_some()).count(), welds_left, "{edit:?}");
+        editor.undo();
+        assert!(editor.build().blocks().eq(start.build().blocks()));
+    }
+}
+
+#[test]
 fn pieces_that_are_hooked_into_each_other_fall_together() {
     let hook = |x, y, spine, weld| {
         format!(
