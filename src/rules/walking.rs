@@ -92,11 +92,29 @@ fn can_cross(build: &Build, from: Cell, to: Cell, side: Side) -> bool {
         if build.wall_beside(cell, side).is_none() {
             return build.house_at(other).is_some_and(|next| next.at.0.y == house.at.0.y);
         }
-        let within = cell.0 - house.at.0;
-        let is_in_the_middle = (1..SIZE - 1).contains(&within[2 - side.axis()]);
-        within.y == 0 && is_in_the_middle && other.0.y - cell.0.y <= 1 && house::has_doorway(build, house, side)
+        other.0.y - cell.0.y <= 1 && has_a_doorway_beside(build, cell, side)
     };
     can_leave(from, to, side) && can_leave(to, from, side.opposite())
+}
+
+/// Whether a cell is on a house's floor, directly behind a doorway on one side.
+fn has_a_doorway_beside(build: &Build, cell: Cell, side: Side) -> bool {
+    build.house_at(cell).is_some_and(|house| {
+        let within = cell.0 - house.at.0;
+        let is_in_the_middle = (1..SIZE - 1).contains(&within[2 - side.axis()]);
+        within.y == 0
+            && is_in_the_middle
+            && build.wall_beside(cell, side).is_some()
+            && house::has_doorway(build, house, side)
+    })
+}
+
+/// Whether a cell is directly in front of a house's doorway or directly behind it.
+pub(crate) fn is_at_a_doorway(build: &Build, cell: Cell) -> bool {
+    WALLS.into_iter().any(|side| {
+        let mut ahead = (-1..=1).map(|rise| cell + side.step() + IVec3::Y * rise);
+        has_a_doorway_beside(build, cell, side) || ahead.any(|next| has_a_doorway_beside(build, next, side.opposite()))
+    })
 }
 
 /// Where the stairs or ladders lead that begin or end in a cell.

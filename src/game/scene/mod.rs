@@ -38,9 +38,9 @@ pub(crate) use follower::Follower;
 pub(crate) use landscape::Clearing;
 #[cfg(test)]
 pub(crate) use lighting::{LitAsAWhole, SceneLight};
-#[cfg(test)]
-pub(crate) use motion::MovingBlocks;
 pub(crate) use motion::seconds_to_fall;
+#[cfg(test)]
+pub(crate) use motion::{MoveAnimation, MovingBlocks};
 pub(crate) use outlines::{AIMED, CHOSEN, GLASS, Outlines, REFUSED};
 pub(crate) use photo_setup::PhotoSetup;
 pub(crate) use quads::DrawLists;

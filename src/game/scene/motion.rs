@@ -15,6 +15,7 @@ use crate::catalog::Face;
 use crate::game::preferences::motion_is_welcome;
 use crate::game::session::{BuildOpened, CurrentBuild, PlayEffects, StandingBuild, Transient};
 use crate::rules::stack::sag;
+use crate::rules::walking::is_at_a_doorway;
 use crate::rules::{drawn_frame, form_of};
 use crate::session::PACE;
 use crate::space::CELL;
@@ -23,6 +24,8 @@ use crate::space::CELL;
 const MAX_BLOCKS: usize = 30_000;
 const GRAVITY: f32 = 22.0;
 const BOUNCE_SECONDS: f32 = 0.16;
+/// The share of its height that a figure keeps while it ducks. A knight is 2 m tall, and a house's door about 1.45 m.
+const DUCKED: f32 = 0.68;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<MovingBlocks>();
@@ -42,7 +45,7 @@ pub(crate) struct MovingBlocks(pub HashSet<Block>);
 /// The animated copy of some blocks that move by the same offset.
 #[derive(Component)]
 #[require(Transient)]
-struct MoveAnimation {
+pub(crate) struct MoveAnimation {
     blocks: Vec<Block>,
     /// Where the blocks started, relative to their destination, in metres.
     start: Vec3,
@@ -50,6 +53,8 @@ struct MoveAnimation {
     seconds: f32,
     /// The block of legs that walks, if the move is a figure's step.
     legs: Option<Block>,
+    /// The share of their height that the blocks have at the start and at the end. A figure ducks at a doorway.
+    statures: [f32; 2],
 }
 
 /// One of a pair of legs, with the axis about which it swings at the hip.
@@ -81,6 +86,14 @@ impl MoveAnimation {
         self.start * (1.0 - done * done) + Vec3::Y * (bounced * PI).sin() * 0.05 * self.start.length().min(2.0)
     }
 
+    fn transform(&self) -> Transform {
+        let stature = self.statures[0].lerp(self.statures[1], self.done());
+        // The meshes are in world coordinates, so scaling them alone would move the feet.
+        let feet = self.legs.map_or(0.0, |legs| legs.at.corner().y);
+        Transform::from_translation(self.offset() + Vec3::Y * feet * (1.0 - stature))
+            .with_scale(Vec3::new(1.0, stature, 1.0))
+    }
+
     fn is_over(&self) -> bool {
         self.seconds >= self.duration() + if self.legs.is_some() { 0.0 } else { BOUNCE_SECONDS }
     }
@@ -102,6 +115,8 @@ fn start_animations(
             let (start, is_step) = (IVec3::from(start), start[0] != 0 || start[2] != 0);
             let legs = blocks.iter().copied().find(|block| is_step && catalog[block.kind].climbs().is_some());
             let sunk = legs.map_or(0.0, |legs| sag(build, legs) - sag(build, legs.moved_to(legs.at + start)));
+            let stature_at = |cell| if is_at_a_doorway(build, cell) { DUCKED } else { 1.0 };
+            let statures = legs.map_or([1.0; 2], |legs| [legs.at + start, legs.at].map(stature_at));
 
             let still = blocks.iter().copied().filter(|&block| Some(block) != legs);
             let root = spawner.blocks(build, still, Vec3::ZERO, Finish::Plain).id();
@@ -114,6 +129,7 @@ fn start_animations(
                 start: start.as_vec3() * CELL + Vec3::Y * sunk,
                 seconds: 0.0,
                 legs,
+                statures,
             });
         }
     }
@@ -171,7 +187,7 @@ fn end_animations(
 fn advance_animations(time: Res<Time>, mut animations: Query<(&mut MoveAnimation, &mut Transform)>) {
     for (mut animation, mut transform) in &mut animations {
         animation.seconds += time.delta_secs();
-        transform.translation = animation.offset();
+        *transform = animation.transform();
     }
 }
 

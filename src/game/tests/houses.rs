@@ -4,7 +4,7 @@ use bevy::picking::PickingSettings;
 use super::*;
 use crate::edit::Pin;
 use crate::game::camera::Cutaway;
-use crate::game::scene::{Door, Sections};
+use crate::game::scene::{Door, MoveAnimation, Sections};
 use crate::game::townsfolk::{Puppet, Town};
 use crate::rules::house;
 use crate::space::{Cell, Side};
@@ -184,4 +184,21 @@ fn a_knight_keeps_its_orders_in_the_file() {
     let mut game = game.restart();
     let start = game.blocks()[0].at;
     game.until("the knight walks on", |game| game.blocks()[0].at != start);
+}
+
+#[test]
+fn a_knight_ducks_through_a_doorway_and_walks_upright_on_either_side() {
+    let knight = r#"(kind: "knight", at: (15, 0, 16))"#;
+    let orders = "(knight: (15, 0, 16), goal: (15, 0, 10))";
+    let mut game = Game::with_file(&format!("(version: 2, orders: [{orders}], blocks: [{TOWER} {knight}])"));
+    let mut statures = std::collections::BTreeMap::new();
+    for _ in 0..300 {
+        let legs = game.frames(1).placed().into_iter().find(|(kind, _)| kind == "knight-legs").unwrap().1;
+        let world = game.app.world_mut();
+        let mut copies = world.query_filtered::<&Transform, With<MoveAnimation>>();
+        statures.extend(copies.iter(world).map(|copy| (legs[2], copy.scale.y)));
+    }
+    // Each is the last that was seen on the way to that cell. The door is between 12 and 11.
+    assert!(statures[&13] == 1.0 && statures[&10] > 0.9, "{statures:?}");
+    assert!(statures[&12] < 0.75 && statures[&11] < 0.7, "{statures:?}");
 }
