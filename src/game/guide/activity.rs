@@ -46,7 +46,7 @@ impl Activity<'_, '_> {
         *self.seconds_walked = if is_walking { *self.seconds_walked + self.time.delta_secs() } else { 0.0 };
         let (has_turned, is_on_foot) =
             (self.actions.read().any(|action| *action == Action::Turn), !self.view.is_orbiting());
-        let holds_a_house = self.hand.material().is_some_and(|block| self.is_a_house(block));
+        let holds_a_house = self.holds_a_house();
         let states = [
             // A player who has begun to build does not need to be told how to walk.
             (Lesson::Walk, *self.seconds_walked > WALK_SECONDS || holds_a_house),
@@ -66,16 +66,22 @@ impl Activity<'_, '_> {
         states.into_iter().chain(by_edits).filter(|&(_, is_done)| is_done).map(|(lesson, _)| lesson).collect()
     }
 
+    pub(super) fn holds_a_house(&self) -> bool {
+        self.hand.material().is_some_and(|block| self.is_a_house(block))
+    }
+
     fn is_a_house(&self, block: Block) -> bool {
         self.build.catalog().get(block.kind).is_some_and(|kind| kind.house().is_some())
     }
 
-    fn done_by(&self, command: &Command, change: &Change) -> [(Lesson, bool); 7] {
+    fn done_by(&self, command: &Command, change: &Change) -> [(Lesson, bool); 8] {
         let is_placing = matches!(command, Command::Edit(Edit::PlaceGroup(_)));
         let placed =
             || change.added().take(MAX_LOOKED_AT).filter(move |&block| is_placing && self.build.find(block).is_some());
+        let has_placed_a_house = placed().any(|block| self.is_a_house(block));
         [
-            (Lesson::Place, placed().any(|block| self.is_a_house(block))),
+            (Lesson::Take, has_placed_a_house),
+            (Lesson::Place, has_placed_a_house),
             (Lesson::Furnish, placed().any(|block| self.build.is_indoors(block))),
             (Lesson::Grow, placed().any(|block| self.is_a_house(block) && !joins(&self.build, block).is_empty())),
             (Lesson::Move, matches!(command, Command::Edit(Edit::MoveGroup(..))) && !change.is_empty()),

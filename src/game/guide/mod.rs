@@ -80,6 +80,10 @@ fn watch(
             preferences.0.lessons.insert(lesson.name().to_owned());
         }
     }
+    // A player who has put the first house away cannot put it down, and is told again how to take one.
+    if guide.lesson(&preferences.0) == Some(Lesson::Place) && !activity.holds_a_house() {
+        preferences.0.lessons.remove(Lesson::Take.name());
+    }
     let settings = &preferences.0;
     // Nothing interrupts the way to the first house's door.
     let needed = activity.needed().find(|lesson| Lesson::Enter.is_done(settings) && !lesson.is_done(settings));

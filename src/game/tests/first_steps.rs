@@ -67,6 +67,15 @@ fn a_guide_that_is_left_halfway_goes_on_where_it_was() {
 }
 
 #[test]
+fn a_player_who_puts_the_first_house_away_is_told_again_how_to_take_one() {
+    let mut game = first_run();
+    assert!(game.key(Digit5).frames(2).shows("Put the house down"));
+    assert!(game.key(KeyQ).frames(2).shows("Take a house"));
+    assert!(game.key(Digit5).frames(2).shows("Put the house down"));
+    assert!(game.restart().frames(2).shows("Take a house"));
+}
+
+#[test]
 fn a_long_message_stays_clear_of_the_guide() {
     let mut game = first_run();
     game.app.world_mut().resource_mut::<Preferences>().0.ui_scale = 150;
