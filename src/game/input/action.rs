@@ -230,7 +230,7 @@ pub(crate) const SECTIONS: [(&str, &[BindableAction]); 8] = [
         command(Action::Guide, "guide", "Show the guide", BUILDING, "KeyH PadLB+LeftThumb"),
         command(Action::Statistics, "statistics", "Statistics", ANYWHERE, "F3"),
         command(Action::FullScreen, "full_screen", "Full screen", ANYWHERE, "F11"),
-        command(Action::PadShift, "pad_shift", "Hold for a button's second use", ANYWHERE, "PadLeftTrigger"),
+        command(Action::PadShift, "pad_shift", "Hold for a second use", ANYWHERE, "PadLeftTrigger"),
     ]),
     ("In menus, besides the arrows, Enter, the D-pad and A", &[
         command(Action::Navigate(IVec2::NEG_Y), "menu_up", "Go up", InputContext::SCREEN, ""),

@@ -110,6 +110,8 @@ fn spawn(mut commands: Commands) {
         )
     };
     let reset_all = observe(|_: On<Activate>, mut preferences: ResMut<Preferences>| preferences.0.bindings.clear());
+    // It stays narrow, so that a double click on the button that opens this screen does not reach it.
+    let reset_all = (Node::default(), children![(button("Reset all", Look::Plain), reset_all)]);
     let contents = children![
         (
             row(6.0),
@@ -122,7 +124,7 @@ fn spawn(mut commands: Commands) {
         ),
         (scrolling(column(12.0), 440.0), Children::spawn(SpawnIter(SECTIONS.into_iter().map(section)))),
         (Summary, note("")),
-        (row(9.0), children![(button("Reset all", Look::Plain), reset_all), back("Done", Look::Plain)]),
+        (row(9.0), children![reset_all, back("Done", Look::Plain)]),
     ];
     commands.spawn(modal(Screen::Bindings, 730.0, contents));
 }

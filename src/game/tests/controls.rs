@@ -187,3 +187,17 @@ fn the_arrow_keys_and_enter_work_the_menu() {
     let mut game = Game::with("");
     assert_eq!(game.key(Escape).key(ArrowDown).key(ArrowDown).key(ArrowRight).key(Enter).screen(), Screen::Builds);
 }
+
+#[test]
+fn a_double_click_on_the_way_to_the_keys_does_not_reset_them() {
+    let edges_of = |game: &mut Game, button: &str| {
+        let world = game.frames(5).app.world_mut();
+        let mut nodes = world.query::<(&Name, &ComputedNode, &UiGlobalTransform)>();
+        let (_, node, place) = nodes.iter(world).find(|(name, ..)| name.as_str() == button).unwrap();
+        [-0.5, 0.5].map(|half| place.translation.x + half * node.size.x)
+    };
+    let mut game = Game::with("");
+    let [way_in, _] = edges_of(game.key(Escape).choose("Settings…"), "Keys and buttons…");
+    let [_, reset] = edges_of(game.choose("Keys and buttons…"), "Reset all");
+    assert!(reset < way_in, "{reset}, {way_in}");
+}

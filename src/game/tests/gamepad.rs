@@ -208,7 +208,7 @@ fn a_gamepad_alone_builds_a_room_with_its_sticks_swapped() {
 fn the_shift_moves_to_another_button_and_its_own_button_takes_an_action() {
     let mut pad = Pad::connected();
     pad.press(Start).choose("Settings…").choose("Keys and buttons…");
-    pad.choose("Hold for a button's second use: Gamepad").shifted(Mode).game.frames(2);
+    pad.choose("Hold for a second use: Gamepad").shifted(Mode).game.frames(2);
     assert!(pad.game.shows("Mode+Start") && !pad.game.shows("LB+Start"));
     pad.choose("Full screen: Gamepad").press(LeftTrigger).choose("Done").press(East).press(East);
     assert!(pad.press(LeftTrigger).game.saved_settings().full_screen);
@@ -219,7 +219,7 @@ fn the_shift_moves_to_another_button_and_its_own_button_takes_an_action() {
 fn no_shift_locks_a_gamepad_out_of_the_menus_and_they_take_buttons_of_the_players_choice() {
     let mut pad = Pad::connected();
     pad.press(Start).choose("Settings…").choose("Keys and buttons…");
-    pad.choose("Hold for a button's second use: Gamepad").press(South);
+    pad.choose("Hold for a second use: Gamepad").press(South);
     pad.choose("Press the marked button: Gamepad").press(West).choose("Done").press(East);
     assert_eq!(pad.game.saved_settings().bindings["pad_shift"], ["PadSouth"]);
     assert_eq!(pad.game.screen(), Screen::Menu);
