@@ -13,7 +13,7 @@ use super::SavedFile;
 use crate::build::Build;
 use crate::edit::{Mirror, Past};
 use crate::files::{Document, FileError, KnownVersions, Pose, SavedView, disk};
-use crate::session::wire::OrdersRecord;
+use crate::session::wire::{MirrorRecord, OrdersRecord};
 use crate::session::{LogEntry, Replay};
 
 pub(super) const HEADER: &[u8] = b"Blockyard journal, version 1\n";
@@ -47,8 +47,7 @@ pub(super) struct Label {
 /// What the player has set up in a build that is no part of its history.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Arrangements {
-    /// Whether the mirror exchanges east and west, and how many half cells it is from the origin.
-    mirror: Option<(bool, i16)>,
+    mirror: Option<MirrorRecord>,
     orders: OrdersRecord,
 }
 
@@ -60,7 +59,6 @@ impl Label {
         has_unsaved_work: bool,
         versions: KnownVersions,
     ) -> Self {
-        let mirror = pose.mirror.map(Mirror::place).map(|(axis, cells)| (axis == 0, (2.0 * cells) as i16));
         Self {
             path: file.path.clone().into(),
             name: file.name.clone(),
@@ -68,7 +66,7 @@ impl Label {
             hotbar: pose.hotbar,
             has_unsaved_work,
             versions,
-            arrangements: Arrangements { mirror, orders },
+            arrangements: Arrangements { mirror: pose.mirror.map(MirrorRecord::from), orders },
         }
     }
 
@@ -84,10 +82,7 @@ impl Label {
     pub(super) fn pose(&self) -> Pose {
         let view = self.view.map(|(feet, yaw, pitch, flying)| SavedView { feet: feet.into(), yaw, pitch, flying });
         let is_finite = |view: &SavedView| view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite();
-        let mirror = self.arrangements.mirror.map(|(is_east_west, halves)| match is_east_west {
-            true => Mirror::east_west(halves.into()),
-            false => Mirror::north_south(halves.into()),
-        });
+        let mirror = self.arrangements.mirror.map(Mirror::from);
         Pose { view: view.filter(is_finite), hotbar: self.hotbar.clone(), mirror }
     }
 }

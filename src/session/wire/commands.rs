@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::damaged;
 use super::orders::OrderRecord;
 use super::records::{
-    BlockRecord, CellRecord, HourRecord, KindReader, KindWriter, SideRecord, cell, cell_record, hour, side,
+    BlockRecord, CellRecord, HourRecord, KindReader, KindWriter, MirrorRecord, SideRecord, cell, cell_record, hour,
+    side,
 };
 use crate::build::{Block, Build, Group, Refusal};
 use crate::catalog::{Colour, Kind, KindKey, PackedKinds};
-use crate::edit::{Edit, Layout, Mirror, Pin, Shape};
+use crate::edit::{Edit, Layout, Pin, Shape};
 use crate::rules::land::Earthworks;
 use crate::session::{Command, ReplicaError};
 
@@ -81,10 +82,7 @@ enum EditRecord {
     Strike(BlockRecord),
     Step(BlockRecord, CellRecord),
     AddKinds(Box<PackedKinds>),
-    Mirrored {
-        is_east_west: bool,
-        halves: i16,
-    },
+    Mirrored(MirrorRecord),
     Batch {
         count: usize,
     },
@@ -229,10 +227,7 @@ impl<'a> Writer<'a> {
             Edit::Step(legs, to) => EditRecord::Step(self.block(legs)?, cell_record(to)),
             Edit::UpdateKinds(_) => return Err(Refusal::OnlyTheHost),
             Edit::AddKinds(ref kinds) => EditRecord::AddKinds(Box::new(self.lacking(kinds))),
-            Edit::Mirrored(mirror, _) => {
-                let (axis, cells) = mirror.place();
-                EditRecord::Mirrored { is_east_west: axis == 0, halves: (2.0 * cells) as i16 }
-            }
+            Edit::Mirrored(mirror, _) => EditRecord::Mirrored(mirror.into()),
             Edit::Batch(ref edits) => EditRecord::Batch { count: edits.len() },
             Edit::Hour(hour) => EditRecord::Hour(hour.hours()),
             Edit::Sculpt(ref works) => {
@@ -316,10 +311,7 @@ impl Reader<'_> {
             EditRecord::Strike(block) => Edit::Strike(self.block(block)?),
             EditRecord::Step(legs, to) => Edit::Step(self.block(legs)?, cell(to)),
             EditRecord::AddKinds(packed) => Edit::AddKinds(self.new_kinds(*packed).map_err(BadCommand::Refused)?),
-            EditRecord::Mirrored { is_east_west, halves } => {
-                let mirror = if is_east_west { Mirror::east_west } else { Mirror::north_south };
-                Edit::Mirrored(mirror(halves.into()), Box::new(self.edit(rest, depth + 1)?))
-            }
+            EditRecord::Mirrored(mirror) => Edit::Mirrored(mirror.into(), Box::new(self.edit(rest, depth + 1)?)),
             EditRecord::Batch { count } => {
                 Edit::Batch((0..count).map(|_| self.edit(rest, depth + 1)).collect::<Result<_, _>>()?)
             }

@@ -13,6 +13,7 @@ pub(crate) use commands::{BadCommand, BlocksRecord, CommandRecord, KindLimits};
 use glam::IVec3;
 pub(crate) use orders::OrdersRecord;
 pub(crate) use pieces::{Assembly, pieces};
+pub(crate) use records::MirrorRecord;
 use records::{
     CellRecord, EffectsRecord, HourRecord, KindIndex, KindReader, KindWriter, OpRecord, RunRecord, cell_record,
 };

@@ -8,6 +8,7 @@ use super::damaged;
 use crate::build::{Block, Build, DetailCause, Effects, Hour, Leftover, Motion, Op, Weld};
 use crate::catalog::house::{Details, WALLS};
 use crate::catalog::{Catalog, Colour, KindId, KindKey, State};
+use crate::edit::Mirror;
 use crate::session::ReplicaError;
 use crate::space::{Cell, Orientation, Side, Sides};
 
@@ -25,6 +26,26 @@ pub(super) type RunRecord = (BlockRecord, [u16; 3]);
 
 /// The hours since midnight.
 pub(super) type HourRecord = f32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MirrorRecord {
+    is_east_west: bool,
+    /// How many half cells the plane is from the origin.
+    halves: i16,
+}
+
+impl From<Mirror> for MirrorRecord {
+    fn from(mirror: Mirror) -> Self {
+        let (axis, cells) = mirror.place();
+        Self { is_east_west: axis == 0, halves: (2.0 * cells) as i16 }
+    }
+}
+
+impl From<MirrorRecord> for Mirror {
+    fn from(MirrorRecord { is_east_west, halves }: MirrorRecord) -> Self {
+        if is_east_west { Self::east_west(halves.into()) } else { Self::north_south(halves.into()) }
+    }
+}
 
 const PINNED: u8 = 64;
 const PARTITION: u8 = 128;
