@@ -96,7 +96,7 @@ pub(crate) fn follow(transaction: &mut Transaction) -> Result<(), Refusal> {
 }
 
 /// The blocks that touch a block and have its number. The block itself need not be in the build any more.
-fn welded_neighbours(build: &Build, block: Block) -> impl Iterator<Item = Block> {
+pub(crate) fn welded_neighbours(build: &Build, block: Block) -> impl Iterator<Item = Block> {
     let touching = block.weld.into_iter().flat_map(move |_| build.touching(block.cells(build.catalog())));
     touching.filter(move |other| other.weld == block.weld)
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Hanging, Load, fall_after_changes};
 use crate::build::{Block, Build, MAX_PIECE, Op, Refusal, Transaction};
+use crate::rules::weld::welded_neighbours;
 use crate::space::{Cell, CellBox, Side, covering_boxes};
 
 /// The most rounds of adjustment in one call of [`spring`]. A cushion regains one cell in a round, and no kind is more
@@ -54,9 +55,7 @@ pub(super) fn under(build: &Build, ops: &[Op]) -> Vec<Block> {
         let Some(&block) = blocks.get(next) else { break };
         let cells = block.cells(catalog);
         let beneath = build.blocks_in(CellBox::new(cells.min - IVec3::Y * GAP, cells.size.with_y(GAP)));
-        let welded =
-            block.weld.into_iter().flat_map(|_| build.touching(cells)).filter(|other| other.weld == block.weld);
-        blocks.extend(beneath.chain(welded).filter(|other| seen.insert(*other)));
+        blocks.extend(beneath.chain(welded_neighbours(build, block)).filter(|other| seen.insert(*other)));
     }
     blocks.retain(|&block| is_elastic(build, block));
     blocks

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::underside;
 use crate::build::{Block, Build, LayerName, Place};
+use crate::rules::weld::welded_neighbours;
 
 /// A set of loose blocks, and how far each of them falls.
 pub(super) struct Falls {
@@ -52,13 +53,8 @@ impl Falls {
                     None => distances[index] = distances[index].min(gap),
                 }
             }
-            if block.weld.is_some() {
-                let welded = build.touching(cells).filter(|other| other.weld == block.weld);
-                links
-                    .extend(welded.filter_map(|other| {
-                        Some(Link { follows: *indices.get(&place(other))?, block: index, gap: 0 })
-                    }));
-            }
+            let welded = welded_neighbours(build, *block).filter_map(|other| indices.get(&place(other)));
+            links.extend(welded.map(|&follows| Link { follows, block: index, gap: 0 }));
         }
         find_shortest_distances(&mut distances, links);
         Self { blocks, indices, distances }
