@@ -35,6 +35,13 @@ pub(crate) struct Sample {
     text: &'static str,
 }
 
+impl Sample {
+    /// A copy of the build, with no name.
+    fn document(self, packs: &Packs) -> Result<Document, FileError> {
+        Ok(Document { name: String::new(), ..Document::from_ron(self.text, packs)? })
+    }
+}
+
 /// The builds that come with the game. A new player starts in the first of them.
 pub(crate) const SAMPLES: [Sample; 8] = [
     Sample { name: "Little island", text: include_str!("../../../assets/builds/island.ron") },
@@ -125,8 +132,7 @@ impl Home {
             failed => {
                 warnings.extend(failed.err().map(|error| format!("Your last build did not open. {error}")));
                 // A player who has only walked about in it goes on from where they were.
-                let Opened { document, path, .. } = self.start(SAMPLES[0], packs)?;
-                self.resume(document, path, packs)
+                self.resume(SAMPLES[0].document(packs)?, self.new_path(SAMPLES[0].name), packs)
             }
         };
         opened.warnings.extend(warnings);
@@ -135,9 +141,7 @@ impl Home {
 
     /// Begins a new build as a copy of a sample.
     pub(crate) fn start(&self, sample: Sample, packs: &Packs) -> Result<Opened, FileError> {
-        let path = self.new_path(sample.name);
-        let document = Document { name: String::new(), ..Document::from_ron(sample.text, packs)? };
-        Ok(self.begin(document, path, packs))
+        Ok(self.begin(sample.document(packs)?, self.new_path(sample.name), packs))
     }
 
     /// Begins a new build that has nothing but its landscape.
