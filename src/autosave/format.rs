@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::SavedFile;
 use crate::build::Build;
 use crate::edit::{Mirror, Past};
-use crate::files::{Document, FileError, KnownVersions, Pose, SavedView, disk};
+use crate::files::{Document, FileError, KnownVersions, Pose, ViewRecord, disk};
 use crate::session::wire::{MirrorRecord, OrdersRecord};
 use crate::session::{LogEntry, Replay};
 
@@ -34,8 +34,7 @@ pub(super) struct Label {
     /// The path of the build's file, which need not be Unicode.
     path: OsString,
     pub name: String,
-    /// The position of the feet, the yaw, the pitch, and whether the player is flying.
-    view: Option<([f32; 3], f32, f32, bool)>,
+    view: Option<ViewRecord>,
     hotbar: Vec<String>,
     pub has_unsaved_work: bool,
     pub versions: KnownVersions,
@@ -62,7 +61,7 @@ impl Label {
         Self {
             path: file.path.clone().into(),
             name: file.name.clone(),
-            view: pose.view.map(|view| (view.feet.into(), view.yaw, view.pitch, view.flying)),
+            view: pose.view.map(ViewRecord::from),
             hotbar: pose.hotbar,
             has_unsaved_work,
             versions,
@@ -80,10 +79,8 @@ impl Label {
     }
 
     pub(super) fn pose(&self) -> Pose {
-        let view = self.view.map(|(feet, yaw, pitch, flying)| SavedView { feet: feet.into(), yaw, pitch, flying });
-        let is_finite = |view: &SavedView| view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite();
         let mirror = self.arrangements.mirror.map(Mirror::from);
-        Pose { view: view.filter(is_finite), hotbar: self.hotbar.clone(), mirror }
+        Pose { view: self.view.and_then(ViewRecord::checked), hotbar: self.hotbar.clone(), mirror }
     }
 }
 

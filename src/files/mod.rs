@@ -10,6 +10,7 @@ mod glb;
 mod home;
 mod minecraft;
 mod packs;
+mod pose;
 mod settings;
 mod store;
 mod vox;
@@ -21,16 +22,15 @@ use std::path::Path;
 pub(crate) use access::Access;
 pub(crate) use disk::{has_extension, shown, unused_path, write_atomically, write_png};
 pub use error::FileError;
-use glam::Vec3;
 pub(crate) use home::Home;
 pub(crate) use minecraft::Figures as MinecraftFigures;
 pub use packs::Packs;
+pub(crate) use pose::{Pose, SavedView, ViewRecord};
 pub(crate) use settings::{Graphics, NumericSetting, Settings, load_small};
 pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Plot, Preview, SAMPLES, Sample, file_stem};
 
 use crate::build::{Block, Build, MAX_FILE_BYTES, Refusal};
 use crate::catalog::Catalog;
-use crate::edit::Mirror;
 use crate::rules::knight::Order;
 use crate::space::Cell;
 use crate::text;
@@ -103,26 +103,6 @@ impl Export {
 /// Whether a file's name says that it is another program's, which opens as a new build.
 fn is_imported(path: &Path) -> bool {
     minecraft::EXTENSIONS.iter().chain(&["vox"]).any(|extension| has_extension(path, extension))
-}
-
-/// How the player left a build, beyond its blocks.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Pose {
-    pub view: Option<SavedView>,
-    /// The names of kinds. Empty for the usual hotbar.
-    pub hotbar: Vec<String>,
-    pub mirror: Option<Mirror>,
-}
-
-/// Where the player stands and looks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct SavedView {
-    pub feet: Vec3,
-    /// Degrees to the left of north.
-    pub yaw: f32,
-    /// Degrees above the horizon.
-    pub pitch: f32,
-    pub flying: bool,
 }
 
 impl Document {

@@ -14,7 +14,7 @@ use super::limits::MAX_SHOWN_BLOCKS;
 use super::{PlayerId, Presence, Role};
 use crate::build::{Block, Build};
 use crate::catalog::Catalog;
-use crate::files::{Pose, SavedView};
+use crate::files::{Pose, ViewRecord};
 use crate::session::wire::{self, BlocksRecord, CommandRecord, OrdersRecord, RefusalRecord};
 use crate::space::{Cell, CellBox};
 
@@ -114,17 +114,14 @@ pub(super) struct Welcome {
     pub you: PlayerId,
     pub origin: [i32; 3],
     pub name: String,
-    /// The feet, the yaw, the pitch, and whether the player is flying.
-    pub view: Option<([f32; 3], f32, f32, bool)>,
+    pub view: Option<ViewRecord>,
     pub hotbar: Vec<String>,
     pub orders: OrdersRecord,
 }
 
 impl Welcome {
     pub(super) fn pose(&self) -> Pose {
-        let view = self.view.filter(|view| view.1.is_finite() && view.2.is_finite());
-        let view =
-            view.and_then(|(feet, yaw, pitch, flying)| Some(SavedView { feet: point(feet)?, yaw, pitch, flying }));
+        let view = self.view.and_then(ViewRecord::checked).filter(|view| point(view.feet.into()).is_some());
         Pose { view, hotbar: self.hotbar.iter().take(64).cloned().collect(), mirror: None }
     }
 }

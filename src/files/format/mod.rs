@@ -170,7 +170,7 @@ impl ViewEntry {
     /// Converts the entry to a view, or returns `None` if any of its numbers is not finite.
     pub(super) fn checked(self) -> Option<SavedView> {
         let view = SavedView { feet: self.at.into(), yaw: self.yaw, pitch: self.pitch, flying: self.flying };
-        (view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite()).then_some(view)
+        view.is_finite().then_some(view)
     }
 }
 
