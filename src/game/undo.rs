@@ -35,7 +35,7 @@ fn named(blocks: impl Iterator<Item = Block>, catalog: &Catalog) -> Option<Strin
         counts.retain(|&kind, _| !catalog[kind].is_landscape());
     }
     let (total, (&commonest, &most)) = (counts.values().sum(), counts.iter().max_by_key(|&(_, count)| count)?);
-    let name = catalog[commonest].name();
+    let name = catalog[commonest].name_in_words();
     Some(match total {
         1 => format!("the {name}"),
         _ if catalog[commonest].is_land() => "some land".to_owned(),

@@ -119,6 +119,11 @@ impl Kind {
         &self.name
     }
 
+    /// The name as a player reads it in the game, such as "timber house" for `timber-house`.
+    pub(crate) fn name_in_words(&self) -> String {
+        self.name.replace('-', " ")
+    }
+
     /// The size in cells, before any turning. A flat thing's height is 0.
     pub fn size(&self) -> IVec3 {
         self.size

@@ -64,7 +64,7 @@ impl Held {
     pub(super) fn name(&self, catalog: &Catalog) -> String {
         let (first, count) = (self.group.first(), self.group.blocks().len());
         match &catalog[first.kind] {
-            kind if count == 1 => kind.name().to_owned(),
+            kind if count == 1 => kind.name_in_words(),
             kind if kind.climbs().is_some() && self.source.is_build() => "knight".to_owned(),
             _ => counted(count, "block"),
         }

@@ -26,12 +26,12 @@ pub(super) fn plugin(app: &mut App) {
 
 fn for_block(block: Block, build: &Build) -> Vec<Hint> {
     let kind = &build.catalog()[block.kind];
-    let name = match (kind.name(), build.gravity() && block.fixed) {
-        (name, _) if kind.foreign().is_some() => format!("unknown kind “{name}”"),
+    let name = match (kind.name_in_words(), build.gravity() && block.fixed) {
+        _ if kind.foreign().is_some() => format!("unknown kind “{}”", kind.name()),
         _ if legs_of(build, block).is_some() => "knight".to_owned(),
         (name, _) if block.weld.is_some() => format!("{name}, welded"),
         (name, true) => format!("{name}, anchored"),
-        (name, false) => name.to_owned(),
+        (name, false) => name,
     };
     vec![
         Hint::remark(name),
@@ -94,7 +94,9 @@ fn advise(
         (_, Some(Held { awaiting: Some(_), .. })) => return,
         (_, Some(held)) => hints.extend(for_held(held, hand.mode, &landing, view.is_orbiting(), catalog)),
         (Target::Block(block), None) if !aim.is_at_a_room => hints.extend(for_block(block, &build)),
-        (Target::Nothing, None) if let Some(near) = aim.usable => hints.push(Hint::remark(catalog[near.kind].name())),
+        (Target::Nothing, None) if let Some(near) = aim.usable => {
+            hints.push(Hint::remark(catalog[near.kind].name_in_words()))
+        }
         (Target::Nothing | Target::Block(_), None) => {
             hints.extend([Hint::key(Cue::Slots, "take a block"), Hint::key(Action::Browser, "all blocks")]);
         }

@@ -179,15 +179,15 @@ fn refill(
 fn add_tiles(mut commands: Commands, mut portraits: Portraits, grid: Single<(Entity, &mut Grid)>) {
     let (entity, mut grid) = grid.into_inner();
     for &kind in grid.kinds[grid.tiled..].iter().take(TILES_A_FRAME) {
-        let name = portraits.build.catalog()[kind].name().to_owned();
+        let definition = &portraits.build.catalog()[kind];
+        let (name, caption) = (definition.name().to_owned(), shortened(&definition.name_in_words(), 24));
         let node = Node {
             width: px(77),
             align_items: AlignItems::Center,
             border_radius: BorderRadius::all(px(9)),
             ..padded(column(0.0), 2.0, 4.0)
         };
-        let parts =
-            children![picture(portraits.of(kind), 58.0), text(shortened(&name.replace('-', " "), 24), 13.0, INK)];
+        let parts = children![picture(portraits.of(kind), 58.0), text(caption, 13.0, INK)];
         let takes = observe(move |_: On<Activate>, mut filler: SlotFiller| filler.take(kind));
         commands.spawn((Name::new(name), Look::Plain, node, takes, parts, ChildOf(entity)));
     }

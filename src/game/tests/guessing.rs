@@ -112,6 +112,14 @@ fn undo_and_redo_say_what_they_did_and_show_where() {
 }
 
 #[test]
+fn hints_and_undo_call_a_kind_what_the_browser_calls_it() {
+    let mut game = Game::with("");
+    game.find_and_take("timber-house").look_at([8.0, 0.0, 3.0]).frames(2);
+    assert!(game.shows("put down the timber house"));
+    assert!(game.click().shortcut(KeyZ).was_told("Undone: took away the timber house"));
+}
+
+#[test]
 fn the_mirror_is_kept_with_and_without_saving() {
     let mut game = Game::with("");
     game.take("Mirror").look_at([8.2, 0.0, 4.0]).click();

@@ -74,7 +74,7 @@ fn advise(
     let Some(&control) = aim.fixture().and_then(|entity| controls.get(entity).ok()) else { return };
     let click = |meaning: &str| Hint::key(Action::Click, meaning);
     hints.0 = vec![match control {
-        Control::Shelf(kind) => click(&format!("take: {}", build.catalog()[kind].name())),
+        Control::Shelf(kind) => click(&format!("take: {}", build.catalog()[kind].name_in_words())),
         Control::Paint(paint) => match PALETTE.iter().find(|(_, colour)| Some(*colour) == paint) {
             Some((name, _)) => click(&format!("paint new blocks {}", name.to_lowercase())),
             None => click("give each kind its own colour"),

@@ -74,7 +74,8 @@ fn advise(
         preview.show_quietly(input, |[ingredients, touched], build| plan(ingredients, touched, build));
     }
     *strip = Modes::with_swatches(&mix.0);
-    let held = hand.material().map_or("a block", |block| preview.build.catalog()[block.kind].name()).to_owned();
+    let held =
+        hand.material().map_or("a block".to_owned(), |block| preview.build.catalog()[block.kind].name_in_words());
     preview
         .hints
         .extend([Hint::key(Action::Use, format!("add {held} to the mix")), Hint::key(Action::Palette, "colour")]);

@@ -115,7 +115,7 @@ fn advise(
         preview.show(edit, stroke.touched.len() as u64);
     }
     let painting = hand.paint().map_or("give back its own colour".to_owned(), |colour| format!("paint {colour}"));
-    let name = |style: KindId| build.catalog()[style].name().to_owned();
+    let name = |style: KindId| build.catalog()[style].name_in_words();
     let painting = brush.style(&build).map_or(painting, |style| format!("change it to {}", name(style)));
     hints.extend([
         Hint::key(Cue::Drag, painting),

@@ -38,7 +38,7 @@ fn strike(mut tool: ToolUse) {
 fn advise(aim: OfPlayer<&Aim>, build: Res<CurrentBuild>, mut hints: ResMut<Hints>) {
     let Some(block) = aim.block() else { return hints.push(Hint::remark("aim the hammer at a block")) };
     let kind = &build.catalog()[block.kind];
-    let name = kind.name();
+    let name = kind.name_in_words();
     hints.push(match blows_left(kind, block) {
         None => Hint::remark(format!("the {name} is too tough for the hammer")),
         Some(1) => Hint::key(Action::Click, format!("break the {name}")),

@@ -142,7 +142,7 @@ fn advise(
         }
         None => preview.hints.push(Hint::remark("aim at a wall, or hold and drag over a rectangle")),
     }
-    let names = coverings(&preview.build).into_iter().map(|kind| preview.build.catalog()[kind].name().to_owned());
+    let names = coverings(&preview.build).into_iter().map(|kind| preview.build.catalog()[kind].name_in_words());
     *strip = Modes::new(names, style.covering);
     preview.hints.extend([Hint::key(Action::Turn, "turn the ridge"), Hint::key(Action::Use, "covering")]);
 }

@@ -68,7 +68,7 @@ fn spawn(
     old.iter().for_each(|panel| commands.entity(panel).despawn());
     let Some(selected) = &selection.0 else { return };
     let does = |label: String, command| (button(label, Look::Plain), command, sends(command), opens(Screen::Scene));
-    let name_of = |kind: KindId| shortened(build.catalog()[kind].name(), 14);
+    let name_of = |kind: KindId| shortened(&build.catalog()[kind].name_in_words(), 14);
     let held_kind = hand.material().map(|block| block.kind);
     let material = held_kind.map_or("…".to_owned(), name_of);
 

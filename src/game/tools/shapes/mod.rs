@@ -132,7 +132,9 @@ fn material(tool: Tool, hand: &Hand, build: &Build) -> Result<Block, String> {
     let block = hand.material().ok_or("choose a block from the hotbar first")?;
     let kind = &build.catalog()[block.kind];
     let suits = shapes::is_a_material(kind) || (tool == CURVE && kind.is_flat());
-    suits.then_some(block).ok_or_else(|| format!("this cannot be made of “{}”; choose another block", kind.name()))
+    suits
+        .then_some(block)
+        .ok_or_else(|| format!("this cannot be made of “{}”; choose another block", kind.name_in_words()))
 }
 
 fn shape(mut tool: ToolUse, shaper: OfPlayer<Shaper>, mut controls: ResMut<Controls>) {
