@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::SavedFile;
 use crate::build::Build;
 use crate::edit::{Mirror, Past};
-use crate::files::{Document, FileError, KnownVersions, Pose, ViewRecord, disk};
+use crate::files::{Document, FileError, KnownVersions, Pose, ViewEntry, disk};
 use crate::session::wire::{MirrorRecord, OrdersRecord};
 use crate::session::{LogEntry, Replay};
 
@@ -34,7 +34,7 @@ pub(super) struct Label {
     /// The path of the build's file, which need not be Unicode.
     path: OsString,
     pub name: String,
-    view: Option<ViewRecord>,
+    view: Option<ViewEntry>,
     hotbar: Vec<String>,
     pub has_unsaved_work: bool,
     pub versions: KnownVersions,
@@ -61,7 +61,7 @@ impl Label {
         Self {
             path: file.path.clone().into(),
             name: file.name.clone(),
-            view: pose.view.map(ViewRecord::from),
+            view: pose.view.map(ViewEntry::from),
             hotbar: pose.hotbar,
             has_unsaved_work,
             versions,
@@ -80,7 +80,7 @@ impl Label {
 
     pub(super) fn pose(&self) -> Pose {
         let mirror = self.arrangements.mirror.map(Mirror::from);
-        Pose { view: self.view.and_then(ViewRecord::checked), hotbar: self.hotbar.clone(), mirror }
+        Pose { view: self.view.and_then(ViewEntry::checked), hotbar: self.hotbar.clone(), mirror }
     }
 }
 

@@ -25,7 +25,7 @@ pub use error::FileError;
 pub(crate) use home::Home;
 pub(crate) use minecraft::Figures as MinecraftFigures;
 pub use packs::Packs;
-pub(crate) use pose::{Pose, SavedView, ViewRecord};
+pub(crate) use pose::{Pose, SavedView, ViewEntry};
 pub(crate) use settings::{Graphics, NumericSetting, Settings, load_small};
 pub(crate) use store::{BuildOperation, Entry, KnownVersions, Opened, Plot, Preview, SAMPLES, Sample, file_stem};
 

@@ -25,32 +25,32 @@ pub(crate) struct SavedView {
     pub flying: bool,
 }
 
-impl SavedView {
-    pub(super) fn is_finite(&self) -> bool {
-        self.feet.is_finite() && self.yaw.is_finite() && self.pitch.is_finite()
-    }
-}
-
-/// A [`SavedView`] as journals and network messages hold it. The order of its fields is part of both formats.
+/// The player's position and direction of view, as files, journals and network messages store them.
+///
+/// Journals and messages hold the fields by their order and not by name, so a new field changes both of those formats.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct ViewRecord {
-    feet: [f32; 3],
+#[serde(rename = "View", deny_unknown_fields)]
+pub(crate) struct ViewEntry {
+    at: (f32, f32, f32),
+    #[serde(default)]
     yaw: f32,
+    #[serde(default)]
     pitch: f32,
+    #[serde(default)]
     flying: bool,
 }
 
-impl ViewRecord {
-    /// Converts the record to a view, or returns `None` if any of its numbers is not finite.
+impl ViewEntry {
+    /// Converts the entry to a view, or returns `None` if any of its numbers is not finite.
     pub(crate) fn checked(self) -> Option<SavedView> {
-        let Self { feet, yaw, pitch, flying } = self;
-        Some(SavedView { feet: feet.into(), yaw, pitch, flying }).filter(SavedView::is_finite)
+        let view = SavedView { feet: self.at.into(), yaw: self.yaw, pitch: self.pitch, flying: self.flying };
+        (view.feet.is_finite() && view.yaw.is_finite() && view.pitch.is_finite()).then_some(view)
     }
 }
 
-impl From<SavedView> for ViewRecord {
-    fn from(SavedView { feet, yaw, pitch, flying }: SavedView) -> Self {
-        Self { feet: feet.into(), yaw, pitch, flying }
+impl From<SavedView> for ViewEntry {
+    fn from(view: SavedView) -> Self {
+        Self { at: view.feet.into(), yaw: view.yaw, pitch: view.pitch, flying: view.flying }
     }
 }
 
@@ -64,15 +64,15 @@ mod tests {
     fn a_record_is_five_numbers_and_a_flag_in_their_released_order() {
         let mut bytes = [1.0_f32, 2.0, 3.0, 40.0, -5.0].map(f32::to_le_bytes).concat();
         bytes.push(1);
-        assert_eq!(postcard::to_stdvec(&ViewRecord::from(VIEW)).unwrap(), bytes);
-        assert_eq!(postcard::from_bytes::<ViewRecord>(&bytes).unwrap().checked(), Some(VIEW));
+        assert_eq!(postcard::to_stdvec(&ViewEntry::from(VIEW)).unwrap(), bytes);
+        assert_eq!(postcard::from_bytes::<ViewEntry>(&bytes).unwrap().checked(), Some(VIEW));
     }
 
     #[test]
     fn a_record_with_a_number_that_is_not_finite_gives_no_view() {
         let nowhere = SavedView { feet: Vec3::NAN, ..VIEW };
         for view in [nowhere, SavedView { yaw: f32::INFINITY, ..VIEW }, SavedView { pitch: f32::NAN, ..VIEW }] {
-            assert_eq!(ViewRecord::from(view).checked(), None);
+            assert_eq!(ViewEntry::from(view).checked(), None);
         }
     }
 }

@@ -14,7 +14,7 @@ use super::limits::MAX_SHOWN_BLOCKS;
 use super::{PlayerId, Presence, Role};
 use crate::build::{Block, Build};
 use crate::catalog::Catalog;
-use crate::files::{Pose, ViewRecord};
+use crate::files::{Pose, ViewEntry};
 use crate::session::wire::{self, BlocksRecord, CommandRecord, OrdersRecord, RefusalRecord};
 use crate::space::{Cell, CellBox};
 
@@ -114,14 +114,14 @@ pub(super) struct Welcome {
     pub you: PlayerId,
     pub origin: [i32; 3],
     pub name: String,
-    pub view: Option<ViewRecord>,
+    pub view: Option<ViewEntry>,
     pub hotbar: Vec<String>,
     pub orders: OrdersRecord,
 }
 
 impl Welcome {
     pub(super) fn pose(&self) -> Pose {
-        let view = self.view.and_then(ViewRecord::checked).filter(|view| point(view.feet.into()).is_some());
+        let view = self.view.and_then(ViewEntry::checked).filter(|view| point(view.feet.into()).is_some());
         Pose { view, hotbar: self.hotbar.iter().take(64).cloned().collect(), mirror: None }
     }
 }

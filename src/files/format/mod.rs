@@ -15,7 +15,7 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 pub(super) use write::{renamed, write};
 
-use super::SavedView;
+use super::ViewEntry;
 use crate::build::{MAX_BLOCKS, Refusal, Weld};
 use crate::catalog::{Colour, EmbeddedPack};
 use crate::edit::Mirror;
@@ -150,33 +150,6 @@ impl From<Up> for Side {
 impl From<Side> for Up {
     fn from(side: Side) -> Self {
         [Self::PosX, Self::NegX, Self::NegZ, Self::PosZ, Self::PosY, Self::NegY][side as usize]
-    }
-}
-
-/// The player's position and direction of view, as a file stores them.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename = "View", deny_unknown_fields)]
-pub(super) struct ViewEntry {
-    at: (f32, f32, f32),
-    #[serde(default)]
-    yaw: f32,
-    #[serde(default)]
-    pitch: f32,
-    #[serde(default)]
-    flying: bool,
-}
-
-impl ViewEntry {
-    /// Converts the entry to a view, or returns `None` if any of its numbers is not finite.
-    pub(super) fn checked(self) -> Option<SavedView> {
-        let view = SavedView { feet: self.at.into(), yaw: self.yaw, pitch: self.pitch, flying: self.flying };
-        view.is_finite().then_some(view)
-    }
-}
-
-impl From<SavedView> for ViewEntry {
-    fn from(view: SavedView) -> Self {
-        Self { at: view.feet.into(), yaw: view.yaw, pitch: view.pitch, flying: view.flying }
     }
 }
 

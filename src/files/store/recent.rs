@@ -5,9 +5,9 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::format::{MirrorEntry, ViewEntry};
+use crate::files::format::MirrorEntry;
 use crate::files::settings::{load_small, save_small};
-use crate::files::{FileError, Home, Pose, disk};
+use crate::files::{FileError, Home, Pose, ViewEntry, disk};
 
 const VERSION: u32 = 1;
 const MAX_VISITS: usize = 200;

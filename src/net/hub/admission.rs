@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{ConnectionId, Hub, Output, Seat};
-use crate::files::ViewRecord;
+use crate::files::ViewEntry;
 use crate::net::keys::{Identity, Secret};
 use crate::net::limits::{MAX_GUESTS, MAX_SEATS};
 use crate::net::protocol::{Hello, PresenceRecord, Release, ToGuest, VERSION, Welcome, decode};
@@ -96,7 +96,7 @@ impl Hub {
             you: guest,
             origin: session.origin().into(),
             name,
-            view: pose.view.map(ViewRecord::from),
+            view: pose.view.map(ViewEntry::from),
             hotbar: pose.hotbar,
             orders: OrdersRecord::of(session),
         };
